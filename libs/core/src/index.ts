@@ -1,0 +1,5 @@
+export * from './errors';
+export * from './config';
+export * from './edits';
+export * from './redaction';
+export * from './sessions';

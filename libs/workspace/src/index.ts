@@ -1,0 +1,6 @@
+export * from './checks';
+export * from './commands';
+export * from './git';
+export * from './host';
+export * from './repository';
+export * from './workspaces';
