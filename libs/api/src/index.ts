@@ -1,1 +1,3 @@
-export * from './live';
+export type * from './live';
+export type * from './schema.generated';
+export type * from './typed-document';
