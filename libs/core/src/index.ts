@@ -3,3 +3,4 @@ export * from './config';
 export * from './edits';
 export * from './redaction';
 export * from './sessions';
+export * from './text';

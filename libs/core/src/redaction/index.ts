@@ -1,1 +1,5 @@
-export {};
+export { secretsInDotenv, secretsInEnvironment } from './environment';
+export { findSecrets, type SecretFinding } from './find-secrets';
+export type { RedactionStream } from './redaction-stream';
+export { Redactor } from './redactor';
+export { REDACTION_MASK } from './spans';

@@ -1,0 +1,5 @@
+export { formatDuration, parseDuration } from './duration';
+export { nearest } from './nearest';
+export { plainText } from './plain-text';
+export { storableJson, storableText } from './storable';
+export { listOf, plural, truncate } from './wording';
