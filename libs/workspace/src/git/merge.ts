@@ -1,0 +1,75 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { type Git, GitError } from './git';
+import { writeGitDirectory } from './isolation';
+import type { ObjectDatabase } from './objects';
+import { hasContent, listTree } from './trees';
+import type { Conflict, MergeCommits, MergeResult } from './types';
+
+const MARKER = /^(?:<{7,} session|>{7,} target)(?::.*)?\r?$/m;
+/** A fixed date makes a repeated merge reuse its synthetic commits. */
+const FIXED_DATE = { GIT_AUTHOR_DATE: '@0 +0000', GIT_COMMITTER_DATE: '@0 +0000' };
+// Git reports some conflicts over renamed folders without a path, which nobody could then resolve.
+const MERGE = ['-c', 'merge.directoryRenames=false', 'merge-tree', '--write-tree', '-z', '--name-only'];
+
+export async function merge(git: Git, objects: ObjectDatabase, commits: MergeCommits): Promise<MergeResult> {
+  // `merge-tree --merge-base` needs git 2.40. Two children of one root leave it no other base to find.
+  const copy = (commit: string, label: string, ...parent: string[]): Promise<string> =>
+    git.text(['commit-tree', '-m', label, ...parent, `${commit}^{tree}`], { env: FIXED_DATE });
+  const base = await copy(commits.base, 'base');
+  const [session, target] = await Promise.all([
+    copy(commits.ours, 'session', '-p', base),
+    copy(commits.theirs, 'target', '-p', base),
+  ]);
+
+  // Markers carry the names that git is given, so each merge gets a git-dir with just these two branches.
+  const scratch = await mkdtemp(path.join(git.directory, 'merge-'));
+  try {
+    await writeGitDirectory(scratch, {
+      objectFormat: objects.format,
+      bare: true,
+      files: { 'refs/heads/session': `${session}\n`, 'refs/heads/target': `${target}\n` },
+    });
+    const args = [...MERGE, '--no-messages', 'session', 'target'];
+    const result = await git.attempt(args, {
+      env: { GIT_DIR: scratch, GIT_OBJECT_DIRECTORY: objects.directory },
+    });
+    const [tree, ...paths] = result.stdout.toString().split('\0').filter(Boolean);
+    const conflicted = result.exitCode === 1 && paths.length > 0;
+    if (!tree || (result.exitCode !== 0 && !conflicted)) throw new GitError(git.directory, args, result);
+    return { tree, conflicts: await inspect(git, objects, tree, paths) };
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+export async function unresolved(
+  git: Git,
+  objects: ObjectDatabase,
+  conflicts: readonly Conflict[],
+  tree: string,
+): Promise<Conflict[]> {
+  const paths = conflicts.map((conflict) => conflict.path);
+  const present = await inspect(git, objects, tree, paths);
+  return conflicts.filter((conflict, index) =>
+    conflict.hasMarkers ? present[index]?.hasMarkers : present[index]?.blob === conflict.blob,
+  );
+}
+
+async function inspect(
+  git: Git,
+  objects: ObjectDatabase,
+  tree: string,
+  paths: string[],
+): Promise<Conflict[]> {
+  if (paths.length === 0) return [];
+  const wanted = new Set(paths);
+  const files = (await listTree(git, tree)).filter((file) => wanted.has(file.path));
+  const blobs = new Map(files.map((file) => [file.path, file.blob]));
+  const contents = await objects.read(files.filter(hasContent).map((file) => file.blob));
+  return paths.map((file) => {
+    const blob = blobs.get(file) ?? null;
+    const text = blob === null ? undefined : contents.get(blob)?.toString('latin1');
+    return { path: file, blob, hasMarkers: MARKER.test(text ?? '') };
+  });
+}

@@ -1,0 +1,145 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { Mutex } from 'async-mutex';
+import { addedLines, changedFiles, fileHunks } from './diff';
+import { branchTip, fetchBase, hasBase } from './fetch';
+import type { Git } from './git';
+import { isolatedGit, writeGitDirectory } from './isolation';
+import { merge, unresolved } from './merge';
+import { missingObject, ObjectDatabase } from './objects';
+import { hasContent, isTreePath, listTree } from './trees';
+import type {
+  AddedLine,
+  ChangedFile,
+  Conflict,
+  FileHunks,
+  MergeCommits,
+  MergeResult,
+  ObjectFormat,
+  TreeFile,
+} from './types';
+
+/** Countersign's own bare clone of a repository. It borrows no objects and never collects garbage. */
+export class Store {
+  private readonly fetching = new Mutex();
+
+  private constructor(
+    readonly directory: string,
+    readonly git: Git,
+    readonly objects: ObjectDatabase,
+  ) {}
+
+  /** Creates the store when it is missing; `objectFormat` matters only then. */
+  static async open(directory: string, options: { objectFormat?: ObjectFormat } = {}): Promise<Store> {
+    const root = path.resolve(directory);
+    if (!isCreated(root)) await create(root, options.objectFormat ?? 'sha1');
+    const git = isolatedGit(root, { GIT_DIR: root });
+    const format = (await git.text(['rev-parse', '--show-object-format'])) === 'sha256' ? 'sha256' : 'sha1';
+    return new Store(root, git, new ObjectDatabase(git, path.join(root, 'objects'), format));
+  }
+
+  /** Copies a branch's tip for good and returns it. The source is only read. */
+  async fetchBranch(sourcePath: string, branch: string): Promise<string> {
+    const source = path.resolve(sourcePath);
+    const commit = await branchTip(source, branch);
+    if (!(await hasBase(this.git, commit))) {
+      await this.fetching.runExclusive(() => fetchBase(this.git, source, commit));
+    }
+    return commit;
+  }
+
+  async hasCommit(id: string): Promise<boolean> {
+    return (await this.resolve(`${id}^{commit}`)) !== null;
+  }
+
+  async treeOf(commit: string): Promise<string> {
+    const tree = await this.resolve(`${commit}^{tree}`);
+    if (tree === null) throw missingObject(commit);
+    return tree;
+  }
+
+  async readFile(treeish: string, file: string): Promise<{ blob: string; content: Buffer } | null> {
+    const [entry] = isTreePath(file) ? await listTree(this.git, treeish, [file]) : [];
+    if (!entry || !hasContent(entry)) return null;
+    return { blob: entry.blob, content: await this.git.bytes(['cat-file', 'blob', entry.blob]) };
+  }
+
+  /** The names in a folder, '' being the root. A missing folder has none. */
+  async listDirectory(treeish: string, directory: string): Promise<string[]> {
+    const entries = await listTree(this.git, treeish, [path.posix.join(directory, './')]);
+    return entries.map((entry) => path.posix.basename(entry.path));
+  }
+
+  listFiles(treeish: string): Promise<TreeFile[]> {
+    return listTree(this.git, treeish);
+  }
+
+  commitTree(commit: { tree: string; parents: readonly string[]; message: string }): Promise<string> {
+    const parents = commit.parents.flatMap((parent) => ['-p', parent]);
+    return this.git.text(['commit-tree', ...parents, commit.tree], { input: commitMessage(commit.message) });
+  }
+
+  async keep(ref: string, commit: string): Promise<void> {
+    await this.git.bytes(['update-ref', '--', ref, commit]);
+  }
+
+  changedFiles(fromTree: string, toTree: string): Promise<ChangedFile[]> {
+    return changedFiles(this.git, fromTree, toTree);
+  }
+
+  hunks(
+    fromTree: string,
+    toTree: string,
+    files: readonly ChangedFile[],
+    context: number,
+  ): Promise<FileHunks[]> {
+    return fileHunks(this.git, [fromTree, toTree], files, context);
+  }
+
+  /** By path. Binary files have no lines. */
+  addedLines(fromTree: string, toTree: string): Promise<Map<string, AddedLine[]>> {
+    return addedLines(this.git, fromTree, toTree);
+  }
+
+  patch(fromTree: string, toTree: string): Promise<Buffer> {
+    return this.git.bytes(['diff-tree', '-r', '-M', '--patch', '--binary', '--full-index', fromTree, toTree]);
+  }
+
+  /** Merges against exactly `base`, whatever the commits' history. A conflicted tree holds the markers. */
+  merge(commits: MergeCommits): Promise<MergeResult> {
+    return merge(this.git, this.objects, commits);
+  }
+
+  /** The conflicts whose markers are still in `tree`, and those without markers whose path is unchanged. */
+  unresolved(conflicts: readonly Conflict[], tree: string): Promise<Conflict[]> {
+    return unresolved(this.git, this.objects, conflicts, tree);
+  }
+
+  private async resolve(revision: string): Promise<string | null> {
+    const result = await this.git.attempt(['rev-parse', '--verify', '--quiet', '--end-of-options', revision]);
+    return result.exitCode === 0 ? result.stdout.toString().trim() : null;
+  }
+}
+
+/** Git refuses a message that holds NUL. */
+export function commitMessage(text: string): string {
+  return `${text.replaceAll('\0', '').trimEnd()}\n`;
+}
+
+function isCreated(directory: string): boolean {
+  return existsSync(path.join(directory, 'HEAD'));
+}
+
+/** Built aside and renamed, so that neither a crash nor a second process sees half a store. */
+async function create(directory: string, objectFormat: ObjectFormat): Promise<void> {
+  await mkdir(path.dirname(directory), { recursive: true });
+  const building = await mkdtemp(`${directory}.building-`);
+  try {
+    await writeGitDirectory(building, { objectFormat, bare: true, config: '[gc]\n\tauto = 0\n' });
+    await rename(building, directory);
+  } catch (error) {
+    await rm(building, { recursive: true, force: true });
+    if (!isCreated(directory)) throw error;
+  }
+}
