@@ -1,0 +1,2 @@
+export { findPostgres } from './postgres.js';
+export { findOnPath, SetupError } from './system.js';
