@@ -1,1 +1,11 @@
-export {};
+export { DETECTION_FILES, detectProjectConfig } from './detection/detect-project-config';
+export { matchesAny } from './project/globs';
+export type { CheckDefinition } from './project/checks';
+export { parseProjectConfig, type ProjectConfig } from './project/project-config';
+export { renderProjectConfig } from './project/render-project-config';
+export { requiredChecks } from './project/required-checks';
+export { isSetupInput } from './project/setup-inputs';
+export type { Limits } from './settings/limits';
+export { parseSettings, type Settings, settingsSchema } from './settings/settings';
+export { decodeUserFile } from './user-file/decode-user-file';
+export { parseUserFile, parseUserValue } from './user-file/parse-user-file';

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { parseDuration } from '../text/duration';
+
+/** Node's timers fire at once when given more than about 24.8 days. */
+const LONGEST_DURATION_MS = 24 * 86_400_000;
+const BYTES_PER_UNIT: Readonly<Record<string, number>> = { k: 1024, m: 1024 ** 2, g: 1024 ** 3 };
+
+export const textField = z
+  .string()
+  .trim()
+  .refine((text) => text !== '', 'is empty. Fill it in or remove it.')
+  .refine((text) => !/^[“‘].*[”’]$/s.test(text), 'is in curly quotes. Replace them with straight ones.');
+
+export const countField = z.number().int().positive();
+
+export const urlField = z.url({
+  protocol: /^https?$/,
+  error: 'Give a URL that starts with http:// or https://',
+});
+
+export const variableNameField = z
+  .string()
+  .refine(
+    (name) => /^[A-Za-z_]\w*$/.test(name),
+    'must be the name of an environment variable, not its value.',
+  );
+
+/** "10m", read as milliseconds. */
+export const durationField = z.string().transform((text, context) => {
+  const ms = parseDuration(text);
+  if (ms && ms <= LONGEST_DURATION_MS) return ms;
+  context.addIssue('must be a duration with a unit, such as 90s, 10m or 1h, above zero and at most 24d.');
+  return z.NEVER;
+});
+
+/** A number of bytes, or "64MB". */
+export const sizeField = z.union([z.number(), z.string()]).transform((size, context) => {
+  const [, amount, unit = ''] =
+    /^(\d+(?:\.\d+)?)\s*(?:([kmg])i?)?b?$/.exec(String(size).trim().toLowerCase()) ?? [];
+  const bytes = Math.floor(Number(amount) * (BYTES_PER_UNIT[unit] ?? 1));
+  if (bytes > 0 && Number.isSafeInteger(bytes)) return bytes;
+  context.addIssue('must be a size above zero, such as 16kB, 64MB or 1GB.');
+  return z.NEVER;
+});

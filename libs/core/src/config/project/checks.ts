@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { durationField, textField } from '../fields';
+
+export const DEFAULT_TIMEOUT_MS = 30 * 60_000;
+
+export interface CheckDefinition {
+  name: string;
+  command: string;
+  timeoutMs: number;
+}
+
+const checkSchema = z.union([
+  textField,
+  z.object({
+    run: textField.describe('The shell command. The check passes when it exits with 0.'),
+    timeout: durationField.optional().describe('How long it may run, such as 10m. Default: 30m.'),
+  }),
+]);
+
+export const checksSchema = z.record(z.string().min(1), checkSchema).transform((checks) =>
+  Object.entries(checks).map(([name, check]): CheckDefinition => {
+    const { run, timeout = DEFAULT_TIMEOUT_MS } = typeof check === 'string' ? { run: check } : check;
+    return { name, command: run, timeoutMs: timeout };
+  }),
+);

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { textField } from '../fields';
+import { suggestion } from '../user-file/issues';
+import { parseUserFile } from '../user-file/parse-user-file';
+import { actionsSchema } from './actions';
+import { checksSchema } from './checks';
+import { copiedPathField, globsField } from './paths';
+import { profilesSchema } from './profiles';
+import { servicesSchema } from './services';
+
+const fieldsSchema = z.object({
+  setup: textField.nullable().default(null).describe('The command that prepares a workspace.'),
+  setupInputs: globsField.default([]).describe('More files whose change runs setup again.'),
+  copy: z
+    .array(copiedPathField)
+    .default([])
+    .describe('Ignored files to copy into a workspace. Never committed.'),
+  checks: checksSchema.prefault({}).describe('Commands that must pass before a change lands, by name.'),
+  profiles: profilesSchema.prefault({}).describe('Which checks some paths or change types need.'),
+  tests: globsField.nullable().default(null).describe('Which files are tests.'),
+  protected: globsField.default([]).describe('Files whose change always needs a person.'),
+  actions: actionsSchema.prefault({}).describe('Privileged operations that an agent may request, by name.'),
+  services: servicesSchema.prefault({}).describe('Long-running commands, by name.'),
+});
+
+export type ProjectConfig = z.output<typeof fieldsSchema>;
+
+// A transform, because a refinement would also run on fields that failed to parse.
+const projectConfigSchema = fieldsSchema.transform((config, context) => {
+  const known = config.checks.map(({ name }) => name);
+  for (const profile of config.profiles) {
+    for (const [index, name] of profile.checks.entries()) {
+      if (known.includes(name)) continue;
+      context.addIssue({
+        code: 'custom',
+        path: ['profiles', profile.name, 'checks', index],
+        message: `names the check "${name}", which is not under "checks". ${suggestion(name, known)}`,
+      });
+    }
+  }
+  return config;
+});
+
+/** Reads countersign.yml. Nothing is detected for a key that the file leaves out. */
+export function parseProjectConfig(text: string): ProjectConfig {
+  return parseUserFile('countersign.yml', text, projectConfigSchema);
+}

@@ -1,0 +1,69 @@
+import { stringify } from 'yaml';
+import { formatDuration } from '../../text/duration';
+import { type CheckDefinition, DEFAULT_TIMEOUT_MS } from './checks';
+import type { ProjectConfig } from './project-config';
+
+const HEADER = '# Countersign reads this file from the target branch, so commit it to put it in force.\n';
+
+/** A short, commented countersign.yml that parses back to `config`. */
+export function renderProjectConfig(config: ProjectConfig): string {
+  const checks = byName(config.checks, renderCheck);
+  return [
+    HEADER,
+    section('Prepares a workspace, and runs again when a lockfile changes.', 'setup', config.setup),
+    section('More files whose change runs setup again.', 'setupInputs', unlessEmpty(config.setupInputs)),
+    section(
+      'Ignored files to copy into a workspace. They are never committed.',
+      'copy',
+      unlessEmpty(config.copy),
+    ),
+    checks
+      ? section('Commands that must pass before a change lands.', 'checks', checks)
+      : '# Add the commands that must pass before a change lands.\n# checks:\n#   test: make test\n',
+    section(
+      'Which checks some paths or change types need.',
+      'profiles',
+      byName(config.profiles, renderProfile),
+    ),
+    section('Which files are tests.', 'tests', config.tests),
+    section('A change here always needs a person.', 'protected', unlessEmpty(config.protected)),
+    section(
+      'Operations that an agent may request.',
+      'actions',
+      byName(config.actions, ({ command, approval }) => ({ run: command, approval })),
+    ),
+    section(
+      'Long-running commands.',
+      'services',
+      byName(config.services, ({ command, ready }) => ({ run: command, ready: ready ?? undefined })),
+    ),
+  ]
+    .filter((part) => part !== '')
+    .join('\n');
+}
+
+function section(comment: string, key: keyof ProjectConfig, value: unknown): string {
+  if (value === undefined || value === null) return '';
+  return `# ${comment}\n${stringify({ [key]: value }, { lineWidth: 0, aliasDuplicateObjects: false })}`;
+}
+
+function renderCheck({ command, timeoutMs }: CheckDefinition): unknown {
+  return timeoutMs === DEFAULT_TIMEOUT_MS
+    ? command
+    : { run: command, timeout: formatDuration(timeoutMs, Infinity) };
+}
+
+function renderProfile({ paths, types, checks }: ProjectConfig['profiles'][number]): unknown {
+  return { paths: unlessEmpty(paths), types: unlessEmpty(types), checks };
+}
+
+function byName<T extends { name: string }>(
+  items: readonly T[],
+  render: (item: T) => unknown,
+): object | undefined {
+  return items.length > 0 ? Object.fromEntries(items.map((item) => [item.name, render(item)])) : undefined;
+}
+
+function unlessEmpty(items: readonly string[]): readonly string[] | undefined {
+  return items.length > 0 ? items : undefined;
+}

@@ -1,0 +1,3 @@
+import { z } from 'zod';
+
+export const sandboxSchema = z.enum(['auto', 'required', 'off']);

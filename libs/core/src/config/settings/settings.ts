@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { countField, textField } from '../fields';
+import { suggestion } from '../user-file/issues';
+import { parseUserFile } from '../user-file/parse-user-file';
+import { agentsSchema } from './agents';
+import { limitsSchema } from './limits';
+import { mcpServersSchema } from './mcp-servers';
+import { modelsSchema } from './models';
+import { rolesSchema } from './roles';
+import { sandboxSchema } from './sandbox';
+import { telegramSchema } from './telegram';
+
+const hostField = textField
+  .toLowerCase()
+  .refine(
+    (host) => !/[\s/*]/.test(host),
+    'must be one host name, such as box.example.com, with no scheme or path.',
+  );
+
+const concurrencySchema = z.object({
+  validations: countField.default(4).describe('Validations that run at the same time.'),
+});
+
+export const settingsSchema = z
+  .object({
+    limits: limitsSchema.prefault({}).describe('The largest requests, outputs and files that are accepted.'),
+    allowedHosts: z.array(hostField).default([]).describe('More host names under which the server answers.'),
+    concurrency: concurrencySchema.prefault({}).describe('How much work runs at the same time.'),
+    models: modelsSchema.default({}).describe('Models, by name.'),
+    agents: agentsSchema.default({}).describe('ACP agents and plain commands, by name.'),
+    roles: rolesSchema.default({}).describe('The model or agent that fills each role.'),
+    mcpServers: mcpServersSchema.default({}).describe('MCP servers, in the shape that .mcp.json uses.'),
+    sandbox: sandboxSchema.default('auto').describe("Whether agents' commands run in a sandbox."),
+    telegram: telegramSchema.optional().describe('The Telegram bot.'),
+  })
+  .superRefine(({ models, agents, roles }, context) => {
+    const known = [...Object.keys(models), ...Object.keys(agents)];
+    for (const [role, name] of Object.entries(roles)) {
+      if (known.includes(name)) continue;
+      const message = `names "${name}", which is not under "models" or "agents". ${suggestion(name, known)}`;
+      context.addIssue({ code: 'custom', path: ['roles', role], message });
+    }
+  });
+
+export type Settings = z.output<typeof settingsSchema>;
+
+/** Reads the data folder's config.yml. Empty text gives the defaults. */
+export function parseSettings(text: string): Settings {
+  return parseUserFile('config.yml', text, settingsSchema);
+}

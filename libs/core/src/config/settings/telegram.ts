@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { countField, urlField, variableNameField } from '../fields';
+
+export const telegramSchema = z.object({
+  tokenEnv: variableNameField
+    .default('TELEGRAM_BOT_TOKEN')
+    .describe("The variable that holds the bot's token."),
+  allowedUsers: z
+    .array(countField)
+    .default([])
+    .describe('The ids of the Telegram users who may use the bot.'),
+  apiRoot: urlField.optional().describe('Another Bot API server.'),
+});

@@ -1,0 +1,114 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { CountersignError, messageOf } from '../../errors';
+import type { Path, Source } from './source';
+
+interface Parsed {
+  document: Document.Parsed;
+  lines: LineCounter;
+}
+
+interface Fault {
+  offset: number;
+  message: string;
+}
+
+const TAB_WIDTHS = [2, 4, 8];
+
+/** Reads YAML, and so JSON. Throws BAD_INPUT with the line of the first fault. */
+export function readYaml(fileName: string, typed: string): Source {
+  const { document, lines, text } = parseLeniently(typed.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n'));
+  const fault = syntaxFault(document, text) ?? unquotedText(document);
+  if (fault) {
+    throw new CountersignError(
+      'BAD_INPUT',
+      `${fileName}, line ${lines.linePos(fault.offset).line}: ${fault.message}`,
+    );
+  }
+  return {
+    value: valueOf(fileName, document),
+    lineOf: (path) => lines.linePos(follow(document, path).offset).line,
+    spellingOf: (path) => {
+      const { node } = follow(document, path);
+      return isScalar(node) ? node.source : undefined;
+    },
+  };
+}
+
+/** YAML forbids indenting with tabs. They are replaced only when they break the file, as text may hold some. */
+function parseLeniently(typed: string): Parsed & { text: string } {
+  const pasted = typed.replace(/^[ \t\u00A0]+/gm, (indent) => indent.replaceAll('\u00A0', ' '));
+  const asTyped = { ...parse(pasted), text: pasted };
+  if (asTyped.document.errors.length === 0 || !pasted.includes('\t')) return asTyped;
+  const attempts = TAB_WIDTHS.map((width) => {
+    const text = pasted.replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', ' '.repeat(width)));
+    return { ...parse(text), text };
+  });
+  return attempts.find(({ document }) => document.errors.length === 0) ?? attempts[0] ?? asTyped;
+}
+
+function parse(text: string): Parsed {
+  const lines = new LineCounter();
+  const options = { lineCounter: lines, merge: true, prettyErrors: false, logLevel: 'error' } as const;
+  return { document: parseDocument(text, options), lines };
+}
+
+function syntaxFault(document: Document.Parsed, text: string): Fault | undefined {
+  const [error] = document.errors;
+  if (!error) return undefined;
+  const offset = Math.min(error.pos[0], text.trimEnd().length);
+  switch (error.code) {
+    case 'DUPLICATE_KEY':
+      return {
+        offset,
+        message: `The key ${/[^:\n]*/.exec(text.slice(offset))?.[0]} appears twice. Keep one.`,
+      };
+    case 'MULTIPLE_DOCS':
+      return { offset, message: 'A second document starts here. Remove the "---" line.' };
+    default:
+      return { offset, message: `${error.message}. Check the indentation, and quote text that holds ": ".` };
+  }
+}
+
+/** YAML reads `*.md` as an alias, and silently drops the `!` of `! grep x`. */
+function unquotedText(document: Document.Parsed): Fault | undefined {
+  let fault: Fault | undefined;
+  const report = (sign: string, range?: readonly number[] | null): symbol => {
+    fault = {
+      offset: range?.[0] ?? 0,
+      message: `YAML gives a leading ${sign} a meaning. Put the value in straight quotes.`,
+    };
+    return visit.BREAK;
+  };
+  visit(document, {
+    Alias: (_, node) => (node.resolve(document) ? undefined : report('*', node.range)),
+    Scalar: (_, node) => (node.tag?.startsWith('!') ? report('!', node.range) : undefined),
+  });
+  return fault;
+}
+
+function valueOf(fileName: string, document: Document.Parsed): unknown {
+  try {
+    return document.toJS();
+  } catch (cause) {
+    throw new CountersignError(
+      'BAD_INPUT',
+      `${fileName}: ${messageOf(cause)}. Write the values out in full.`,
+      { cause },
+    );
+  }
+}
+
+/** The node at `path`, and the offset of the last key or item on the way that exists. */
+function follow(document: Document.Parsed, path: Path): { node: unknown; offset: number } {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range[0] ?? 0;
+  for (const step of path) {
+    const pair = isMap(node)
+      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
+      : undefined;
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    const marker = pair ? pair.key : node;
+    if (isNode(marker)) offset = marker.range?.[0] ?? offset;
+  }
+  return { node, offset };
+}
