@@ -1,1 +1,3 @@
-export {};
+export type { Identity } from './commits';
+export type { Landing, LandingResult } from './landing/landing';
+export { type HooksLocation, Repository } from './repository';

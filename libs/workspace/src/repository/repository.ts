@@ -1,0 +1,115 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { CountersignError, normalizeRelativePath } from '@countersign/core';
+import type { Git, ObjectFormat } from '../git';
+import { createCommit, type Identity, type NewCommit, readIdentity } from './commits';
+import { findDefaultBranch, findRoot } from './discovery';
+import { readOrNull } from './files';
+import { land } from './landing/land';
+import type { Landing, LandingResult } from './landing/landing';
+import { recoverLanding } from './landing/recover';
+import { type BranchUpdate, putBranch } from './put-branch';
+import { commonDirectoryOf, textOrNull, tipOrNull, userGit } from './user-git';
+
+export interface HooksLocation {
+  /** Absolute, in the user's checkout or git-dir. It may not exist. */
+  readonly directory: string;
+  /** `core.hooksPath` as the user typed it. */
+  readonly configuredPath: string | null;
+}
+
+/** The user's repository, under their own git configuration. Only a landing changes their files or index. */
+export class Repository {
+  private readonly git: Git;
+
+  /** `root` is the top of a checkout, or the git-dir of a bare repository. */
+  private constructor(readonly root: string) {
+    this.git = userGit(root);
+  }
+
+  /** `subdirectory` leads from the root to `folder`, and is empty at the root. */
+  static async discover(folder: string): Promise<{ repository: Repository; subdirectory: string }> {
+    const { root, subdirectory } = await findRoot(folder);
+    return { repository: new Repository(root), subdirectory };
+  }
+
+  static at(root: string): Repository {
+    return new Repository(path.resolve(root));
+  }
+
+  /** The git-dir that all of the repository's worktrees share. */
+  commonDirectory(): Promise<string> {
+    return commonDirectoryOf(this.git);
+  }
+
+  async objectFormat(): Promise<ObjectFormat> {
+    return (await this.git.text(['rev-parse', '--show-object-format'])) === 'sha256' ? 'sha256' : 'sha1';
+  }
+
+  /** The branch that is checked out, even before its first commit. On a detached HEAD, the main one. */
+  defaultBranch(): Promise<string> {
+    return findDefaultBranch(this.git);
+  }
+
+  async head(branch: string): Promise<string> {
+    const tip = await tipOrNull(this.git, branch);
+    if (tip !== null) return tip;
+    throw new CountersignError(
+      'NOT_FOUND',
+      `${this.root} has no commit on a branch named ${branch}. Make a first commit on it ` +
+        '(`git commit --allow-empty -m Start`), or choose another target branch.',
+    );
+  }
+
+  identity(): Promise<Identity | null> {
+    return readIdentity(this.git);
+  }
+
+  /** The ignore rules that no tree holds. Later lines win, as `info/exclude` does over the global file. */
+  async ignoreRules(): Promise<string> {
+    const configHome =
+      process.env['XDG_CONFIG_HOME'] || path.join(process.env['HOME'] ?? homedir(), '.config');
+    const files = [
+      (await textOrNull(this.git, ['config', '--type=path', 'core.excludesFile'])) ??
+        path.join(configHome, 'git/ignore'),
+      path.join(await this.commonDirectory(), 'info/exclude'),
+    ];
+    const contents = await Promise.all(files.map((file) => readOrNull(path.resolve(this.root, file))));
+    return contents.map((content) => (content ? `${content.toString()}\n` : '')).join('');
+  }
+
+  /** A file as it is in the user's checkout, committed or not. `file` is relative to the root. */
+  async readWorkingFile(file: string): Promise<Buffer | null> {
+    const content = await readOrNull(path.join(this.root, normalizeRelativePath(file)));
+    const isBare = content && (await this.git.text(['rev-parse', '--is-bare-repository'])) === 'true';
+    return isBare ? null : content;
+  }
+
+  async hooks(): Promise<HooksLocation> {
+    const [directory, configuredPath] = await Promise.all([
+      this.git.text(['rev-parse', '--git-path', 'hooks']),
+      textOrNull(this.git, ['config', 'core.hooksPath']),
+    ]);
+    return { directory: path.resolve(this.root, directory), configuredPath };
+  }
+
+  /** Commits a tree of the store as the user, signed if they sign. Both repositories get it; no ref moves. */
+  createCommit(commit: NewCommit): Promise<string> {
+    return createCommit(this.git, commit);
+  }
+
+  /** Sets one of Countersign's own branches by compare-and-swap. */
+  putBranch(update: BranchUpdate): Promise<void> {
+    return putBranch(this.git, update);
+  }
+
+  /** The only way a target branch moves. Record the intent first, and call `recoverLanding` after a crash or throw. */
+  land(landing: Landing): Promise<LandingResult> {
+    return land(this.git, landing);
+  }
+
+  /** Finds out how an interrupted landing ended. If it did not land, puts the user's files and index back. */
+  recoverLanding(landing: Landing): Promise<'landed' | 'not-landed'> {
+    return recoverLanding(this.git, landing);
+  }
+}

@@ -1,0 +1,41 @@
+import { Git, GitError, type GitEnvironment } from '../git';
+
+/** The variables that choose a person's configuration and identity, and cannot redirect a command. */
+const PERSONAL_VARIABLE = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|(AUTHOR|COMMITTER)_(NAME|EMAIL))$/;
+
+/** Makes git sync objects and refs, which it does not by default. */
+export const SYNCED = ['-c', 'core.fsync=objects,pack-metadata,reference,index'];
+
+/** Git with the user's own configuration. */
+export function userGit(directory: string, env: GitEnvironment = {}): Git {
+  const personal = Object.entries(process.env).flatMap(([name, value]) =>
+    PERSONAL_VARIABLE.test(name) && value !== undefined ? [[name, value] as const] : [],
+  );
+  return new Git(directory, { ...Object.fromEntries(personal), ...env });
+}
+
+/** The output of a command that answers "there is none" by failing. */
+export async function textOrNull(git: Git, args: readonly string[]): Promise<string | null> {
+  const { exitCode, stdout } = await git.attempt(args);
+  return exitCode === 0 ? stdout.toString().replace(/\n$/, '') : null;
+}
+
+export function branchRef(branch: string): string {
+  return `refs/heads/${branch}`;
+}
+
+export function branchName(ref: string): string {
+  return ref.replace(/^refs\/heads\//, '');
+}
+
+export async function tipOrNull(git: Git, branch: string): Promise<string | null> {
+  const args = ['show-ref', '--verify', '--hash', branchRef(branch)];
+  const result = await git.attempt(args);
+  if (result.exitCode === 0) return result.stdout.toString().trim();
+  if (result.stderr.includes('not a valid ref')) return null;
+  throw new GitError(git.directory, args, result);
+}
+
+export function commonDirectoryOf(git: Git): Promise<string> {
+  return git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+}
