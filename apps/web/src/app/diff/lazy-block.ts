@@ -1,0 +1,71 @@
+import { NgTemplateOutlet } from '@angular/common';
+import {
+  Component,
+  contentChild,
+  DestroyRef,
+  ElementRef,
+  inject,
+  Injectable,
+  input,
+  signal,
+  TemplateRef,
+} from '@angular/core';
+
+/** One observer serves every block: a diff can have thousands. */
+@Injectable({ providedIn: 'root' })
+class NearViewport {
+  private readonly listeners = new Map<Element, (entry: IntersectionObserverEntry) => void>();
+  private readonly observer = new IntersectionObserver(
+    (entries) => entries.forEach((entry) => this.listeners.get(entry.target)?.(entry)),
+    { rootMargin: '1200px 0px' },
+  );
+
+  observe(element: Element, listener: (entry: IntersectionObserverEntry) => void): () => void {
+    this.listeners.set(element, listener);
+    this.observer.observe(element);
+    return () => {
+      this.observer.unobserve(element);
+      this.listeners.delete(element);
+    };
+  }
+}
+
+/** Renders its template only near the viewport, and holds its place elsewhere. Its content may be of any height. */
+@Component({
+  selector: 'cs-lazy-block',
+  imports: [NgTemplateOutlet],
+  template: `
+    @if (rendered()) {
+      <ng-container [ngTemplateOutlet]="content()" />
+    } @else {
+      <div [style.height.px]="measuredHeight() ?? estimatedHeight()"></div>
+    }
+  `,
+  styles: `
+    :host {
+      display: block;
+    }
+    div {
+      overflow-anchor: none;
+    }
+  `,
+})
+export class LazyBlock {
+  readonly estimatedHeight = input.required<number>();
+  /** Once rendered it stays, and so keeps its state. */
+  readonly keep = input(false);
+
+  protected readonly content = contentChild.required(TemplateRef);
+  protected readonly rendered = signal(false);
+  protected readonly measuredHeight = signal<number | undefined>(undefined);
+
+  constructor() {
+    const host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
+    const stop = inject(NearViewport).observe(host, ({ isIntersecting, boundingClientRect }) => {
+      if (this.rendered() && this.keep()) return;
+      if (this.rendered()) this.measuredHeight.set(boundingClientRect.height);
+      this.rendered.set(isIntersecting);
+    });
+    inject(DestroyRef).onDestroy(stop);
+  }
+}
