@@ -1,6 +1,5 @@
 import { Injectable, signal } from '@angular/core';
-import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
-import { print } from 'graphql';
+import type { TypedDocument } from '@countersign/api';
 import { ApiError } from './api-error';
 
 interface GraphqlResponse<Data> {
@@ -15,10 +14,10 @@ export class GraphqlClient {
 
   /** Rejects with an `ApiError`. The browser adds the sign-in cookie. */
   async request<Data, Variables>(
-    document: TypedDocumentNode<Data, Variables>,
+    document: TypedDocument<Data, Variables>,
     variables: NoInfer<Variables>,
   ): Promise<Data> {
-    const response = await post({ query: print(document), variables });
+    const response = await post({ query: document, variables });
     this.refused.set(response.status === 401);
     if (response.status === 401) throw new ApiError('FORBIDDEN', 'You are signed out. Run countersign open.');
 

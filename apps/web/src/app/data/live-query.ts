@@ -1,6 +1,5 @@
 import { computed, effect, inject, linkedSignal, type Signal, untracked } from '@angular/core';
-import type { Watch } from '@countersign/api';
-import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
+import type { TypedDocument, Watch } from '@countersign/api';
 import { type ApiError, toApiError } from './api-error';
 import { coalesce } from './coalesce';
 import { GraphqlClient } from './graphql-client';
@@ -34,7 +33,7 @@ interface Outcome<Data> {
  * while it returns undefined, nothing is fetched. Call this in an injection context.
  */
 export function liveQuery<Data, Variables>(
-  document: TypedDocumentNode<Data, Variables>,
+  document: TypedDocument<Data, Variables>,
   variables: () => NoInfer<Variables> | undefined,
   watches: (variables: NoInfer<Variables>) => readonly Watch[],
   { keepPrevious = false }: LiveQueryOptions = {},
