@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { constants, deflate } from 'node:zlib';
 import { CountersignError } from '@countersign/core';
 import type { Git } from './git';
+import { COUNTERSIGN_IDENTITY } from './isolation';
 import type { ObjectFormat } from './types';
 
 type ObjectType = 'blob' | 'tree' | 'commit';
@@ -36,6 +37,14 @@ export class ObjectDatabase {
 
   identify(type: ObjectType, content: Uint8Array): GitObject {
     return { id: this.hasher(type, content.length).update(content).digest('hex'), type, content };
+  }
+
+  /** The commit that `git commit-tree` would make under Countersign's identity. */
+  identifyCommit(tree: string, parent: string, message: string): GitObject {
+    const { name, email } = COUNTERSIGN_IDENTITY;
+    const signature = `${name} <${email}> ${Math.floor(Date.now() / 1000)} +0000`;
+    const headers = `tree ${tree}\nparent ${parent}\nauthor ${signature}\ncommitter ${signature}\n`;
+    return this.identify('commit', Buffer.from(`${headers}\n${commitMessage(message)}`));
   }
 
   /** The object is synced before it gets its name, so a crash cannot leave half of one. */
@@ -72,4 +81,9 @@ export function missingObject(id: string): CountersignError {
     'NOT_FOUND',
     `The store does not hold ${id}. Check the id, and that this is the data folder it was made in.`,
   );
+}
+
+/** Git refuses a message that holds NUL. */
+export function commitMessage(text: string): string {
+  return `${text.replaceAll('\0', '').trimEnd()}\n`;
 }

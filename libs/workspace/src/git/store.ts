@@ -7,7 +7,8 @@ import { branchTip, fetchBase, hasBase } from './fetch';
 import type { Git } from './git';
 import { isolatedGit, writeGitDirectory } from './isolation';
 import { merge, unresolved } from './merge';
-import { missingObject, ObjectDatabase } from './objects';
+import { commitMessage, missingObject, ObjectDatabase } from './objects';
+import { TreeEditor } from './tree-editor';
 import { hasContent, isTreePath, listTree } from './trees';
 import type {
   AddedLine,
@@ -22,13 +23,16 @@ import type {
 
 /** Countersign's own bare clone of a repository. It borrows no objects and never collects garbage. */
 export class Store {
+  readonly trees: TreeEditor;
   private readonly fetching = new Mutex();
 
   private constructor(
     readonly directory: string,
     readonly git: Git,
     readonly objects: ObjectDatabase,
-  ) {}
+  ) {
+    this.trees = new TreeEditor(objects);
+  }
 
   /** Creates the store when it is missing; `objectFormat` matters only then. */
   static async open(directory: string, options: { objectFormat?: ObjectFormat } = {}): Promise<Store> {
@@ -120,11 +124,6 @@ export class Store {
     const result = await this.git.attempt(['rev-parse', '--verify', '--quiet', '--end-of-options', revision]);
     return result.exitCode === 0 ? result.stdout.toString().trim() : null;
   }
-}
-
-/** Git refuses a message that holds NUL. */
-export function commitMessage(text: string): string {
-  return `${text.replaceAll('\0', '').trimEnd()}\n`;
 }
 
 function isCreated(directory: string): boolean {

@@ -1,1 +1,2 @@
-export {};
+export type { FileWrite, OversizedFile, Snapshot, WorkspaceOptions } from './types';
+export { Workspace } from './workspace';

@@ -1,0 +1,60 @@
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { Git } from '../git';
+import { isolatedGit, writeGitDirectory } from '../git/isolation';
+import type { WorkspaceOptions } from './types';
+
+/**
+ * The server's own view of a workspace: a git-dir, index and config that no agent can reach, writing straight
+ * into the store. The index is only a cache of file times, so losing it costs time and nothing else.
+ */
+export class ServerGit {
+  readonly indexFile: string;
+  private readonly gitDirectory: string;
+
+  constructor(private readonly options: WorkspaceOptions) {
+    this.gitDirectory = path.join(options.stateDirectory, 'git');
+    this.indexFile = path.join(this.gitDirectory, 'index');
+  }
+
+  create(): Promise<void> {
+    return writeGitDirectory(this.gitDirectory, {
+      objectFormat: this.options.store.objects.format,
+      bare: false,
+    });
+  }
+
+  in(workTree: string, indexFile = this.indexFile): Git {
+    return isolatedGit(workTree, {
+      GIT_DIR: this.gitDirectory,
+      GIT_WORK_TREE: workTree,
+      GIT_INDEX_FILE: indexFile,
+      GIT_OBJECT_DIRECTORY: this.options.store.objects.directory,
+    });
+  }
+
+  /** Fills a new folder with a tree's files. */
+  async checkOut(tree: string, directory: string): Promise<void> {
+    await mkdir(directory, { recursive: true });
+    await this.discard(this.indexFile);
+    await this.in(directory).bytes(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', tree]);
+  }
+
+  /** Makes an index hold a tree, keeping the times it knows of unchanged files. */
+  async loadIndex(tree: string, indexFile = this.indexFile): Promise<void> {
+    const git = this.in(this.options.stateDirectory, indexFile);
+    const args = ['read-tree', '--reset', '-i', tree];
+    if ((await git.attempt(args)).exitCode === 0) return;
+    await this.discard(indexFile);
+    await git.bytes(args);
+  }
+
+  writeIgnoreRules(): Promise<void> {
+    return writeFile(path.join(this.gitDirectory, 'info/exclude'), this.options.ignoreRules ?? '');
+  }
+
+  /** Calls on a workspace take turns, so a lock can only be left over from a crash. */
+  private async discard(indexFile: string): Promise<void> {
+    await Promise.all([rm(indexFile, { force: true }), rm(`${indexFile}.lock`, { force: true })]);
+  }
+}

@@ -1,0 +1,128 @@
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { commitFiles, type CommitRequest } from './commit-files';
+import { diskUsage, isEmptyOrMissing, readIfPresent, removeAll, statIfPresent } from './disk';
+import { DisposableGit } from './disposable-git';
+import { moveFiles } from './move';
+import { Scan } from './scan';
+import { ServerGit } from './server-git';
+import { FileTransaction } from './transaction';
+import type { OversizedFile, Snapshot, WorkspaceOptions } from './types';
+
+/**
+ * A session's checkout. Calls on one workspace must take turns.
+ *
+ * `commitFiles` and `moveTo` are provisional: record the new checkpoint, then call `settle`. If the next
+ * `open` does not bring that checkpoint, their changes are taken back.
+ */
+export class Workspace {
+  readonly directory: string;
+  readonly projectDirectory: string;
+  private readonly server: ServerGit;
+  private readonly disposable: DisposableGit;
+  private readonly transaction: FileTransaction;
+  /** Names the base that the disposable HEAD was last set to. Written last, so it also says that all is built. */
+  private readonly baseFile: string;
+  /** Where the folder is while it is only half there. */
+  private readonly partialDirectory: string;
+
+  private constructor(private readonly options: WorkspaceOptions) {
+    this.directory = options.directory;
+    this.projectDirectory = path.join(options.directory, options.subdirectory);
+    this.server = new ServerGit(options);
+    this.disposable = new DisposableGit(options, this.server);
+    this.transaction = new FileTransaction(options);
+    this.baseFile = path.join(options.stateDirectory, 'base');
+    this.partialDirectory = path.join(options.stateDirectory, 'partial');
+  }
+
+  /** Builds what is missing, repairs what is broken, and resolves what was interrupted. Otherwise starts no process. */
+  static async open(options: WorkspaceOptions): Promise<Workspace> {
+    const workspace = new Workspace({
+      ...options,
+      directory: path.resolve(options.directory),
+      stateDirectory: path.resolve(options.stateDirectory),
+    });
+    await workspace.reconcile();
+    return workspace;
+  }
+
+  /** Commits what is on disk, or only what the `paths` globs match. Returns the parent when nothing changed. */
+  async snapshot(request: {
+    parent: Snapshot;
+    message: string;
+    paths?: readonly string[];
+  }): Promise<Snapshot & { oversized: OversizedFile[] }> {
+    const { parent, message, paths } = request;
+    await this.transaction.recover(parent);
+    await Promise.all([this.server.loadIndex(parent.tree), this.server.writeIgnoreRules()]);
+    const { tree, oversized } = await new Scan(this.options, this.server.in(this.directory), paths).run();
+    if (tree === parent.tree) return { commit: parent.commit, tree, oversized };
+    const { objects } = this.options.store;
+    const commit = objects.identifyCommit(tree, parent.commit, message);
+    await objects.write(commit);
+    return { commit: commit.id, tree, oversized };
+  }
+
+  /** Writes files all-or-nothing, and commits the parent's tree plus just those paths. */
+  async commitFiles(request: CommitRequest): Promise<Snapshot> {
+    await this.transaction.recover(request.parent);
+    return commitFiles(this.options, this.transaction, request);
+  }
+
+  /** Makes the files match `to`, given that `from` is a whole snapshot just taken. */
+  async moveTo(move: { from: Snapshot; to: Snapshot; baseCommit: string }): Promise<void> {
+    await this.transaction.recover(move.from);
+    await moveFiles(this.options, this.server, this.transaction, move);
+    if ((await readIfPresent(this.baseFile)) !== move.baseCommit) await this.setBase(move.baseCommit);
+  }
+
+  /** Makes the last `commitFiles` or `moveTo` final. */
+  settle(): Promise<void> {
+    return this.transaction.settle();
+  }
+
+  diskBytes(): Promise<number> {
+    return diskUsage([this.directory, this.options.stateDirectory]);
+  }
+
+  /** Deletes the workspace with whatever no checkpoint holds. */
+  async remove(): Promise<void> {
+    // Renamed first: after a crash, half a workspace would look like one in which someone deleted files.
+    if (await statIfPresent(this.directory)) {
+      await removeAll(this.partialDirectory);
+      await mkdir(this.options.stateDirectory, { recursive: true });
+      await rename(this.directory, this.partialDirectory);
+    }
+    await removeAll(this.options.stateDirectory);
+  }
+
+  private async reconcile(): Promise<void> {
+    const { checkpoint, baseCommit } = this.options;
+    const [isUsable, knownBase] = await Promise.all([
+      this.disposable.isUsable(),
+      readIfPresent(this.baseFile),
+    ]);
+    if (!isUsable && (await isEmptyOrMissing(this.directory))) await this.build();
+    else await this.transaction.recover(checkpoint);
+    if (!isUsable || knownBase !== baseCommit) await this.setBase(baseCommit);
+  }
+
+  private async build(): Promise<void> {
+    const { checkpoint, subdirectory } = this.options;
+    await this.transaction.settle();
+    await removeAll(this.partialDirectory);
+    await this.server.create();
+    await this.server.checkOut(checkpoint.tree, this.partialDirectory);
+    await mkdir(path.join(this.partialDirectory, subdirectory), { recursive: true });
+    await mkdir(path.dirname(this.directory), { recursive: true });
+    await rename(this.partialDirectory, this.directory);
+  }
+
+  private async setBase(baseCommit: string): Promise<void> {
+    await rm(this.baseFile, { force: true });
+    await this.server.create();
+    await this.disposable.reset(baseCommit);
+    await writeFile(this.baseFile, baseCommit);
+  }
+}
