@@ -5,8 +5,10 @@ import { parseDuration } from '../text/duration';
 const LONGEST_DURATION_MS = 24 * 86_400_000;
 const BYTES_PER_UNIT: Readonly<Record<string, number>> = { k: 1024, m: 1024 ** 2, g: 1024 ** 3 };
 
+/** A command, path or name. Pasted from a web page it may hold no-break spaces, which a shell does not split on. */
 export const textField = z
   .string()
+  .overwrite((text) => text.replaceAll('\u00A0', ' '))
   .trim()
   .refine((text) => text !== '', 'is empty. Fill it in or remove it.')
   .refine((text) => !/^[“‘].*[”’]$/s.test(text), 'is in curly quotes. Replace them with straight ones.');

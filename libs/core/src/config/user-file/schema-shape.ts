@@ -5,7 +5,10 @@ export type Schema = z.core.$ZodType;
 
 /** What differs between spellings of one key or enum value is taken out: case, `_`, `-` and spaces. */
 export function fold(word: string): string {
-  return word.toLowerCase().replace(/[\s_-]/g, '');
+  return word
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]/g, '');
 }
 
 /** The schema that looks at the input first, without defaults, transforms and other wrappers. */

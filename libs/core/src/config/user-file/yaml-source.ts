@@ -5,6 +5,7 @@ import type { Path, Source } from './source';
 interface Parsed {
   document: Document.Parsed;
   lines: LineCounter;
+  text: string;
 }
 
 interface Fault {
@@ -12,11 +13,14 @@ interface Fault {
   message: string;
 }
 
-const TAB_WIDTHS = [2, 4, 8];
+/** YAML reads such an indent as part of the key, with no error. */
+const NO_BREAK_INDENT = /^\u00A0/m;
 
 /** Reads YAML, and so JSON. Throws BAD_INPUT with the line of the first fault. */
 export function readYaml(fileName: string, typed: string): Source {
-  const { document, lines, text } = parseLeniently(typed.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n'));
+  const { document, lines, text } = parseLeniently(
+    withoutFence(typed.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n')),
+  );
   const fault = syntaxFault(document, text) ?? unquotedText(document);
   if (fault) {
     throw new CountersignError(
@@ -34,22 +38,32 @@ export function readYaml(fileName: string, typed: string): Source {
   };
 }
 
-/** YAML forbids indenting with tabs. They are replaced only when they break the file, as text may hold some. */
-function parseLeniently(typed: string): Parsed & { text: string } {
-  const pasted = typed.replace(/^[ \t\u00A0]+/gm, (indent) => indent.replaceAll('\u00A0', ' '));
-  const asTyped = { ...parse(pasted), text: pasted };
-  if (asTyped.document.errors.length === 0 || !pasted.includes('\t')) return asTyped;
-  const attempts = TAB_WIDTHS.map((width) => {
-    const text = pasted.replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', ' '.repeat(width)));
-    return { ...parse(text), text };
-  });
-  return attempts.find(({ document }) => document.errors.length === 0) ?? attempts[0] ?? asTyped;
+/** Blanks what surrounds the content of a file that was pasted from a chat. Line numbers stay. */
+function withoutFence(text: string): string {
+  const [, opening, content = ''] = /^(\s*```\w*[ \t]*\n)([^]*\n)```\s*$/.exec(text) ?? [];
+  return opening ? opening.replace(/[^\n]/g, '') + content : text;
+}
+
+/** Tabs and no-break spaces are replaced only when they break the file, because its text may hold some. */
+function parseLeniently(typed: string): Parsed {
+  const asTyped = parse(typed);
+  if (isSound(asTyped) && !NO_BREAK_INDENT.test(typed)) return asTyped;
+  const spaced = typed.replace(/(?:^[ \t]*|[:,-])\u00A0[ \u00A0]*/gm, (gap) => gap.replaceAll('\u00A0', ' '));
+  const indentedBy = (width: number): Parsed =>
+    parse(spaced.replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', ' '.repeat(width))));
+  const narrowest = indentedBy(2);
+  if (isSound(narrowest) || !typed.includes('\t')) return narrowest;
+  return [4, 8].map(indentedBy).find(isSound) ?? narrowest;
+}
+
+function isSound({ document }: Parsed): boolean {
+  return document.errors.length === 0;
 }
 
 function parse(text: string): Parsed {
   const lines = new LineCounter();
   const options = { lineCounter: lines, merge: true, prettyErrors: false, logLevel: 'error' } as const;
-  return { document: parseDocument(text, options), lines };
+  return { document: parseDocument(text, options), lines, text };
 }
 
 function syntaxFault(document: Document.Parsed, text: string): Fault | undefined {
