@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import path from 'node:path';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
+export const CACHE = path.join(ROOT, '.cache');
 
 /** Readers never see half a file, and an unchanged file keeps its time, so watchers stay quiet. */
 export function writeIfChanged(file: string, content: string): void {

@@ -18,6 +18,8 @@ export type RunningServer = z.infer<typeof runningServerSchema>;
 export interface Claim {
   /** Tells other processes where this server listens. */
   announce(url: string): Promise<void>;
+  /** Takes that back, so that nobody is sent to a server that is stopping. */
+  withdraw(): Promise<void>;
   release(): Promise<void>;
 }
 
@@ -76,14 +78,16 @@ export class DataFolder {
     const lock = FileLock.tryAcquire(this.path(LOCK));
     if (!lock) return null;
     const record = this.path(RECORD);
-    await rm(record, { force: true });
+    const withdraw = (): Promise<void> => rm(record, { force: true });
+    await withdraw();
     return {
       announce: async (url) => {
         await writeFile(`${record}.new`, JSON.stringify({ url, pid: process.pid }));
         await rename(`${record}.new`, record);
       },
+      withdraw,
       release: async () => {
-        await rm(record, { force: true });
+        await withdraw();
         lock.release();
       },
     };

@@ -1,4 +1,4 @@
-export { DataFolder, type RunningServer } from './data-folder';
+export { type Claim, DataFolder, type RunningServer } from './data-folder';
 export { endOfLog, hasCode } from './files';
 export { probePort } from './ports';
 export { PrivateCluster } from './private-cluster';

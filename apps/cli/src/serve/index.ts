@@ -1,0 +1,3 @@
+export { startInBackground, stopServer } from './background';
+export { version } from './installation';
+export { serve } from './serve';

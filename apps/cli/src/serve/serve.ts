@@ -1,0 +1,108 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CountersignError } from '@countersign/core';
+import { type Claim, DataFolder, PrivateCluster, waitUntil } from '@countersign/workspace';
+import { loadServer, version, WEB_ROOT } from './installation';
+import { onFreePort } from './port';
+
+export const DATABASE_FOLDER = 'database';
+export const START_TIMEOUT_MS = 300_000;
+export const CLOSE_TIMEOUT_MS = 30_000;
+const EXIT_GRACE_MS = 1000;
+
+export interface ServeOptions {
+  /** Default: loopback. */
+  host?: string;
+  /** Default: 4747, or the next free one. 0 is any free port. */
+  port?: number;
+  onReady: (url: string, state: { alreadyRunning: boolean }) => void | Promise<void>;
+}
+
+/**
+ * Serves the data folder until SIGINT, SIGTERM or SIGHUP, and resolves when all has stopped.
+ * When another process serves it already, `onReady` gets that one's URL and nothing is started.
+ */
+export async function serve(options: ServeOptions): Promise<void> {
+  const folder = new DataFolder();
+  const claim = await claimOrLocate(folder);
+  if (typeof claim === 'string') {
+    await options.onReady(claim, { alreadyRunning: true });
+    return;
+  }
+  try {
+    await serveClaimed(folder, claim, options);
+  } finally {
+    await claim.release();
+    // A handle that the server failed to close must not keep a stopped process alive.
+    setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
+  }
+}
+
+/** A server that is still starting or stopping is waited for: it ends with a URL or a free folder. */
+async function claimOrLocate(folder: DataFolder): Promise<Claim | string> {
+  for (;;) {
+    const found = (await folder.runningServer())?.url ?? (await folder.claim());
+    if (found) return found;
+    const settled = async (): Promise<boolean> =>
+      !folder.isClaimed() || (await folder.runningServer()) !== null;
+    if (!(await waitUntil(settled, START_TIMEOUT_MS))) {
+      throw new CountersignError(
+        'CONFLICT',
+        `Another process has ${folder.root} but is not serving it. End that process, or set COUNTERSIGN_HOME to another folder.`,
+      );
+    }
+  }
+}
+
+async function serveClaimed(folder: DataFolder, claim: Claim, options: ServeOptions): Promise<void> {
+  const stop = stopSignal();
+  const stopped = once(stop, 'abort');
+  const host = options.host ?? '127.0.0.1';
+  const token = await folder.operatorToken();
+
+  await withDatabase(folder, async (databaseUrl) => {
+    const startServer = await loadServer();
+    const shared = {
+      dataFolder: folder.root,
+      databaseUrl,
+      host,
+      token,
+      webRoot: WEB_ROOT,
+      version: version(),
+    };
+    const server = await onFreePort(host, options.port, (port) => startServer({ ...shared, port }));
+    try {
+      if (stop.aborted) return;
+      await claim.announce(server.url);
+      await options.onReady(server.url, { alreadyRunning: false });
+      await stopped;
+    } finally {
+      await claim.withdraw();
+      await Promise.race([server.close(), sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
+    }
+  });
+}
+
+async function withDatabase(folder: DataFolder, use: (url: string) => Promise<void>): Promise<void> {
+  const external = process.env['COUNTERSIGN_DATABASE_URL'];
+  if (external) return use(external);
+  const cluster = await PrivateCluster.start(folder.path(DATABASE_FOLDER));
+  try {
+    await use(cluster.url);
+  } finally {
+    await cluster.stop();
+  }
+}
+
+/** A repeated signal changes nothing, because npm passes on the Ctrl-C that the terminal has sent already. */
+function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => {
+      controller.abort();
+    });
+  }
+  // After a hang-up there is no terminal to write to, and that must not cut the shutdown short.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  return controller.signal;
+}

@@ -1,0 +1,79 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import { capture, report, SetupError } from '../bootstrap/system.js';
+import { ROOT } from './files.ts';
+import { runIfOutdated, sourcesIn, type Step } from './incremental.ts';
+
+// Compilers are imported only by a step that runs, so that finding everything current takes no time.
+
+const SCHEMA = 'libs/api/schema.graphql';
+const NODE_LIBRARIES = [
+  ...readdirSync(path.join(ROOT, 'libs')).map((name) => `libs/${name}/src`),
+  'tools/bootstrap',
+];
+
+const schemaTypes: Step = {
+  name: 'schema-types',
+  inputs: [SCHEMA],
+  outputs: ['libs/api/src/schema.generated.ts'],
+  run: async () => (await import('./codegen.ts')).generateSchemaTypes(),
+};
+
+function documents(app: string): Step {
+  const operations = sourcesIn(`apps/${app}/src`).filter((file) => file.endsWith('.graphql'));
+  return {
+    name: `${app}-documents`,
+    inputs: [SCHEMA, ...operations],
+    outputs: operations.map((file) => file.replace(/\.graphql$/, '.generated.ts')),
+    run: async () => (await import('./codegen.ts')).generateDocuments(app),
+  };
+}
+
+function nodeBundle(app: 'server' | 'cli', inputs: string[]): Step {
+  return {
+    name: app,
+    inputs: [`apps/${app}/src`, ...NODE_LIBRARIES, ...inputs],
+    outputs: [`dist/${app}/main.mjs`],
+    run: async () => {
+      report(`Building the ${app === 'cli' ? 'command' : app}…`);
+      await (await import('./bundle.ts')).bundle(app);
+    },
+  };
+}
+
+const webBundle: Step = {
+  name: 'web',
+  inputs: ['apps/web', 'angular.json', 'libs/api'],
+  outputs: ['dist/web/index.html'],
+  run: async () => {
+    report('Building the Action Center…');
+    const angular = path.join(ROOT, 'node_modules/@angular/cli/bin/ng.js');
+    await capture(process.execPath, [angular, 'build', 'web'], { cwd: ROOT, stdio: ['ignore', 2, 2] });
+  },
+};
+
+/** What can be asked for by name, each with its steps in order. */
+const TARGETS = new Map<string, Step[]>([
+  ['server', [nodeBundle('server', [])]],
+  ['cli', [documents('cli'), nodeBundle('cli', [SCHEMA])]],
+  ['web', [schemaTypes, documents('web'), webBundle]],
+  ['codegen', [schemaTypes, documents('cli'), documents('web')]],
+]);
+
+/** Brings the named targets up to date, or with no name, all of them. */
+export async function build(names: string[] = []): Promise<void> {
+  const known = [...TARGETS.keys()];
+  const steps = (names.length > 0 ? names : known).flatMap((name) => {
+    const target = TARGETS.get(name);
+    if (!target) throw new SetupError(`There is no target "${name}". Choose from: ${known.join(', ')}.`);
+    return target;
+  });
+  const failures: string[] = [];
+  // One app's mistake must not leave the others without their types or bundles.
+  for (const step of new Map(steps.map((each) => [each.name, each])).values()) {
+    await runIfOutdated(step).catch((error: unknown) => {
+      failures.push(`${step.name}: ${error instanceof Error ? error.message : String(error)}`);
+    });
+  }
+  if (failures.length > 0) throw new SetupError(`The build failed.\n${failures.join('\n')}`);
+}
