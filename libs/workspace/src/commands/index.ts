@@ -1,1 +1,5 @@
-export {};
+export { commandEnvironment } from './environment';
+export { runCommand, succeeded } from './run-command';
+export type { CommandOptions, CommandResult, RunControls } from './run-command';
+export { spawnSupervised } from './spawn-supervised';
+export type { ProcessExit, SpawnOptions, SupervisedProcess } from './spawn-supervised';

@@ -1,0 +1,123 @@
+import { resolve } from 'node:path';
+import { type CommandOptions, type CommandResult, runCommand, type RunControls } from '../commands';
+import type { Store } from '../git';
+import type { Snapshot } from '../workspaces';
+import { hidingCopiedSecrets, type Preparation, setupKeyOfFiles } from './preparation';
+import { SetupFailure } from './quiet-setup';
+import { guardedSwap, type HookCall, runHooksIn } from './run-hooks';
+import { recordedKey } from './setup-record';
+import { Slot } from './slot';
+import { SlotPool } from './slot-pool';
+import { editTree } from './tree-edits';
+
+export interface CheckoutRequest {
+  readonly checkpoint: Snapshot;
+  readonly baseCommit: string;
+  readonly preparation: Preparation;
+  readonly controls: RunControls;
+}
+
+export type CheckRequest = CheckoutRequest & Pick<CommandOptions, 'command' | 'env'>;
+export type HooksRequest = CheckoutRequest & HookCall;
+
+export interface CheckResult extends CommandResult {
+  /** The rest of the result is then setup's, and the command never ran. */
+  readonly setupFailed: boolean;
+  /** A commit on top of the checkpoint, when the command changed tracked files. */
+  readonly changed: Snapshot | null;
+}
+
+interface Options {
+  readonly store: Store;
+  /** Belongs to this instance alone. */
+  readonly directory: string;
+  readonly maxNewFileBytes: number;
+}
+
+const NOT_RUN = { outcome: 'error', exitCode: null, durationMs: 0, droppedBytes: 0 } as const;
+
+/** The checkouts in which one project's checks and hooks run. Calls at the same time get separate ones. */
+export class CheckCheckouts {
+  private readonly pool: SlotPool;
+
+  constructor(private readonly options: Options) {
+    this.pool = new SlotPool(resolve(options.directory), recordedKey);
+  }
+
+  /** Runs a command in the project's folder of a checkout of the checkpoint. */
+  run(request: CheckRequest): Promise<CheckResult> {
+    const { checkpoint, command, env } = request;
+    return this.inSlot(checkpoint.tree, request, async (slot, controls) => {
+      const result = await runCommand({ ...controls, command, env, cwd: slot.projectDirectory });
+      const tree = result.outcome === 'exited' ? await slot.editedTree() : checkpoint.tree;
+      return {
+        ...result,
+        setupFailed: false,
+        changed: await this.commit(checkpoint, tree, 'Edits by a check'),
+      };
+    }).catch(resultOfFailedSetup);
+  }
+
+  /** Runs the hooks as if the checkpoint were being committed on the base. */
+  async runHooks(request: HooksRequest): Promise<CheckResult & { message: string }> {
+    const { checkpoint, hooks, message } = request;
+    const { store, maxNewFileBytes } = this.options;
+    if (hooks.missing !== null) {
+      request.controls.onOutput('stderr', request.controls.redactor.redact(`${hooks.missing}\n`));
+      return { ...NOT_RUN, error: hooks.missing, setupFailed: false, changed: null, message };
+    }
+    // The base's hook files stand in for the session's while the hooks run, and give way again afterwards.
+    const { session, base } = guardedSwap(await store.listFiles(checkpoint.tree), hooks);
+    const judged = await editTree(store, checkpoint.tree, { remove: session, add: base });
+    return this.inSlot(judged, request, async (slot, controls) => {
+      const result = await runHooksIn(slot.root, request, controls);
+      const edited = result.outcome === 'exited' ? await slot.stagedTree(maxNewFileBytes) : judged;
+      const tree =
+        edited === judged ? checkpoint.tree : await editTree(store, edited, { remove: base, add: session });
+      return {
+        ...result,
+        setupFailed: false,
+        changed: await this.commit(checkpoint, tree, 'Edits by a hook'),
+      };
+    }).catch((error: unknown) => ({ ...resultOfFailedSetup(error), message }));
+  }
+
+  /**
+   * Lends a prepared checkout, with controls whose redactor knows the copied secrets.
+   * Rejects with a `SetupFailure` when it cannot be prepared.
+   */
+  use<T>(
+    request: CheckoutRequest,
+    work: (projectDirectory: string, controls: RunControls) => Promise<T>,
+  ): Promise<T> {
+    return this.inSlot(request.checkpoint.tree, request, (slot, controls) =>
+      work(slot.projectDirectory, controls),
+    );
+  }
+
+  private async inSlot<T>(
+    tree: string,
+    { baseCommit, preparation, controls }: CheckoutRequest,
+    work: (slot: Slot, controls: RunControls) => Promise<T>,
+  ): Promise<T> {
+    const { store } = this.options;
+    const files = await store.listFiles(tree);
+    const key = await setupKeyOfFiles(files, preparation);
+    return this.pool.borrow(key, async (directory) => {
+      const slot = new Slot(store, directory, { tree, files, baseCommit, preparation, key });
+      await slot.fill(controls);
+      return work(slot, await hidingCopiedSecrets(controls, preparation));
+    });
+  }
+
+  private async commit(parent: Snapshot, tree: string, message: string): Promise<Snapshot | null> {
+    if (tree === parent.tree) return null;
+    return { tree, commit: await this.options.store.commitTree({ tree, parents: [parent.commit], message }) };
+  }
+}
+
+function resultOfFailedSetup(error: unknown): CheckResult {
+  if (!(error instanceof SetupFailure)) throw error;
+  const setupFailed = error.result.outcome !== 'cancelled';
+  return { ...error.result, error: setupFailed ? error.message : null, setupFailed, changed: null };
+}

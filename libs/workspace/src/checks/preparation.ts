@@ -1,0 +1,107 @@
+import { readFile } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import {
+  CountersignError,
+  isSetupInput,
+  messageOf,
+  type ProjectConfig,
+  secretsInDotenv,
+} from '@countersign/core';
+import { type CommandResult, runCommand, type RunControls } from '../commands';
+import type { Store, TreeFile } from '../git';
+import { hasContent } from '../git/trees';
+import { digestOf, digestOfFile, listFiles, makeParents, pathInside, replaceWithCopy } from './files';
+
+const DOTENV_NAME = /^\.env|\.env$|^\.dev\.vars$/;
+
+export interface Preparation {
+  readonly config: ProjectConfig;
+  /** The project's folder in the user's working copy, which `copy` reads. */
+  readonly sourceDirectory: string;
+  /** The project's folder within the repository; '' for the root. */
+  readonly subdirectory: string;
+}
+
+/** Equal keys mean that copy and setup would make the same thing. */
+export async function setupKey(store: Store, tree: string, preparation: Preparation): Promise<string> {
+  return setupKeyOfFiles(await store.listFiles(tree), preparation);
+}
+
+export async function setupKeyOfFiles(files: readonly TreeFile[], preparation: Preparation): Promise<string> {
+  const { config, sourceDirectory, subdirectory } = preparation;
+  const isInput = (file: TreeFile): boolean =>
+    // Setup may be what fills a submodule.
+    !hasContent(file) || isSetupInput(config, posix.relative(`/${subdirectory}`, `/${file.path}`));
+  const inputs = config.setup ? files.filter(isInput).map(({ path, blob }) => [path, blob]) : [];
+  const copies = [];
+  for (const path of await copiedFiles(preparation)) {
+    copies.push([path, await digestOfFile(join(sourceDirectory, path))]);
+  }
+  return digestOf({ setup: config.setup, subdirectory, inputs, copies });
+}
+
+/** Copies what `copy` lists into a checkout's project folder, then runs `setup` there. */
+export async function prepareDirectory(
+  projectDirectory: string,
+  preparation: Preparation,
+  controls: RunControls,
+): Promise<CommandResult> {
+  const done = { outcome: 'exited', exitCode: 0, durationMs: 0, droppedBytes: 0, error: null } as const;
+  const say = (line: string): void => controls.onOutput('stderr', controls.redactor.redact(`${line}\n`));
+  try {
+    for (const entry of preparation.config.copy) await copyEntry(entry, projectDirectory, preparation, say);
+  } catch (error) {
+    const cause = `Could not copy what "copy" lists: ${messageOf(error)}. Fix that, or take it off the list.`;
+    return { ...done, outcome: 'error', exitCode: null, error: controls.redactor.redact(cause) };
+  }
+  const { setup } = preparation.config;
+  if (!setup) return done;
+  return runCommand({
+    ...(await hidingCopiedSecrets(controls, preparation)),
+    command: setup,
+    cwd: projectDirectory,
+  });
+}
+
+/** The same controls, with a redactor that also knows the secrets in the dotenv files that `copy` brings in. */
+export async function hidingCopiedSecrets(
+  controls: RunControls,
+  preparation: Preparation,
+): Promise<RunControls> {
+  const secrets = [];
+  for (const path of await copiedFiles(preparation)) {
+    if (!DOTENV_NAME.test(posix.basename(path))) continue;
+    secrets.push(...secretsInDotenv(await readFile(join(preparation.sourceDirectory, path), 'utf8')));
+  }
+  return secrets.length === 0 ? controls : { ...controls, redactor: controls.redactor.withSecrets(secrets) };
+}
+
+async function copyEntry(
+  entry: string,
+  projectDirectory: string,
+  { sourceDirectory }: Preparation,
+  say: (line: string) => void,
+): Promise<void> {
+  const files = await filesOfEntry(sourceDirectory, entry);
+  if (files.length === 0) say(`Not copied: there is no file at ${join(sourceDirectory, entry)}.`);
+  for (const path of files) {
+    const obstacle = await makeParents(projectDirectory, path);
+    if (obstacle === null) await replaceWithCopy(join(sourceDirectory, path), join(projectDirectory, path));
+    else say(`Not copied: ${path}, because ${obstacle} is a link or a file in this checkout.`);
+  }
+}
+
+async function copiedFiles({ config, sourceDirectory }: Preparation): Promise<string[]> {
+  return (await Promise.all(config.copy.map((entry) => filesOfEntry(sourceDirectory, entry)))).flat();
+}
+
+function filesOfEntry(sourceDirectory: string, entry: string): Promise<string[]> {
+  const path = pathInside(sourceDirectory, join(sourceDirectory, entry));
+  if (!path || path.toLowerCase().split('/').includes('.git')) {
+    throw new CountersignError(
+      'BAD_INPUT',
+      `"copy" lists ${entry}. List only paths in the project, outside .git.`,
+    );
+  }
+  return listFiles(sourceDirectory, path);
+}

@@ -1,0 +1,24 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Store, TreeFile } from '../git';
+
+/** Writes `tree` without the files in `remove` and with those in `add`. */
+export async function editTree(
+  store: Store,
+  tree: string,
+  { remove, add }: { remove: readonly TreeFile[]; add: readonly TreeFile[] },
+): Promise<string> {
+  if (remove.length + add.length === 0) return tree;
+  const entries = [...remove.map((file) => ({ ...file, mode: '0' })), ...add];
+  const input = entries.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join('');
+  const scratch = await mkdtemp(join(tmpdir(), 'countersign-index-'));
+  try {
+    const env = { GIT_INDEX_FILE: join(scratch, 'index') };
+    await store.git.bytes(['read-tree', tree], { env });
+    await store.git.bytes(['update-index', '-z', '--index-info'], { env, input });
+    return await store.git.text(['write-tree'], { env });
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,62 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+
+/**
+ * Waits until its input closes, which the kernel also does when we are killed, then ends the process group
+ * and every process that inherited the mark. The mark finds those that left the group with `setsid`.
+ * It looks again after each round, because a process may fork while it is being found.
+ */
+const SCRIPT = `
+read -r mark || exit 0
+read -r group && read -r _
+[ -n "$group" ] && kill -s KILL -- "-$group"
+
+marked() {
+  if [ -e /proc/self/environ ]; then
+    grep -lsF "$mark=" /proc/[0-9]*/environ | cut -d/ -f3
+  else
+    ps -axEww -o pid=,command= | while read -r pid rest; do
+      case $rest in (*"$mark="*) echo "$pid" ;; esac
+    done
+  fi
+}
+
+for round in 1 2 3 4 5 6 7 8 9 10; do
+  pids=$(marked)
+  [ -n "$pids" ] || break
+  kill -s KILL $pids
+done
+`;
+
+/** A small process that outlives us, and whose one job is to end what one command started. */
+export interface Reaper {
+  /** Variables to add to the command's environment. Each has its own name, so nested commands carry all. */
+  readonly mark: Readonly<Record<string, string>>;
+  watchGroup(leaderPid: number): void;
+  reap(): Promise<void>;
+}
+
+export async function startReaper(): Promise<Reaper> {
+  const name = `SUPERVISED_${randomBytes(12).toString('hex').toUpperCase()}`;
+  const shell = spawn('/bin/sh', ['-c', SCRIPT], {
+    cwd: '/',
+    env: { PATH: `/usr/bin:/bin:${process.env['PATH'] ?? ''}`, LC_ALL: 'C' },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    // In a session of its own, a signal to our group does not reach it.
+    detached: true,
+  });
+  await once(shell, 'spawn');
+  const finished = new Promise((resolve) => shell.once('exit', resolve));
+  // Writing fails only when someone killed the reaper, which must not take the server down.
+  shell.stdin.on('error', () => undefined);
+  shell.stdin.write(`${name}\n`);
+  return {
+    mark: { [name]: '1' },
+    watchGroup: (leaderPid) => void shell.stdin.write(`${leaderPid}\n`),
+    reap: async () => {
+      shell.stdin.end();
+      await finished;
+    },
+  };
+}

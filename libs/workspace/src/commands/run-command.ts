@@ -1,0 +1,111 @@
+import { constants } from 'node:os';
+import type { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { messageOf, type Redactor } from '@countersign/core';
+import { commandEnvironment } from './environment';
+import { OutputRecorder } from './output-recorder';
+import type { OutputStream } from './output-tail';
+import { type ProcessExit, spawnSupervised, type SupervisedProcess } from './spawn-supervised';
+
+/** How long output may stay open after exit. Only a process that escaped supervision holds it that long. */
+const DRAIN_MS = 1000;
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface RunControls {
+  readonly timeoutMs: number;
+  readonly signal?: AbortSignal;
+  readonly redactor: Redactor;
+  readonly outputLimitBytes: number;
+  /** Gets redacted, storable text: the head as it is written, and the tail at the end. Must not throw. */
+  readonly onOutput: (stream: OutputStream, text: string) => void;
+  readonly hiddenVariables?: readonly string[];
+}
+
+export interface CommandOptions extends RunControls {
+  /** A line for `sh -c`, or a program and its arguments. */
+  readonly command: string | readonly string[];
+  readonly cwd: string;
+  readonly env?: Readonly<Record<string, string>>;
+  readonly input?: string;
+}
+
+export interface CommandResult {
+  readonly outcome: 'exited' | 'timed_out' | 'cancelled' | 'error';
+  /** Null unless the outcome is `exited`. Death by a signal is 128 plus its number, as in a shell. */
+  readonly exitCode: number | null;
+  readonly durationMs: number;
+  readonly droppedBytes: number;
+  readonly error: string | null;
+}
+
+type Ending = Pick<CommandResult, 'outcome' | 'exitCode' | 'error'>;
+type Interruption = 'timed_out' | 'cancelled';
+
+export function succeeded(result: CommandResult): boolean {
+  return result.outcome === 'exited' && result.exitCode === 0;
+}
+
+/** Runs a command to its end. A command that cannot start is a result too, not an exception. */
+export async function runCommand(options: CommandOptions): Promise<CommandResult> {
+  const startedAt = performance.now();
+  const recorder = new OutputRecorder(options);
+  const ending = await execute(options, recorder).catch((error: unknown): Ending => {
+    return { outcome: 'error', exitCode: null, error: options.redactor.redact(messageOf(error)) };
+  });
+  return { ...ending, durationMs: Math.round(performance.now() - startedAt), droppedBytes: recorder.end() };
+}
+
+async function execute(options: CommandOptions, recorder: OutputRecorder): Promise<Ending> {
+  if (options.signal?.aborted) return interrupted('cancelled', options);
+  const { command, input } = options;
+  const child = await spawnSupervised({
+    argv: typeof command === 'string' ? ['/bin/sh', '-c', command] : command,
+    cwd: options.cwd,
+    env: commandEnvironment(options.env, options.hiddenVariables),
+    stdin: input === undefined ? 'ignore' : 'pipe',
+  });
+  child.stdin?.end(input);
+  const streams = (['stdout', 'stderr'] as const).map((name) =>
+    child[name].on('data', (chunk: Buffer) => recorder.write(name, chunk)),
+  );
+  const interruption = await exitOrInterruption(child, options);
+  const exit = await (interruption ? child.stop() : child.exited);
+  await Promise.all(streams.map(drain));
+  return interruption ? interrupted(interruption, options) : exitedBy(exit);
+}
+
+function exitOrInterruption(child: SupervisedProcess, controls: RunControls): Promise<Interruption | null> {
+  return new Promise((resolve) => {
+    const settle = (interruption: Interruption | null): void => {
+      clearTimeout(timer);
+      controls.signal?.removeEventListener('abort', cancel);
+      resolve(interruption);
+    };
+    const cancel = (): void => settle('cancelled');
+    const timer = setTimeout(() => settle('timed_out'), Math.min(controls.timeoutMs, LONGEST_TIMER_MS));
+    controls.signal?.addEventListener('abort', cancel);
+    if (controls.signal?.aborted) cancel();
+    void child.exited.then(() => settle(null));
+  });
+}
+
+async function drain(stream: Readable): Promise<void> {
+  // The extra turn of the event loop reads what is in the pipe, even if we were stalled for the whole wait.
+  const timer = setTimeout(() => setImmediate(() => stream.destroy()), DRAIN_MS);
+  await finished(stream, { writable: false }).catch(() => undefined);
+  clearTimeout(timer);
+}
+
+function interrupted(outcome: Interruption, { timeoutMs }: RunControls): Ending {
+  const error =
+    outcome === 'timed_out'
+      ? `Stopped after its time limit of ${timeoutMs / 1000} s. If it needs longer, raise its timeout.`
+      : null;
+  return { outcome, exitCode: null, error };
+}
+
+function exitedBy({ exitCode, signal }: ProcessExit): Ending {
+  if (signal === null) return { outcome: 'exited', exitCode, error: null };
+  return { outcome: 'exited', exitCode: 128 + constants.signals[signal], error: `Ended by ${signal}.` };
+}
