@@ -1,0 +1,18 @@
+import type { CommandEntry } from '../kit';
+import { doctorCommand } from './doctor';
+import { execCommand } from './exec';
+import { initCommand } from './init';
+import { landCommand } from './land';
+import { openCommand } from './open';
+import { projectCommands } from './project';
+import { questionCommands } from './question';
+import { serveCommand, stopCommand } from './server';
+import { sessionCommands } from './session';
+import { statusCommand } from './status';
+
+/** Every command, under its heading in the help. A new one needs only a line here. */
+export const COMMANDS: Record<string, CommandEntry[]> = {
+  Work: [execCommand, landCommand, statusCommand, openCommand],
+  Manage: [sessionCommands, questionCommands, projectCommands],
+  'Set up': [serveCommand, stopCommand, initCommand, doctorCommand],
+};

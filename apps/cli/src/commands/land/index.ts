@@ -1,0 +1,89 @@
+import {
+  type Client,
+  connect,
+  defineCommand,
+  EXIT,
+  MARKS,
+  type Outcome,
+  type Output,
+  paint,
+  requireConfirmation,
+  yesOption,
+} from '../../kit';
+import { standingAgainst } from '../../sessions/blockers';
+import { evidence, gateSummary, headline, whatNext } from '../../sessions/evidence';
+import { findSession, type Session, sessionArgument } from '../../sessions/find';
+import { followSession } from '../../sessions/follow';
+import {
+  ApproveSessionDocument,
+  RunValidationDocument,
+  TakeCheckpointDocument,
+} from '../../sessions/sessions.generated';
+import { requireReason, type Waiver, waiverOptions } from '../../sessions/waiver';
+import { LandSessionDocument } from './land.generated';
+
+const SHORT_HASH_LENGTH = 10;
+
+export const landCommand = defineCommand({
+  name: 'land',
+  summary: 'Show the evidence, approve that tree and land it',
+  details: 'Checks that are missing run first. Exits 1, and lands nothing, while a blocker stands.',
+  examples: ['land 3f2a9c1e', 'land 3f2a9c1e --yes --waive NO_CHECKS --reason "Only prose"'],
+  parameters: { id: sessionArgument, yes: yesOption, ...waiverOptions },
+  async run({ id, yes, ...waiver }, output) {
+    requireReason(waiver);
+    const client = await connect(output);
+    let session = await findSession(client, id);
+
+    if (session.status === 'OPEN') session = await gatherEvidence(client, output, session);
+    // Someone else may have landed or ended it while the checks ran.
+    if (session.status === 'OPEN') {
+      output.print(headline(session), ...evidence(session), '');
+      if (standingAgainst(session.blockers, waiver.waive).length > 0) return blocked(client, output, session);
+      if (!yes) await requireConfirmation(output, confirmation(session, waiver));
+      await approveAndLand(client, session, waiver);
+    }
+    await followSession(client, output, session, ({ status }) => status !== 'LANDING');
+    return outcomeOf(client, output, await findSession(client, session.id));
+  },
+});
+
+async function gatherEvidence(client: Client, output: Output, before: Session): Promise<Session> {
+  const input = { sessionId: before.id };
+  await client.request(TakeCheckpointDocument, { input });
+  const settled = await followSession(client, output, before);
+  if (settled.gate?.nextStep === 'RUN_CHECKS') {
+    await client.request(RunValidationDocument, { input });
+    await followSession(client, output, settled);
+  }
+  return findSession(client, before.id);
+}
+
+async function approveAndLand(client: Client, { id, tree, gate }: Session, waiver: Waiver): Promise<void> {
+  // An open gate has its approval, and another would replace the waivers that came with it.
+  if (!gate?.open)
+    await client.request(ApproveSessionDocument, { input: { sessionId: id, tree, ...waiver } });
+  await client.request(LandSessionDocument, { input: { sessionId: id } });
+}
+
+function confirmation({ tree, project }: Session, { waive }: Waiver): string {
+  const waiving = waive.length > 0 ? `, waive ${waive.join(', ')}` : '';
+  return `Approve tree ${tree.slice(0, SHORT_HASH_LENGTH)}${waiving} and land it on ${project.targetBranch}?`;
+}
+
+async function outcomeOf(client: Client, output: Output, session: Session): Promise<Outcome> {
+  const { status, landedCommit, project } = session;
+  if (status === 'LANDED' && landedCommit) {
+    const commit = paint('cyan', landedCommit.slice(0, SHORT_HASH_LENGTH));
+    return { value: session, lines: [[MARKS.good, ` Landed on ${project.targetBranch} as `, commit, '.']] };
+  }
+  output.print(...gateSummary(session));
+  return blocked(client, output, session);
+}
+
+async function blocked(client: Client, output: Output, session: Session): Promise<Outcome> {
+  const cause =
+    session.status === 'OPEN' ? 'the gate is closed' : `the session is ${session.status.toLowerCase()}`;
+  output.tell([MARKS.bad, ` Not landed: ${cause}.`]);
+  return { value: session, lines: await whatNext(client, output, session), exitCode: EXIT.failed };
+}

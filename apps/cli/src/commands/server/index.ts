@@ -1,0 +1,34 @@
+import { defineCommand, flag, integerOption, repoOption, textOption } from '../../kit';
+
+export const serveCommand = defineCommand({
+  name: 'serve',
+  summary: 'Start everything and print a link that signs in (the default command)',
+  details:
+    'The repository becomes a project. When a server runs on this data folder already, it is\n' +
+    'added there, and the link points to that server.',
+  examples: ['serve', 'serve --repo ~/code/shop --port 8080 --no-open'],
+  parameters: {
+    repo: repoOption,
+    port: integerOption('--port <n>', 'default: 4747 or the next free one; 0 for any', {
+      min: 0,
+      max: 65535,
+    }),
+    host: textOption('--host <host>', 'the address to listen on (default: 127.0.0.1)'),
+    open: flag('--no-open', 'do not open a browser'),
+  },
+  async run(input, output) {
+    const { runServer } = await import('./lifecycle');
+    return runServer(input, output);
+  },
+});
+
+export const stopCommand = defineCommand({
+  name: 'stop',
+  summary: "Stop this data folder's server and its database",
+  examples: ['stop'],
+  parameters: {},
+  async run(_, output) {
+    const { stopRunningServer } = await import('./lifecycle');
+    return stopRunningServer(output);
+  },
+});

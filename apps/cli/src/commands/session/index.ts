@@ -1,0 +1,24 @@
+import { defineGroup } from '../../kit';
+import { diff } from './diff';
+import { exportBranch, finalize } from './finish';
+import { list } from './list';
+import { approve, reject, requestChanges } from './review';
+import { show } from './show';
+import { validate } from './validate';
+import { merge, note, restore, start } from './work';
+
+export const sessionCommands = defineGroup('session', 'Inspect, change and review sessions', [
+  start,
+  list,
+  show,
+  diff,
+  validate,
+  restore,
+  note,
+  merge,
+  approve,
+  requestChanges,
+  reject,
+  finalize,
+  exportBranch,
+]);

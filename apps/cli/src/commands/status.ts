@@ -1,0 +1,38 @@
+import { plural } from '@countersign/core';
+import { connect, defineCommand, paint, section, textOption } from '../kit';
+import { findProject } from '../projects/projects';
+import { questionLines } from '../questions/question-lines';
+import { sessionTable } from '../sessions/session-table';
+import { StatusDocument } from './status.generated';
+
+export const statusCommand = defineCommand({
+  name: 'status',
+  summary: 'Show what waits for you and what is under way',
+  examples: ['status', 'status --json'],
+  parameters: { repo: textOption('--repo <dir>', "only this project's sessions") },
+  async run({ repo }, output) {
+    const client = await connect(output);
+    const projectId = repo && (await findProject(client, repo)).id;
+    const status = await client.request(StatusDocument, { projectId });
+    const { system, projects, questions, sessions } = status;
+    const moreQuestions = questions.totalCount > questions.nodes.length;
+    return {
+      value: { url: client.url, ...status },
+      lines: [
+        `Countersign ${system.version} at ${client.url}, with ${plural(projects.length, 'project')}.`,
+        ...section(`Waiting for you (${questions.totalCount})`, [
+          ...questions.nodes.flatMap(questionLines),
+          ...(moreQuestions ? [paint('dim', 'All of them: countersign question list')] : []),
+        ]),
+        ...(sessions.nodes.length === 0
+          ? ['', 'No open sessions. Start one with: countersign exec "PROMPT" -- COMMAND']
+          : section('Open sessions', [
+              ...sessionTable(sessions.nodes),
+              ...(sessions.pageInfo.hasNextPage
+                ? [paint('dim', 'All of them: countersign session list')]
+                : []),
+            ])),
+      ],
+    };
+  },
+});

@@ -1,0 +1,14 @@
+export type { Client } from './client';
+export { type CommandEntry, defineCommand, defineGroup, type Outcome } from './command';
+export { requireConfirmation } from './confirm';
+export { connect } from './connect';
+export { EXIT, type ExitCode } from './exit-codes';
+export { linkTo, openInBrowser, signInLink } from './links';
+export { MARKS } from './marks';
+export type { Output } from './output';
+export * from './parameters';
+export * from './shared-parameters';
+export { withSpinner } from './spinner';
+export * from './table';
+export * from './text';
+export { watchUntil } from './watch';

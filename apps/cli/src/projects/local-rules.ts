@@ -1,0 +1,48 @@
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import {
+  CountersignError,
+  decodeUserFile,
+  DETECTION_FILES,
+  detectProjectConfig,
+  parseProjectConfig,
+  type ProjectConfig,
+  renderProjectConfig,
+} from '@countersign/core';
+import { hasCode } from '@countersign/workspace';
+import { RULES_FILE } from './locate';
+
+/** The rules as the user's checkout has them. Only those on the target branch are in force. */
+export async function readLocalRules(folder: string): Promise<ProjectConfig> {
+  const names = await readdir(folder);
+  return names.includes(RULES_FILE) ? parseProjectConfig(await readText(folder, RULES_FILE)) : detect(folder);
+}
+
+export async function writeDetectedRules(
+  folder: string,
+  overwrite: boolean,
+): Promise<{ file: string; config: ProjectConfig }> {
+  const file = path.join(folder, RULES_FILE);
+  const config = await detect(folder);
+  await writeFile(file, renderProjectConfig(config), { flag: overwrite ? 'w' : 'wx' }).catch(
+    (error: unknown) => {
+      throw hasCode(error, 'EEXIST')
+        ? new CountersignError('CONFLICT', `${file} exists already. Edit it, or replace it with --force.`)
+        : error;
+    },
+  );
+  return { file, config };
+}
+
+async function detect(folder: string): Promise<ProjectConfig> {
+  const names = await readdir(folder);
+  const present = DETECTION_FILES.filter((name) => names.includes(name));
+  const contents = await Promise.all(
+    present.map(async (name) => [name, await readText(folder, name)] as const),
+  );
+  return detectProjectConfig({ names, contents: new Map(contents) });
+}
+
+async function readText(folder: string, name: string): Promise<string> {
+  return decodeUserFile(await readFile(path.join(folder, name)));
+}

@@ -1,0 +1,53 @@
+import { CountersignError } from '@countersign/core';
+import { type Client, type Line, type Output, paint, shellWord, withSpinner } from '../kit';
+import { AddProjectDocument, type ProjectDetailFragment, ProjectsDocument } from './projects.generated';
+
+export type Project = ProjectDetailFragment;
+
+/** The folder that `--repo` names, or else the project around the current folder. */
+export async function projectFolder(repo: string | undefined): Promise<string> {
+  const { locateProject } = await import('./locate');
+  return locateProject(repo);
+}
+
+/** Adds the folder, or finds it, and tells the user when its rules are not what they may expect. */
+export async function addProject(
+  client: Client,
+  output: Output,
+  path: string,
+  targetBranch?: string,
+): Promise<Project> {
+  const { addProject: project } = await withSpinner(output, `Reading ${path}`, () =>
+    client.request(AddProjectDocument, { input: { path, targetBranch } }),
+  );
+  for (const message of [project.rules.error, project.rules.notice]) {
+    if (message) output.warn(message);
+  }
+  return project;
+}
+
+export async function listProjects(client: Client): Promise<Project[]> {
+  return (await client.request(ProjectsDocument, {})).projects;
+}
+
+export async function findProject(client: Client, repo: string): Promise<Project> {
+  const path = await projectFolder(repo);
+  const project = (await listProjects(client)).find((each) => each.path === path);
+  if (project) return project;
+  const message = `${path} is not a project yet. Add it with: countersign project add ${shellWord(path)}`;
+  throw new CountersignError('NOT_FOUND', message);
+}
+
+export function checkNames({ rules }: Project): string {
+  if (rules.error) return 'unreadable';
+  if (rules.checks.length === 0) return 'none';
+  return rules.checks.map(({ name }) => name).join(', ') + (rules.source === 'DETECTED' ? ' (detected)' : '');
+}
+
+export function projectLine(project: Project): Line {
+  return [
+    'Project ',
+    paint('bold', project.name),
+    ` lands on ${project.targetBranch}. Checks: ${checkNames(project)}.`,
+  ];
+}

@@ -1,0 +1,91 @@
+import type { FileStatus, GateStageState } from '@countersign/api';
+import { plural } from '@countersign/core';
+import {
+  type Client,
+  columns,
+  type Line,
+  linkTo,
+  MARKS,
+  oneLine,
+  type Output,
+  paint,
+  section,
+  words,
+} from '../kit';
+import { type Session, sessionPath } from './find';
+import { nextCommand } from './next-command';
+import type { ChangedFileSummaryFragment } from './sessions.generated';
+import { validationLine } from './validations';
+
+const LISTED_FILES = 30;
+const FILE_LETTERS: Record<FileStatus, string> = { ADDED: 'A', MODIFIED: 'M', DELETED: 'D', RENAMED: 'R' };
+const STAGE_MARKS: Record<GateStageState, Line> = {
+  PASSED: MARKS.good,
+  PENDING: MARKS.waiting,
+  BLOCKED: MARKS.bad,
+  WAIVED: MARKS.notable,
+};
+
+export function headline({ shortId, title }: Pick<Session, 'shortId' | 'title'>): Line {
+  return [paint('cyan', shortId), ' ', paint('bold', oneLine(title))];
+}
+
+/** What a person decides on: the change, its checks and the gate. */
+export function evidence(session: Session): Line[] {
+  const checks = (session.gate?.checks ?? []).map(({ name, validation }) =>
+    validation ? validationLine(validation) : [MARKS.waiting, ` ${name} has not run`],
+  );
+  return [...diffSummary(session), ...section('Checks', checks), ...gateSummary(session)];
+}
+
+export function diffSummary({ diff, shortId }: Pick<Session, 'diff' | 'shortId'>): Line[] {
+  if (diff.files.length === 0) return ['', paint('bold', 'No files changed')];
+  const omitted = diff.files.length - LISTED_FILES;
+  return section(`${plural(diff.files.length, 'file')} changed, +${diff.additions} -${diff.deletions}`, [
+    ...fileLines(diff.files.slice(0, LISTED_FILES)),
+    ...(omitted > 0
+      ? [paint('dim', `… and ${omitted} more: countersign session diff ${shortId} --stat`)]
+      : []),
+  ]);
+}
+
+export function fileLines(files: ChangedFileSummaryFragment[]): Line[] {
+  return columns(
+    files.map(({ status, path, oldPath, binary, additions, deletions }) => [
+      FILE_LETTERS[status],
+      binary ? 'binary' : [paint('green', `+${additions}`), ' ', paint('red', `-${deletions}`)],
+      status === 'RENAMED' && oldPath ? `${oldPath} → ${path}` : path,
+    ]),
+  );
+}
+
+export function gateSummary({ gate, flags, blockers }: Session): Line[] {
+  if (!gate) return [];
+  const stages = gate.stages.map(({ name, state, summary }) => [
+    [STAGE_MARKS[state], ` ${words(name)}`],
+    summary,
+  ]);
+  const flagLines = flags.map(({ message, path, line }) => [
+    MARKS.notable,
+    ` ${oneLine(message)}`,
+    path ? paint('dim', ` (${oneLine(path)}${line === null ? '' : `:${line}`})`) : '',
+  ]);
+  // The approval stage has said so already.
+  const blockerLines = blockers
+    .filter(({ code }) => code !== 'NOT_APPROVED')
+    .flatMap(({ code, message, nextAction, waivable }) => [
+      [paint(waivable ? 'yellow' : 'red', code), ` ${oneLine(message)}`],
+      paint('dim', `  ${oneLine(nextAction)}`),
+    ]);
+  return [
+    ...section('Gate', columns(stages)),
+    ...section('Flags', flagLines),
+    ...section('Blockers', blockerLines),
+  ];
+}
+
+export async function whatNext(client: Client, output: Output, session: Session): Promise<Line[]> {
+  const command = nextCommand(session);
+  const link = await linkTo(client, output, sessionPath(session));
+  return ['', ...(command ? [['Next: ', paint('cyan', command)]] : []), `Page: ${link}`];
+}

@@ -1,0 +1,20 @@
+import { standingAgainst } from './blockers';
+import type { Session } from './find';
+
+/** The command that moves a session on. Words in capitals are for the user to fill in. */
+export function nextCommand({ shortId, gate, blockers }: Session): string | undefined {
+  if (!gate) return undefined;
+  if (gate.nextStep === 'WAIT') return `countersign land ${shortId}`;
+  if (gate.nextStep === 'RUN_CHECKS') return `countersign session validate ${shortId}`;
+  if (gate.checks.some(({ validation }) => validation?.canTakeChanges)) {
+    return `countersign session validate ${shortId} --take-changes`;
+  }
+
+  if (blockers.some(({ code }) => code === 'INVALID_RULES')) return 'countersign doctor';
+
+  const standing = standingAgainst(blockers);
+  if (standing.some(({ waivable }) => !waivable)) return `countersign exec --session ${shortId} -- COMMAND`;
+  const codes = [...new Set(standing.map(({ code }) => code))];
+  const waiver = codes.length > 0 ? ` --waive ${codes.join(',')} --reason "WHY"` : '';
+  return `countersign land ${shortId}${waiver}`;
+}
