@@ -1,0 +1,39 @@
+import { CircleDashed } from 'lucide';
+import { plural } from '../ui/format';
+import type { Status } from '../ui/status';
+import { VALIDATION_STATUS } from '../ui/validation-status';
+import type { EvidenceFragment } from './evidence.generated';
+
+export interface FlagView {
+  message: string;
+  path: string | null;
+  location: string | null;
+}
+
+/** What a person weighs before they approve a landing. */
+export interface EvidenceView {
+  files: string;
+  additions: number;
+  deletions: number;
+  checks: { name: string; status: Status }[];
+  flags: FlagView[];
+}
+
+const NOT_RUN: Status = { label: 'Not run', tone: 'neutral', icon: CircleDashed };
+
+export function toEvidenceView({ diff, gate, flags }: EvidenceFragment): EvidenceView {
+  return {
+    files: plural(diff.files.length, 'file'),
+    additions: diff.additions,
+    deletions: diff.deletions,
+    checks: (gate?.checks ?? []).map(({ name, validation }) => {
+      const status = validation ? VALIDATION_STATUS[validation.status] : NOT_RUN;
+      return { name, status: { ...status, label: `${name}: ${status.label.toLowerCase()}` } };
+    }),
+    flags: flags.map(({ message, path, line }) => ({
+      message,
+      path,
+      location: path && line ? `${path}:${line}` : path,
+    })),
+  };
+}

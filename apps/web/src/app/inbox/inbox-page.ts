@@ -1,0 +1,63 @@
+import { Component, inject } from '@angular/core';
+import { RouterLink } from '@angular/router';
+import { Inbox } from 'lucide';
+import { QuestionCard } from '../questions/question-card';
+import { SessionList } from '../sessions/session-list';
+import { EmptyState } from '../ui/empty-state';
+import { LoadStatus } from '../ui/load-status';
+import { InboxFacade } from './inbox.facade';
+
+@Component({
+  selector: 'cs-inbox-page',
+  imports: [EmptyState, LoadStatus, QuestionCard, RouterLink, SessionList],
+  providers: [InboxFacade],
+  template: `
+    <div class="page-header"><h1>Inbox</h1></div>
+    <cs-load-status [state]="facade.state" />
+    @if (facade.groups(); as groups) {
+      @if (facade.questions().length > 0) {
+        <section class="stack" aria-label="Questions">
+          <h2 class="cluster">
+            Questions <span class="count">{{ facade.questionCount() }}</span>
+          </h2>
+          @for (item of facade.questions(); track item.question.id) {
+            <article
+              csQuestionCard
+              [question]="item.question"
+              [closed]="item.closed"
+              (inUse)="facade.setInUse(item.question.id, $event)"
+            ></article>
+          }
+          @if (facade.furtherQuestions() > 0) {
+            <p class="muted small">{{ facade.furtherQuestions() }} more will appear as you answer these.</p>
+          }
+        </section>
+      } @else if (groups.length === 0) {
+        <cs-empty-state
+          class="card"
+          [icon]="icon"
+          heading="Nothing needs you"
+          command='countersign exec "Format the code" -- npx prettier --write .'
+        >
+          Questions and blocked sessions appear here as they happen. Hand over some work:
+        </cs-empty-state>
+      }
+      @for (group of groups; track group.heading) {
+        <section class="stack" [attr.aria-label]="group.heading">
+          <h2 class="cluster">
+            {{ group.heading }} <span class="count">{{ group.sessions.length }}</span>
+          </h2>
+          <cs-session-list [sessions]="group.sessions" />
+        </section>
+      }
+      @if (facade.hasFurtherSessions()) {
+        <a class="small" routerLink="/sessions" [queryParams]="{ status: 'open' }">Show all open sessions</a>
+      }
+    }
+  `,
+  host: { class: 'page' },
+})
+export class InboxPage {
+  protected readonly facade = inject(InboxFacade);
+  protected readonly icon = Inbox;
+}

@@ -1,0 +1,28 @@
+import type { ProjectsQuery } from './projects.generated';
+
+export interface ProjectView {
+  id: string;
+  name: string;
+  path: string;
+  targetBranch: string;
+  rulesOrigin: string;
+  /** Setup first, then the checks. */
+  commands: { name: string; command: string }[];
+  error: string | null;
+  notice: string | null;
+  lacksChecks: boolean;
+}
+
+export function toProjectView({ rules, ...project }: ProjectsQuery['projects'][number]): ProjectView {
+  return {
+    ...project,
+    rulesOrigin:
+      rules.source === 'FILE'
+        ? `Rules from countersign.yml on ${project.targetBranch}`
+        : `Rules detected from the files on ${project.targetBranch}`,
+    commands: [...(rules.setup ? [{ name: 'setup', command: rules.setup }] : []), ...rules.checks],
+    error: rules.error,
+    notice: rules.notice,
+    lacksChecks: rules.checks.length === 0 && !rules.error,
+  };
+}

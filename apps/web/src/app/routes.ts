@@ -1,0 +1,25 @@
+import type { Routes } from '@angular/router';
+
+export const routes: Routes = [
+  { path: '', title: 'Inbox', loadComponent: async () => (await import('./inbox/inbox-page')).InboxPage },
+  {
+    path: 'sessions',
+    title: 'Sessions',
+    loadComponent: async () => (await import('./sessions/sessions-page')).SessionsPage,
+  },
+  {
+    path: 'sessions/:sessionId',
+    title: 'Session',
+    loadChildren: async () => (await import('./session/session-routes')).sessionRoutes,
+  },
+  {
+    path: 'projects',
+    title: 'Projects',
+    loadComponent: async () => (await import('./projects/projects-page')).ProjectsPage,
+  },
+  {
+    path: '**',
+    title: 'Not found',
+    loadComponent: async () => (await import('./shell/not-found-page')).NotFoundPage,
+  },
+];

@@ -1,0 +1,75 @@
+import { Component, computed, inject, input, signal } from '@angular/core';
+import { FormsModule } from '@angular/forms';
+import { Dialog } from '../../ui/dialog';
+import { ErrorMessage } from '../../ui/error-message';
+import { Field } from '../../ui/field';
+import { Notice } from '../../ui/notice';
+import { type ReviewRequest, SessionActionsFacade } from './session-actions.facade';
+
+const WORDING = {
+  approveAndLand: {
+    heading: 'Waive, approve and land',
+    explanation: 'Approving waives these blockers for this exact change. Your reason stays on record.',
+    field: 'Reason',
+    confirm: 'Waive and land',
+  },
+  requestChanges: {
+    heading: 'Request changes',
+    explanation: 'The session stays open, and cannot land as it is.',
+    field: 'What should change?',
+    confirm: 'Request changes',
+  },
+  reject: {
+    heading: 'Reject this session',
+    explanation: 'The session ends and nothing lands. You can still download its patch.',
+    field: 'Reason (optional)',
+    confirm: 'Reject',
+  },
+};
+
+@Component({
+  selector: 'cs-review-dialog',
+  imports: [Dialog, ErrorMessage, Field, FormsModule, Notice],
+  template: `
+    <cs-dialog #dialog [heading]="wording().heading" (closed)="actions.closeDialog()">
+      <form class="stack" ngNativeValidate (ngSubmit)="submit(dialog)">
+        <p class="muted">{{ wording().explanation }}</p>
+        @if (request().name === 'approveAndLand') {
+          @for (blocker of request().session.gate?.waivable; track $index) {
+            <cs-notice tone="warning">{{ blocker.message }}</cs-notice>
+          }
+        }
+        <label [csField]="wording().field">
+          <textarea
+            class="input"
+            name="reason"
+            [required]="request().name !== 'reject'"
+            [(ngModel)]="reason"
+          ></textarea>
+        </label>
+        <cs-error-message [error]="actions.review.error()" />
+        <div class="form-actions">
+          <button type="button" class="button" (click)="dialog.close()">Cancel</button>
+          <button
+            type="submit"
+            class="button"
+            [class]="request().name === 'reject' ? 'danger' : 'primary'"
+            [disabled]="actions.review.pending()"
+          >
+            {{ wording().confirm }}
+          </button>
+        </div>
+      </form>
+    </cs-dialog>
+  `,
+})
+export class ReviewDialog {
+  readonly request = input.required<ReviewRequest>();
+  protected readonly actions = inject(SessionActionsFacade);
+  protected readonly wording = computed(() => WORDING[this.request().name]);
+  protected readonly reason = signal('');
+
+  protected async submit(dialog: Dialog): Promise<void> {
+    if (await this.actions.review.run(this.request(), this.reason())) dialog.close();
+  }
+}

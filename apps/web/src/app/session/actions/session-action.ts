@@ -1,0 +1,52 @@
+import type { NextStep, SessionStatus } from '@countersign/api';
+import {
+  Ban,
+  Check,
+  FileDiff,
+  FlagTriangleRight,
+  GitBranch,
+  GitCommitHorizontal,
+  GitMerge,
+  type IconNode,
+  ListChecks,
+  MessageSquareWarning,
+  Play,
+  Signature,
+  Undo2,
+} from 'lucide';
+
+const ACTIONS = {
+  approveAndLand: { label: 'Approve and land', icon: Signature },
+  land: { label: 'Land', icon: GitMerge },
+  runChecks: { label: 'Run checks', icon: Play },
+  takeCheckpoint: { label: 'Take checkpoint', icon: GitCommitHorizontal },
+  mergeTarget: { label: 'Merge target', icon: GitMerge },
+  acceptConflicts: { label: 'Accept conflicts', icon: Check },
+  cancelLanding: { label: 'Cancel landing', icon: Undo2 },
+  exportBranch: { label: 'Export branch', icon: GitBranch },
+  requestChanges: { label: 'Request changes', icon: MessageSquareWarning },
+  reject: { label: 'Reject', icon: Ban },
+  finalize: { label: 'Finalize', icon: FlagTriangleRight },
+  showDiff: { label: 'Review diff', icon: FileDiff },
+  showValidations: { label: 'See output', icon: ListChecks },
+};
+
+export type ActionName = keyof typeof ACTIONS;
+
+/** Something a button on the session page does. */
+export interface SessionAction {
+  name: ActionName;
+  label: string;
+  icon: IconNode;
+}
+
+export function sessionAction(name: ActionName): SessionAction {
+  return { name, ...ACTIONS[name] };
+}
+
+export function menuActions(status: SessionStatus, nextStep: NextStep | undefined): SessionAction[] {
+  if (status === 'LANDING') return [sessionAction('exportBranch')];
+  if (status !== 'OPEN') return status === 'LANDED' ? [] : [sessionAction('exportBranch')];
+  const merge = nextStep === 'RESOLVE_CONFLICT' ? 'acceptConflicts' : 'mergeTarget';
+  return (['takeCheckpoint', merge, 'finalize', 'reject', 'exportBranch'] as const).map(sessionAction);
+}

@@ -1,0 +1,104 @@
+import type { GateStageName, GateStageState, NextStep } from '@countersign/api';
+import { CircleCheck, CircleDashed, CircleMinus, CircleX, OctagonAlert, TriangleAlert } from 'lucide';
+import type { Status } from '../../ui/status';
+import { type ActionName, type SessionAction, sessionAction } from '../actions/session-action';
+import type { SessionHeaderFragment } from '../session.generated';
+
+interface BlockerView {
+  code: string;
+  message: string;
+  nextAction: string;
+  status: Status;
+  action: SessionAction | undefined;
+}
+
+export interface GateView {
+  stages: { name: string; status: Status; summary: string }[];
+  blockers: BlockerView[];
+  waivable: BlockerView[];
+  /** The next step. Undefined while there is only waiting to do. */
+  primary: SessionAction | undefined;
+  waitingFor: string;
+  secondary: SessionAction | undefined;
+}
+
+type Blocker = SessionHeaderFragment['blockers'][number];
+
+const STAGE_NAMES: Record<GateStageName, string> = {
+  CHECKS: 'Checks',
+  REVIEW: 'Review',
+  APPROVAL: 'Approval',
+  TARGET: 'Target',
+};
+
+const STAGE_STATUS: Record<GateStageState, Status> = {
+  PASSED: { label: 'Passed', tone: 'success', icon: CircleCheck },
+  PENDING: { label: 'Pending', tone: 'neutral', icon: CircleDashed },
+  BLOCKED: { label: 'Blocked', tone: 'danger', icon: CircleX },
+  WAIVED: { label: 'Waived', tone: 'warning', icon: CircleMinus },
+};
+
+const BLOCKING: Status = { label: 'Blocks landing', tone: 'danger', icon: OctagonAlert };
+const WAIVABLE: Status = { label: 'Can be waived', tone: 'warning', icon: TriangleAlert };
+
+/** Every session passes through these, so they are not shown as trouble. */
+const ROUTINE_BLOCKERS = new Set(['NO_CHANGES', 'CHECKS_PENDING', 'NOT_APPROVED']);
+
+const BLOCKER_ACTIONS: Partial<Record<string, ActionName>> = {
+  CHECKS_PENDING: 'showValidations',
+  CHECK_FAILED: 'showValidations',
+  CHECK_FAILS_ON_BASE: 'showValidations',
+  HOOK_FAILED: 'showValidations',
+  CONFLICT: 'acceptConflicts',
+  TARGET_BUSY: 'land',
+  FILE_TOO_LARGE: 'takeCheckpoint',
+  CHANGES_REQUESTED: 'takeCheckpoint',
+  NOT_APPROVED: 'showDiff',
+  SECRET: 'showDiff',
+  FLAGGED: 'showDiff',
+};
+
+/** Work is made, fixed and resolved in the workspace. The page's part is to take it in from there. */
+const PRIMARY_ACTIONS: Record<NextStep, ActionName | undefined> = {
+  MAKE_CHANGES: 'takeCheckpoint',
+  FIX: 'takeCheckpoint',
+  RESOLVE_CONFLICT: 'takeCheckpoint',
+  RUN_CHECKS: 'runChecks',
+  WAIT: undefined,
+  APPROVE: 'approveAndLand',
+  LAND: 'land',
+};
+
+export function toGateView({ gate, blockers, status }: SessionHeaderFragment): GateView | undefined {
+  if (!gate) return undefined;
+  const landing = status === 'LANDING';
+  const primary = landing ? undefined : PRIMARY_ACTIONS[gate.nextStep];
+  const reviewable = gate.nextStep === 'MAKE_CHANGES' ? undefined : sessionAction('requestChanges');
+  return {
+    stages: gate.stages.map(({ name, state, summary }) => ({
+      name: STAGE_NAMES[name],
+      status: STAGE_STATUS[state],
+      summary,
+    })),
+    blockers: blockers.map((blocker) => toBlockerView(blocker, primary)),
+    waivable: blockers.filter(({ waivable }) => waivable).map((blocker) => toBlockerView(blocker, primary)),
+    primary: primary && sessionAction(primary),
+    waitingFor: landing ? 'Landing' : 'Running checks',
+    secondary: landing ? sessionAction('cancelLanding') : reviewable,
+  };
+}
+
+function toBlockerView(
+  { code, message, nextAction, waivable }: Blocker,
+  primary: ActionName | undefined,
+): BlockerView {
+  const action = BLOCKER_ACTIONS[code];
+  const trouble = waivable ? WAIVABLE : BLOCKING;
+  return {
+    code,
+    message,
+    nextAction,
+    status: ROUTINE_BLOCKERS.has(code) ? STAGE_STATUS.PENDING : trouble,
+    action: action && action !== primary ? sessionAction(action) : undefined,
+  };
+}

@@ -1,0 +1,37 @@
+import type { Route } from '@angular/router';
+import { FileDiff, History, type IconNode, ListChecks, TextAlignStart } from 'lucide';
+
+interface SessionTab {
+  path: string;
+  label: string;
+  icon: IconNode;
+  /** The component may declare a `sessionId` input. */
+  loadComponent: Route['loadComponent'];
+}
+
+export const SESSION_TABS: readonly SessionTab[] = [
+  {
+    path: '',
+    label: 'Overview',
+    icon: TextAlignStart,
+    loadComponent: async () => (await import('./overview/session-overview')).SessionOverview,
+  },
+  {
+    path: 'diff',
+    label: 'Diff',
+    icon: FileDiff,
+    loadComponent: async () => (await import('../diff/session-diff')).SessionDiff,
+  },
+  {
+    path: 'validations',
+    label: 'Validations',
+    icon: ListChecks,
+    loadComponent: async () => (await import('../validations/session-validations')).SessionValidations,
+  },
+  {
+    path: 'timeline',
+    label: 'Timeline',
+    icon: History,
+    loadComponent: async () => (await import('./timeline/session-timeline')).SessionTimeline,
+  },
+];

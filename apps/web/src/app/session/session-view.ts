@@ -1,0 +1,56 @@
+import { type EvidenceView, toEvidenceView } from '../evidence/evidence-view';
+import { SESSION_STATUS } from '../sessions/session-status';
+import { shortHash } from '../ui/format';
+import type { Status } from '../ui/status';
+import { menuActions, type SessionAction } from './actions/session-action';
+import { type GateView, toGateView } from './gate/gate-view';
+import type { SessionHeaderFragment } from './session.generated';
+
+export interface SessionView {
+  id: string;
+  shortId: string;
+  title: string;
+  status: Status;
+  /** The tree that this view describes, and so the one that a review made from it covers. */
+  tree: string;
+  changeType: string | null;
+  createdAt: string;
+  project: { id: string; name: string; targetBranch: string };
+  rulesError: string | null;
+  rulesNotice: string | null;
+  evidence: EvidenceView;
+  gate: GateView | undefined;
+  /** Where the work went, once it has left the workspace. */
+  outcome: string | undefined;
+  menu: SessionAction[];
+  patchUrl: string;
+}
+
+export function toSessionView(session: SessionHeaderFragment): SessionView {
+  const { id, shortId, title, tree, changeType, createdAt } = session;
+  const { rules, ...project } = session.project;
+  return {
+    id,
+    shortId,
+    title,
+    tree,
+    changeType,
+    createdAt,
+    project,
+    status: SESSION_STATUS[session.status],
+    rulesError: session.gate ? rules.error : null,
+    rulesNotice: session.gate ? rules.notice : null,
+    evidence: toEvidenceView(session),
+    gate: toGateView(session),
+    outcome: outcomeOf(session),
+    menu: menuActions(session.status, session.gate?.nextStep),
+    patchUrl: `/sessions/${id}/patch`,
+  };
+}
+
+function outcomeOf({ landedCommit, branch, status, project }: SessionHeaderFragment): string | undefined {
+  if (landedCommit) {
+    return `Landed on ${project.targetBranch} as ${shortHash(landedCommit)}${status === 'REVERTED' ? ', and later reverted' : ''}.`;
+  }
+  return branch ? `The work was put on the branch ${branch}.` : undefined;
+}

@@ -1,0 +1,66 @@
+import { Component, inject } from '@angular/core';
+import { Router, RouterOutlet } from '@angular/router';
+import { ToastOutlet } from '../ui/toast-outlet';
+import { OfflineBanner } from './offline-banner';
+import { ShellFacade } from './shell.facade';
+import { Sidebar } from './sidebar';
+import { SignedOutPage } from './signed-out-page';
+
+@Component({
+  selector: 'cs-app',
+  imports: [OfflineBanner, RouterOutlet, Sidebar, SignedOutPage, ToastOutlet],
+  template: `
+    @if (shell.signedOut()) {
+      <cs-signed-out-page />
+    } @else {
+      <div class="frame">
+        <button type="button" class="button skip" (click)="main.focus()">Skip to content</button>
+        <header csSidebar [waitingQuestions]="shell.waitingQuestions()"></header>
+        <main #main tabindex="-1">
+          <div role="status">
+            @if (shell.offline()) {
+              <cs-offline-banner />
+            }
+          </div>
+          <router-outlet (activate)="enterPage(main)" />
+        </main>
+      </div>
+    }
+    <cs-toast-outlet />
+  `,
+  styles: `
+    .frame {
+      display: grid;
+      grid-template-columns: 208px minmax(0, 1fr);
+    }
+    main {
+      padding: var(--space-5) var(--space-6) 64px;
+      outline: none;
+    }
+    .skip {
+      position: fixed;
+      inset: var(--space-2) auto auto var(--space-2);
+      z-index: 30;
+    }
+    .skip:not(:focus) {
+      translate: 0 -200%;
+    }
+    @media (width < 860px) {
+      .frame {
+        display: block;
+      }
+      main {
+        padding: var(--space-4) var(--space-3) 64px;
+      }
+    }
+  `,
+})
+export class App {
+  protected readonly shell = inject(ShellFacade);
+  private readonly router = inject(Router);
+
+  /** Keyboards and screen readers start at the new page, not at the link that led to it. */
+  protected enterPage(main: HTMLElement): void {
+    if (this.router.navigated) main.focus();
+  }
+}

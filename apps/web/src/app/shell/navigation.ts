@@ -1,0 +1,13 @@
+import { FolderGit2, GitPullRequestArrow, type IconNode, Inbox } from 'lucide';
+
+interface NavigationItem {
+  path: string;
+  label: string;
+  icon: IconNode;
+}
+
+export const NAVIGATION: readonly NavigationItem[] = [
+  { path: '/', label: 'Inbox', icon: Inbox },
+  { path: '/sessions', label: 'Sessions', icon: GitPullRequestArrow },
+  { path: '/projects', label: 'Projects', icon: FolderGit2 },
+];
