@@ -1,0 +1,120 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { pathOnDisk } from '../git/raw-path';
+import { testGit, TestRepository } from '../git/testing';
+import { TestSession } from './testing';
+
+describe('taking a snapshot', () => {
+  it('returns the parent when nothing changed', async () => {
+    const session = await TestSession.create({ a: '1' });
+    session.write({ a: '1' });
+    expect(await session.snapshot()).toEqual({ ...session.start, oversized: [] });
+  });
+
+  it('follows files that become folders or links', async () => {
+    const session = await TestSession.create({ a: '1', 'b/c': '1', 'd/e': '1' });
+    session.write({ a: null, 'a/x': '2' });
+    session.write({ b: null });
+    session.write({ b: '2' });
+    renameSync(session.path('d'), session.path('moved'));
+    symlinkSync('moved', session.path('d'));
+    await session.snapshot();
+    expect(await session.recordedPaths()).toEqual(['a/x', 'b', 'd', 'moved/e']);
+  });
+
+  it('takes only the named paths, and the rest later', async () => {
+    const session = await TestSession.create({ a: '1', 'out/old': '1' });
+    session.write({ a: '2', b: '2', 'out/old': null, 'out/.new': '2' });
+    await session.snapshot(['out/**']);
+    expect(await session.recordedPaths()).toEqual(['a', 'out/.new']);
+    expect(await session.recorded('a')).toBe('1');
+    await session.snapshot();
+    expect([await session.recorded('a'), await session.recorded('b')]).toEqual(['2', '2']);
+  });
+
+  it("leaves out copied files and what the user's rules ignore", async () => {
+    const settings = { subdirectory: 'app', excluded: ['.env', './keys/'], ignoreRules: '*.swp\n' };
+    const session = await TestSession.create({ 'app/a': '1' }, settings);
+    session.write({ 'app/.env': 's', 'app/keys/k': 's', 'app/a.swp': 's', '.env': 'not copied' });
+    await session.snapshot();
+    expect(await session.recordedPaths()).toEqual(['.env', 'app/a']);
+  });
+
+  it("sees through an agent's commits, assume-unchanged and filters", async () => {
+    const session = await TestSession.create({ a: '1', b: '1' });
+    session.write({ b: 'committed' });
+    await session.git.text(['commit', '--all', '-m', 'Mine']);
+    await session.git.text(['update-index', '--assume-unchanged', 'a']);
+    await session.git.text(['config', 'filter.mine.clean', 'touch ran; echo filtered']);
+    session.write({ a: '2', '.gitattributes': '* filter=mine\n', '.git/info/exclude': 'c\n', c: '3' });
+    await session.snapshot();
+
+    expect(await Promise.all(['a', 'b', 'c'].map((file) => session.recorded(file)))).toEqual([
+      '2',
+      'committed',
+      '3',
+    ]);
+    expect(session.read('ran')).toBeNull();
+  });
+
+  it('takes the files of nested repositories as plain files', async () => {
+    const session = await TestSession.create({ lib: 'a file at first' });
+    session.write({ lib: null, 'lib/.gitignore': 'out\n', 'lib/out': 'x', 'lib/a': '1', 'lib/deep/b': '2' });
+    await testGit(session.path('lib')).text(['init']);
+    await testGit(session.path('lib/deep')).text(['init']);
+    const { commit } = await session.snapshot();
+
+    expect(await session.recordedPaths()).toEqual(['lib/.gitignore', 'lib/a', 'lib/deep/b']);
+    expect(existsSync(session.path('lib/deep/.git/HEAD'))).toBe(true);
+    expect((await session.snapshot()).commit).toBe(commit);
+  });
+
+  it('leaves submodules, LFS pointers and line endings as they are', async () => {
+    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'a'.repeat(64)}\nsize 9\n`;
+    const files = { 'big.bin': pointer, 'crlf.txt': 'a\r\nb\r\n', 'lf.bat': 'a\nb\n' };
+    const repository = await TestRepository.create(files);
+    repository.write({ '.gitattributes': '* text=auto\n*.bat eol=crlf\n*.bin filter=lfs\n' });
+    await repository.git.text([
+      'update-index',
+      '--add',
+      '--cacheinfo',
+      `160000,${'1'.repeat(40)},sub`,
+      '.gitattributes',
+    ]);
+    await repository.git.text(['commit', '-m', 'Attributes']);
+    const session = await TestSession.create(repository);
+    expect(Object.keys(files).map((file) => session.read(file))).toEqual(Object.values(files));
+
+    session.write({ ...files, 'crlf.txt': 'x\r\nb\r\n', sub: null });
+    const { tree } = await session.snapshot();
+    expect(await session.store.changedFiles(session.start.tree, tree)).toMatchObject([{ path: 'crlf.txt' }]);
+    expect(await session.recorded('crlf.txt')).toBe('x\r\nb\r\n');
+    await expect(session.commit({ 'sub/a': '1' })).rejects.toThrow('sub is a submodule');
+  });
+
+  it('names oversized files without storing them, and counts them as disk use', async () => {
+    const session = await TestSession.create({ grown: '1', held: 'x'.repeat(200) }, { maxNewFileBytes: 100 });
+    const objects = await session.store.git.text(['count-objects']);
+    for (let round = 0; round < 3; round++) {
+      session.write({ big: randomBytes(2_000_000), grown: randomBytes(101), held: 'x'.repeat(200) });
+      const oversized = [
+        { path: 'grown', bytes: 101 },
+        { path: 'big', bytes: 2_000_000 },
+      ];
+      expect(await session.snapshot()).toEqual({ ...session.start, oversized });
+    }
+    expect(await session.store.git.text(['count-objects'])).toBe(objects);
+    expect(await (await session.open()).diskBytes()).toBeGreaterThan(2_000_000);
+  });
+
+  (process.platform === 'linux' ? it : it.skip)('records and restores a name that is not UTF-8', async () => {
+    const session = await TestSession.create({ a: '1' });
+    const file = pathOnDisk(session.directory, 'caf\xe9');
+    writeFileSync(file, 'x');
+    const snapshot = await session.snapshot();
+    await session.restore(session.start);
+    expect(existsSync(file)).toBe(false);
+    await session.restore(snapshot);
+    expect(existsSync(file)).toBe(true);
+  });
+});
