@@ -41,8 +41,11 @@ export class FileDiff {
 
   protected readonly expanded = linkedSignal(() => !this.viewed());
   protected readonly selectingSide = signal<string | null>(null);
-  protected readonly showLarge = signal(false);
-  protected readonly heldBack = computed(() => this.file().large && !this.showLarge());
+  /** A file that grows large while it is being read stays open. */
+  protected readonly heldBack = linkedSignal<boolean, boolean>({
+    source: () => this.file().large,
+    computation: (large, previous) => large && (previous?.value ?? true),
+  });
   protected readonly facade = new FileDiffFacade(
     this.file,
     computed(() => this.expanded() && !this.heldBack()),
@@ -64,6 +67,7 @@ export class FileDiff {
       ({ line }) => line === null || !items.some((item) => item.kind !== 'gap' && item.newNumber === line),
     );
   });
+  protected readonly pathParts = computed(() => this.file().path.split(/(?<=\/)/));
   protected readonly status = computed(() => FILE_STATUS[this.file().status]);
   protected readonly size = computed(() =>
     plural(this.file().additions + this.file().deletions, 'changed line'),

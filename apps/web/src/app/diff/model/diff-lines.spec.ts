@@ -38,6 +38,14 @@ describe('toDiffItems', () => {
     expect(added).toHaveProperty('counterpart', removed);
   });
 
+  it('sets an edited line beside its new version, past a line added above it', () => {
+    const items = toDiffItems([hunk(1, '-let total = 1;', '+// Why', '+let total = 2;')], false);
+    expect(toRows(items, 'split')).toMatchObject([
+      { cells: [null, { text: '// Why' }] },
+      { cells: [{ text: 'let total = 1;' }, { text: 'let total = 2;' }] },
+    ]);
+  });
+
   it('shows both whole files side by side once every gap is revealed', () => {
     const line = fc.tuple(fc.constantFrom(...'          +-'.split('')), fc.nat(99));
     fc.assert(

@@ -1,3 +1,5 @@
+import { pairLines } from './pairing';
+
 export interface Hunk {
   readonly oldStart: number;
   readonly newStart: number;
@@ -115,19 +117,18 @@ function numberLines(hunk: Hunk): DiffLine[] {
   return lines;
 }
 
-/** Pairs each run of removed lines with the added lines that follow it, first with first. */
 function pairCounterparts(lines: readonly DiffLine[]): void {
   let removed: DiffLine[] = [];
-  let paired = 0;
-  for (const line of lines) {
-    if (line.kind === 'added') {
-      const counterpart = removed[paired++];
-      if (!counterpart) continue;
-      line.counterpart = counterpart;
-      counterpart.counterpart = line;
-      continue;
+  let added: DiffLine[] = [];
+  for (const [index, line] of lines.entries()) {
+    if (line.kind === 'unchanged') continue;
+    (line.kind === 'added' ? added : removed).push(line);
+    const next = lines[index + 1]?.kind;
+    if (next === 'added' || next === line.kind) continue;
+    for (const [one, other] of pairLines(removed, added)) {
+      one.counterpart = other;
+      other.counterpart = one;
     }
-    if (line.kind === 'unchanged' || paired > 0) [removed, paired] = [[], 0];
-    if (line.kind === 'removed') removed.push(line);
+    [removed, added] = [[], []];
   }
 }

@@ -11,13 +11,28 @@ export interface LineRow {
 export type DiffRow = LineRow | Gap;
 
 export function toRows(items: readonly DiffItem[], layout: DiffLayout): DiffRow[] {
-  return items.flatMap((item): DiffRow | [] => {
-    if (item.kind === 'gap') return item;
-    if (layout === 'unified') return { kind: 'lines', cells: [item] };
-    if (item.kind === 'unchanged') return { kind: 'lines', cells: [item, item] };
-    if (item.kind === 'removed') return { kind: 'lines', cells: [item, item.counterpart ?? null] };
-    return item.counterpart ? [] : { kind: 'lines', cells: [null, item] };
-  });
+  if (layout === 'split') return toSplitRows(items);
+  return items.map((item) => (item.kind === 'gap' ? item : { kind: 'lines', cells: [item] }));
+}
+
+function toSplitRows(items: readonly DiffItem[]): DiffRow[] {
+  const rows: DiffRow[] = [];
+  // Removed lines come first in a diff, so they wait for the added lines that belong above or beside them.
+  const waiting: DiffLine[] = [];
+  const release = (count: number): void => {
+    for (const line of waiting.splice(0, count))
+      rows.push({ kind: 'lines', cells: [line, line.counterpart ?? null] });
+  };
+  for (const item of items) {
+    if (item.kind === 'removed') waiting.push(item);
+    else if (item.kind !== 'added') {
+      release(waiting.length);
+      rows.push(item.kind === 'gap' ? item : { kind: 'lines', cells: [item, item] });
+    } else if (item.counterpart) release(waiting.indexOf(item.counterpart) + 1);
+    else rows.push({ kind: 'lines', cells: [null, item] });
+  }
+  release(waiting.length);
+  return rows;
 }
 
 export function chunk<T>(items: readonly T[], size: number): T[][] {
