@@ -3,11 +3,12 @@ import { RouterLink } from '@angular/router';
 import { GitBranch } from 'lucide';
 import { Icon } from '../ui/icon';
 import { Notice } from '../ui/notice';
+import { Sentence } from '../ui/sentence';
 import type { ProjectView } from './project-view';
 
 @Component({
   selector: 'article[csProjectCard]',
-  imports: [Icon, Notice, RouterLink],
+  imports: [Icon, Notice, RouterLink, Sentence],
   template: `
     <div class="card-header">
       <div class="grow name">
@@ -23,7 +24,7 @@ import type { ProjectView } from './project-view';
     </div>
     <div class="card-body stack">
       @if (project().error; as error) {
-        <cs-notice tone="danger">{{ error }}</cs-notice>
+        <cs-notice tone="danger"><cs-sentence [text]="error" /></cs-notice>
       } @else {
         <p class="muted small">{{ project().rulesOrigin }}</p>
       }
@@ -36,7 +37,7 @@ import type { ProjectView } from './project-view';
         </dl>
       }
       @if (project().notice; as notice) {
-        <cs-notice tone="warning">{{ notice }}</cs-notice>
+        <cs-notice tone="warning"><cs-sentence [text]="notice" /></cs-notice>
       } @else if (project().lacksChecks) {
         <cs-notice
           >This project has no checks. Run <code>countersign init</code> in it, name them in countersign.yml

@@ -14,13 +14,14 @@ import { EvidenceSummary } from '../evidence/evidence-summary';
 import { ErrorMessage } from '../ui/error-message';
 import { Notice } from '../ui/notice';
 import { RelativeTime } from '../ui/relative-time';
+import { Sentence } from '../ui/sentence';
 import { StatusBadge } from '../ui/status-badge';
 import { AnswerFacade } from './answer.facade';
 import type { OptionView, QuestionView } from './question-view';
 
 @Component({
   selector: 'article[csQuestionCard]',
-  imports: [ErrorMessage, EvidenceSummary, Notice, RelativeTime, RouterLink, StatusBadge],
+  imports: [ErrorMessage, EvidenceSummary, Notice, RelativeTime, RouterLink, Sentence, StatusBadge],
   providers: [AnswerFacade],
   templateUrl: './question-card.html',
   host: { class: 'card card-body stack', '[attr.aria-label]': 'question().text' },

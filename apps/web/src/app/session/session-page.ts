@@ -9,6 +9,7 @@ import { Icon } from '../ui/icon';
 import { LoadStatus } from '../ui/load-status';
 import { Notice } from '../ui/notice';
 import { RelativeTime } from '../ui/relative-time';
+import { Sentence } from '../ui/sentence';
 import { StatusBadge } from '../ui/status-badge';
 import { ActionBar } from './actions/action-bar';
 import { SessionActionsFacade } from './actions/session-actions.facade';
@@ -31,6 +32,7 @@ import { SessionFacade } from './session.facade';
     RouterLink,
     RouterLinkActive,
     RouterOutlet,
+    Sentence,
     StatusBadge,
   ],
   providers: [SessionFacade, SessionActionsFacade],

@@ -16,6 +16,7 @@ export interface SessionView {
   changeType: string | null;
   createdAt: string;
   project: { id: string; name: string; targetBranch: string };
+  /** Null when a blocker already says it. */
   rulesError: string | null;
   rulesNotice: string | null;
   evidence: EvidenceView;
@@ -38,7 +39,8 @@ export function toSessionView(session: SessionHeaderFragment): SessionView {
     createdAt,
     project,
     status: SESSION_STATUS[session.status],
-    rulesError: session.gate ? rules.error : null,
+    rulesError:
+      session.gate && !session.blockers.some(({ code }) => code === 'INVALID_RULES') ? rules.error : null,
     rulesNotice: session.gate ? rules.notice : null,
     evidence: toEvidenceView(session),
     gate: toGateView(session),

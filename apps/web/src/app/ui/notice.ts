@@ -36,9 +36,6 @@ const ICONS: Record<Tone, IconNode> = {
       display: flex;
       color: var(--tone);
     }
-    div {
-      white-space: pre-line;
-    }
   `,
 })
 export class Notice {

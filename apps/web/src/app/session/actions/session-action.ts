@@ -11,6 +11,7 @@ import {
   ListChecks,
   MessageSquareWarning,
   Play,
+  RefreshCw,
   Signature,
   Undo2,
 } from 'lucide';
@@ -19,6 +20,7 @@ const ACTIONS = {
   approveAndLand: { label: 'Approve and land', icon: Signature },
   land: { label: 'Land', icon: GitMerge },
   runChecks: { label: 'Run checks', icon: Play },
+  checkAgain: { label: 'Check again', icon: RefreshCw },
   takeCheckpoint: { label: 'Take checkpoint', icon: GitCommitHorizontal },
   mergeTarget: { label: 'Merge target', icon: GitMerge },
   acceptConflicts: { label: 'Accept conflicts', icon: Check },

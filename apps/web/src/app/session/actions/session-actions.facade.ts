@@ -94,6 +94,7 @@ export class SessionActionsFacade {
         await this.client.request(LandSessionDocument, variables);
         return 'Queued the landing';
       case 'runChecks':
+      case 'checkAgain':
         await this.client.request(RunRequiredChecksDocument, variables);
         return 'Queued the checks';
       case 'takeCheckpoint': {

@@ -1,11 +1,12 @@
 import { Component, input, output } from '@angular/core';
+import { Sentence } from '../../ui/sentence';
 import { StatusIcon } from '../../ui/status-icon';
 import type { ActionName } from '../actions/session-action';
 import type { GateView } from './gate-view';
 
 @Component({
   selector: 'section[csGateStrip]',
-  imports: [StatusIcon],
+  imports: [Sentence, StatusIcon],
   template: `
     <ol aria-label="Stages">
       @for (stage of gate().stages; track stage.name) {
@@ -23,8 +24,11 @@ import type { GateView } from './gate-view';
         @for (blocker of gate().blockers; track $index) {
           <li>
             <cs-status-icon [status]="blocker.status" />
-            <p class="grow user-text">
-              <strong>{{ blocker.message }}</strong>&ngsp;<span class="muted">{{ blocker.nextAction }}</span>
+            <p class="grow">
+              <strong>{{ blocker.message }}</strong>&ngsp;<cs-sentence
+                class="muted"
+                [text]="blocker.nextAction"
+              />
             </p>
             @if (blocker.action; as action) {
               <button type="button" class="button small" [disabled]="busy()" (click)="act.emit(action.name)">

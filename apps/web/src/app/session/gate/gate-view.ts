@@ -51,8 +51,9 @@ const BLOCKER_ACTIONS: Partial<Record<string, ActionName>> = {
   HOOK_FAILED: 'showValidations',
   CONFLICT: 'acceptConflicts',
   TARGET_BUSY: 'land',
+  COMMIT_FAILED: 'land',
   FILE_TOO_LARGE: 'takeCheckpoint',
-  CHANGES_REQUESTED: 'takeCheckpoint',
+  CHANGES_REQUESTED: 'approveAndLand',
   NOT_APPROVED: 'showDiff',
   SECRET: 'showDiff',
   FLAGGED: 'showDiff',
@@ -61,8 +62,8 @@ const BLOCKER_ACTIONS: Partial<Record<string, ActionName>> = {
 /** Work is made, fixed and resolved in the workspace. The page's part is to take it in from there. */
 const PRIMARY_ACTIONS: Record<NextStep, ActionName | undefined> = {
   MAKE_CHANGES: 'takeCheckpoint',
-  FIX: 'takeCheckpoint',
-  RESOLVE_CONFLICT: 'takeCheckpoint',
+  FIX: 'checkAgain',
+  RESOLVE_CONFLICT: 'checkAgain',
   RUN_CHECKS: 'runChecks',
   WAIT: undefined,
   APPROVE: 'approveAndLand',

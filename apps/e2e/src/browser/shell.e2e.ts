@@ -1,0 +1,42 @@
+import { expect, expectAccessible, test } from './testing/test';
+
+test.describe('without the cookie', () => {
+  test.use({ signedIn: false, expectedErrors: /401/ });
+
+  test('the page says how to sign in', async ({ page, inbox }) => {
+    await inbox.open();
+    await expect(page.getByText('countersign open', { exact: true })).toBeVisible();
+    await expectAccessible(page);
+  });
+});
+
+test.describe('when the server goes away', () => {
+  test.use({ expectedErrors: /WebSocket connection|ERR_CONNECTION/ });
+
+  test('the page says so, and catches up when it is back', async ({
+    page,
+    countersign,
+    shop,
+    projectsPage,
+  }) => {
+    await projectsPage.open();
+    await expect(page.getByText('No projects yet')).toBeVisible();
+
+    await countersign.stop();
+    await expect(page.getByText('Offline.')).toBeVisible();
+    await countersign.start();
+    await shop.addAsProject();
+
+    await expect(projectsPage.projects).toHaveCount(1);
+    await expect(page.getByText('Offline.')).toBeHidden();
+  });
+});
+
+test('the chosen theme outlives a reload', async ({ page, inbox }) => {
+  await inbox.open();
+  await page.getByRole('button', { name: 'System theme' }).click();
+  await page.getByRole('button', { name: 'Light theme' }).click();
+  await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
+  await page.reload();
+  await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
+});
