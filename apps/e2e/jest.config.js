@@ -1,0 +1,7 @@
+module.exports = {
+  displayName: 'e2e',
+  preset: '../../jest.preset.js',
+  globalSetup: './src/harness/jest-setup.ts',
+  globalTeardown: './src/harness/jest-teardown.ts',
+  testTimeout: 120_000,
+};

@@ -1,0 +1,18 @@
+import { defineConfig } from '@playwright/test';
+import { findBrowser } from './src/harness/find-browser';
+
+export default defineConfig({
+  testDir: 'src/browser',
+  testMatch: '**/*.e2e.ts',
+  globalSetup: './src/harness/playwright-setup.ts',
+  outputDir: '../../test-results',
+  reporter: 'list',
+  forbidOnly: Boolean(process.env['CI']),
+  workers: 1,
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  use: {
+    launchOptions: { executablePath: findBrowser(), args: ['--disable-gpu', '--disable-quic'] },
+    screenshot: 'only-on-failure',
+  },
+});

@@ -1,0 +1,141 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { Client } from 'pg';
+import { stringify } from 'yaml';
+import { type CliOptions, type CliResult, RunningCommand } from './command';
+import { eventually } from './eventually';
+import { createFolder, type Environment, ROOT, runVariable, scrubbedEnvironment } from './scratch';
+
+export interface CountersignOptions {
+  /** config.yml, as text or as its value. */
+  settings?: string | object;
+  env?: Environment;
+  /** Let it start a PostgreSQL of its own, where by default it gets a database in the run's shared one. */
+  privateDatabase?: boolean;
+}
+
+interface GraphQLResponse {
+  data: unknown;
+  errors?: { message: string; extensions?: { code?: string } }[];
+}
+
+/** One user's Countersign: a fresh HOME, a data folder and a database, driven through the built command. */
+export class Countersign {
+  readonly token = `cs_${randomBytes(24).toString('hex')}`;
+  /** The user's HOME, which is also where commands run by default. */
+  readonly userHome = createFolder('user');
+  /** The data folder. */
+  readonly home = path.join(this.userHome, '.countersign');
+  readonly env: Environment;
+  url = '';
+  private started?: RunningCommand;
+
+  constructor(
+    { settings, env }: CountersignOptions,
+    readonly databaseUrl: string | undefined,
+  ) {
+    mkdirSync(this.home);
+    if (settings !== undefined) {
+      writeFileSync(
+        path.join(this.home, 'config.yml'),
+        typeof settings === 'string' ? settings : stringify(settings),
+      );
+    }
+    this.env = {
+      ...scrubbedEnvironment(this.userHome),
+      COUNTERSIGN_HOME: this.home,
+      COUNTERSIGN_TOKEN: this.token,
+      COUNTERSIGN_DATABASE_URL: databaseUrl,
+      ...env,
+    };
+  }
+
+  /** The `serve` command, with all that it has printed. */
+  get server(): RunningCommand {
+    if (!this.started) throw new Error('Start the server first.');
+    return this.started;
+  }
+
+  /** Returns `data`. The first error is thrown, with its `code`. */
+  async graphql(query: string, variables: object = {}): Promise<unknown> {
+    const response = await fetch(new URL('/graphql', this.url), {
+      method: 'POST',
+      headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' },
+      body: JSON.stringify({ query, variables }),
+    });
+    const text = await response.text();
+    const { data, errors = [] } = JSON.parse(text) as GraphQLResponse;
+    const [error] = errors;
+    if (error) throw Object.assign(new Error(error.message), { code: error.extensions?.code });
+    if (!response.ok) throw new Error(`HTTP ${String(response.status)}: ${text}`);
+    return data;
+  }
+
+  /** Runs the command to its end. A failure is a result like any other: look at `code`. */
+  cli(args: string[], options?: CliOptions): Promise<CliResult> {
+    return this.spawn(args, options).result;
+  }
+
+  /** Starts the command, for a test that watches or interrupts it. */
+  spawn(args: string[], options: CliOptions = {}): RunningCommand {
+    return new RunningCommand(process.execPath, [path.join(ROOT, 'dist/cli/main.mjs'), ...args], {
+      cwd: this.userHome,
+      ...options,
+      env: { ...this.env, ...options.env },
+    });
+  }
+
+  /** A second start takes the same port, so that open pages and sockets can reconnect. */
+  async start(): Promise<void> {
+    const server = this.spawn(['serve', '--no-open', '--port', this.url ? new URL(this.url).port : '0']);
+    this.started = server;
+    await eventually(() => server.ended || this.announced()?.pid === server.pid);
+    if (server.ended)
+      throw new Error(`The server did not start:\n${(await server.result).stderr}${server.stdout}`);
+    this.url = this.announced()?.url ?? '';
+  }
+
+  async stop(): Promise<void> {
+    await this.started?.signal('SIGTERM');
+  }
+
+  /** A crash: SIGKILL. */
+  async kill(): Promise<void> {
+    await this.started?.signal('SIGKILL');
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    await this.start();
+  }
+
+  /** What the last server on the data folder recorded, whoever started it. */
+  announced(): { url: string; pid: number } | undefined {
+    const file = path.join(this.home, 'server.json');
+    return existsSync(file)
+      ? (JSON.parse(readFileSync(file, 'utf8')) as { url: string; pid: number })
+      : undefined;
+  }
+}
+
+/** Set up, with no server running. */
+export async function createCountersign(options: CountersignOptions = {}): Promise<Countersign> {
+  return new Countersign(options, options.privateDatabase ? undefined : await createDatabase());
+}
+
+export async function startCountersign(options?: CountersignOptions): Promise<Countersign> {
+  const countersign = await createCountersign(options);
+  await countersign.start();
+  return countersign;
+}
+
+async function createDatabase(): Promise<string> {
+  const url = new URL(runVariable('E2E_DATABASE_URL'));
+  const name = `test_${randomBytes(8).toString('hex')}`;
+  const client = new Client(url.href);
+  await client.connect();
+  await client.query(`CREATE DATABASE ${name}`).finally(() => client.end());
+  url.pathname = name;
+  return url.href;
+}

@@ -1,0 +1,5 @@
+export { type CliOptions, type CliResult, RunningCommand } from './command';
+export { Countersign, type CountersignOptions, createCountersign, startCountersign } from './countersign';
+export { eventually } from './eventually';
+export { createRepository, Repository } from './repository';
+export { createFolder, ROOT, scrubbedEnvironment } from './scratch';
