@@ -1,5 +1,6 @@
 export * from './checks';
 export * from './commands';
+export * from './edits';
 export * from './git';
 export * from './host';
 export * from './repository';

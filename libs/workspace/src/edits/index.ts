@@ -1,0 +1,3 @@
+export { applyChanges } from './apply-changes';
+export type { AppliedChange } from './batch';
+export { resolveInside } from './resolve-inside';
