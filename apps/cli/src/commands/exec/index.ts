@@ -21,7 +21,7 @@ export const execCommand = defineCommand({
   name: 'exec',
   summary: "Run any command in a new session's workspace, then run the checks",
   details:
-    'The command runs on your terminal, as you, and is not sandboxed. Your own checkout stays as it is.\n' +
+    'The command runs on your terminal, as you, and is not sandboxed. Your own checkout stays as it is. ' +
     'Exits 1 when the command or a check failed, and 0 when only your approval or a waiver is missing.',
   usage: '"PROMPT" [options] -- COMMAND...',
   examples: [

@@ -4,7 +4,7 @@ export const serveCommand = defineCommand({
   name: 'serve',
   summary: 'Start everything and print a link that signs in (the default command)',
   details:
-    'The repository becomes a project. When a server runs on this data folder already, it is\n' +
+    'The repository becomes a project. When a server runs on this data folder already, it is ' +
     'added there, and the link points to that server.',
   examples: ['serve', 'serve --repo ~/code/shop --port 8080 --no-open'],
   parameters: {
