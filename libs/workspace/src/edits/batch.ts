@@ -80,6 +80,9 @@ export class Batch {
 
   private async create(path: string, state: FileState): Promise<void> {
     await this.assertFree(path);
+    // Deleting a file and creating it again is an edit too.
+    const replaced = await this.overlay.readFromDisk(path);
+    if (replaced) assertNoNewMask(replaced.content, state.content);
     this.overlay.set(path, state);
   }
 

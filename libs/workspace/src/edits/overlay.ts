@@ -42,7 +42,11 @@ export class Overlay {
   /** Null for a folder, too. */
   async read(file: string): Promise<FileState | null> {
     const planned = this.pending.get(file);
-    if (planned !== undefined) return planned;
+    return planned === undefined ? this.readFromDisk(file) : planned;
+  }
+
+  /** The file as it was before the batch. */
+  async readFromDisk(file: string): Promise<FileState | null> {
     if (this.isDiskHidden(file)) return null;
     const absolute = path.join(this.root, file);
     const stats = await lstatOrNull(absolute);

@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs';
-import type { TestRepository } from '../../git/testing';
+import { chmodSync, rmSync } from 'node:fs';
+import { TestRepository } from '../../git/testing';
+import { Repository } from '../repository';
 import { filesIn, leftovers, scene, stateOf, statusOf } from '../testing';
 import type { Landing } from './landing';
 import { UserIndex } from './user-index';
@@ -58,6 +59,30 @@ describe('recovering a landing', () => {
     expect(await repository.recoverLanding(landing)).toBe('not-landed');
     expect(await stateOf(user)).toEqual(before);
     expect(await repository.land(landing)).toEqual({ outcome: 'landed' });
+  });
+
+  // Git calls these from inside a real landing. A copy made then is the disk as a crash would leave it.
+  it.each([
+    ['the ref is locked', 'hooks/reference-transaction', '[ "$1" = prepared ]', 'not-landed'],
+    ['files are being written', 'smudge', 'cat', 'not-landed'],
+    ['the draft index is written', 'hooks/post-index-change', '[ "$1" = 1 ]', 'not-landed'],
+    ['the ref has moved', 'hooks/reference-transaction', '[ "$1" = committed ]', 'landed'],
+  ])('recovers a copy taken when %s', async (_, script, condition, outcome) => {
+    const { user, repository, landing } = await scene(START, CHANGE);
+    const copy = await TestRepository.create();
+    copy.write({ '.git': null });
+    user.write({ unstaged: 'mine', '.git/info/attributes': 'b filter=copy' });
+    const before = await stateOf(user);
+    user.write({
+      [`.git/${script}`]: `#!/bin/sh\n${condition} && rm "$0" && cp -a . '${copy.directory}'\nexit 0\n`,
+    });
+    chmodSync(user.path(`.git/${script}`), 0o755);
+    await user.git.text(['config', 'filter.copy.smudge', '.git/smudge']);
+    await repository.land(landing);
+    expect(leftovers(copy)).not.toEqual([]);
+
+    expect(await Repository.at(copy.directory).recoverLanding(landing)).toBe(outcome);
+    expect(await stateOf(copy)).toEqual(outcome === 'landed' ? await stateOf(user) : before);
   });
 
   it('finds it landed once the ref has moved, even under later commits', async () => {
