@@ -16,7 +16,7 @@ import { capture, findOnPath, report, SetupError } from './system.js';
  * @returns {Promise<string>}
  */
 export async function download(wanted) {
-  const prefix = path.join(cacheFolder(), `${wanted.program}-${String(wanted.major)}`);
+  const prefix = path.join(cacheFolder(), `${wanted.program}-${wanted.major}`);
   const done = path.join(prefix, '.complete');
   if (!existsSync(done)) {
     await withLock(`${prefix}.lock`, async () => {
@@ -27,7 +27,7 @@ export async function download(wanted) {
       await writeFile(done, '');
     }).catch((/** @type {unknown} */ cause) => {
       const reason = cause instanceof Error ? cause.message : String(cause);
-      const name = `${wanted.title} ${String(wanted.major)}`;
+      const name = `${wanted.title} ${wanted.major}`;
       throw new SetupError(
         `Could not fetch ${name}. ${reason}\nInstall ${name}, put it on PATH and try again.`,
       );
@@ -52,16 +52,9 @@ function cacheFolder() {
  * @returns {Promise<void>}
  */
 async function fromConda(conda, { title, condaPackage, major }, prefix) {
-  report(`Fetching ${title} ${String(major)} from conda-forge into ${prefix}…`);
+  report(`Fetching ${title} ${major} from conda-forge into ${prefix}…`);
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  await capture(conda, [
-    'create',
-    '--yes',
-    '--prefix',
-    prefix,
-    ...channel,
-    `${condaPackage}=${String(major)}`,
-  ]);
+  await capture(conda, ['create', '--yes', '--prefix', prefix, ...channel, `${condaPackage}=${major}`]);
 }
 
 /**
@@ -72,8 +65,7 @@ async function fromConda(conda, { title, condaPackage, major }, prefix) {
 async function fromNpm({ program, title, major }, prefix) {
   const platform = `${process.platform}-${process.arch}`;
   const pinned = PINNED[program][platform];
-  if (!pinned?.version.startsWith(`${String(major)}.`))
-    throw new SetupError(`No build is known for ${platform}.`);
+  if (!pinned?.version.startsWith(`${major}.`)) throw new SetupError(`No build is known for ${platform}.`);
 
   const spec = `${pinned.name}@${pinned.version}`;
   report(`Fetching ${title} into ${prefix}: ${spec} from npm, a third party's copy of its binaries…`);

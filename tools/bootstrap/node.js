@@ -25,7 +25,7 @@ export async function findNode() {
   const folder = await download({ program: 'node', title: 'Node', condaPackage: 'nodejs', major: MAJOR });
   const node = path.join(folder, 'node');
   if (await willDo(node)) return node;
-  const needed = `${String(MAJOR)}.${String(MINOR)}`;
+  const needed = `${MAJOR}.${MINOR}`;
   throw new SetupError(
     `${node} is too old or does not run here. Install Node ${needed} or later and try again.`,
   );

@@ -8,7 +8,7 @@ export const CACHE = path.join(ROOT, '.cache');
 export function writeIfChanged(file: string, content: string): void {
   if (existsSync(file) && readFileSync(file, 'utf8') === content) return;
   mkdirSync(path.dirname(file), { recursive: true });
-  const draft = `${file}.${String(process.pid)}.tmp`;
+  const draft = `${file}.${process.pid}.tmp`;
   writeFileSync(draft, content);
   renameSync(draft, file);
 }

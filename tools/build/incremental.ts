@@ -51,7 +51,7 @@ function digestOf(step: Step): string {
   const hash = createHash('sha256');
   for (const file of [...SHARED_INPUTS, ...step.inputs].flatMap(sourcesIn)) {
     const content = readFileSync(path.join(ROOT, file));
-    hash.update(`${file}\0${String(content.length)}\0`).update(content);
+    hash.update(`${file}\0${content.length}\0`).update(content);
   }
   return hash.digest('hex');
 }

@@ -40,7 +40,7 @@ export async function stopServer(): Promise<boolean> {
     if (await waitUntil(() => !folder.isClaimed(), 3 * CLOSE_TIMEOUT_MS)) return true;
     throw new CountersignError(
       'UNAVAILABLE',
-      `The server did not stop. End it with \`kill -9 ${String(server.pid)}\`: it recovers at its next start.`,
+      `The server did not stop. End it with \`kill -9 ${server.pid}\`: it recovers at its next start.`,
     );
   }
   const claim = await folder.claim();

@@ -23,7 +23,7 @@ export async function onFreePort<T>(
   }
   throw new CountersignError(
     'BAD_INPUT',
-    `Port ${String(asked ?? DEFAULT_PORT)} on ${host} is in use. Choose another with --port, or any free one with --port 0.`,
+    `Port ${asked ?? DEFAULT_PORT} on ${host} is in use. Choose another with --port, or any free one with --port 0.`,
   );
 }
 
@@ -35,7 +35,7 @@ async function isFree(host: string, port: number): Promise<boolean> {
     if (hasCode(cause, 'EADDRINUSE')) return false;
     throw new CountersignError(
       'BAD_INPUT',
-      `Cannot listen on ${host}, port ${String(port)} (${messageOf(cause)}). Choose another --host or --port.`,
+      `Cannot listen on ${host}, port ${port} (${messageOf(cause)}). Choose another --host or --port.`,
       { cause },
     );
   }

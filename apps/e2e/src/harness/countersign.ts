@@ -68,7 +68,7 @@ export class Countersign {
     const { data, errors = [] } = JSON.parse(text) as GraphQLResponse;
     const [error] = errors;
     if (error) throw Object.assign(new Error(error.message), { code: error.extensions?.code });
-    if (!response.ok) throw new Error(`HTTP ${String(response.status)}: ${text}`);
+    if (!response.ok) throw new Error(`HTTP ${response.status}: ${text}`);
     return data;
   }
 

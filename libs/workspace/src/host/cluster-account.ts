@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { findOnPath } from '@countersign/bootstrap';
 
 const NOBODY = 65534;
-const AS_NOBODY = ['--user', `--map-user=${String(NOBODY)}`, `--map-group=${String(NOBODY)}`];
+const AS_NOBODY = ['--user', `--map-user=${NOBODY}`, `--map-group=${NOBODY}`];
 
 /** Runs PostgreSQL's programs on a cluster's folder. They refuse root, so root runs them as `nobody`. */
 export class ClusterAccount {

@@ -38,6 +38,6 @@ export async function isMarked(pid: number, mark: string): Promise<boolean> {
 }
 
 async function commandLineOf(pid: number): Promise<string> {
-  if (process.platform === 'linux') return readFile(`/proc/${String(pid)}/cmdline`, 'utf8');
+  if (process.platform === 'linux') return readFile(`/proc/${pid}/cmdline`, 'utf8');
   return (await promisify(execFile)('ps', ['-ww', '-o', 'args=', '-p', String(pid)])).stdout;
 }

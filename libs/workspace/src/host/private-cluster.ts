@@ -35,7 +35,7 @@ export class PrivateCluster {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     const password = await keptSecret(path.join(folder, 'password'), () => randomBytes(24).toString('hex'));
     const { pid, port } = (await adopt(folder)) ?? (await launch(folder, settings));
-    const url = `postgres://${USER}:${password}@${HOST}:${String(port)}/postgres`;
+    const url = `postgres://${USER}:${password}@${HOST}:${port}/postgres`;
     return new PrivateCluster(url, pid, await markOf(dataOf(folder)));
   }
 
@@ -107,7 +107,7 @@ async function programsFor(major: number | undefined): Promise<string> {
   try {
     return await findPostgres(major);
   } catch (cause) {
-    const reason = major ? `This database opens only under PostgreSQL ${String(major)}, which made it. ` : '';
+    const reason = major ? `This database opens only under PostgreSQL ${major}, which made it. ` : '';
     throw new CountersignError('UNAVAILABLE', reason + messageOf(cause), { cause });
   }
 }
