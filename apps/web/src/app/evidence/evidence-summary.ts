@@ -12,11 +12,13 @@ import { FlagList } from './flag-list';
     <div class="cluster small">
       <a [routerLink]="['/sessions', sessionId(), 'diff']">{{ evidence().files }} changed</a>
       <cs-diff-stat [additions]="evidence().additions" [deletions]="evidence().deletions" />
-      @for (check of evidence().checks; track check.name) {
-        <cs-status-badge [status]="check.status" />
-      } @empty {
-        <span class="muted">No checks ran</span>
-      }
+      <div class="cluster">
+        @for (check of evidence().checks; track check.name) {
+          <cs-status-badge [status]="check.status" />
+        } @empty {
+          <span class="muted">No checks ran</span>
+        }
+      </div>
     </div>
     @if (evidence().flags.length > 0) {
       <cs-flag-list [sessionId]="sessionId()" [flags]="evidence().flags" />

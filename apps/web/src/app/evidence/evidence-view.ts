@@ -7,7 +7,7 @@ import type { EvidenceFragment } from './evidence.generated';
 export interface FlagView {
   message: string;
   path: string | null;
-  location: string | null;
+  linkText: string | null;
 }
 
 /** What a person weighs before they approve a landing. */
@@ -33,7 +33,12 @@ export function toEvidenceView({ diff, gate, flags }: EvidenceFragment): Evidenc
     flags: flags.map(({ message, path, line }) => ({
       message,
       path,
-      location: path && line ? `${path}:${line}` : path,
+      linkText: path && flagLinkText(message, path, line),
     })),
   };
+}
+
+function flagLinkText(message: string, path: string, line: number | null): string {
+  if (message.includes(path)) return line ? `Show line ${line}` : 'Show the change';
+  return line ? `${path}:${line}` : path;
 }

@@ -14,13 +14,10 @@ import type { FlagView } from './evidence-view';
           <cs-icon class="toned" data-tone="warning" [icon]="icon" [size]="14" />
           <p class="grow">
             {{ flag.message }}
-            @if (flag.location) {
-              <a
-                class="mono"
-                [routerLink]="['/sessions', sessionId(), 'diff']"
-                [queryParams]="{ file: flag.path }"
-                >{{ flag.location }}</a
-              >
+            @if (flag.linkText) {
+              <a [routerLink]="['/sessions', sessionId(), 'diff']" [queryParams]="{ file: flag.path }">{{
+                flag.linkText
+              }}</a>
             }
           </p>
         </li>

@@ -14,14 +14,13 @@ import { EvidenceSummary } from '../evidence/evidence-summary';
 import { ErrorMessage } from '../ui/error-message';
 import { Notice } from '../ui/notice';
 import { RelativeTime } from '../ui/relative-time';
-import { Sentence } from '../ui/sentence';
 import { StatusBadge } from '../ui/status-badge';
 import { AnswerFacade } from './answer.facade';
 import type { OptionView, QuestionView } from './question-view';
 
 @Component({
   selector: 'article[csQuestionCard]',
-  imports: [ErrorMessage, EvidenceSummary, Notice, RelativeTime, RouterLink, Sentence, StatusBadge],
+  imports: [ErrorMessage, EvidenceSummary, Notice, RelativeTime, RouterLink, StatusBadge],
   providers: [AnswerFacade],
   templateUrl: './question-card.html',
   host: { class: 'card card-body stack', '[attr.aria-label]': 'question().text' },
@@ -40,6 +39,14 @@ import type { OptionView, QuestionView } from './question-view';
     }
     .answer {
       align-items: flex-end;
+    }
+    @media (width < 600px) {
+      textarea.input {
+        flex-basis: 100%;
+      }
+      .answer .button {
+        flex: auto;
+      }
     }
   `,
 })

@@ -40,7 +40,7 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
     kind: KINDS[question.kind],
     options: question.options.map((value) => ({
       value,
-      label: isLanding && value.toLowerCase() === 'approve' ? 'Approve and land' : optionLabel(value),
+      label: optionLabel(value, question),
       needsComment: question.needsComment.includes(value),
     })),
     session: session
@@ -53,8 +53,9 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
   };
 }
 
-/** Keywords such as `request-changes` become words. Anything else may be a name, and stays as it is. */
-function optionLabel(option: string): string {
-  if (!/^[a-z]+([ _-][a-z]+)*$/.test(option)) return option;
+/** Our own keywords, such as `request-changes`, become words. An agent's options may be names, and stay. */
+function optionLabel(option: string, { kind, topic }: QuestionCardFragment): string {
+  if (topic === 'landing' && option === 'approve') return 'Approve and land';
+  if (kind === 'CLARIFICATION' || !/^[a-z _-]+$/.test(option)) return option;
   return option.charAt(0).toUpperCase() + option.slice(1).replace(/[_-]/g, ' ');
 }

@@ -5,7 +5,6 @@ import { type ActionName, type SessionAction, sessionAction } from '../actions/s
 import type { SessionHeaderFragment } from '../session.generated';
 
 interface BlockerView {
-  code: string;
   message: string;
   nextAction: string;
   status: Status;
@@ -15,7 +14,7 @@ interface BlockerView {
 export interface GateView {
   stages: { name: string; status: Status; summary: string }[];
   blockers: BlockerView[];
-  waivable: BlockerView[];
+  waivable: { code: string; message: string }[];
   /** The next step. Undefined while there is only waiting to do. */
   primary: SessionAction | undefined;
   waitingFor: string;
@@ -59,7 +58,7 @@ const BLOCKER_ACTIONS: Partial<Record<string, ActionName>> = {
   FLAGGED: 'showDiff',
 };
 
-/** Work is made, fixed and resolved in the workspace. The page's part is to take it in from there. */
+/** Work is made, fixed and resolved in the workspace. The page's part is to take it in and check it. */
 const PRIMARY_ACTIONS: Record<NextStep, ActionName | undefined> = {
   MAKE_CHANGES: 'takeCheckpoint',
   FIX: 'checkAgain',
@@ -81,25 +80,26 @@ export function toGateView({ gate, blockers, status }: SessionHeaderFragment): G
       status: STAGE_STATUS[state],
       summary,
     })),
-    blockers: blockers.map((blocker) => toBlockerView(blocker, primary)),
-    waivable: blockers.filter(({ waivable }) => waivable).map((blocker) => toBlockerView(blocker, primary)),
+    blockers: toBlockerViews(blockers, primary),
+    waivable: blockers.filter(({ waivable }) => waivable).map(({ code, message }) => ({ code, message })),
     primary: primary && sessionAction(primary),
     waitingFor: landing ? 'Landing' : 'Running checks',
     secondary: landing ? sessionAction('cancelLanding') : reviewable,
   };
 }
 
-function toBlockerView(
-  { code, message, nextAction, waivable }: Blocker,
-  primary: ActionName | undefined,
-): BlockerView {
-  const action = BLOCKER_ACTIONS[code];
-  const trouble = waivable ? WAIVABLE : BLOCKING;
-  return {
-    code,
-    message,
-    nextAction,
-    status: ROUTINE_BLOCKERS.has(code) ? STAGE_STATUS.PENDING : trouble,
-    action: action && action !== primary ? sessionAction(action) : undefined,
-  };
+/** Each button appears once, on the first blocker that it helps with. */
+function toBlockerViews(blockers: readonly Blocker[], primary: ActionName | undefined): BlockerView[] {
+  const actions = blockers.map(({ code }) => BLOCKER_ACTIONS[code]);
+  return blockers.map(({ code, message, nextAction, waivable }, index) => {
+    const action = actions[index];
+    const trouble = waivable ? WAIVABLE : BLOCKING;
+    return {
+      message,
+      nextAction,
+      status: ROUTINE_BLOCKERS.has(code) ? STAGE_STATUS.PENDING : trouble,
+      action:
+        action && action !== primary && actions.indexOf(action) === index ? sessionAction(action) : undefined,
+    };
+  });
 }

@@ -32,7 +32,7 @@ import { TimelineFacade } from './timeline.facade';
               <div class="cluster" role="group" [attr.aria-label]="'Checkpoint ' + checkpoint.number">
                 @for (link of checkpoint.comparisons; track link.label) {
                   <a
-                    class="button quiet small"
+                    class="button small"
                     [routerLink]="['/sessions', facade.sessionId(), 'diff']"
                     [queryParams]="{ from: link.from, to: link.to }"
                     >{{ link.label }}</a
@@ -58,6 +58,10 @@ import { TimelineFacade } from './timeline.facade';
   `,
   host: { class: 'stack' },
   styles: `
+    :host {
+      max-width: 860px;
+      padding-top: var(--space-1);
+    }
     li {
       position: relative;
       display: flex;
