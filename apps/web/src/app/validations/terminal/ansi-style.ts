@@ -11,14 +11,15 @@ const PALETTE_PREFIX = 'ansi-palette-';
 export class AnsiStyleReader {
   private readonly anser = new Anser();
   /** Equal styles are one object, so spans compare by identity and a long log stays small. */
-  private readonly known = new Map<string, TextStyle>([['{}', PLAIN]]);
+  private readonly known = new Map<string, TextStyle>();
 
   read(parameters: string): TextStyle {
-    const style = toStyle(this.anser.processChunkJson(`${parameters}m`, { use_classes: true }, true));
-    const key = JSON.stringify(style);
-    const shared = this.known.get(key) ?? style;
-    this.known.set(key, shared);
-    return shared;
+    const entry = this.anser.processChunkJson(`${parameters}m`, { use_classes: true }, true);
+    if (!entry.was_processed) return PLAIN;
+    const key = `${entry.fg_truecolor || entry.fg} ${entry.bg_truecolor || entry.bg} ${entry.decorations.join()}`;
+    const style = this.known.get(key) ?? toStyle(entry);
+    this.known.set(key, style);
+    return style;
   }
 }
 

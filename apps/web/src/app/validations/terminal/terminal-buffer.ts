@@ -10,14 +10,14 @@ export const MAX_COLUMNS = 2000;
 
 const ESCAPE = '\u001b';
 const BELL = '\u0007';
-const CONTROL_SEQUENCE = `${ESCAPE}\\[(?<parameters>[0-?]{0,64})[ -/]{0,4}`;
+const CONTROL_SEQUENCE = `${ESCAPE}\\[([0-?]{0,64})[ -/]{0,4}`;
 const SYSTEM_COMMAND = `${ESCAPE}\\][^${BELL}${ESCAPE}\\n]{0,2048}`;
-const UNFINISHED = `(?:${CONTROL_SEQUENCE.replace('?<parameters>', '')}|${SYSTEM_COMMAND}${ESCAPE}?|${ESCAPE}[ -/]?)$`;
+const UNFINISHED = `(?:${CONTROL_SEQUENCE}|${SYSTEM_COMMAND}${ESCAPE}?|${ESCAPE}[ -/]?)$`;
 const CONTROLS = new RegExp(
   [
-    `${CONTROL_SEQUENCE}(?<command>[@-~])`,
+    `${CONTROL_SEQUENCE}([@-~])`,
     `${SYSTEM_COMMAND}(?:${BELL}|${ESCAPE}\\\\)`,
-    `(?<unfinished>${UNFINISHED})`,
+    `(${UNFINISHED})`,
     `${ESCAPE}[ -/]?[0-~]`,
     '[^\\P{Cc}\\t]',
   ].join('|'),
@@ -51,7 +51,7 @@ export class TerminalBuffer {
     for (const match of text.matchAll(CONTROLS)) {
       this.write(text.slice(position, match.index));
       position = match.index + match[0].length;
-      const { parameters = '', command, unfinished } = match.groups ?? {};
+      const [, parameters = '', command, unfinished] = match;
       if (unfinished) this.heldBack = unfinished;
       else if (command) this.runSequence(command, parameters);
       else if (match[0] === '\n') this.finishLine();
