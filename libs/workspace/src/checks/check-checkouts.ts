@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { messageOf } from '@countersign/core';
 import { type CommandOptions, type CommandResult, runCommand, type RunControls } from '../commands';
 import type { Store } from '../git';
 import type { Snapshot } from '../workspaces';
@@ -49,7 +50,12 @@ export class CheckCheckouts {
     const { checkpoint, command, env } = request;
     return this.inSlot(checkpoint.tree, request, async (slot, controls) => {
       const result = await runCommand({ ...controls, command, env, cwd: slot.projectDirectory });
-      const tree = result.outcome === 'exited' ? await slot.editedTree() : checkpoint.tree;
+      // The exit code stands even if the command left its checkout in a state that git cannot read.
+      const unreadable = (error: unknown): string => {
+        controls.onOutput('stderr', controls.redactor.redact(`\nEdits were not kept: ${messageOf(error)}\n`));
+        return checkpoint.tree;
+      };
+      const tree = result.outcome === 'exited' ? await slot.editedTree().catch(unreadable) : checkpoint.tree;
       return {
         ...result,
         setupFailed: false,
@@ -71,7 +77,8 @@ export class CheckCheckouts {
     const judged = await editTree(store, checkpoint.tree, { remove: session, add: base });
     return this.inSlot(judged, request, async (slot, controls) => {
       const result = await runHooksIn(slot.root, request, controls);
-      const edited = result.outcome === 'exited' ? await slot.stagedTree(maxNewFileBytes) : judged;
+      const installed = hooks.local.map((file) => file.path);
+      const edited = result.outcome === 'exited' ? await slot.stagedTree(maxNewFileBytes, installed) : judged;
       const tree =
         edited === judged ? checkpoint.tree : await editTree(store, edited, { remove: base, add: session });
       return {

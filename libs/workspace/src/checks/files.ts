@@ -1,16 +1,12 @@
-import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { constants, createReadStream, type Stats } from 'node:fs';
-import { copyFile, lstat, mkdir, readdir, realpath, rm, stat } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, realpath, rm, stat } from 'node:fs/promises';
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
-import { promisify } from 'node:util';
+import { statIfPresent } from '../workspaces/disk';
 
-/** Null for a path that is absent, a dangling link or below a file. */
-export function statIfPresent(
-  path: string,
-  read: (path: string) => Promise<Stats> = stat,
-): Promise<Stats | null> {
-  return read(path).catch((error: NodeJS.ErrnoException) => {
+/** What a path leads to. Null when it is absent, a dangling link or below a file. */
+export function statOfTarget(path: string): Promise<Stats | null> {
+  return stat(path).catch((error: NodeJS.ErrnoException) => {
     if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(error.code ?? '')) return null;
     throw error;
   });
@@ -28,7 +24,7 @@ export async function listFiles(
   path: string,
   ancestors: readonly string[] = [],
 ): Promise<string[]> {
-  const stats = await statIfPresent(join(root, path));
+  const stats = await statOfTarget(join(root, path));
   if (!stats?.isDirectory()) return stats?.isFile() ? [path] : [];
   const folder = await realpath(join(root, path));
   if (ancestors.includes(folder)) return [];
@@ -55,7 +51,7 @@ export async function makeParents(root: string, path: string): Promise<string | 
   let parent = '';
   for (const name of path.split('/').slice(0, -1)) {
     parent = posix.join(parent, name);
-    const stats = await statIfPresent(join(root, parent), lstat);
+    const stats = await statIfPresent(join(root, parent));
     if (stats === null) await mkdir(join(root, parent));
     else if (!stats.isDirectory()) return parent;
   }
@@ -66,12 +62,4 @@ export async function makeParents(root: string, path: string): Promise<string | 
 export async function replaceWithCopy(source: string, destination: string): Promise<void> {
   await rm(destination, { recursive: true, force: true });
   await copyFile(source, destination, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-}
-
-/** Removes read-only folders too, such as those that Go's module cache leaves. */
-export async function removeTree(path: string): Promise<void> {
-  await rm(path, { recursive: true, force: true }).catch(async () => {
-    await promisify(execFile)('chmod', ['-R', 'u+rwX', path]);
-    await rm(path, { recursive: true, force: true });
-  });
 }

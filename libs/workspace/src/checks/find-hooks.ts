@@ -2,7 +2,7 @@ import { readFile, realpath } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Store, TreeFile } from '../git';
 import type { Repository } from '../repository';
-import { digestOf, digestOfFile, listFiles, pathInside, statIfPresent } from './files';
+import { digestOf, digestOfFile, listFiles, pathInside, statOfTarget } from './files';
 import { HOOK_NAMES, type HookName, type HookSet, isAtOrBelow, type LocalHookFile } from './hook-set';
 
 const DEFAULT_DIRECTORY = '.git/hooks';
@@ -49,8 +49,7 @@ export async function findHooks({ repository, store, baseCommit }: HookSearch): 
   const tracked = await onBase(folder);
 
   const isOnBase = tracked.some((file) => isAtOrBelow(file.path, place.directory));
-  if (configuredPath && !isOnBase && !(await statIfPresent(place.source)))
-    return missingHooks(configuredPath);
+  if (configuredPath && !isOnBase && !(await statOfTarget(place.source))) return missingHooks(configuredPath);
   const names = await activeHooks(place, tracked);
   if (names.length === 0) return null;
 
@@ -92,12 +91,12 @@ function foldersOfHooks(directory: string): string[] {
 async function activeHooks(place: Place, tracked: readonly TreeFile[]): Promise<HookName[]> {
   const modeOnBase = (path: string): string | undefined => tracked.find((file) => file.path === path)?.mode;
   const hasStubs =
-    place.inTree && place.directory.endsWith('/_') && (await statIfPresent(join(place.source, 'h')));
+    place.inTree && place.directory.endsWith('/_') && (await statOfTarget(join(place.source, 'h')));
   const names: HookName[] = [];
   for (const name of HOOK_NAMES) {
     const script = posix.join(place.directory, '..', name);
-    if (hasStubs && !modeOnBase(script) && !(await statIfPresent(join(place.root, script)))) continue;
-    const stats = await statIfPresent(join(place.source, name));
+    if (hasStubs && !modeOnBase(script) && !(await statOfTarget(join(place.root, script)))) continue;
+    const stats = await statOfTarget(join(place.source, name));
     const mode = modeOnBase(posix.join(place.directory, name));
     if (mode === EXECUTABLE || mode === LINK || (stats?.isFile() && stats.mode & 0o100)) names.push(name);
   }

@@ -3,7 +3,8 @@ import { join, resolve } from 'node:path';
 import { storableText } from '@countersign/core';
 import { type CommandResult, runCommand, type RunControls } from '../commands';
 import { Git, type TreeFile } from '../git';
-import { digestOfFile, makeParents, replaceWithCopy, statIfPresent } from './files';
+import { statIfPresent } from '../workspaces/disk';
+import { digestOfFile, makeParents, replaceWithCopy } from './files';
 import { type HookName, type HookSet, isAtOrBelow, type LocalHookFile } from './hook-set';
 
 const MESSAGE_FILE = '.git/COMMIT_EDITMSG';

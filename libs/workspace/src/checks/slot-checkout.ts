@@ -1,8 +1,8 @@
-import { cp, lstat, readFile } from 'node:fs/promises';
+import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git, Store } from '../git';
 import { isolatedGit, writeGitDirectory } from '../git/isolation';
-import { removeTree, statIfPresent } from './files';
+import { readIfPresent, removeAll, statIfPresent } from '../workspaces/disk';
 
 export const CHECKOUT_FOLDER = 'checkout';
 export const INDEX_FILE = 'index';
@@ -29,9 +29,9 @@ export class SlotCheckout {
   /** Puts the tracked files at `tree`, staged on top of `baseCommit` in a new `.git`. */
   async reset(tree: string, baseCommit: string): Promise<void> {
     const gitDirectory = join(this.root, '.git');
-    await removeTree(gitDirectory);
+    await removeAll(gitDirectory);
     await this.git.bytes(['read-tree', '-u', '--reset', tree]);
-    const shallow = await readFile(join(this.store.directory, 'shallow'), 'utf8').catch(() => null);
+    const shallow = await readIfPresent(join(this.store.directory, 'shallow'));
     await writeGitDirectory(gitDirectory, {
       objectFormat: this.store.objects.format,
       bare: false,
@@ -48,7 +48,7 @@ export class SlotCheckout {
   /** The paths in the index of the commands' `.git`. None if they destroyed it. */
   async stagedPaths(): Promise<string[]> {
     const env = { GIT_INDEX_FILE: join(this.root, '.git/index') };
-    const isFile = (await statIfPresent(env.GIT_INDEX_FILE, lstat))?.isFile();
+    const isFile = (await statIfPresent(env.GIT_INDEX_FILE))?.isFile();
     return isFile ? this.git.fields(['ls-files', '-z'], { env }).catch(() => []) : [];
   }
 

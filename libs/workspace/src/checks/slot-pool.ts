@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { removeTree, statIfPresent } from './files';
+import { removeAll, statIfPresent } from '../workspaces/disk';
 
 /** Each holds a whole install, so only as many stay as are commonly busy at once. */
 const MAX_IDLE_SLOTS = 3;
@@ -67,7 +67,7 @@ export class SlotPool {
   private async discard(directory: string): Promise<void> {
     this.busy.add(directory);
     try {
-      await removeTree(directory);
+      await removeAll(directory);
       this.busy.delete(directory);
     } catch {
       // A folder that cannot be removed (a container wrote it as root) stays out of use; the result stands.

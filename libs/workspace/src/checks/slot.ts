@@ -4,7 +4,7 @@ import { CountersignError } from '@countersign/core';
 import type { RunControls } from '../commands';
 import type { Store, TreeFile } from '../git';
 import { hasContent } from '../git/trees';
-import { removeTree, statIfPresent } from './files';
+import { removeAll, statIfPresent } from '../workspaces/disk';
 import type { Preparation } from './preparation';
 import { prepareQuietly } from './quiet-setup';
 import { recordManifest, type SetupManifest, sweep, type TrackedPaths } from './setup-manifest';
@@ -58,11 +58,11 @@ export class Slot {
   }
 
   /** The same, with the new files that a hook staged. What setup and copy made is never among them. */
-  async stagedTree(maxNewFileBytes: number): Promise<string> {
+  async stagedTree(maxNewFileBytes: number, except: readonly string[]): Promise<string> {
     const newFiles = [];
     for (const path of await this.checkout.stagedPaths()) {
-      if (this.tracked.files.has(path) || this.manifest.has(path)) continue;
-      const stats = await statIfPresent(join(this.root, path), lstat);
+      if (this.tracked.files.has(path) || this.manifest.has(path) || except.includes(path)) continue;
+      const stats = await statIfPresent(join(this.root, path));
       if (!stats || stats.isDirectory()) continue;
       if (stats.size > maxNewFileBytes) {
         throw new CountersignError(
@@ -79,7 +79,7 @@ export class Slot {
     if ((await recordedKey(this.directory)) !== this.contents.key) return false;
     // A node_modules beside the checkout would be found from inside it.
     for (const name of await readdir(this.directory)) {
-      if (!OWN_ENTRIES.includes(name)) await removeTree(join(this.directory, name));
+      if (!OWN_ENTRIES.includes(name)) await removeAll(join(this.directory, name));
     }
     if (!(await lstat(this.root)).isDirectory()) return false;
     this.manifest = await recordedManifest(this.directory);
@@ -91,7 +91,7 @@ export class Slot {
 
   private async rebuild(controls: RunControls): Promise<void> {
     const { tree, baseCommit, preparation, key } = this.contents;
-    await removeTree(this.directory);
+    await removeAll(this.directory);
     await mkdir(this.root, { recursive: true });
     await this.checkout.reset(tree, baseCommit);
     await prepareQuietly(this.projectDirectory, preparation, controls);
