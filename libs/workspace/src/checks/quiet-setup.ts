@@ -37,6 +37,7 @@ function firstLineOf(command: string): string {
 
 function describe({ outcome, exitCode, error }: CommandResult): string {
   if (outcome === 'cancelled') return 'Cancelled during setup.';
-  const cause = error ?? `It exited with code ${exitCode}; its output says why. Fix that and try again.`;
+  const cause =
+    error ?? `It exited with code ${String(exitCode)}; its output says why. Fix that and try again.`;
   return `Setup failed, so nothing else ran. ${cause}`;
 }
