@@ -134,7 +134,11 @@ export class Batch {
         applied.push(await this.patchFile(patch));
       } catch (cause) {
         if (!(cause instanceof CountersignError)) throw cause;
-        throw new CountersignError(cause.code, `In ${patch.from ?? patch.to}: ${cause.message}`, { cause });
+        throw new CountersignError(
+          cause.code,
+          `In ${patch.from ?? patch.to ?? 'the patch'}: ${cause.message}`,
+          { cause },
+        );
       }
     }
     return applied;

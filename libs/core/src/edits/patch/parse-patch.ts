@@ -90,7 +90,7 @@ function assertComplete({ from, to, executable, hunks }: FilePatch): void {
   if (from === null && to === null) {
     throw badPatch('names no file', 'Add the "--- a/PATH" and "+++ b/PATH" lines, or give "path"');
   }
-  if (from === to && executable === null && hunks.length === 0) {
+  if (from !== null && from === to && executable === null && hunks.length === 0) {
     throw badPatch(`has no hunk for ${from}`, 'Check that it was not cut off');
   }
 }

@@ -52,7 +52,7 @@ async function restoreMissingFiles(git: Git, changes: readonly TreeChange[]): Pr
 
 async function setEntries(git: Git, changes: readonly TreeChange[], side: 'before' | 'after'): Promise<void> {
   const records = changes.map((change) => {
-    const { mode, id } = change[side] ?? { mode: '0', id: (change.before ?? change.after)?.id };
+    const { mode, id } = change[side] ?? { mode: '0', id: (change.before ?? change.after)?.id ?? '' };
     return `${mode} ${id}\t${change.path}\0`;
   });
   await git.text(['update-index', '-z', '--index-info'], { input: records.join('') });
