@@ -14,7 +14,7 @@ export function formatAge(then: Date, now: number): string {
 
 export function formatBytes(bytes: number): string {
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), BYTE_UNITS.length - 1);
-  return `${Number((bytes / 1000 ** power).toFixed(1))} ${BYTE_UNITS[power]}`;
+  return `${Number((bytes / 1000 ** power).toFixed(1))} ${BYTE_UNITS[power] ?? 'B'}`;
 }
 
 export function plural(count: number, noun: string): string {
