@@ -48,7 +48,10 @@ const webBundle: Step = {
   run: async () => {
     report('Building the Action Center…');
     const angular = path.join(ROOT, 'node_modules/@angular/cli/bin/ng.js');
-    await capture(process.execPath, [angular, 'build', 'web'], { cwd: ROOT, stdio: ['ignore', 2, 2] });
+    await capture(process.execPath, [angular, 'build', 'web'], {
+      cwd: ROOT,
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
   },
 };
 
