@@ -88,7 +88,10 @@ function named<Value>(option: Option, whenAbsent: Value): Parameter<Value> {
 }
 
 function repeatable<Item>(option: Option, parse: (text: string) => Item): Parameter<Item[]> {
-  option.argParser((text, earlier: Item[] = []) => [...earlier, ...text.split(',').map(parse)]);
+  option.argParser((text, earlier: Item[] | undefined) => [
+    ...(earlier ?? []),
+    ...text.split(',').map(parse),
+  ]);
   return named<Item[]>(option, []);
 }
 

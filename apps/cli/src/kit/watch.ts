@@ -6,6 +6,8 @@ import { Interrupted } from './exit-codes';
 
 const RECONNECTION_ATTEMPTS = 8;
 
+type LiveSocket = Socket<ServerToClientEvents, ClientToServerEvents>;
+
 interface WatchOptions<State> {
   watches: Watch[];
   /** Called at the start and after invalidations, never twice at once. */
@@ -17,66 +19,58 @@ interface WatchOptions<State> {
 
 /** Reads some state again each time that the server calls it stale, until it is what the caller waits for. */
 export async function watchUntil<State>(client: Client, options: WatchOptions<State>): Promise<State> {
-  const first = await options.read();
-  if (options.until(first)) return first;
+  const abandoned = Promise.withResolvers<never>();
+  const interrupt = (): void => {
+    abandoned.reject(new Interrupted(`Stopped waiting; the server works on. See: ${options.resumeWith}`));
+  };
+  const onLost = (): void => {
+    const message = `Lost the server at ${client.url}. Pick up again with: ${options.resumeWith}`;
+    abandoned.reject(new CountersignError('UNAVAILABLE', message));
+  };
 
+  let stale = Promise.withResolvers<undefined>();
+  let socket: LiveSocket | undefined;
+  process.on('SIGINT', interrupt);
+  try {
+    for (;;) {
+      const state = await Promise.race([abandoned.promise, options.read()]);
+      if (options.until(state)) return state;
+      socket ??= await subscribe(client, options.watches, {
+        onStale: () => stale.resolve(undefined),
+        onLost,
+      });
+      await Promise.race([abandoned.promise, stale.promise]);
+      // Renewed before the read, so that any number of events during it lead to one more.
+      stale = Promise.withResolvers();
+    }
+  } finally {
+    process.off('SIGINT', interrupt);
+    socket?.close();
+  }
+}
+
+async function subscribe(
+  { url, token }: Client,
+  watches: Watch[],
+  { onStale, onLost }: Record<'onStale' | 'onLost', () => void>,
+): Promise<LiveSocket> {
   const { io } = await import('socket.io-client');
-  const socket: Socket<ServerToClientEvents, ClientToServerEvents> = io(client.url, {
-    auth: { token: client.token },
+  const socket: LiveSocket = io(url, {
+    auth: { token },
     transports: ['websocket'],
     reconnectionAttempts: RECONNECTION_ATTEMPTS,
   });
-  const staleness = new Staleness();
-  const lose = (): void => {
-    const message = `Lost the server at ${client.url}. Pick up again with: ${options.resumeWith}`;
-    staleness.abort(new CountersignError('UNAVAILABLE', message));
-  };
-  const interrupt = (): void => {
-    staleness.abort(new Interrupted(`Stopped waiting; the server works on. See: ${options.resumeWith}`));
-  };
-
-  socket.on('invalidate', () => staleness.mark());
+  socket.on('invalidate', onStale);
   // Whatever changed before a watch was in force, or while the socket was away, sent no event.
   socket.on('connect', () => {
-    for (const watch of options.watches) socket.emit('watch', watch, () => staleness.mark());
+    for (const watch of watches) socket.emit('watch', watch, onStale);
   });
   // An inactive socket was turned away by the server, and does not try again.
   for (const event of ['connect_error', 'disconnect'] as const) {
     socket.on(event, () => {
-      if (!socket.active) lose();
+      if (!socket.active) onLost();
     });
   }
-  socket.io.on('reconnect_failed', lose);
-  process.once('SIGINT', interrupt);
-  try {
-    for (;;) {
-      await staleness.next();
-      const state = await options.read();
-      if (options.until(state)) return state;
-    }
-  } finally {
-    process.off('SIGINT', interrupt);
-    socket.close();
-  }
-}
-
-/** Any number of marks made during one read lead to one more read. */
-class Staleness {
-  private signal = Promise.withResolvers<void>();
-  private failure?: Error;
-
-  mark(): void {
-    this.signal.resolve();
-  }
-
-  abort(failure: Error): void {
-    this.failure ??= failure;
-    this.mark();
-  }
-
-  async next(): Promise<void> {
-    await this.signal.promise;
-    if (this.failure) throw this.failure;
-    this.signal = Promise.withResolvers();
-  }
+  socket.io.on('reconnect_failed', onLost);
+  return socket;
 }

@@ -44,7 +44,7 @@ export async function runUserCommand(
     const durationMs = Math.round(performance.now() - startedAt);
     await withSpinner(output, 'Taking a checkpoint', () => record({ ...ending, durationMs }));
     if (ending.signal) output.warn(`The command was ended by ${ending.signal}.`);
-    else if (ending.exitCode !== 0) output.warn(`The command exited with ${ending.exitCode}.`);
+    else if (ending.exitCode !== 0) output.warn(`The command exited with ${String(ending.exitCode)}.`);
     return { succeeded: ending.exitCode === 0, interrupted };
   } finally {
     for (const signal of STOP_SIGNALS) process.off(signal, passOn);
@@ -58,7 +58,7 @@ function endingOf(child: ChildProcess, output: Output): Promise<Ending> {
       const isMissing = error.code === 'ENOENT';
       const cause = isMissing
         ? 'was not found. For pipes or &&, use: -- sh -c "..."'
-        : `cannot be run (${error.code}).`;
+        : `cannot be run (${error.code ?? error.message}).`;
       output.warn(`${shellWord(child.spawnfile)} ${cause}`);
       resolve({ exitCode: isMissing ? NOT_FOUND : NOT_EXECUTABLE, signal: null });
     });
