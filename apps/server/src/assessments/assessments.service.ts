@@ -1,0 +1,105 @@
+import {
+  findSecrets,
+  requiredChecks,
+  ruleFlags,
+  withSessionTrailer,
+  type ChangedPath,
+  type CheckDefinition,
+  type Flag,
+  type SecretFinding,
+} from '@countersign/core';
+import { findHooks, Repository, type HookSet } from '@countersign/workspace';
+import { Injectable } from '@nestjs/common';
+import { posix } from 'node:path';
+import { DiffsService, type Diff } from '../diffs/diffs.service';
+import { digest } from '../platform/digest';
+import { Memo } from '../platform/memo';
+import type { ProjectEntity } from '../projects/project.entity';
+import { ProjectsService } from '../projects/projects.service';
+import { RulesService, type Rules } from '../projects/rules.service';
+import type { SessionEntity } from '../sessions/session.entity';
+
+export const HOOKS_CHECK = 'commit hooks';
+const HOOKS_TIMEOUT_MS = 30 * 60_000;
+
+export interface RequiredCheck extends CheckDefinition {
+  kind: 'CHECK' | 'HOOKS';
+  /** Names all that decides the result apart from the tree. A validation counts only with the same one. */
+  fingerprint: string;
+}
+
+/** What the rules in force ask of a session's present changes. */
+export interface Assessment {
+  project: ProjectEntity;
+  rules: Rules;
+  diff: Diff;
+  checks: RequiredCheck[];
+}
+
+export function asRequired(check: CheckDefinition, { config }: Rules): RequiredCheck {
+  return { ...check, kind: 'CHECK', fingerprint: digest(check.command, config.setup, ...config.copy) };
+}
+
+export function hooksFingerprint(hooks: HookSet, session: SessionEntity): string {
+  return digest(hooks.digest, session.baseCommit, withSessionTrailer(session.commitMessage, session.id));
+}
+
+/** Nothing here is stored: it follows from the diff and the target branch, and so cannot go stale. */
+@Injectable()
+export class AssessmentsService {
+  private readonly secretsByDiff = new Memo<SecretFinding[]>(2000);
+
+  constructor(
+    private readonly projects: ProjectsService,
+    private readonly rules: RulesService,
+    private readonly diffs: DiffsService,
+  ) {}
+
+  async assess(session: SessionEntity): Promise<Assessment> {
+    const project = await this.projects.get(session.projectId);
+    const rules = await this.rules.inForce(project);
+    const diff = await this.diffs.of(session);
+    if (rules.fault) return { project, rules, diff, checks: [] };
+
+    const changedPaths = pathsOf(diff, project).map(({ projectPath }) => projectPath);
+    const checks = requiredChecks(rules.config, { changedPaths, changeType: session.changeType }).map(
+      (check) => asRequired(check, rules),
+    );
+    const repository = Repository.at(project.root);
+    const hooks =
+      diff.files.length > 0 &&
+      (await findHooks({ repository, store: diff.store, baseCommit: session.baseCommit }));
+    return { project, rules, diff, checks: hooks ? [hooksCheck(hooks, session), ...checks] : checks };
+  }
+
+  flags({ project, rules, diff }: Assessment): Promise<Flag[]> {
+    return Promise.resolve(ruleFlags(pathsOf(diff, project), rules.config.protected));
+  }
+
+  secrets({ diff: { store, fromTree, toTree } }: Assessment): Promise<SecretFinding[]> {
+    return this.secretsByDiff.get(`${fromTree} ${toTree}`, async () => {
+      const findings: SecretFinding[] = [];
+      for (const [path, lines] of await store.addedLines(fromTree, toTree)) {
+        findings.push(...(await findSecrets(path, lines)));
+      }
+      return findings;
+    });
+  }
+}
+
+/** A rename changes both of its paths. */
+function pathsOf({ files }: Diff, { subdirectory }: ProjectEntity): ChangedPath[] {
+  return files
+    .flatMap((file) => (file.oldPath === null ? [file.path] : [file.oldPath, file.path]))
+    .map((path) => ({ path, projectPath: posix.relative(`/${subdirectory}`, `/${path}`) }));
+}
+
+function hooksCheck(hooks: HookSet, session: SessionEntity): RequiredCheck {
+  return {
+    kind: 'HOOKS',
+    name: HOOKS_CHECK,
+    command: hooks.names.join(', ') || hooks.directory,
+    timeoutMs: HOOKS_TIMEOUT_MS,
+    fingerprint: hooksFingerprint(hooks, session),
+  };
+}

@@ -1,0 +1,75 @@
+import type { ChangedFile, FileHunks, Store } from '@countersign/workspace';
+import { Injectable } from '@nestjs/common';
+import { isUtf8 } from 'node:buffer';
+import { CheckpointsService } from '../checkpoints/checkpoints.service';
+import { requireBetween } from '../platform/input';
+import { Memo } from '../platform/memo';
+import { ProjectsService } from '../projects/projects.service';
+import { StoresService } from '../projects/stores.service';
+import type { SessionEntity } from '../sessions/session.entity';
+import { SessionsService } from '../sessions/sessions.service';
+import type { DiffArgs, DiffModel, FileArgs, FileVersionModel, HunksArgs } from './diff.model';
+
+const MOST_CONTEXT_LINES = 1_000_000;
+
+export interface Diff extends DiffModel {
+  store: Store;
+}
+
+/** Reads a session's files and diffs from the store, so they outlive its workspace. */
+@Injectable()
+export class DiffsService {
+  private readonly changedFiles = new Memo<ChangedFile[]>(500);
+
+  constructor(
+    private readonly projects: ProjectsService,
+    private readonly stores: StoresService,
+    private readonly sessions: SessionsService,
+    private readonly checkpoints: CheckpointsService,
+  ) {}
+
+  async of(session: SessionEntity, { from, to }: DiffArgs = {}): Promise<Diff> {
+    const newer = to ? await this.checkpoints.get(session.id, to) : session;
+    const fromTree = from ? (await this.checkpoints.get(session.id, from)).tree : newer.baseTree;
+    const toTree = newer.tree;
+    const store = await this.storeOf(session);
+    const files = await this.changedFiles.get(`${fromTree} ${toTree}`, () =>
+      store.changedFiles(fromTree, toTree),
+    );
+    const total = (lines: 'additions' | 'deletions'): number =>
+      files.reduce((sum, file) => sum + file[lines], 0);
+    return { store, fromTree, toTree, files, additions: total('additions'), deletions: total('deletions') };
+  }
+
+  hunks({ store, fromTree, toTree, files }: Diff, { paths, context }: HunksArgs): Promise<FileHunks[]> {
+    const wanted = new Set(paths);
+    const chosen = files.filter((file) => wanted.has(file.path));
+    return store.hunks(fromTree, toTree, chosen, requireBetween(context, 'context', 0, MOST_CONTEXT_LINES));
+  }
+
+  patch({ store, fromTree, toTree }: Diff): Promise<Buffer> {
+    return store.patch(fromTree, toTree);
+  }
+
+  async exportPatch(sessionId: string, range: DiffArgs): Promise<Buffer> {
+    return this.patch(await this.of(await this.sessions.get(sessionId), range));
+  }
+
+  async file(session: SessionEntity, { path, checkpointId }: FileArgs): Promise<FileVersionModel | null> {
+    const { tree } = checkpointId ? await this.checkpoints.get(session.id, checkpointId) : session;
+    const file = await (await this.storeOf(session)).readFile(tree, path);
+    if (!file) return null;
+    const isText = isUtf8(file.content) && !file.content.includes(0);
+    return {
+      path,
+      blob: file.blob,
+      size: file.content.length,
+      encoding: isText ? 'UTF8' : 'BASE64',
+      content: file.content.toString(isText ? 'utf8' : 'base64'),
+    };
+  }
+
+  private async storeOf(session: SessionEntity): Promise<Store> {
+    return this.stores.of(await this.projects.get(session.projectId));
+  }
+}

@@ -1,0 +1,28 @@
+import { ApprovalsModule } from './approvals/approvals.module';
+import { AssessmentsModule } from './assessments/assessments.module';
+import { CheckpointsModule } from './checkpoints/checkpoints.module';
+import { DiffsModule } from './diffs/diffs.module';
+import { GateModule } from './gate/gate.module';
+import { LandingModule } from './landing/landing.module';
+import { LifecycleModule } from './lifecycle/lifecycle.module';
+import { ProjectsModule } from './projects/projects.module';
+import { QuestionsModule } from './questions/questions.module';
+import { ReviewsModule } from './reviews/reviews.module';
+import { SessionsModule } from './sessions/sessions.module';
+import { ValidationsModule } from './validations/validations.module';
+
+/** A feature imports only features above it, and hears from those below it through the journal. */
+export const FEATURES = [
+  ProjectsModule,
+  SessionsModule,
+  CheckpointsModule,
+  DiffsModule,
+  AssessmentsModule,
+  ValidationsModule,
+  QuestionsModule,
+  ReviewsModule,
+  GateModule,
+  LandingModule,
+  ApprovalsModule,
+  LifecycleModule,
+];

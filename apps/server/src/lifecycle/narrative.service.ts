@@ -1,0 +1,53 @@
+import { narrate } from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { ChangesService } from '../checkpoints/changes.service';
+import { DiffsService } from '../diffs/diffs.service';
+import { Journal } from '../platform/journal/journal';
+import { Redaction } from '../platform/redaction';
+import { ReviewsService, waivedCodes } from '../reviews/reviews.service';
+import { NotesService } from '../sessions/notes.service';
+import type { SessionEntity } from '../sessions/session.entity';
+import { SESSION_ENDED, SessionsService } from '../sessions/sessions.service';
+import { ValidationsService } from '../validations/validations.service';
+
+@Injectable()
+export class NarrativeService implements OnModuleInit {
+  constructor(
+    private readonly journal: Journal,
+    private readonly redaction: Redaction,
+    private readonly sessions: SessionsService,
+    private readonly notes: NotesService,
+    private readonly changes: ChangesService,
+    private readonly diffs: DiffsService,
+    private readonly validations: ValidationsService,
+    private readonly reviews: ReviewsService,
+  ) {}
+
+  onModuleInit(): void {
+    this.journal.subscribe(SESSION_ENDED, async ({ id }) => {
+      const session = await this.sessions.get(id);
+      if (session.summary === null)
+        await this.sessions.update(session, { summary: { narrative: await this.of(session) } });
+    });
+  }
+
+  async of(session: SessionEntity): Promise<string> {
+    const onTree = (await this.validations.list(session.id, ['CHECK', 'HOOKS'])).filter(
+      ({ tree }) => tree === session.tree,
+    );
+    const latest = new Map(onTree.map(({ check, status }) => [check, { check: check ?? '', status }]));
+    const { status, targetBranch, landedCommit, branch } = session;
+    const narrative = narrate({
+      status,
+      targetBranch,
+      landedCommit,
+      branch,
+      planSteps: (await this.notes.planSteps(session.id)).map((step) => step.title),
+      files: (await this.diffs.of(session)).files,
+      refusedBatches: (await this.changes.list(session.id)).filter((batch) => batch.error !== null).length,
+      results: [...latest.values()],
+      waived: waivedCodes((await this.reviews.covering(session.id, session))?.waivers ?? []),
+    });
+    return this.redaction.text(narrative);
+  }
+}

@@ -1,0 +1,49 @@
+import 'reflect-metadata';
+import { DataFolder, type StartServer } from '@countersign/workspace';
+import { Module } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyInstance } from 'fastify';
+import { FEATURES } from './features';
+import { MIGRATIONS } from './migrations';
+import { Authenticator } from './platform/auth/authenticator';
+import { openDataSource } from './platform/database/data-source';
+import { Database } from './platform/database/database';
+import { guardRoutes, serveSignIn } from './platform/http/access';
+import { serveActionCenter } from './platform/http/action-center';
+import { serveHealth } from './platform/http/health';
+import { ServerAddress } from './platform/http/server-address';
+import { Jobs } from './platform/jobs/jobs';
+import { PlatformModule } from './platform/platform.module';
+import { ServerConfig } from './platform/server-config';
+
+export { printSchema } from './print-schema';
+
+@Module({ imports: FEATURES })
+class AppModule {}
+
+export const startServer: StartServer = async (options) => {
+  const dataFolder = new DataFolder(options.dataFolder);
+  const config = new ServerConfig({ ...options, dataFolder, settings: await dataFolder.readSettings() });
+  const dataSource = await openDataSource(config.databaseUrl, MIGRATIONS);
+  const adapter = new FastifyAdapter({ bodyLimit: config.limits.requestBytes, forceCloseConnections: true });
+  const app = await NestFactory.create<NestFastifyApplication>(
+    { module: AppModule, imports: [PlatformModule.with(config, dataSource)] },
+    adapter,
+    { logger: false, abortOnError: false },
+  );
+  try {
+    const http = adapter.getInstance<FastifyInstance>();
+    guardRoutes(http, config, app.get(Authenticator));
+    serveSignIn(http, app.get(Authenticator));
+    serveHealth(http, app.get(Database));
+    await serveActionCenter(http, config.webRoot);
+    await app.init();
+    await app.get(Jobs).start();
+    await app.listen(options.port, options.host);
+  } catch (error) {
+    await app.close();
+    throw error;
+  }
+  return { url: app.get(ServerAddress).url, close: () => app.close() };
+};

@@ -1,0 +1,59 @@
+import fastifyCookie from '@fastify/cookie';
+import { Injectable } from '@nestjs/common';
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+import { ServerConfig } from '../server-config';
+import { OPERATOR, type Actor } from './actor';
+
+const HOUR_MS = 3_600_000;
+const LINK_LIFETIME_MS = 24 * HOUR_MS;
+export const COOKIE_LIFETIME_MS = 30 * 24 * HOUR_MS;
+
+type Purpose = 'link' | 'cookie';
+
+/** Links and cookies are signed with the operator's token and never hold it; a new token ends them all. */
+@Injectable()
+export class Authenticator {
+  constructor(private readonly config: ServerConfig) {}
+
+  /** Cookies ignore ports, so two servers on one machine need different names. */
+  get cookieName(): string {
+    return `countersign_${this.sign('cookie name').slice(0, 8)}`;
+  }
+
+  identify(headers: IncomingHttpHeaders, socketToken?: string): Promise<Actor | null> {
+    const token = socketToken ?? /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+    const cookie = fastifyCookie.parse(headers.cookie ?? '')[this.cookieName];
+    const isOperator =
+      token === undefined ? this.isValid('cookie', cookie ?? '') : this.matches(token, this.config.token);
+    return Promise.resolve(isOperator ? OPERATOR : null);
+  }
+
+  signInCode(): string {
+    return this.issue('link', Date.now() + LINK_LIFETIME_MS);
+  }
+
+  /** The cookie's value, or null when the code is wrong or has expired. */
+  redeem(code: string): string | null {
+    return this.isValid('link', code) ? this.issue('cookie', Date.now() + COOKIE_LIFETIME_MS) : null;
+  }
+
+  private issue(purpose: Purpose, expiresAt: number): string {
+    const expiry = expiresAt.toString(36);
+    return `${expiry}.${this.sign(`${purpose} ${expiry}`)}`;
+  }
+
+  private isValid(purpose: Purpose, value: string): boolean {
+    const expiresAt = Number.parseInt(value, 36);
+    return expiresAt > Date.now() && this.matches(value, this.issue(purpose, expiresAt));
+  }
+
+  private matches(given: string, expected: string): boolean {
+    // Signing both gives timingSafeEqual the equal lengths that it needs.
+    return timingSafeEqual(Buffer.from(this.sign(given)), Buffer.from(this.sign(expected)));
+  }
+
+  private sign(text: string): string {
+    return createHmac('sha256', this.config.token).update(text).digest('hex').slice(0, 32);
+  }
+}

@@ -1,0 +1,25 @@
+import { Injectable } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { Server } from 'node:http';
+import { isIPv6 } from 'node:net';
+import { ServerConfig } from '../server-config';
+
+@Injectable()
+export class ServerAddress {
+  constructor(
+    private readonly adapterHost: HttpAdapterHost,
+    private readonly config: ServerConfig,
+  ) {}
+
+  get httpServer(): Server {
+    return this.adapterHost.httpAdapter.getHttpServer() as Server;
+  }
+
+  /** Where this machine reaches the server. Known once it listens. */
+  get url(): string {
+    const address = this.httpServer.address();
+    if (address === null || typeof address === 'string') throw new Error('The server is not listening yet.');
+    const host = ['0.0.0.0', '::'].includes(this.config.host) ? '127.0.0.1' : this.config.host;
+    return `http://${isIPv6(host) ? `[${host}]` : host}:${address.port}`;
+  }
+}

@@ -1,0 +1,111 @@
+import { plural } from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { randomBytes, randomUUID } from 'node:crypto';
+import { In } from 'typeorm';
+import { actAs, currentActor, SYSTEM } from '../auth/actor';
+import { Database } from '../database/database';
+import { Invalidations } from '../live/invalidations';
+import { Redaction } from '../redaction';
+import { entryHash, ERASURE, payloadDigest } from './chain';
+import { JournalEntryEntity, JournalHeadEntity, JournalPayloadEntity } from './journal.entity';
+
+/** What one hash chain is about. Sockets watch it by the same kind and id. */
+export interface Aggregate {
+  kind: string;
+  id: string;
+}
+
+export interface JournalEvent {
+  /** `noun.verb`, such as `checkpoint.created`. */
+  type: string;
+  /** A sentence for the timeline. */
+  summary: string;
+  data?: Record<string, unknown>;
+}
+
+type Subscriber = (aggregate: Aggregate, event: JournalEvent) => Promise<void>;
+
+/**
+ * Recording an event is how a feature makes a change known: it extends the chain, runs the subscribers in
+ * the same transaction, and invalidates the aggregate on commit.
+ */
+@Injectable()
+export class Journal {
+  private readonly subscribers = new Map<string, Subscriber[]>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly invalidations: Invalidations,
+    private readonly redaction: Redaction,
+  ) {}
+
+  /** Lets a feature react to one that must not know of it. Call it in `onModuleInit`. */
+  subscribe(types: readonly string[], subscriber: Subscriber): void {
+    for (const type of types) this.subscribers.set(type, [...(this.subscribers.get(type) ?? []), subscriber]);
+  }
+
+  /** A transaction in which no one else changes the aggregate. */
+  withLock<T>(aggregate: Aggregate, work: () => Promise<T>): Promise<T> {
+    return this.database.transaction(async () => {
+      await this.lockHead(aggregate);
+      return work();
+    });
+  }
+
+  async record(aggregate: Aggregate, event: JournalEvent): Promise<void> {
+    await this.database.transaction(async () => {
+      const version = await this.append(aggregate, event);
+      await this.invalidations.publish({ kind: aggregate.kind, id: aggregate.id, version });
+      for (const subscriber of this.subscribers.get(event.type) ?? []) {
+        await actAs(SYSTEM, () => subscriber(aggregate, event));
+      }
+    });
+  }
+
+  /** Forgets what these entries said. That they existed, and this erasure, stay on record. */
+  async erase(aggregate: Aggregate, entryIds: readonly string[]): Promise<void> {
+    await this.withLock(aggregate, async () => {
+      await this.database.repository(JournalPayloadEntity).delete({ entryId: In(entryIds) });
+      const summary = `Erased the content of ${plural(entryIds.length, 'entry', 'entries')}.`;
+      await this.record(aggregate, { type: ERASURE, summary, data: { entryIds } });
+    });
+  }
+
+  private async append(aggregate: Aggregate, { type, summary, data = {} }: JournalEvent): Promise<number> {
+    const head = await this.lockHead(aggregate);
+    const chain = { aggregateKind: aggregate.kind, aggregateId: aggregate.id };
+    const actor = currentActor();
+    const payload = {
+      entryId: randomUUID(),
+      salt: randomBytes(16).toString('hex'),
+      body: JSON.stringify(this.redaction.json({ summary, data })),
+    };
+    const entry = {
+      ...chain,
+      id: payload.entryId,
+      sequence: head.sequence + 1,
+      type,
+      actorKind: actor.kind,
+      actor: actor.name,
+      payloadDigest: payloadDigest(payload),
+      createdAt: new Date(),
+    };
+    const hash = entryHash(head.hash, entry);
+    await this.database.repository(JournalEntryEntity).insert({ ...entry, hash });
+    await this.database.repository(JournalPayloadEntity).insert(payload);
+    await this.database.repository(JournalHeadEntity).update(chain, { sequence: entry.sequence, hash });
+    return entry.sequence;
+  }
+
+  private async lockHead({ kind, id }: Aggregate): Promise<{ sequence: number; hash: string }> {
+    // The update changes nothing; it is there to take the lock and return the row.
+    const [head] = await this.database.query<{ sequence: number; hash: string }>(
+      `INSERT INTO journal_heads (aggregate_kind, aggregate_id, sequence, hash) VALUES ($1, $2, 0, '')
+       ON CONFLICT (aggregate_kind, aggregate_id) DO UPDATE SET sequence = journal_heads.sequence
+       RETURNING sequence, hash`,
+      [kind, id],
+    );
+    if (!head) throw new Error(`Could not lock ${kind} ${id}.`);
+    return head;
+  }
+}

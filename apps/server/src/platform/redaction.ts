@@ -1,0 +1,51 @@
+import { Redactor, secretsInEnvironment, storableJson, storableText } from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { ServerConfig } from './server-config';
+
+const CIPHER = 'aes-256-gcm';
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+/** Makes text fit to store or send: secrets masked, and nothing left that PostgreSQL refuses. */
+@Injectable()
+export class Redaction {
+  readonly redactor: Redactor;
+  private readonly key: Buffer;
+
+  constructor(config: ServerConfig) {
+    this.redactor = new Redactor([config.token, config.databaseUrl, ...secretsInEnvironment(process.env)]);
+    this.key = Buffer.from(hkdfSync('sha256', config.token, '', 'countersign sealed text', 32));
+  }
+
+  text(text: string): string {
+    return storableText(this.redactor.redact(text));
+  }
+
+  /** Blank text counts as none. */
+  optionalText(text: string | null | undefined): string | null {
+    return text?.trim() ? this.text(text) : null;
+  }
+
+  json<T>(value: T): T {
+    return storableJson(this.redactor.redactJson(value));
+  }
+
+  /** For text that a job needs exactly, such as a command. The key is not in the database. */
+  seal(text: string): string {
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, this.key, nonce);
+    const body = Buffer.concat([cipher.update(text, 'utf8'), cipher.final()]);
+    return Buffer.concat([nonce, cipher.getAuthTag(), body]).toString('base64');
+  }
+
+  unseal(sealed: string): string {
+    const bytes = Buffer.from(sealed, 'base64');
+    const decipher = createDecipheriv(CIPHER, this.key, bytes.subarray(0, NONCE_BYTES));
+    decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
+    return Buffer.concat([
+      decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)),
+      decipher.final(),
+    ]).toString();
+  }
+}

@@ -1,0 +1,27 @@
+import type { Limits, Settings } from '@countersign/core';
+import type { DataFolder } from '@countersign/workspace';
+
+/** What this process was started with. */
+export class ServerConfig {
+  readonly dataFolder: DataFolder;
+  readonly databaseUrl: string;
+  readonly host: string;
+  readonly token: string;
+  readonly webRoot: string;
+  readonly version: string;
+  settings: Settings;
+
+  constructor(values: Omit<ServerConfig, 'limits'>) {
+    this.dataFolder = values.dataFolder;
+    this.databaseUrl = values.databaseUrl;
+    this.host = values.host;
+    this.token = values.token;
+    this.webRoot = values.webRoot;
+    this.version = values.version;
+    this.settings = values.settings;
+  }
+
+  get limits(): Limits {
+    return this.settings.limits;
+  }
+}

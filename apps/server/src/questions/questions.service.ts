@@ -1,0 +1,134 @@
+import { QUESTION_TRANSITIONS, titleOf, transition, type QuestionStatus } from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { currentActor } from '../platform/auth/actor';
+import { Database } from '../platform/database/database';
+import { findByPrefix, notFound } from '../platform/database/find-by-prefix';
+import { insertRecord, updateRecord } from '../platform/database/record.entity';
+import { readPage, type Page } from '../platform/graphql/paging';
+import { Journal, type Aggregate } from '../platform/journal/journal';
+import { Invalidations } from '../platform/live/invalidations';
+import { Redaction } from '../platform/redaction';
+import { ServerConfig } from '../platform/server-config';
+import { SESSION_ENDED, SessionsService } from '../sessions/sessions.service';
+import { QuestionEntity, type QuestionKind } from './question.entity';
+import type { QuestionsArgs } from './question.model';
+
+export const APPROVAL_OPTIONS = ['approve', 'reject'];
+
+/** An agent that stands still costs more than finished work that waits. */
+const URGENCY: Record<QuestionKind, number> = { PERMISSION: 0, CLARIFICATION: 1, DECISION: 2, APPROVAL: 3 };
+const POSITIONS = 1e12;
+
+export type NewQuestion = Pick<
+  QuestionEntity,
+  'sessionId' | 'kind' | 'topic' | 'subject' | 'text' | 'options'
+> &
+  Partial<Pick<QuestionEntity, 'details' | 'freeText' | 'needsComment'>>;
+
+export function ownerOf(question: QuestionEntity): Aggregate {
+  return { kind: question.ownerKind, id: question.ownerId };
+}
+
+/** Keeps the questions. Call whatever changes one under its owner's lock. */
+@Injectable()
+export class QuestionsService implements OnModuleInit {
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly invalidations: Invalidations,
+    private readonly redaction: Redaction,
+    private readonly sessions: SessionsService,
+  ) {}
+
+  onModuleInit(): void {
+    this.journal.subscribe(SESSION_ENDED, async (session) => {
+      for (const question of await this.open(session))
+        await this.withdraw(question, 'The session has ended.');
+    });
+  }
+
+  find(id: string): Promise<QuestionEntity | null> {
+    return findByPrefix(this.database.repository(QuestionEntity), id);
+  }
+
+  async get(id: string): Promise<QuestionEntity> {
+    return (await this.find(id)) ?? notFound('question', id, 'List them with `countersign question list`.');
+  }
+
+  open(owner: Aggregate, topic?: string): Promise<QuestionEntity[]> {
+    return this.database
+      .repository(QuestionEntity)
+      .findBy({ ownerKind: owner.kind, ownerId: owner.id, status: 'OPEN', ...(topic && { topic }) });
+  }
+
+  async list({ filter, ...page }: QuestionsArgs): Promise<Page<QuestionEntity> & { totalCount: number }> {
+    const query = this.database.repository(QuestionEntity).createQueryBuilder('question');
+    if (filter?.status?.length) query.andWhere('question.status = ANY(:status)', { status: filter.status });
+    if (filter?.sessionId) query.andWhere({ sessionId: (await this.sessions.get(filter.sessionId)).id });
+    const totalCount = await query.getCount();
+    const cursorOf = (question: QuestionEntity): number => question.urgency * POSITIONS + question.position;
+    const found = await readPage(page, this.config.limits, cursorOf, (take, after) => {
+      if (after !== null) {
+        const cursor = { urgency: Math.floor(after / POSITIONS), position: after % POSITIONS };
+        query.andWhere('(question.urgency, question.position) > (:urgency, :position)', cursor);
+      }
+      return query.orderBy('question.urgency').addOrderBy('question.position').limit(take).getMany();
+    });
+    return { ...found, totalCount };
+  }
+
+  async ask(owner: Aggregate, { text, details, options, ...values }: NewQuestion): Promise<QuestionEntity> {
+    const question = await insertRecord(this.database.repository(QuestionEntity), {
+      freeText: false,
+      needsComment: [],
+      ...values,
+      ownerKind: owner.kind,
+      ownerId: owner.id,
+      text: this.redaction.text(text),
+      details: this.redaction.optionalText(details),
+      options: this.redaction.json(options),
+      urgency: URGENCY[values.kind],
+      status: 'OPEN',
+    });
+    await this.announce(question, 'question.asked', `Asked: ${question.text}`);
+    return question;
+  }
+
+  withdraw(question: QuestionEntity, withdrawnBecause: string): Promise<void> {
+    return this.close(question, 'WITHDRAWN', `Withdrew a question. ${withdrawnBecause}`, {
+      withdrawnBecause,
+    });
+  }
+
+  /** Records the answer without acting on it. */
+  markAnswered(question: QuestionEntity, answer: string, comment: string | null): Promise<void> {
+    const summary = `Answered “${titleOf(answer)}” to: ${question.text}`;
+    return this.close(question, 'ANSWERED', summary, { answer, comment, answeredBy: currentActor().name });
+  }
+
+  private async close(
+    question: QuestionEntity,
+    to: QuestionStatus,
+    summary: string,
+    changes: Partial<QuestionEntity>,
+  ): Promise<void> {
+    const status = transition(QUESTION_TRANSITIONS, 'The question', question.status, to);
+    await updateRecord(this.database.repository(QuestionEntity), question, {
+      ...changes,
+      status,
+      closedAt: new Date(),
+    });
+    await this.announce(question, `question.${status.toLowerCase()}`, summary);
+  }
+
+  private async announce(question: QuestionEntity, type: string, summary: string): Promise<void> {
+    const { id, topic, answer, comment, status } = question;
+    await this.journal.record(ownerOf(question), {
+      type,
+      summary,
+      data: { questionId: id, topic, answer, comment },
+    });
+    await this.invalidations.publish({ kind: 'question', id, version: status === 'OPEN' ? 1 : 2 });
+  }
+}

@@ -1,0 +1,116 @@
+import { statusInWords, type ReviewDecision, type Waiver } from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { CheckpointsService } from '../checkpoints/checkpoints.service';
+import { currentActor } from '../platform/auth/actor';
+import { Database } from '../platform/database/database';
+import { insertRecord } from '../platform/database/record.entity';
+import { Journal } from '../platform/journal/journal';
+import { recordsOf } from '../sessions/session-records';
+import type { SessionEntity } from '../sessions/session.entity';
+import { SessionsService } from '../sessions/sessions.service';
+import { ReviewEntity } from './review.entity';
+import type { ReviewModel } from './review.model';
+
+const VERBS: Record<ReviewDecision, string> = {
+  APPROVED: 'Approved the changes',
+  CHANGES_REQUESTED: 'Requested changes',
+  REJECTED: 'Rejected the changes',
+};
+
+export function waivedCodes(waivers: readonly Waiver[]): string[] {
+  return [...new Set(waivers.map((waiver) => waiver.code))];
+}
+
+@Injectable()
+export class ReviewsService implements OnModuleInit {
+  constructor(
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly sessions: SessionsService,
+    private readonly checkpoints: CheckpointsService,
+  ) {}
+
+  onModuleInit(): void {
+    this.journal.subscribe(['checkpoint.created'], async ({ id }, { data }) => {
+      if (data?.['kind'] === 'MERGE') await this.carryOverMerge(await this.sessions.get(id));
+    });
+  }
+
+  async list(session: SessionEntity): Promise<ReviewModel[]> {
+    const reviews = await recordsOf(this.database, ReviewEntity, session.id);
+    return reviews.map((review) =>
+      Object.assign(review, {
+        waived: waivedCodes(review.waivers),
+        carried: review.carriedFromId !== null,
+        outdated: review.tree !== session.tree || review.baseCommit !== session.baseCommit,
+      }),
+    );
+  }
+
+  /** The latest decision on exactly this content. */
+  covering(
+    sessionId: string,
+    { baseCommit, tree }: { baseCommit: string; tree: string },
+  ): Promise<ReviewEntity | null> {
+    return this.database
+      .repository(ReviewEntity)
+      .findOne({ where: { sessionId, baseCommit, tree }, order: { position: 'DESC' } });
+  }
+
+  /** Call it under the session's lock. */
+  async record(
+    session: SessionEntity,
+    decision: ReviewDecision,
+    reason: string | null,
+    waivers: Waiver[] = [],
+  ): Promise<void> {
+    const review = await this.insert(session, {
+      decision,
+      reason,
+      waivers,
+      reviewer: currentActor().name,
+      carriedFromId: null,
+    });
+    const waiving =
+      waivers.length > 0 ? `, waiving ${waivedCodes(waivers).map(statusInWords).join(' and ')}` : '';
+    await this.sessions.record(session.id, {
+      type: 'review.recorded',
+      summary: `${VERBS[decision]}${waiving}${reason === null ? '.' : `: ${reason}`}`,
+      data: {
+        reviewId: review.id,
+        decision,
+        waivers,
+        reason,
+        tree: review.tree,
+        baseCommit: review.baseCommit,
+      },
+    });
+  }
+
+  /** The one case in which a decision covers a tree that its author has not seen. */
+  private async carryOverMerge(session: SessionEntity): Promise<void> {
+    const before = (await this.checkpoints.list(session.id)).at(-2);
+    const earlier = before && session.conflicts.length === 0 && (await this.covering(session.id, before));
+    if (!earlier) return;
+    const { decision, reason, waivers, reviewer, id: carriedFromId } = earlier;
+    const review = await this.insert(session, { decision, reason, waivers, reviewer, carriedFromId });
+    await this.sessions.record(session.id, {
+      type: 'review.carried',
+      summary: `The review by ${reviewer} carries over, as the merge had no conflict.`,
+      data: { reviewId: review.id, carriedFromId, tree: review.tree, baseCommit: review.baseCommit },
+    });
+  }
+
+  private insert(
+    { id: sessionId, checkpointId, baseCommit, tree }: SessionEntity,
+    values: Pick<ReviewEntity, 'decision' | 'reason' | 'waivers' | 'reviewer' | 'carriedFromId'>,
+  ): Promise<ReviewEntity> {
+    return insertRecord(this.database.repository(ReviewEntity), {
+      ...values,
+      sessionId,
+      checkpointId,
+      baseCommit,
+      tree,
+    });
+  }
+}

@@ -1,0 +1,142 @@
+import {
+  CountersignError,
+  hasEnded,
+  SESSION_TRANSITIONS,
+  shortId,
+  statusInWords,
+  transition,
+  type SessionStatus,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../platform/database/database';
+import { findByPrefix, idRange, notFound } from '../platform/database/find-by-prefix';
+import { updateRecord } from '../platform/database/record.entity';
+import { readPage, type Page } from '../platform/graphql/paging';
+import { requireText } from '../platform/input';
+import { Journal, type Aggregate, type JournalEvent } from '../platform/journal/journal';
+import { Redaction } from '../platform/redaction';
+import { ServerConfig } from '../platform/server-config';
+import { ProjectsService } from '../projects/projects.service';
+import { SessionEntity } from './session.entity';
+import type { SessionsArgs, SetCommitMessageInput } from './session.input';
+
+export const SESSION_ENDED = ['session.landed', 'session.completed', 'session.failed', 'session.cancelled'];
+
+type SessionChanges = Partial<Omit<SessionEntity, 'id' | 'status'>>;
+
+export function sessionAggregate(id: string): Aggregate {
+  return { kind: 'session', id };
+}
+
+export function requireOpen(session: SessionEntity): void {
+  if (session.status === 'OPEN') return;
+  const nextStep = hasEnded(session.status)
+    ? 'Start a new session for more work.'
+    : 'Wait for the landing, or cancel it.';
+  throw new CountersignError(
+    'CONFLICT',
+    `Session ${shortId(session.id)} is ${statusInWords(session.status)}. ${nextStep}`,
+  );
+}
+
+@Injectable()
+export class SessionsService {
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly redaction: Redaction,
+    private readonly projects: ProjectsService,
+  ) {}
+
+  find(id: string): Promise<SessionEntity | null> {
+    return findByPrefix(this.database.repository(SessionEntity), id);
+  }
+
+  async get(id: string): Promise<SessionEntity> {
+    return (await this.find(id)) ?? notFound('session', id, 'List them with `countersign session list`.');
+  }
+
+  async list({ filter, ...page }: SessionsArgs): Promise<Page<SessionEntity>> {
+    const query = this.database.repository(SessionEntity).createQueryBuilder('session');
+    if (filter?.projectId) query.andWhere({ projectId: (await this.projects.get(filter.projectId)).id });
+    if (filter?.status?.length) query.andWhere('session.status = ANY(:status)', { status: filter.status });
+    const search = this.redaction.optionalText(filter?.search)?.trim();
+    if (search) {
+      const words = search.split(/\s+/).map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`);
+      // Short words such as "add" are hexadecimal too, and would match sessions at random.
+      const [low = null, high = null] = (search.length >= 6 ? idRange(search) : null) ?? [];
+      query.andWhere(
+        `((session.prompt || ' ' || coalesce(session.description, '')) ILIKE ALL(:words) OR session.id BETWEEN :low AND :high)`,
+        { words, low, high },
+      );
+    }
+    return readPage(
+      page,
+      this.config.limits,
+      (session: SessionEntity) => session.position,
+      (take, after) => {
+        if (after !== null) query.andWhere('session.position < :after', { after });
+        return query.orderBy('session.position', 'DESC').limit(take).getMany();
+      },
+    );
+  }
+
+  /** A transaction that has the session to itself. The work gets it as it is under the lock. */
+  async withLock<T>(id: string, work: (session: SessionEntity) => Promise<T>): Promise<T> {
+    const fullId = (await this.get(id)).id;
+    return this.journal.withLock(sessionAggregate(fullId), async () => work(await this.get(fullId)));
+  }
+
+  record(sessionId: string, event: JournalEvent): Promise<void> {
+    return this.journal.record(sessionAggregate(sessionId), event);
+  }
+
+  /** Call it under the session's lock. */
+  update(session: SessionEntity, changes: SessionChanges): Promise<SessionEntity> {
+    return updateRecord(this.database.repository(SessionEntity), session, {
+      ...changes,
+      updatedAt: new Date(),
+    });
+  }
+
+  /** The only way to another status. Call it under the session's lock. */
+  async moveTo(
+    session: SessionEntity,
+    to: SessionStatus,
+    summary: string,
+    changes: SessionChanges = {},
+  ): Promise<SessionEntity> {
+    const status = transition(SESSION_TRANSITIONS, `Session ${shortId(session.id)}`, session.status, to);
+    const updatedAt = new Date();
+    const endedAt = session.endedAt ?? (hasEnded(status) ? updatedAt : null);
+    await updateRecord(this.database.repository(SessionEntity), session, {
+      ...changes,
+      status,
+      updatedAt,
+      endedAt,
+    });
+    await this.record(session.id, {
+      type: `session.${status.toLowerCase()}`,
+      summary,
+      data: { tree: session.tree },
+    });
+    return this.get(session.id);
+  }
+
+  setCommitMessage({ sessionId, message }: SetCommitMessageInput): Promise<SessionEntity> {
+    const commitMessage = this.redaction
+      .text(requireText(message, 'commit message', 'Give at least a subject line.'))
+      .trim();
+    return this.withLock(sessionId, async (session) => {
+      requireOpen(session);
+      await this.update(session, { commitMessage });
+      await this.record(session.id, {
+        type: 'session.message_changed',
+        summary: 'Changed the commit message.',
+        data: { commitMessage },
+      });
+      return session;
+    });
+  }
+}

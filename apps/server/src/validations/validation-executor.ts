@@ -1,0 +1,124 @@
+import { CountersignError, withSessionTrailer } from '@countersign/core';
+import {
+  CheckCheckouts,
+  findHooks,
+  prepareDirectory,
+  Repository,
+  type CheckoutRequest,
+  type CheckResult,
+  type RunControls,
+} from '@countersign/workspace';
+import { Injectable } from '@nestjs/common';
+import { hooksFingerprint } from '../assessments/assessments.service';
+import { snapshotOf } from '../checkpoints/checkpoints.service';
+import { WorkspacesService } from '../checkpoints/workspaces.service';
+import { Redaction } from '../platform/redaction';
+import { ServerConfig } from '../platform/server-config';
+import type { ProjectEntity } from '../projects/project.entity';
+import { ProjectsService } from '../projects/projects.service';
+import { preparationFor, RulesService } from '../projects/rules.service';
+import { StoresService } from '../projects/stores.service';
+import { SessionsService } from '../sessions/sessions.service';
+import type { ValidationEntity } from './validation.entity';
+
+/** For hooks, when the user has no identity. The landing then asks for one. */
+const STAND_IN = { name: 'Countersign', email: 'countersign@localhost' };
+
+export type ExecutionResult = CheckResult & { message?: string };
+
+/** Runs a validation's command in the right checkout. It records nothing. */
+@Injectable()
+export class ValidationExecutor {
+  private readonly checkoutsByProject = new Map<string, CheckCheckouts>();
+
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly redaction: Redaction,
+    private readonly projects: ProjectsService,
+    private readonly stores: StoresService,
+    private readonly rules: RulesService,
+    private readonly sessions: SessionsService,
+    private readonly workspaces: WorkspacesService,
+  ) {}
+
+  async execute(
+    validation: ValidationEntity,
+    io: Pick<RunControls, 'signal' | 'onOutput'>,
+  ): Promise<ExecutionResult> {
+    const project = await this.projects.get(validation.projectId);
+    const request: CheckoutRequest = {
+      checkpoint: snapshotOf(validation),
+      baseCommit: validation.baseCommit,
+      preparation: preparationFor(project, await this.rules.at(project, validation.rulesCommit)),
+      controls: {
+        ...io,
+        timeoutMs: validation.timeoutMs,
+        redactor: this.redaction.redactor,
+        outputLimitBytes: this.config.limits.outputBytes,
+      },
+    };
+    if (validation.kind === 'SETUP') return this.prepareWorkspace(validation, request);
+    if (validation.kind === 'HOOKS') return this.runHooks(validation, project, request);
+    const { command, sealedCommand } = validation;
+    const checkouts = await this.checkoutsOf(project);
+    return checkouts.run({
+      ...request,
+      command: sealedCommand === null ? command : this.redaction.unseal(sealedCommand),
+    });
+  }
+
+  private async checkoutsOf(project: ProjectEntity): Promise<CheckCheckouts> {
+    const store = await this.stores.of(project);
+    const checkouts =
+      this.checkoutsByProject.get(project.id) ??
+      new CheckCheckouts({
+        store,
+        directory: this.config.dataFolder.path('checkouts', project.id),
+        maxNewFileBytes: this.config.limits.newFileBytes,
+      });
+    this.checkoutsByProject.set(project.id, checkouts);
+    return checkouts;
+  }
+
+  private async prepareWorkspace(
+    { sessionId }: ValidationEntity,
+    { preparation, controls }: CheckoutRequest,
+  ): Promise<ExecutionResult> {
+    // Setup takes minutes, and edits may go on meanwhile.
+    const directory = await this.workspaces.hold(sessionId, ({ workspace }) =>
+      Promise.resolve(workspace.projectDirectory),
+    );
+    return {
+      ...(await prepareDirectory(directory, preparation, controls)),
+      setupFailed: false,
+      changed: null,
+    };
+  }
+
+  private async runHooks(
+    validation: ValidationEntity,
+    project: ProjectEntity,
+    request: CheckoutRequest,
+  ): Promise<ExecutionResult> {
+    const session = await this.sessions.get(validation.sessionId);
+    const repository = Repository.at(project.root);
+    const hooks = await findHooks({
+      repository,
+      store: await this.stores.of(project),
+      baseCommit: validation.baseCommit,
+    });
+    if (!hooks || hooksFingerprint(hooks, session) !== validation.fingerprint) {
+      throw new CountersignError(
+        'STALE',
+        'The hooks, the base or the commit message changed meanwhile. Run the checks again.',
+      );
+    }
+    const message = withSessionTrailer(session.commitMessage, session.id);
+    return (await this.checkoutsOf(project)).runHooks({
+      ...request,
+      hooks,
+      message,
+      identity: (await repository.identity()) ?? STAND_IN,
+    });
+  }
+}

@@ -1,0 +1,34 @@
+import { Module } from '@nestjs/common';
+import { AssessmentsModule } from '../assessments/assessments.module';
+import { CheckpointsModule } from '../checkpoints/checkpoints.module';
+import { ProjectsModule } from '../projects/projects.module';
+import { SessionsModule } from '../sessions/sessions.module';
+import { BaselinesService } from './baselines.service';
+import { ChecksService } from './checks.service';
+import { HookEditsService } from './hook-edits.service';
+import { OutputService } from './output.service';
+import { SetupService } from './setup.service';
+import { ValidationExecutor } from './validation-executor';
+import { ValidationQueue } from './validation-queue';
+import { ValidationJob } from './validation.job';
+import { ValidationsResolver, SessionValidationsResolver } from './validations.resolver';
+import { ValidationsService } from './validations.service';
+
+@Module({
+  imports: [AssessmentsModule, CheckpointsModule, ProjectsModule, SessionsModule],
+  providers: [
+    BaselinesService,
+    ChecksService,
+    HookEditsService,
+    OutputService,
+    SetupService,
+    ValidationExecutor,
+    ValidationQueue,
+    ValidationJob,
+    ValidationsResolver,
+    SessionValidationsResolver,
+    ValidationsService,
+  ],
+  exports: [ChecksService, OutputService, SetupService, ValidationsService],
+})
+export class ValidationsModule {}

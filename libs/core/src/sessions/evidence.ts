@@ -1,0 +1,51 @@
+import type { ValidationStatus } from './statuses';
+
+export type ReviewDecision = 'APPROVED' | 'CHANGES_REQUESTED' | 'REJECTED';
+
+/** Something that a reviewer should look at. */
+export interface Flag {
+  code: string;
+  message: string;
+  path: string | null;
+  line: number | null;
+}
+
+/** Accepts one blocker, and no other of the same code. */
+export interface Waiver {
+  code: string;
+  subject: string;
+}
+
+/** Why the last landing stopped although the gate was open. Landing again is the way to retry. */
+export interface Obstacle {
+  code: 'TARGET_BUSY' | 'COMMIT_FAILED';
+  message: string;
+  nextAction: string;
+}
+
+export interface CheckEvidence {
+  name: string;
+  kind: 'CHECK' | 'HOOKS';
+  /** Null when it has not run on this tree. */
+  status: ValidationStatus | null;
+  error: string | null;
+  /** How the same check fared without the change. It is tried only after a failure. */
+  statusOnBase: ValidationStatus | null;
+}
+
+/** All that the gate knows of a session. Each part concerns its present base and tree. */
+export interface Evidence {
+  shortId: string;
+  targetBranch: string;
+  targetMoved: boolean;
+  changedFileCount: number;
+  rulesFault: { message: string; nextAction: string } | null;
+  projectHasChecks: boolean;
+  checks: readonly CheckEvidence[];
+  conflicts: readonly string[];
+  oversized: readonly { path: string; bytes: number }[];
+  secrets: readonly { path: string; line: number; kind: string }[];
+  flags: readonly Flag[];
+  review: { decision: ReviewDecision; reason: string | null; waivers: readonly Waiver[] } | null;
+  obstacle: Obstacle | null;
+}
