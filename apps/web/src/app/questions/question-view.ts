@@ -29,14 +29,15 @@ const KINDS: Record<QuestionKind, Status> = {
 };
 
 export function toQuestionView(question: QuestionCardFragment): QuestionView {
-  const { id, text, details, freeText, createdAt, session } = question;
+  const { id, text, freeText, createdAt, session } = question;
   const isLanding = question.topic === 'landing';
   return {
     id,
     text,
-    details,
     freeText,
     createdAt,
+    // A landing question's details are its evidence in plain text, for channels that cannot show more.
+    details: isLanding && session ? waiverDetails(session) : question.details,
     kind: KINDS[question.kind],
     options: question.options.map((value) => ({
       value,
@@ -58,4 +59,12 @@ function optionLabel(option: string, { kind, topic }: QuestionCardFragment): str
   if (topic === 'landing' && option === 'approve') return 'Approve and land';
   if (kind === 'CLARIFICATION' || !/^[a-z _-]+$/.test(option)) return option;
   return option.charAt(0).toUpperCase() + option.slice(1).replace(/[_-]/g, ' ');
+}
+
+/** Flags are left out, because the evidence lists them. */
+function waiverDetails({ blockers }: NonNullable<QuestionCardFragment['session']>): string {
+  return blockers
+    .filter(({ code, waivable }) => waivable && code !== 'FLAGGED')
+    .map(({ message }) => `Approving waives this: ${message}`)
+    .join('\n');
 }
