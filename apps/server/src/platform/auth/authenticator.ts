@@ -1,4 +1,4 @@
-import fastifyCookie from '@fastify/cookie';
+import { parseCookie } from 'cookie';
 import { Injectable } from '@nestjs/common';
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
@@ -23,7 +23,7 @@ export class Authenticator {
 
   identify(headers: IncomingHttpHeaders, socketToken?: string): Promise<Actor | null> {
     const token = socketToken ?? /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
-    const cookie = fastifyCookie.parse(headers.cookie ?? '')[this.cookieName];
+    const cookie = parseCookie(headers.cookie ?? '')[this.cookieName];
     const isOperator =
       token === undefined ? this.isValid('cookie', cookie ?? '') : this.matches(token, this.config.token);
     return Promise.resolve(isOperator ? OPERATOR : null);

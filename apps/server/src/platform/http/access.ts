@@ -1,5 +1,5 @@
 import type { ErrorCode } from '@countersign/core';
-import fastifyCookie from '@fastify/cookie';
+import { stringifySetCookie } from 'cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { actAs, SYSTEM, type Actor } from '../auth/actor';
 import { COOKIE_LIFETIME_MS, type Authenticator } from '../auth/authenticator';
@@ -54,7 +54,9 @@ export function serveSignIn(app: FastifyInstance, authenticator: Authenticator):
     if (cookie === null) {
       return reply.code(401).send('This link is wrong or has expired. Run `countersign open` for a new one.');
     }
-    const header = fastifyCookie.serialize(authenticator.cookieName, cookie, {
+    const header = stringifySetCookie({
+      name: authenticator.cookieName,
+      value: cookie,
       httpOnly: true,
       sameSite: 'strict',
       path: '/',
