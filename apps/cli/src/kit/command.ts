@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { ExitCode } from './exit-codes';
 import type { Output } from './output';
 import type { Parameter } from './parameters';
@@ -69,6 +69,7 @@ export function defineGroup(
     examples: members[0].examples,
     register(parent, perform) {
       const group = parent.command(name).summary(summary).description(`${summary}.`);
+      group.addOption(new Option('--json').hideHelp());
       for (const member of members) member.register(group, perform);
       addExamples(
         group,

@@ -8,13 +8,14 @@ export function questionLines(question: QuestionDetailFragment): Line[] {
   const about = question.session ? paint('dim', ` (session ${question.session.shortId})`) : '';
   return [
     [paint('cyan', id), ` ${oneLine(question.text)}`, about],
+    ...(question.details?.split('\n') ?? []).map((line) => `  ${line}`),
     paint('dim', `  ${question.status === 'OPEN' ? howToAnswer(id, question) : howItClosed(question)}`),
   ];
 }
 
 function howToAnswer(id: string, { options, freeText }: QuestionDetailFragment): string {
-  const answers = [...options.map(shellWord), ...(freeText ? ['"ANY TEXT"'] : [])];
-  return `countersign question answer ${id} ${answers.join(' | ')}`;
+  const answers = [...options.map(shellWord), ...(freeText ? ['any text'] : [])];
+  return `Answer ${answers.join(' or ')} with: countersign question answer ${id} ANSWER`;
 }
 
 function howItClosed({ status, answer, answeredBy }: QuestionDetailFragment): string {

@@ -57,7 +57,7 @@ it("prints only the session with --json, and keeps the token and git's locations
     changeType: 'fix',
     metadata: null,
     status: 'OPEN',
-    planSteps: [],
+    planSteps: [{ details: expect.stringContaining('not sandboxed') }],
     validations: expect.arrayContaining([
       expect.objectContaining({ check: 'test', status: 'PASSED', exitCode: 0, stdout: '' }),
     ]),

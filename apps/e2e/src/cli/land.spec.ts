@@ -82,8 +82,8 @@ it("exits 1 while the user's own edit is in the way, and lands once it is gone a
 it('lands by the answer to a question', async () => {
   const project = createProject();
   const { id, shortId } = sessionOf(await exec(countersign, project, 'echo two > value.txt'));
-  const [, question = '', answer = ''] = await eventually(async () =>
-    /question answer (\w+) (\w+)/.exec(
+  const [, answer = '', question = ''] = await eventually(async () =>
+    /Answer (\w+) .*question answer (\w+)/.exec(
       (await countersign.cli(['question', 'list', '--session', shortId])).stdout,
     ),
   );
