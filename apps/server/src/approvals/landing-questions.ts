@@ -25,7 +25,10 @@ export class LandingQuestions implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.journal.subscribe([CHECKS_REQUESTED, 'session.open', 'session.landing'], ({ id }) => this.sync(id));
+    this.journal.subscribe(
+      [CHECKS_REQUESTED, 'session.open', 'session.landing', 'session.driver_changed'],
+      ({ id }) => this.sync(id),
+    );
     this.journal.subscribe([VALIDATION_FINISHED], async ({ id }, { data }) => {
       if (data?.['kind'] !== 'SETUP' && data?.['kind'] !== 'COMMAND') await this.sync(id);
     });
@@ -43,7 +46,8 @@ export class LandingQuestions implements OnModuleInit {
 
   sync(sessionId: string, because = CHANGED): Promise<void> {
     return this.sessions.withLock(sessionId, async (session) => {
-      const standing = session.status === 'OPEN' ? await this.gate.evaluate(session) : null;
+      const standing =
+        session.status === 'OPEN' && session.driver === null ? await this.gate.evaluate(session) : null;
       const wanted = standing?.gate.nextStep === 'APPROVE' ? questionFor(session, standing) : null;
       const question = await this.waiting(session.id);
       if (question?.subject === wanted?.subject) return;

@@ -29,6 +29,7 @@ export class Sessions1798190100000 extends SqlMigration {
       metadata jsonb,
       status text NOT NULL,
       started_by text NOT NULL,
+      driver text,
       commit_message text NOT NULL,
       checkpoint_id uuid NOT NULL,
       commit text NOT NULL,
@@ -120,6 +121,8 @@ export class Sessions1798190100000 extends SqlMigration {
       owner_kind text NOT NULL,
       owner_id uuid NOT NULL,
       session_id uuid REFERENCES sessions,
+      run_id uuid,
+      work_package_id uuid,
       kind text NOT NULL,
       topic text NOT NULL,
       subject text NOT NULL,
@@ -139,6 +142,8 @@ export class Sessions1798190100000 extends SqlMigration {
     CREATE INDEX ON questions (status, urgency, position);
     CREATE INDEX ON questions (owner_id);
     CREATE INDEX ON questions (session_id);
+    CREATE INDEX ON questions (run_id);
+    CREATE INDEX ON questions (work_package_id);
 
     CREATE TABLE reviews (
       ${SESSION_RECORD},

@@ -3,4 +3,8 @@ import { Journal1798190000000 } from './1798190000000-journal';
 import { Sessions1798190100000 } from './1798190100000-sessions';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
-export const MIGRATIONS: Migration[] = [Journal1798190000000, Sessions1798190100000];
+export const MIGRATIONS: Migration[] = [
+  // TypeORM orders them by the time in their names.
+  Journal1798190000000,
+  Sessions1798190100000,
+];

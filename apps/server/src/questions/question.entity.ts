@@ -16,6 +16,12 @@ export class QuestionEntity extends RecordEntity {
   @Column('uuid', { nullable: true })
   sessionId!: string | null;
 
+  @Column('uuid', { nullable: true })
+  runId!: string | null;
+
+  @Column('uuid', { nullable: true })
+  workPackageId!: string | null;
+
   @Column('text')
   kind!: QuestionKind;
 

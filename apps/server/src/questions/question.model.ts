@@ -27,6 +27,12 @@ export class QuestionModel extends RecordModel {
   @Field(() => String, { description: 'What it is about, such as landing.' })
   topic!: string;
 
+  @Field(() => ID, { nullable: true, description: 'The run that waits for it.' })
+  runId!: string | null;
+
+  @Field(() => ID, { nullable: true, description: 'The work package that it belongs to.' })
+  workPackageId!: string | null;
+
   @Field(() => String, { description: 'The question.' })
   text!: string;
 
@@ -79,6 +85,12 @@ export class QuestionFilter {
 
   @Field(() => ID, { nullable: true, description: "Only this session's." })
   sessionId?: string | null;
+
+  @Field(() => ID, { nullable: true, description: "Only this run's." })
+  runId?: string | null;
+
+  @Field(() => ID, { nullable: true, description: "Only this work package's." })
+  workPackageId?: string | null;
 }
 
 @ArgsType()

@@ -1,15 +1,16 @@
 import { QUESTION_TRANSITIONS, titleOf, transition, type QuestionStatus } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Between } from 'typeorm';
 import { currentActor } from '../platform/auth/actor';
 import { Database } from '../platform/database/database';
-import { findByPrefix, notFound } from '../platform/database/find-by-prefix';
+import { findByPrefix, idRange, notFound } from '../platform/database/find-by-prefix';
 import { insertRecord, updateRecord } from '../platform/database/record.entity';
 import { readPage, type Page } from '../platform/graphql/paging';
 import { Journal, type Aggregate } from '../platform/journal/journal';
 import { Invalidations } from '../platform/live/invalidations';
 import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
-import { SESSION_ENDED, SessionsService } from '../sessions/sessions.service';
+import { SESSION_ENDED } from '../sessions/sessions.service';
 import { QuestionEntity, type QuestionKind } from './question.entity';
 import type { QuestionsArgs } from './question.model';
 
@@ -23,7 +24,7 @@ export type NewQuestion = Pick<
   QuestionEntity,
   'sessionId' | 'kind' | 'topic' | 'subject' | 'text' | 'options'
 > &
-  Partial<Pick<QuestionEntity, 'details' | 'freeText' | 'needsComment'>>;
+  Partial<Pick<QuestionEntity, 'runId' | 'workPackageId' | 'details' | 'freeText' | 'needsComment'>>;
 
 export function ownerOf(question: QuestionEntity): Aggregate {
   return { kind: question.ownerKind, id: question.ownerId };
@@ -38,7 +39,6 @@ export class QuestionsService implements OnModuleInit {
     private readonly journal: Journal,
     private readonly invalidations: Invalidations,
     private readonly redaction: Redaction,
-    private readonly sessions: SessionsService,
   ) {}
 
   onModuleInit(): void {
@@ -65,7 +65,12 @@ export class QuestionsService implements OnModuleInit {
   async list({ filter, ...page }: QuestionsArgs): Promise<Page<QuestionEntity> & { totalCount: number }> {
     const query = this.database.repository(QuestionEntity).createQueryBuilder('question');
     if (filter?.status?.length) query.andWhere('question.status = ANY(:status)', { status: filter.status });
-    if (filter?.sessionId) query.andWhere({ sessionId: (await this.sessions.get(filter.sessionId)).id });
+    for (const key of ['sessionId', 'runId', 'workPackageId'] as const) {
+      const id = filter?.[key];
+      if (!id) continue;
+      const range = idRange(id) ?? notFound(key.replace('Id', ''), id, 'Check the filter.');
+      query.andWhere({ [key]: Between(...range) });
+    }
     const totalCount = await query.getCount();
     const cursorOf = (question: QuestionEntity): number => question.urgency * POSITIONS + question.position;
     const found = await readPage(page, this.config.limits, cursorOf, (take, after) => {
@@ -123,11 +128,11 @@ export class QuestionsService implements OnModuleInit {
   }
 
   private async announce(question: QuestionEntity, type: string, summary: string): Promise<void> {
-    const { id, topic, answer, comment, status } = question;
+    const { id, topic, answer, comment, status, runId, workPackageId } = question;
     await this.journal.record(ownerOf(question), {
       type,
       summary,
-      data: { questionId: id, topic, answer, comment },
+      data: { questionId: id, topic, answer, comment, runId, workPackageId },
     });
     await this.invalidations.publish({ kind: 'question', id, version: status === 'OPEN' ? 1 : 2 });
   }

@@ -31,6 +31,10 @@ export class SessionEntity extends RecordEntity {
   @Column('text')
   startedBy!: string;
 
+  /** What is at work in it, such as a run. No one is asked to land it until that lets go. */
+  @Column('text', { nullable: true })
+  driver!: string | null;
+
   /** Without the session's trailer, which is added on landing. */
   @Column('text')
   commitMessage!: string;

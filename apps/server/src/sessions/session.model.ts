@@ -45,6 +45,9 @@ export class SessionModel extends RecordModel {
   @Field(() => String, { description: 'Who started it.' })
   startedBy!: string;
 
+  @Field(() => String, { nullable: true, description: 'What is at work in it, such as a run.' })
+  driver!: string | null;
+
   @Field(() => String, { description: 'The branch that it lands on.' })
   targetBranch!: string;
 

@@ -124,6 +124,19 @@ export class SessionsService {
     return this.get(session.id);
   }
 
+  /** Null hands the session back to people. */
+  setDriver(sessionId: string, driver: string | null): Promise<void> {
+    return this.withLock(sessionId, async (session) => {
+      if (session.driver === driver) return;
+      const summary =
+        driver === null
+          ? `The ${session.driver ?? ''} let go of the session.`
+          : `The ${driver} took over the session.`;
+      await this.update(session, { driver });
+      await this.record(session.id, { type: 'session.driver_changed', summary, data: { driver } });
+    });
+  }
+
   setCommitMessage({ sessionId, message }: SetCommitMessageInput): Promise<SessionEntity> {
     const commitMessage = this.redaction
       .text(requireText(message, 'commit message', 'Give at least a subject line.'))

@@ -1,0 +1,54 @@
+import type { Redactor } from '@countersign/core';
+import type { PermissionRequest, ToolDescription, ToolOutcome } from './tool-call';
+import type { TranscriptEvent, Usage } from './transcript';
+
+/** What fills a role: a model with our tools, an ACP agent, or a plain command. */
+export interface Agent {
+  takeTurn(turn: TurnRequest, host: TurnHost): Promise<TurnOutcome>;
+}
+
+/** One prompt of a conversation, and all that the agent does until it replies. */
+export interface TurnRequest {
+  conversationId: string;
+  /** What the role is for. The same in every turn of a conversation. */
+  instructions: string;
+  prompt: string;
+  /** The turn was begun before: it waited for a person, or its worker stopped. */
+  resumed: boolean;
+  /** The session's workspace; for `read`, a scratch checkout whose changes are thrown away. */
+  directory: string;
+  access: 'read' | 'write';
+  /** What this agent last passed to `saveState` in this conversation, or null. */
+  state: unknown;
+  /** A JSON Schema for the reply. An agent may ignore it, so the caller validates. */
+  replySchema: Record<string, unknown> | null;
+  signal: AbortSignal;
+}
+
+/** All that an agent can ask of Countersign during a turn. */
+export interface TurnHost {
+  readonly redactor: Redactor;
+  emit(event: TranscriptEvent): void;
+  /** JSON from which the conversation can go on in another process. */
+  saveState(state: unknown): Promise<void>;
+  /** `pause`: a budget is used up, so end the turn as `waiting`. */
+  spend(usage: Usage): Promise<'continue' | 'pause'>;
+  /** What a person has said to the agent since the last call. */
+  takeSteering(): Promise<string[]>;
+  listTools(): Promise<ToolDescription[]>;
+  /** After `waiting`, end the turn so. Once it is resumed, make the same call again under the same id. */
+  callTool(callId: string, name: string, input: unknown): Promise<ToolOutcome>;
+  /** For an agent that brings its own tools. `waiting` works as in `callTool`. */
+  permit(callId: string, request: PermissionRequest): Promise<'allow' | 'deny' | 'waiting'>;
+  /** Records what the agent has written straight into the workspace. */
+  checkpoint(description: string): Promise<void>;
+}
+
+export type TurnFailureKind = 'CRASHED' | 'SILENT' | 'RATE_LIMITED' | 'SIGN_IN' | 'UNAVAILABLE' | 'STUCK';
+
+export type TurnOutcome =
+  | { outcome: 'replied'; reply: string }
+  /** No worker is held meanwhile. It goes on after an answer, or at `until`. */
+  | { outcome: 'waiting'; until?: Date }
+  | { outcome: 'cancelled' }
+  | { outcome: 'failed'; kind: TurnFailureKind; message: string; nextAction: string };

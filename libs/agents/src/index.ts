@@ -1,0 +1,3 @@
+export type * from './agent';
+export type * from './tool-call';
+export type * from './transcript';

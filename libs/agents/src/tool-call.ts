@@ -1,0 +1,24 @@
+export interface ToolDescription {
+  /** Safe for every provider. */
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+}
+
+export type ToolOutcome =
+  | { outcome: 'succeeded' | 'failed'; output: string }
+  /** For a person, or for another agent. */
+  | { outcome: 'waiting' };
+
+/** A side effect, in the terms that permission rules and the person who is asked both use. */
+export interface PermissionRequest {
+  /** One of our tools, or the nearest to what an outside agent wants, such as `shell` or `apply_changes`. */
+  tool: string;
+  /** What would happen, in a line. */
+  title: string;
+  /** From the project's folder; one outside it begins with `../`. */
+  paths: string[];
+  command: string | null;
+  /** The diff or the arguments, for the person who decides. */
+  details: string | null;
+}
