@@ -147,3 +147,18 @@ test('work leaves as a patch, or rests on a branch', async ({ page, shop, sessio
   expect(shop.repository.git('branch', '--list', 'countersign/*')).not.toBe('');
   expect(shop.log()).toEqual(['Start']);
 });
+
+test('a conflict with the target blocks, and lands once it is resolved', async ({ shop, sessionPage }) => {
+  const id = await shop.exec('Format', { 'total.js': FORMATTED_TOTAL });
+  shop.repository.commit('Explain', {
+    'total.js': `${shop.repository.read('total.js').trim()} // In cents.\n`,
+  });
+  await sessionPage.open(id);
+  await sessionPage.approveAndLand();
+  await expect(sessionPage.blockers).toContainText('conflicts with main in total.js');
+
+  await shop.execIn(id, { 'total.js': `// In cents.\n${FORMATTED_TOTAL}` });
+  await sessionPage.approveAndLand();
+  await expect(sessionPage.status).toHaveText('Landed');
+  expect(shop.log()).toEqual(['Format', 'Explain', 'Start']);
+});

@@ -59,7 +59,7 @@ import { TimelineFacade } from './timeline.facade';
   host: { class: 'stack' },
   styles: `
     :host {
-      max-width: 860px;
+      max-width: 1000px;
       padding-top: var(--space-1);
     }
     li {
@@ -86,6 +86,10 @@ import { TimelineFacade } from './timeline.facade';
       color: var(--tone);
     }
     .entry {
+      display: flex;
+      flex-wrap: wrap;
+      align-items: baseline;
+      gap: 0 var(--space-2);
       flex: 1 1 320px;
       min-width: 0;
     }
