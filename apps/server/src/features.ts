@@ -8,6 +8,7 @@ import { LifecycleModule } from './lifecycle/lifecycle.module';
 import { ProjectsModule } from './projects/projects.module';
 import { QuestionsModule } from './questions/questions.module';
 import { ReviewsModule } from './reviews/reviews.module';
+import { SandboxModule } from './sandbox/sandbox.module';
 import { SessionsModule } from './sessions/sessions.module';
 import { ValidationsModule } from './validations/validations.module';
 
@@ -15,6 +16,7 @@ import { ValidationsModule } from './validations/validations.module';
 export const FEATURES = [
   ProjectsModule,
   SessionsModule,
+  SandboxModule,
   CheckpointsModule,
   DiffsModule,
   AssessmentsModule,

@@ -4,4 +4,5 @@ export * from './edits';
 export * from './git';
 export * from './host';
 export * from './repository';
+export * from './sandbox';
 export * from './workspaces';

@@ -64,7 +64,8 @@ export class WorkspacesService {
     return workspace.diskBytes();
   }
 
-  private directory({ id }: SessionEntity): string {
+  /** The top of the workspace, whether or not it is on this disk. */
+  directory({ id }: Pick<SessionEntity, 'id'>): string {
     return this.config.dataFolder.path('workspaces', id);
   }
 

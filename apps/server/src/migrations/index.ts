@@ -1,10 +1,12 @@
 import type { Migration } from '../platform/database/data-source';
 import { Journal1798190000000 } from './1798190000000-journal';
 import { Sessions1798190100000 } from './1798190100000-sessions';
+import { Containment1798195332000 } from './1798195332000-containment';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
   // TypeORM orders them by the time in their names.
   Journal1798190000000,
   Sessions1798190100000,
+  Containment1798195332000,
 ];

@@ -69,6 +69,10 @@ export class SessionEntity extends RecordEntity {
   @Column('jsonb', { nullable: true })
   obstacle!: Obstacle | null;
 
+  /** Why something ran for it without a sandbox. */
+  @Column('text', { nullable: true })
+  sandboxNotice!: string | null;
+
   @Column('text', { nullable: true })
   landedCommit!: string | null;
 

@@ -18,6 +18,7 @@ import type { ProjectEntity } from '../projects/project.entity';
 import { ProjectsService } from '../projects/projects.service';
 import { preparationFor, RulesService } from '../projects/rules.service';
 import { StoresService } from '../projects/stores.service';
+import { SandboxService } from '../sandbox/sandbox.service';
 import { SessionsService } from '../sessions/sessions.service';
 import type { ValidationEntity } from './validation.entity';
 
@@ -38,6 +39,7 @@ export class ValidationExecutor {
     private readonly stores: StoresService,
     private readonly rules: RulesService,
     private readonly sessions: SessionsService,
+    private readonly sandbox: SandboxService,
     private readonly workspaces: WorkspacesService,
   ) {}
 
@@ -46,6 +48,9 @@ export class ValidationExecutor {
     io: Pick<RunControls, 'signal' | 'onOutput'>,
   ): Promise<ExecutionResult> {
     const project = await this.projects.get(validation.projectId);
+    const { sessionId } = validation;
+    // A check's checkout is chosen later, and the sandbox is then moved around that one.
+    const directory = this.workspaces.directory({ id: sessionId });
     const request: CheckoutRequest = {
       checkpoint: snapshotOf(validation),
       baseCommit: validation.baseCommit,
@@ -55,6 +60,7 @@ export class ValidationExecutor {
         timeoutMs: validation.timeoutMs,
         redactor: this.redaction.redactor,
         outputLimitBytes: this.config.limits.outputBytes,
+        sandbox: await this.sandbox.for({ project, directory, sessionId }),
       },
     };
     if (validation.kind === 'SETUP') return this.prepareWorkspace(validation, request);

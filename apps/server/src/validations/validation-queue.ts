@@ -48,12 +48,13 @@ export class ValidationQueue {
 
     const validation = await this.insert(order);
     if (pass) {
-      const { exitCode, durationMs, droppedBytes, commitMessage } = pass;
+      const { exitCode, durationMs, droppedBytes, commitMessage, sandbox } = pass;
       const result = {
         exitCode,
         durationMs,
         droppedBytes,
         commitMessage,
+        sandbox,
         reusedFromId: pass.reusedFromId ?? pass.id,
       };
       return this.validations.moveTo(validation, 'PASSED', result);

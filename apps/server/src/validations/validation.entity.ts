@@ -1,4 +1,5 @@
 import type { ValidationStatus } from '@countersign/core';
+import type { SandboxState } from '@countersign/workspace';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { SessionRecordEntity } from '../sessions/session.entity';
 
@@ -52,6 +53,9 @@ export class ValidationEntity extends SessionRecordEntity {
   /** Counts its starts, so that a worker that was given up for dead cannot record a result. */
   @Column('integer')
   attempt!: number;
+
+  @Column('text', { nullable: true })
+  sandbox!: SandboxState | null;
 
   @Column('integer', { nullable: true })
   exitCode!: number | null;

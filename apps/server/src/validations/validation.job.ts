@@ -3,6 +3,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Jobs } from '../platform/jobs/jobs';
 import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
+import { SandboxService } from '../sandbox/sandbox.service';
 import { BaselinesService } from './baselines.service';
 import { HookEditsService } from './hook-edits.service';
 import { OutputService } from './output.service';
@@ -26,6 +27,7 @@ export class ValidationJob implements OnModuleInit {
     private readonly config: ServerConfig,
     private readonly jobs: Jobs,
     private readonly redaction: Redaction,
+    private readonly sandbox: SandboxService,
     private readonly validations: ValidationsService,
     private readonly output: OutputService,
     private readonly executor: ValidationExecutor,
@@ -53,7 +55,8 @@ export class ValidationJob implements OnModuleInit {
     else await finish();
   }
 
-  private claim(id: string): Promise<ValidationEntity | null> {
+  private async claim(id: string): Promise<ValidationEntity | null> {
+    const { state: sandbox } = await this.sandbox.status();
     return this.validations.withLock(id, async (validation) => {
       if (!isUnderWay(validation.status)) return null;
       if (validation.status === 'RUNNING' && validation.kind === 'COMMAND') {
@@ -65,6 +68,7 @@ export class ValidationJob implements OnModuleInit {
       return this.validations.moveTo(validation, 'RUNNING', {
         attempt: validation.attempt + 1,
         startedAt: new Date(),
+        sandbox,
       });
     });
   }

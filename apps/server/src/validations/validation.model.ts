@@ -1,7 +1,9 @@
 import type { ValidationStatus } from '@countersign/core';
+import type { SandboxState } from '@countersign/workspace';
 import { Field, Float, GraphQLISODateTime, ID, InputType, Int, ObjectType } from '@nestjs/graphql';
 import { RecordModel } from '../platform/graphql/record.model';
 import { graphqlEnum } from '../platform/graphql/schema-kit';
+import { SandboxStateEnum } from '../sandbox/sandbox.model';
 import { SessionInput } from '../sessions/session.input';
 import type { ValidationKind } from './validation.entity';
 
@@ -40,6 +42,12 @@ export class ValidationModel extends RecordModel {
 
   @Field(() => ValidationStatusEnum, { description: 'Where it stands.' })
   status!: ValidationStatus;
+
+  @Field(() => SandboxStateEnum, {
+    nullable: true,
+    description: 'Whether it was contained. Set once it starts.',
+  })
+  sandbox!: SandboxState | null;
 
   @Field(() => Int, { nullable: true, description: 'Set when the command exited by itself.' })
   exitCode!: number | null;

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AssessmentsModule } from '../assessments/assessments.module';
 import { CheckpointsModule } from '../checkpoints/checkpoints.module';
 import { ProjectsModule } from '../projects/projects.module';
+import { SandboxModule } from '../sandbox/sandbox.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { BaselinesService } from './baselines.service';
 import { ChecksService } from './checks.service';
@@ -15,7 +16,7 @@ import { ValidationsResolver, SessionValidationsResolver } from './validations.r
 import { ValidationsService } from './validations.service';
 
 @Module({
-  imports: [AssessmentsModule, CheckpointsModule, ProjectsModule, SessionsModule],
+  imports: [AssessmentsModule, CheckpointsModule, ProjectsModule, SandboxModule, SessionsModule],
   providers: [
     BaselinesService,
     ChecksService,

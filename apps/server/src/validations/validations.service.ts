@@ -116,11 +116,11 @@ export class ValidationsService implements OnModuleInit {
       ...ending,
       status,
     });
-    const { id: validationId, kind, check, tree, exitCode } = validation;
+    const { id: validationId, kind, check, tree, exitCode, sandbox } = validation;
     await this.sessions.record(validation.sessionId, {
       type: isUnderWay(status) ? `validation.${status.toLowerCase()}` : VALIDATION_FINISHED,
       summary: `${labelOf(validation)} ${outcomeOf(validation)}.`,
-      data: { validationId, kind, check, tree, status, exitCode },
+      data: { validationId, kind, check, tree, status, exitCode, sandbox },
     });
     return validation;
   }

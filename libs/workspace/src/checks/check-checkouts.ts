@@ -112,8 +112,9 @@ export class CheckCheckouts {
     const key = await setupKeyOfFiles(files, preparation);
     return this.pool.borrow(key, async (directory) => {
       const slot = new Slot(store, directory, { tree, files, baseCommit, preparation, key });
-      await slot.fill(controls);
-      return work(slot, await hidingCopiedSecrets(controls, preparation));
+      const confined = { ...controls, sandbox: controls.sandbox?.around(slot.root) };
+      await slot.fill(confined);
+      return work(slot, await hidingCopiedSecrets(confined, preparation));
     });
   }
 

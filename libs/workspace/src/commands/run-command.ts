@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { messageOf, type Redactor } from '@countersign/core';
+import type { Sandbox } from '../sandbox';
 import { commandEnvironment } from './environment';
 import { OutputRecorder } from './output-recorder';
 import type { OutputStream } from './output-tail';
@@ -20,6 +21,7 @@ export interface RunControls {
   /** Gets redacted, storable text: the head as it is written, and the tail at the end. Must not throw. */
   readonly onOutput: (stream: OutputStream, text: string) => void;
   readonly hiddenVariables?: readonly string[];
+  readonly sandbox?: Sandbox;
 }
 
 export interface CommandOptions extends RunControls {
@@ -64,6 +66,7 @@ async function execute(options: CommandOptions, recorder: OutputRecorder): Promi
     cwd: options.cwd,
     env: commandEnvironment(options.env, options.hiddenVariables),
     stdin: input === undefined ? 'ignore' : 'pipe',
+    sandbox: options.sandbox,
   });
   child.stdin?.end(input);
   const streams = (['stdout', 'stderr'] as const).map((name) =>

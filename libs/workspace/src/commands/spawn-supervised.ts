@@ -1,8 +1,11 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync } from 'node:fs';
+import { resolve as resolvePath } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { CountersignError, messageOf } from '@countersign/core';
+import type { Sandbox } from '../sandbox';
+import { findProgram } from '../sandbox/find-program';
 import { openOutputPipes } from './output-pipes';
 import { startReaper } from './reaper';
 
@@ -14,6 +17,7 @@ export interface SpawnOptions {
   /** The whole environment; see `commandEnvironment`. */
   readonly env: Readonly<Record<string, string>>;
   readonly stdin: 'pipe' | 'ignore';
+  readonly sandbox?: Sandbox;
 }
 
 export interface ProcessExit {
@@ -33,7 +37,7 @@ export interface SupervisedProcess {
 
 /** Starts a process whose descendants outlive neither it nor us. Every command of a project starts here. */
 export async function spawnSupervised(options: SpawnOptions): Promise<SupervisedProcess> {
-  const [program = '', ...args] = options.argv;
+  const [program = '', ...args] = await commandLineOf(options);
   const reaper = await startReaper();
   const pipes = await openOutputPipes();
   try {
@@ -53,7 +57,7 @@ export async function spawnSupervised(options: SpawnOptions): Promise<Supervised
     child.stdin?.on('error', () => undefined);
     const exited = exitOf(child).finally(() => reaper.reap());
     const stop = (): Promise<ProcessExit> => {
-      askGroupToEnd(child);
+      askGroupToEnd(child, options.sandbox);
       const timer = setTimeout(() => {
         child.kill('SIGKILL');
       }, STOP_GRACE_MS);
@@ -69,15 +73,24 @@ export async function spawnSupervised(options: SpawnOptions): Promise<Supervised
   }
 }
 
+async function commandLineOf({ argv, cwd, env, sandbox }: SpawnOptions): Promise<readonly string[]> {
+  if (!sandbox) return argv;
+  const [program = ''] = argv;
+  if (await findProgram(program, env['PATH'], cwd)) return sandbox.wrap(argv, env);
+  // Inside the sandbox, a program that cannot start would look like one that exited with 1.
+  const fault = program.includes('/') && existsSync(resolvePath(cwd, program)) ? 'EACCES' : 'ENOENT';
+  throw new CountersignError('UNAVAILABLE', whyNotStarted(program, cwd, fault));
+}
+
 function exitOf(child: ChildProcess): Promise<ProcessExit> {
   return new Promise((resolve) => child.once('exit', (exitCode, signal) => resolve({ exitCode, signal })));
 }
 
-function askGroupToEnd(leader: ChildProcess): void {
+function askGroupToEnd(leader: ChildProcess, sandbox: Sandbox | undefined): void {
   // Once the leader is gone, its id may be someone else's.
   if (leader.pid === undefined || leader.exitCode !== null || leader.signalCode !== null) return;
   try {
-    process.kill(-leader.pid, 'SIGTERM');
+    process.kill(-(sandbox?.backend.groupOf(leader.pid) ?? leader.pid), 'SIGTERM');
   } catch {
     // The group ended by itself in the meantime.
   }

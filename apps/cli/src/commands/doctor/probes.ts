@@ -1,7 +1,7 @@
 import { statfs } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { listOf, plural } from '@countersign/core';
-import { DataFolder, Git, Repository } from '@countersign/workspace';
+import { DataFolder, Git, Repository, sandboxStatus } from '@countersign/workspace';
 import { findServer } from '../../kit/find-server';
 import { readLocalRules } from '../../projects/local-rules';
 import { locateProjectIfAny } from '../../projects/locate';
@@ -31,6 +31,14 @@ export const PROBES: Record<string, Probe> = {
   async settings() {
     await new DataFolder().readSettings();
     return ok('config.yml is valid or absent.');
+  },
+
+  async sandbox() {
+    // A config.yml that cannot be read is the failure of the settings probe.
+    const settings = await new DataFolder().readSettings().catch(() => null);
+    const { state, required, message } = await sandboxStatus(settings?.sandbox ?? 'auto');
+    if (state === 'ON') return ok(message);
+    return required ? failed(message) : warning(message);
   },
 
   async server() {

@@ -19,6 +19,14 @@ const fieldsSchema = z.object({
   profiles: profilesSchema.prefault({}).describe('Which checks some paths or change types need.'),
   tests: globsField.nullable().default(null).describe('Which files are tests.'),
   protected: globsField.default([]).describe('Files whose change always needs a person.'),
+  network: z
+    .enum(['allow', 'deny'])
+    .default('allow')
+    .describe('Whether sandboxed commands reach the network.'),
+  policy: z
+    .enum(['relaxed', 'strict'])
+    .default('relaxed')
+    .describe("Whether an agent's change with no plan step is recorded as ad hoc, or refused."),
   actions: actionsSchema.prefault({}).describe('Privileged operations that an agent may request, by name.'),
   services: servicesSchema.prefault({}).describe('Long-running commands, by name.'),
 });

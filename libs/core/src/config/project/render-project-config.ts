@@ -27,6 +27,8 @@ export function renderProjectConfig(config: ProjectConfig): string {
     ),
     section('Which files are tests.', 'tests', config.tests),
     section('A change here always needs a person.', 'protected', unlessEmpty(config.protected)),
+    section('Sandboxed commands get no network.', 'network', config.network === 'deny' ? 'deny' : null),
+    section("An agent's change needs a plan step.", 'policy', config.policy === 'strict' ? 'strict' : null),
     section(
       'Operations that an agent may request.',
       'actions',

@@ -1,0 +1,2 @@
+export { type SandboxState, type SandboxStatus, sandboxStatus } from './probe';
+export { Sandbox } from './sandbox';
