@@ -5,11 +5,13 @@ import { DiffsModule } from './diffs/diffs.module';
 import { GateModule } from './gate/gate.module';
 import { LandingModule } from './landing/landing.module';
 import { LifecycleModule } from './lifecycle/lifecycle.module';
+import { PermissionsModule } from './permissions/permissions.module';
 import { ProjectsModule } from './projects/projects.module';
 import { QuestionsModule } from './questions/questions.module';
 import { ReviewsModule } from './reviews/reviews.module';
 import { SandboxModule } from './sandbox/sandbox.module';
 import { SessionsModule } from './sessions/sessions.module';
+import { ToolsModule } from './tools/tools.module';
 import { ValidationsModule } from './validations/validations.module';
 
 /** A feature imports only features above it, and hears from those below it through the journal. */
@@ -22,6 +24,8 @@ export const FEATURES = [
   AssessmentsModule,
   ValidationsModule,
   QuestionsModule,
+  PermissionsModule,
+  ToolsModule,
   ReviewsModule,
   GateModule,
   LandingModule,

@@ -1,3 +1,4 @@
 export type * from './agent';
 export type * from './tool-call';
 export type * from './transcript';
+export * from './tools';

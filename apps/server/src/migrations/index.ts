@@ -1,6 +1,7 @@
 import type { Migration } from '../platform/database/data-source';
 import { Journal1798190000000 } from './1798190000000-journal';
 import { Sessions1798190100000 } from './1798190100000-sessions';
+import { Tools1798195483000 } from './1798195483000-tools';
 import { Containment1798195332000 } from './1798195332000-containment';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
@@ -9,4 +10,5 @@ export const MIGRATIONS: Migration[] = [
   Journal1798190000000,
   Sessions1798190100000,
   Containment1798195332000,
+  Tools1798195483000,
 ];

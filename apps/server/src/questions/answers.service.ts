@@ -8,6 +8,8 @@ import type { AnswerQuestionInput } from './question.model';
 import { ownerOf, QuestionsService } from './questions.service';
 
 export interface AnswerHandler {
+  /** Other words, in lower case, that count as one of the options. */
+  synonyms?: ReadonlyMap<string, string>;
   /** Runs first, outside any transaction: the last chance to find that the subject changed, and withdraw. */
   refresh?(question: QuestionEntity): Promise<void>;
   /** Runs in the answer's transaction, under the owner's lock. Throwing refuses the answer. */
@@ -35,7 +37,8 @@ export class AnswersService {
     const handler = this.handlers.get(asked.topic);
     if (!handler) throw new Error(`Nothing handles answers on the topic ${asked.topic}.`);
     const comment = this.redaction.optionalText(input.comment);
-    const answer = validAnswer(asked, this.redaction.text(input.answer), comment);
+    const given = handler.synonyms?.get(input.answer.trim().toLowerCase()) ?? input.answer;
+    const answer = validAnswer(asked, this.redaction.text(given), comment);
 
     await handler.refresh?.(asked);
     return this.journal.withLock(ownerOf(asked), async () => {

@@ -22,14 +22,14 @@ const CERTAIN_SIGNATURES = {
 const LIKELY_SIGNATURES = { GIF8: 'GIF image', RIFF: 'RIFF media file', wOF: 'web font' };
 
 /** The type and size of a binary file, such as "PNG image, 1,204 bytes". Null for text. */
-export function describeBinary(bytes: Uint8Array): string | null {
+export function describeBinary(bytes: Uint8Array, size = bytes.length): string | null {
   const start = toByteText(bytes.subarray(0, SNIFFED_BYTES));
   const typeAmong = (signatures: Record<string, string>): string | undefined =>
     Object.entries(signatures).find(([signature]) => start.startsWith(signature))?.[1];
   const type =
     typeAmong(CERTAIN_SIGNATURES) ??
     (start.includes('\0') ? (typeAmong(LIKELY_SIGNATURES) ?? 'binary data') : null);
-  return type && `${type}, ${bytes.length.toLocaleString('en-US')} ${bytes.length === 1 ? 'byte' : 'bytes'}`;
+  return type && `${type}, ${size.toLocaleString('en-US')} ${size === 1 ? 'byte' : 'bytes'}`;
 }
 
 export function assertText(bytes: Uint8Array): void {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { textField } from '../fields';
+import { permissionsSchema } from '../permissions';
 import { suggestion } from '../user-file/issues';
 import { parseUserFile } from '../user-file/parse-user-file';
 import { actionsSchema } from './actions';
@@ -19,6 +20,7 @@ const fieldsSchema = z.object({
   profiles: profilesSchema.prefault({}).describe('Which checks some paths or change types need.'),
   tests: globsField.nullable().default(null).describe('Which files are tests.'),
   protected: globsField.default([]).describe('Files whose change always needs a person.'),
+  permissions: permissionsSchema.prefault({}).describe('What agents may do in this project.'),
   network: z
     .enum(['allow', 'deny'])
     .default('allow')

@@ -30,6 +30,11 @@ export function renderProjectConfig(config: ProjectConfig): string {
     section('Sandboxed commands get no network.', 'network', config.network === 'deny' ? 'deny' : null),
     section("An agent's change needs a plan step.", 'policy', config.policy === 'strict' ? 'strict' : null),
     section(
+      'What agents may do.',
+      'permissions',
+      Object.values(config.permissions).flat().length > 0 ? config.permissions : undefined,
+    ),
+    section(
       'Operations that an agent may request.',
       'actions',
       byName(config.actions, ({ command, approval }) => ({ run: command, approval })),

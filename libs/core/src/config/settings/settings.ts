@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { countField, textField } from '../fields';
+import { permissionsSchema } from '../permissions';
 import { suggestion } from '../user-file/issues';
 import { parseUserFile } from '../user-file/parse-user-file';
 import { agentsSchema } from './agents';
@@ -30,6 +31,7 @@ export const settingsSchema = z
     agents: agentsSchema.default({}).describe('ACP agents and plain commands, by name.'),
     roles: rolesSchema.default({}).describe('The model or agent that fills each role.'),
     mcpServers: mcpServersSchema.default({}).describe('MCP servers, in the shape that .mcp.json uses.'),
+    permissions: permissionsSchema.prefault({}).describe('What agents may do, in every project.'),
     sandbox: sandboxSchema.default('auto').describe("Whether agents' commands run in a sandbox."),
     telegram: telegramSchema.optional().describe('The Telegram bot.'),
   })

@@ -1,0 +1,113 @@
+import { changedPaths, describeChanges, type ToolOutcome } from '@countersign/agents';
+import { fileChangeSchema, isUnderWay, listOf, titleOf, type FileChange } from '@countersign/core';
+import { runCommand, succeeded } from '@countersign/workspace';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { ChangesService } from '../../checkpoints/changes.service';
+import { CheckpointsService } from '../../checkpoints/checkpoints.service';
+import { WorkspacesService } from '../../checkpoints/workspaces.service';
+import { Redaction } from '../../platform/redaction';
+import { ServerConfig } from '../../platform/server-config';
+import { ProjectsService } from '../../projects/projects.service';
+import { requireOpen, SessionsService } from '../../sessions/sessions.service';
+import type { ValidationEntity } from '../../validations/validation.entity';
+import { ValidationsService } from '../../validations/validations.service';
+import { defineTool, failure, sessionIdOf, success, type ToolCall } from '../tool';
+import { ToolRegistry } from '../tool-registry';
+
+@Injectable()
+export class WritingTools implements OnModuleInit {
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly redaction: Redaction,
+    private readonly projects: ProjectsService,
+    private readonly sessions: SessionsService,
+    private readonly workspaces: WorkspacesService,
+    private readonly checkpoints: CheckpointsService,
+    private readonly changes: ChangesService,
+    private readonly validations: ValidationsService,
+    private readonly registry: ToolRegistry,
+  ) {}
+
+  onModuleInit(): void {
+    this.registry.add(
+      defineTool({
+        name: 'apply_changes',
+        description:
+          'Creates, edits, renames or deletes files, all or nothing. To edit, prefer UPDATE with search and replace.',
+        access: 'write',
+        input: z.object({ changes: z.array(fileChangeSchema).min(1) }),
+        request: ({ changes }) => {
+          const paths = changedPaths(changes);
+          return { title: `Change ${listOf(paths, 3)}`, paths, details: describeChanges(changes) };
+        },
+        run: ({ changes }, call) => this.applyChanges(changes, call),
+      }),
+      defineTool({
+        name: 'shell',
+        description:
+          'Runs a command with sh in the project folder, with no terminal and no input. It fails unless the exit code is 0.',
+        access: 'write',
+        input: z.object({ command: z.string().trim().min(1) }),
+        request: ({ command }) => ({ title: `Run ${this.titleOf(command)}`, command }),
+        run: ({ command }, call) => this.shell(command, call),
+      }),
+    );
+  }
+
+  private async applyChanges(changes: FileChange[], call: ToolCall): Promise<ToolOutcome> {
+    const paths = changedPaths(changes);
+    const declared = call.writes ? await this.fromRoot(call, [...call.writes, ...paths]) : undefined;
+    const { number } = await this.changes.apply({ sessionId: sessionIdOf(call), changes }, declared);
+    return success(`Changed ${listOf(paths, 20)}. This is checkpoint ${number}.`);
+  }
+
+  private async shell(command: string, call: ToolCall): Promise<ToolOutcome> {
+    const sessionId = sessionIdOf(call);
+    const setup = await this.afterSetup(sessionId, call.signal);
+    requireOpen(await this.sessions.get(sessionId));
+    // Holding the workspace rebuilds it. The command runs without holding it, so that steps can overlap.
+    if (!existsSync(call.directory)) await this.workspaces.hold(sessionId, () => Promise.resolve());
+    let output = '';
+    const result = await runCommand({
+      command,
+      cwd: call.directory,
+      signal: call.signal,
+      // The signal carries the call's time limit.
+      timeoutMs: Infinity,
+      redactor: this.redaction.redactor,
+      outputLimitBytes: this.config.limits.outputBytes,
+      onOutput: (_stream, text) => {
+        output += text;
+        call.onOutput?.(text);
+      },
+    });
+    if (call.writes?.length !== 0) {
+      const paths = call.writes ? await this.fromRoot(call, call.writes) : undefined;
+      await this.checkpoints.take(sessionId, { description: `Ran ${this.titleOf(command)}`, paths });
+    }
+    if (succeeded(result)) return success(output);
+    const ending =
+      result.error ?? (result.exitCode === null ? 'It was stopped.' : `Exit code ${result.exitCode}.`);
+    const hint =
+      setup && setup.status !== 'PASSED' && "The workspace's setup did not pass, which may be the cause.";
+    return failure([output.trimEnd(), ending, hint].filter(Boolean).join('\n'));
+  }
+
+  private async afterSetup(sessionId: string, signal: AbortSignal): Promise<ValidationEntity | null> {
+    const setup = await this.validations.latestSetup(sessionId);
+    return setup && isUnderWay(setup.status) ? this.validations.finished(setup, signal) : setup;
+  }
+
+  private async fromRoot({ scope }: ToolCall, globs: readonly string[]): Promise<string[]> {
+    const { subdirectory } = await this.projects.get(scope.projectId);
+    return globs.map((glob) => posix.join(subdirectory, glob));
+  }
+
+  /** Redacted before it is cut, because half a secret is not recognised. */
+  private titleOf(command: string): string {
+    return titleOf(this.redaction.text(command));
+  }
+}

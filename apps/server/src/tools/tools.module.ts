@@ -1,0 +1,27 @@
+import { Module } from '@nestjs/common';
+import { CheckpointsModule } from '../checkpoints/checkpoints.module';
+import { PermissionsModule } from '../permissions/permissions.module';
+import { ProjectsModule } from '../projects/projects.module';
+import { QuestionsModule } from '../questions/questions.module';
+import { SessionsModule } from '../sessions/sessions.module';
+import { ValidationsModule } from '../validations/validations.module';
+import { AskOperatorTool } from './built-in/ask-operator-tool';
+import { ReadingTools } from './built-in/reading-tools';
+import { RunChecksTool } from './built-in/run-checks-tool';
+import { WritingTools } from './built-in/writing-tools';
+import { ToolRegistry } from './tool-registry';
+import { ToolsService } from './tools.service';
+
+@Module({
+  imports: [
+    CheckpointsModule,
+    PermissionsModule,
+    ProjectsModule,
+    QuestionsModule,
+    SessionsModule,
+    ValidationsModule,
+  ],
+  providers: [ReadingTools, WritingTools, RunChecksTool, AskOperatorTool, ToolRegistry, ToolsService],
+  exports: [ToolsService],
+})
+export class ToolsModule {}
