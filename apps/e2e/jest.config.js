@@ -3,5 +3,6 @@ module.exports = {
   preset: '../../jest.preset.js',
   globalSetup: './src/harness/jest-setup.ts',
   globalTeardown: './src/harness/jest-teardown.ts',
+  testPathIgnorePatterns: ['<rootDir>/src/agents/'],
   testTimeout: 120_000,
 };

@@ -1,0 +1,8 @@
+/** Tests that need large third-party programs, which they install on first use. */
+module.exports = {
+  ...require('./jest.config.js'),
+  displayName: 'agents-e2e',
+  roots: ['<rootDir>/src/agents'],
+  testPathIgnorePatterns: [],
+  testTimeout: 600_000,
+};
