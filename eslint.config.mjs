@@ -72,6 +72,11 @@ export default defineConfig(
     },
   },
   {
+    // Nest declares GraphQL types as classes, but they are shapes: nothing constructs them.
+    files: ['apps/server/**/*.ts'],
+    rules: { '@typescript-eslint/no-unsafe-class-instance-assignment': 'off' },
+  },
+  {
     files: ['**/*.ts'],
     ignores: TESTS,
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
