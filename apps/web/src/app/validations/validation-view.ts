@@ -1,5 +1,5 @@
 import type { ValidationKind, ValidationStatus } from '@countersign/api';
-import { formatBytes } from '../ui/format';
+import { formatBytes, formatDuration } from '../ui/format';
 import type { ListedValidationFragment as Validation, ValidationListQuery } from './validations.generated';
 
 type Session = NonNullable<ValidationListQuery['session']>;
@@ -140,11 +140,4 @@ function explain({ kind, status }: Validation): string | null {
   if (status === 'FAILED')
     return 'The check fails on the base too: the target was failing before this change.';
   return 'A failed check runs on the base too, to tell whether this change is the cause.';
-}
-
-function formatDuration(milliseconds: number): string {
-  if (milliseconds < 1000) return `${milliseconds} ms`;
-  const seconds = Math.round(milliseconds / 1000);
-  if (seconds < 60) return `${Number((milliseconds / 1000).toFixed(1))} s`;
-  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
