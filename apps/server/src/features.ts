@@ -1,6 +1,7 @@
 import { ApprovalsModule } from './approvals/approvals.module';
 import { AssessmentsModule } from './assessments/assessments.module';
 import { CheckpointsModule } from './checkpoints/checkpoints.module';
+import { ConversationsModule } from './conversations/conversations.module';
 import { DiffsModule } from './diffs/diffs.module';
 import { GateModule } from './gate/gate.module';
 import { LandingModule } from './landing/landing.module';
@@ -12,6 +13,7 @@ import { ReviewsModule } from './reviews/reviews.module';
 import { SandboxModule } from './sandbox/sandbox.module';
 import { SessionsModule } from './sessions/sessions.module';
 import { ToolsModule } from './tools/tools.module';
+import { SettingsModule } from './settings/settings.module';
 import { ValidationsModule } from './validations/validations.module';
 
 /** A feature imports only features above it, and hears from those below it through the journal. */
@@ -31,4 +33,6 @@ export const FEATURES = [
   LandingModule,
   ApprovalsModule,
   LifecycleModule,
+  SettingsModule,
+  ConversationsModule,
 ];

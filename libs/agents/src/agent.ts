@@ -10,9 +10,14 @@ export interface Agent {
 /** One prompt of a conversation, and all that the agent does until it replies. */
 export interface TurnRequest {
   conversationId: string;
+  turnId: string;
   /** What the role is for. The same in every turn of a conversation. */
   instructions: string;
+  /** More to know for this prompt, such as memories. Send it, but never save or emit it. May be empty. */
+  context: string;
   prompt: string;
+  /** The turns before this one that got a reply, for an agent that has no `state` of them. */
+  history: { prompt: string; reply: string }[];
   /** The turn was begun before: it waited for a person, or its worker stopped. */
   resumed: boolean;
   /** The session's workspace; for `read`, a scratch checkout whose changes are thrown away. */
@@ -31,8 +36,10 @@ export interface TurnHost {
   emit(event: TranscriptEvent): void;
   /** JSON from which the conversation can go on in another process. */
   saveState(state: unknown): Promise<void>;
-  /** `pause`: a budget is used up, so end the turn as `waiting`. */
-  spend(usage: Usage): Promise<'continue' | 'pause'>;
+  /** Adds to what the turn has used. */
+  spend(usage: Usage): Promise<void>;
+  /** False when the turn is paused or a budget is used up: end it as `waiting`. True when it is begun. */
+  mayGoOn(): Promise<boolean>;
   /** What a person has said to the agent since the last call. */
   takeSteering(): Promise<string[]>;
   listTools(): Promise<ToolDescription[]>;
@@ -48,7 +55,7 @@ export type TurnFailureKind = 'CRASHED' | 'SILENT' | 'RATE_LIMITED' | 'SIGN_IN' 
 
 export type TurnOutcome =
   | { outcome: 'replied'; reply: string }
-  /** No worker is held meanwhile. It goes on after an answer, or at `until`. */
+  /** No worker is held meanwhile. It goes on after an answer, or at `until` unless a fallback takes over. */
   | { outcome: 'waiting'; until?: Date }
   | { outcome: 'cancelled' }
   | { outcome: 'failed'; kind: TurnFailureKind; message: string; nextAction: string };

@@ -5,3 +5,4 @@ export * from './permissions';
 export * from './redaction';
 export * from './sessions';
 export * from './text';
+export * from './turns';

@@ -3,6 +3,7 @@ import { Journal1798190000000 } from './1798190000000-journal';
 import { Sessions1798190100000 } from './1798190100000-sessions';
 import { Tools1798195483000 } from './1798195483000-tools';
 import { Containment1798195332000 } from './1798195332000-containment';
+import { Conversations1798195200000 } from './1798195200000-conversations';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -11,4 +12,5 @@ export const MIGRATIONS: Migration[] = [
   Sessions1798190100000,
   Containment1798195332000,
   Tools1798195483000,
+  Conversations1798195200000,
 ];

@@ -1,4 +1,4 @@
-import type { Limits, Settings } from '@countersign/core';
+import { keyVariableOf, type Limits, type Settings } from '@countersign/core';
 import type { DataFolder } from '@countersign/workspace';
 
 /** What this process was started with. */
@@ -11,7 +11,7 @@ export class ServerConfig {
   readonly version: string;
   settings: Settings;
 
-  constructor(values: Omit<ServerConfig, 'limits'>) {
+  constructor(values: Omit<ServerConfig, 'limits' | 'hiddenVariables'>) {
     this.dataFolder = values.dataFolder;
     this.databaseUrl = values.databaseUrl;
     this.host = values.host;
@@ -23,5 +23,10 @@ export class ServerConfig {
 
   get limits(): Limits {
     return this.settings.limits;
+  }
+
+  /** The variables that hold our own keys. No command gets them. */
+  get hiddenVariables(): string[] {
+    return Object.values(this.settings.models).flatMap((model) => keyVariableOf(model) ?? []);
   }
 }

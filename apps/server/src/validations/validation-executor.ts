@@ -59,6 +59,7 @@ export class ValidationExecutor {
         ...io,
         timeoutMs: validation.timeoutMs,
         redactor: this.redaction.redactor,
+        hiddenVariables: this.config.hiddenVariables,
         outputLimitBytes: this.config.limits.outputBytes,
         sandbox: await this.sandbox.for({ project, directory, sessionId }),
       },

@@ -47,6 +47,12 @@ export class Workspace {
     return workspace;
   }
 
+  /** Deletes whatever is left at a place whose content is of no value. */
+  static async discard(place: Pick<WorkspaceOptions, 'directory' | 'stateDirectory'>): Promise<void> {
+    await removeAll(place.directory);
+    await removeAll(place.stateDirectory);
+  }
+
   /** Commits what is on disk, or only what the `paths` globs match. Returns the parent when nothing changed. */
   async snapshot(request: {
     parent: Snapshot;

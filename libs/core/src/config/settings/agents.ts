@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { durationField } from '../fields';
 
 const programField = z.array(z.string()).min(1, 'Name the program first, then its arguments');
 
@@ -8,6 +9,7 @@ const agentSchema = z
     command: programField
       .optional()
       .describe('A program that reads a prompt on stdin and replies on stdout.'),
+    timeout: durationField.prefault('2h').describe('How long one turn may take.'),
   })
   .refine(({ acp, command }) => !acp !== !command, 'needs either "acp" or "command". Give exactly one.');
 

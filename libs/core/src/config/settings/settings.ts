@@ -7,7 +7,7 @@ import { agentsSchema } from './agents';
 import { limitsSchema } from './limits';
 import { mcpServersSchema } from './mcp-servers';
 import { modelsSchema } from './models';
-import { rolesSchema } from './roles';
+import { namesIn, rolesSchema } from './roles';
 import { sandboxSchema } from './sandbox';
 import { telegramSchema } from './telegram';
 
@@ -19,6 +19,7 @@ const hostField = textField
   );
 
 const concurrencySchema = z.object({
+  turns: countField.default(8).describe('Turns of agents that run at the same time.'),
   validations: countField.default(4).describe('Validations that run at the same time.'),
 });
 
@@ -37,10 +38,15 @@ export const settingsSchema = z
   })
   .superRefine(({ models, agents, roles }, context) => {
     const known = [...Object.keys(models), ...Object.keys(agents)];
-    for (const [role, name] of Object.entries(roles)) {
-      if (known.includes(name)) continue;
-      const message = `names "${name}", which is not under "models" or "agents". ${suggestion(name, known)}`;
-      context.addIssue({ code: 'custom', path: ['roles', role], message });
+    for (const name of Object.keys(agents).filter((one) => Object.hasOwn(models, one))) {
+      const message = 'has the name of a model. Rename one of them.';
+      context.addIssue({ code: 'custom', path: ['agents', name], message });
+    }
+    for (const [role, choice] of Object.entries(roles)) {
+      for (const name of namesIn(choice).filter((one) => !known.includes(one))) {
+        const message = `names "${name}", which is not under "models" or "agents". ${suggestion(name, known)}`;
+        context.addIssue({ code: 'custom', path: ['roles', role], message });
+      }
     }
   });
 

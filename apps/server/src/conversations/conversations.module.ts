@@ -1,0 +1,36 @@
+import { Module } from '@nestjs/common';
+import { CheckpointsModule } from '../checkpoints/checkpoints.module';
+import { ProjectsModule } from '../projects/projects.module';
+import { SessionsModule } from '../sessions/sessions.module';
+import { SettingsModule } from '../settings/settings.module';
+import { ValidationsModule } from '../validations/validations.module';
+import { ConversationsResolver, SessionConversationsResolver, TurnsResolver } from './conversations.resolver';
+import { ConversationsService } from './conversations.service';
+import { TranscriptsService } from './transcripts.service';
+import { TurnDirectories } from './turn-directories';
+import { TurnHooks } from './turn-hooks';
+import { TurnHosts } from './turn-hosts';
+import { TurnRecords } from './turn-records';
+import { TurnRunner } from './turn-runner';
+import { TurnJob } from './turn.job';
+import { TurnsService } from './turns.service';
+
+@Module({
+  imports: [CheckpointsModule, ProjectsModule, SessionsModule, SettingsModule, ValidationsModule],
+  providers: [
+    ConversationsResolver,
+    ConversationsService,
+    SessionConversationsResolver,
+    TranscriptsService,
+    TurnDirectories,
+    TurnHooks,
+    TurnHosts,
+    TurnJob,
+    TurnRecords,
+    TurnRunner,
+    TurnsResolver,
+    TurnsService,
+  ],
+  exports: [ConversationsService, SettingsModule, TurnsService],
+})
+export class ConversationsModule {}

@@ -1,0 +1,70 @@
+import { type Agent, CommandAgent } from '@countersign/agents';
+import {
+  CountersignError,
+  requireCandidates,
+  requireRole,
+  type Role,
+  type Settings,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { ServerConfig } from '../platform/server-config';
+import { SettingsService } from './settings.service';
+
+export type AgentKind = 'MODEL' | 'ACP' | 'COMMAND';
+
+export interface Candidate {
+  /** Its name in config.yml. */
+  name: string;
+  kind: AgentKind;
+  model: string | null;
+}
+
+export function describeAgent({ models, agents }: Settings, name: string): Candidate {
+  const model = Object.hasOwn(models, name) ? models[name] : undefined;
+  if (model) return { name, kind: 'MODEL', model: model.model };
+  return { name, kind: agents[name]?.acp ? 'ACP' : 'COMMAND', model: null };
+}
+
+/** Knows what fills each role, as config.yml stands now. */
+@Injectable()
+export class AgentsService {
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly settings: SettingsService,
+  ) {}
+
+  /** What would take a turn. BAD_INPUT says how to add a model or an agent. */
+  async require(role: string, agent?: string | null): Promise<Candidate> {
+    return (await this.candidates(requireRole(role), agent ?? null))[0];
+  }
+
+  /** In the order to try. The one that has the conversation keeps it, while it may fill the role. */
+  async candidates(role: Role, agent: string | null, present?: string): Promise<[Candidate, ...Candidate[]]> {
+    const { settings, problem } = await this.settings.read();
+    try {
+      const names = requireCandidates(settings, role, agent);
+      const first = names.find((name) => name === present) ?? names[0];
+      const others = names.filter((name) => name !== first).map((name) => describeAgent(settings, name));
+      return [describeAgent(settings, first), ...others];
+    } catch (cause) {
+      // The edit that is not valid was probably meant to add it.
+      throw problem === null ? cause : new CountersignError('BAD_INPUT', problem, { cause });
+    }
+  }
+
+  /** The one place where the kind of agent is chosen. */
+  async create(name: string, role: Role): Promise<Agent> {
+    const { settings } = await this.settings.read();
+    const agent = settings.agents[name];
+    if (agent?.command) {
+      return new CommandAgent({
+        command: agent.command,
+        env: { COUNTERSIGN_ROLE: role },
+        timeoutMs: agent.timeout,
+        hiddenVariables: this.config.hiddenVariables,
+        outputLimitBytes: settings.limits.outputBytes,
+      });
+    }
+    throw new CountersignError('UNAVAILABLE', `${name} cannot take turns. Choose another model or agent.`);
+  }
+}

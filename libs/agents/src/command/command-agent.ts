@@ -1,0 +1,61 @@
+import { truncate } from '@countersign/core';
+import { type CommandOptions, type CommandResult, runCommand, succeeded } from '@countersign/workspace';
+import type { Agent, TurnHost, TurnOutcome, TurnRequest } from '../agent';
+import { replyFormat } from '../reply-format';
+
+const STDERR_SHOWN = 4000;
+const HISTORY_TURNS = 5;
+const HISTORY_TEXT_LENGTH = 40_000;
+
+export type CommandAgentOptions = Pick<
+  CommandOptions,
+  'command' | 'env' | 'hiddenVariables' | 'outputLimitBytes' | 'timeoutMs'
+>;
+
+/** Any program: the prompt on stdin, the reply on stdout. */
+export class CommandAgent implements Agent {
+  constructor(private readonly options: CommandAgentOptions) {}
+
+  async takeTurn(turn: TurnRequest, host: TurnHost): Promise<TurnOutcome> {
+    if (turn.resumed) {
+      const message = 'The server stopped while the command ran. It was not repeated.';
+      return { outcome: 'failed', kind: 'CRASHED', message, nextAction: 'Look at its work, then try again.' };
+    }
+    const output = { stdout: '', stderr: '' };
+    const result = await runCommand({
+      ...this.options,
+      cwd: turn.directory,
+      input: host.redactor.redact(inputOf(turn, await host.takeSteering())),
+      signal: turn.signal,
+      redactor: host.redactor,
+      onOutput: (stream, text) => {
+        output[stream] += text;
+        if (stream === 'stdout') host.emit({ type: 'message', text });
+      },
+    });
+    if (result.outcome === 'cancelled') return { outcome: 'cancelled' };
+    if (succeeded(result)) return { outcome: 'replied', reply: output.stdout.trim() };
+    return failureOf(result, output.stderr.trim().slice(-STDERR_SHOWN).toWellFormed());
+  }
+}
+
+/** A command remembers nothing, so it is told the conversation so far: its start and its end. */
+function inputOf(turn: TurnRequest, steering: readonly string[]): string {
+  const earlier = turn.history
+    .filter((_, index) => index === 0 || index >= turn.history.length - HISTORY_TURNS)
+    .flatMap(({ prompt, reply }) => [
+      `## Earlier prompt\n\n${truncate(prompt, HISTORY_TEXT_LENGTH)}`,
+      `## Your reply to it\n\n${truncate(reply, HISTORY_TEXT_LENGTH)}`,
+    ]);
+  const parts = [turn.instructions, replyFormat(turn.replySchema), turn.context, ...earlier];
+  if (earlier.length > 0) parts.push('## Present prompt');
+  return `${[...parts, turn.prompt, ...steering].filter(Boolean).join('\n\n')}\n`;
+}
+
+function failureOf({ outcome, exitCode, error }: CommandResult, stderr: string): TurnOutcome {
+  const message = [error ?? `The command exited with ${exitCode ?? 'no code'}.`, stderr]
+    .filter(Boolean)
+    .join('\n');
+  const kind = outcome === 'error' ? 'UNAVAILABLE' : outcome === 'timed_out' ? 'SILENT' : 'CRASHED';
+  return { outcome: 'failed', kind, message, nextAction: 'Check its command in config.yml, then try again.' };
+}
