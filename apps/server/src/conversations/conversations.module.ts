@@ -1,11 +1,14 @@
 import { Module } from '@nestjs/common';
 import { CheckpointsModule } from '../checkpoints/checkpoints.module';
+import { PermissionsModule } from '../permissions/permissions.module';
 import { ProjectsModule } from '../projects/projects.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { SettingsModule } from '../settings/settings.module';
+import { ToolsModule } from '../tools/tools.module';
 import { ValidationsModule } from '../validations/validations.module';
 import { ConversationsResolver, SessionConversationsResolver, TurnsResolver } from './conversations.resolver';
 import { ConversationsService } from './conversations.service';
+import { DelegateTool } from './delegate.tool';
 import { TranscriptsService } from './transcripts.service';
 import { TurnDirectories } from './turn-directories';
 import { TurnHooks } from './turn-hooks';
@@ -16,11 +19,20 @@ import { TurnJob } from './turn.job';
 import { TurnsService } from './turns.service';
 
 @Module({
-  imports: [CheckpointsModule, ProjectsModule, SessionsModule, SettingsModule, ValidationsModule],
+  imports: [
+    CheckpointsModule,
+    PermissionsModule,
+    ProjectsModule,
+    SessionsModule,
+    SettingsModule,
+    ToolsModule,
+    ValidationsModule,
+  ],
   providers: [
     ConversationsResolver,
     ConversationsService,
     SessionConversationsResolver,
+    DelegateTool,
     TranscriptsService,
     TurnDirectories,
     TurnHooks,

@@ -1,7 +1,10 @@
 import type { TurnHost } from '@countersign/agents';
 import { Injectable } from '@nestjs/common';
+import { PermissionsService } from '../permissions/permissions.service';
 import { Redaction } from '../platform/redaction';
 import type { WorkScope } from '../sessions/work-scope';
+import type { ToolCall } from '../tools/tool';
+import { ToolsService } from '../tools/tools.service';
 import type { TurnEntity } from './conversation.entity';
 import { ConversationsService } from './conversations.service';
 import type { TranscriptWriter } from './transcript-writer';
@@ -23,12 +26,20 @@ export interface ActiveTurn {
 export class TurnHosts {
   constructor(
     private readonly redaction: Redaction,
+    private readonly permissions: PermissionsService,
+    private readonly tools: ToolsService,
     private readonly conversations: ConversationsService,
     private readonly records: TurnRecords,
     private readonly hooks: TurnHooks,
   ) {}
 
-  hostFor({ turn, scope, directory, transcript }: ActiveTurn, stateKey: string): TurnHost {
+  hostFor({ turn, scope, directory, transcript, signal }: ActiveTurn, stateKey: string): TurnHost {
+    const { id: turnId, access, mayAsk } = turn;
+    const caller = (callId: string): Pick<ToolCall, 'scope' | 'key' | 'mayAsk'> => ({
+      scope,
+      key: `turn ${turnId} ${callId}`,
+      mayAsk,
+    });
     return {
       redactor: this.redaction.redactor,
       emit: (event) => transcript.emit(event),
@@ -37,9 +48,18 @@ export class TurnHosts {
       mayGoOn: () => this.hooks.mayGoOn(turn.id, scope),
       takeSteering: () => this.takeSteering(turn.id),
       checkpoint: (description) => directory.checkpoint(this.redaction.text(description)),
-      listTools: () => Promise.resolve([]),
-      callTool: (_, name) => Promise.resolve({ outcome: 'failed', output: `No tool is named ${name}.` }),
-      permit: () => Promise.resolve('deny'),
+      listTools: () => this.tools.list({ projectId: scope.projectId, access }),
+      callTool: (callId, tool, input) =>
+        this.tools.call({
+          ...caller(callId),
+          turnId,
+          tool,
+          input,
+          directory: directory.path,
+          access,
+          signal,
+        }),
+      permit: (callId, request) => this.permissions.decide({ ...caller(callId), request }),
     };
   }
 

@@ -1,6 +1,7 @@
 import type { Usage } from '@countersign/agents';
 import { CountersignError, requireRole, shortId, statusInWords, storableJson } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { In, IsNull } from 'typeorm';
 import { Database } from '../platform/database/database';
 import { insertRecord, updateRecord } from '../platform/database/record.entity';
 import { requireText } from '../platform/input';
@@ -10,7 +11,7 @@ import { requireOpen, SESSION_ENDED, SessionsService } from '../sessions/session
 import type { WorkScope } from '../sessions/work-scope';
 import { AgentsService } from '../settings/agents.service';
 import { ConversationEntity, TurnEntity } from './conversation.entity';
-import { ConversationsService, type UsageFilter } from './conversations.service';
+import { type ConversationFilter, ConversationsService, type UsageFilter } from './conversations.service';
 import { TranscriptsService } from './transcripts.service';
 import { type Budget, type ContextProvider, TurnHooks } from './turn-hooks';
 import { TurnRecords } from './turn-records';
@@ -63,6 +64,12 @@ export class TurnsService implements OnModuleInit {
 
   get(id: string): Promise<TurnEntity> {
     return this.records.get(id);
+  }
+
+  /** With those that were delegated, which an orchestrator did not start itself. */
+  async unfinished(filter: ConversationFilter): Promise<TurnEntity[]> {
+    const conversationId = In((await this.conversations.list(filter)).map(({ id }) => id));
+    return this.database.repository(TurnEntity).findBy({ conversationId, endedAt: IsNull() });
   }
 
   usage(filter: UsageFilter): Promise<Usage> {

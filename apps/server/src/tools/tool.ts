@@ -9,6 +9,8 @@ export interface ToolCall {
   scope: WorkScope;
   /** The same for each repeat of one call, and different for any other call of its owner. */
   key: string;
+  /** The turn that makes the call, unless a plan's step does. */
+  turnId?: string;
   tool: string;
   input: unknown;
   /** The project's folder in the workspace, or in a scratch checkout. */
