@@ -13,5 +13,5 @@ export function truncate(text: string, max: number): string {
 /** "a, b and c", or "a, b and 3 more" when there are more than `max` items. */
 export function listOf(items: readonly string[], max = 5): string {
   const shown = items.length > max ? [...items.slice(0, max), `${items.length - max} more`] : items;
-  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1) ?? ''}`;
 }

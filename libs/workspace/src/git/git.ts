@@ -21,7 +21,10 @@ export class GitError extends CountersignError {
 
   constructor(directory: string, args: readonly string[], { exitCode, stderr }: GitResult) {
     const command = args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c');
-    super('INTERNAL', `git ${command} failed in ${directory}: ${stderr.trim() || `exit code ${exitCode}`}`);
+    super(
+      'INTERNAL',
+      `git ${command ?? ''} failed in ${directory}: ${stderr.trim() || `exit code ${exitCode}`}`,
+    );
     this.exitCode = exitCode;
     this.stderr = stderr;
   }

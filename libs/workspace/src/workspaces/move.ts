@@ -101,7 +101,7 @@ async function stage(
       .map(
         ({ index }) =>
           () =>
-            sync(prefix + index),
+            sync(`${prefix}${index}`),
       ),
   );
 }

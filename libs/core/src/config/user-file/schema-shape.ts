@@ -23,8 +23,11 @@ export function unwrap(schema: Schema): Schema {
 /** The fixed words that an enum or a literal allows. */
 export function wordsOf(schema: Schema): string[] {
   const inner = unwrap(schema);
-  const isFixed = inner instanceof z.ZodEnum || inner instanceof z.ZodLiteral;
-  return isFixed ? [...inner._zod.values].filter((value) => typeof value === 'string') : [];
+  const values: unknown[] = [
+    ...(inner instanceof z.ZodEnum ? inner.options : []),
+    ...(inner instanceof z.ZodLiteral ? inner.def.values : []),
+  ];
+  return values.filter((value) => typeof value === 'string');
 }
 
 /** The option of a union that the user most likely meant by `value`. */

@@ -74,7 +74,7 @@ function syntaxFault(document: Document.Parsed, text: string): Fault | undefined
     case 'DUPLICATE_KEY':
       return {
         offset,
-        message: `The key ${/[^:\n]*/.exec(text.slice(offset))?.[0]} appears twice. Keep one.`,
+        message: `The key ${/[^:\n]*/.exec(text.slice(offset))?.[0] ?? ''} appears twice. Keep one.`,
       };
     case 'MULTIPLE_DOCS':
       return { offset, message: 'A second document starts here. Remove the "---" line.' };
