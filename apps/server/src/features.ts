@@ -1,3 +1,4 @@
+import { AgentTokensModule } from './agent-tokens/agent-tokens.module';
 import { ApprovalsModule } from './approvals/approvals.module';
 import { AssessmentsModule } from './assessments/assessments.module';
 import { CheckpointsModule } from './checkpoints/checkpoints.module';
@@ -21,6 +22,7 @@ export const FEATURES = [
   ProjectsModule,
   SessionsModule,
   SandboxModule,
+  AgentTokensModule,
   CheckpointsModule,
   DiffsModule,
   AssessmentsModule,

@@ -1,4 +1,5 @@
 import { Mutation, Parent, ResolveField, Resolver } from '@nestjs/graphql';
+import { ForAgents } from '../platform/auth/for-agents';
 import { Input } from '../platform/graphql/schema-kit';
 import type { SessionEntity } from '../sessions/session.entity';
 import { SessionInput } from '../sessions/session.input';
@@ -21,6 +22,7 @@ export class LifecycleResolver {
   @Mutation(() => SessionModel, {
     description: 'Starts a session. Its files are there on return; setup may still be running.',
   })
+  @ForAgents('start-session')
   startSession(@Input() input: StartSessionInput): Promise<SessionModel> {
     return this.starter.start(input);
   }

@@ -6,7 +6,7 @@ import { insertRecord } from '../platform/database/record.entity';
 import { requireText } from '../platform/input';
 import { Redaction } from '../platform/redaction';
 import { recordsOf } from './session-records';
-import { NoteEntity, PlanStepEntity, type SessionEntity } from './session.entity';
+import { NoteEntity, PlanStepEntity, type PlanStepKind, type SessionEntity } from './session.entity';
 import type { AddNoteInput, AddPlanStepInput } from './session.input';
 import { SessionsService } from './sessions.service';
 
@@ -27,17 +27,17 @@ export class NotesService {
     return recordsOf(this.database, NoteEntity, sessionId);
   }
 
-  addPlanStep(input: AddPlanStepInput): Promise<SessionEntity> {
+  addPlanStep(input: AddPlanStepInput, kind: PlanStepKind = 'PLANNED'): Promise<SessionEntity> {
     const title = this.redaction.text(
       requireText(input.title, "step's title", 'Say in a line what the step does.'),
     );
     const details = this.redaction.optionalText(input.details);
     return this.sessions.withLock(input.sessionId, async (session) => {
-      await insertRecord(this.database.repository(PlanStepEntity), { sessionId: session.id, title, details });
+      await insertRecord(this.database.repository(PlanStepEntity), { sessionId: session.id, kind, title, details });
       await this.sessions.record(session.id, {
         type: 'plan_step.added',
-        summary: `Planned: ${titleOf(title)}`,
-        data: { title, details },
+        summary: `${kind === 'PLANNED' ? 'Planned' : 'Done without a plan step'}: ${titleOf(title)}`,
+        data: { kind, title, details },
       });
       return session;
     });

@@ -4,6 +4,7 @@ import { Column, Entity } from 'typeorm';
 import { RecordEntity } from '../platform/database/record.entity';
 
 export type NoteLevel = 'INFO' | 'WARNING' | 'ERROR';
+export type PlanStepKind = 'PLANNED' | 'AD_HOC';
 
 @Entity('sessions')
 export class SessionEntity extends RecordEntity {
@@ -101,6 +102,9 @@ export abstract class SessionRecordEntity extends RecordEntity {
 
 @Entity('plan_steps')
 export class PlanStepEntity extends SessionRecordEntity {
+  @Column('text')
+  kind!: PlanStepKind;
+
   @Column('text')
   title!: string;
 

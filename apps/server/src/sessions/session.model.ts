@@ -3,7 +3,7 @@ import { Field, GraphQLISODateTime, ObjectType } from '@nestjs/graphql';
 import { ConnectionOf } from '../platform/graphql/paging';
 import { RecordModel } from '../platform/graphql/record.model';
 import { graphqlEnum, Json } from '../platform/graphql/schema-kit';
-import type { NoteLevel } from './session.entity';
+import type { NoteLevel, PlanStepKind } from './session.entity';
 
 export const SessionStatusEnum = graphqlEnum<SessionStatus>('SessionStatus', 'Where a session stands.', {
   OPEN: 'Work and review go on.',
@@ -84,8 +84,16 @@ export class SessionModel extends RecordModel {
 @ObjectType({ description: 'A page of sessions.' })
 export class SessionConnection extends ConnectionOf(SessionModel) {}
 
+const PlanStepKindEnum = graphqlEnum<PlanStepKind>('PlanStepKind', 'How a step came into the plan.', {
+  PLANNED: 'Someone recorded it.',
+  AD_HOC: "An agent's change arrived with no plan step. The details give the reason.",
+});
+
 @ObjectType('PlanStep', { description: 'Something that the session set out to do.' })
 export class PlanStepModel extends RecordModel {
+  @Field(() => PlanStepKindEnum, { description: 'How it came into the plan.' })
+  kind!: PlanStepKind;
+
   @Field(() => String, { description: 'The step, in a line.' })
   title!: string;
 

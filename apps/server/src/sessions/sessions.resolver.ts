@@ -1,5 +1,6 @@
 import { shortId, titleOf } from '@countersign/core';
 import { Args, ID, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { ForAgents } from '../platform/auth/for-agents';
 import { PageArgs } from '../platform/graphql/paging';
 import { Input } from '../platform/graphql/schema-kit';
 import { JournalReader } from '../platform/journal/journal-reader';
@@ -22,6 +23,7 @@ export class SessionsResolver {
   ) {}
 
   @Query(() => SessionModel, { nullable: true, description: 'One session.' })
+  @ForAgents('read-session')
   session(@Args('id', { type: () => ID }) id: string): Promise<SessionModel | null> {
     return this.service.find(id);
   }
@@ -32,11 +34,13 @@ export class SessionsResolver {
   }
 
   @Mutation(() => SessionModel, { description: "Records a step of a session's plan." })
+  @ForAgents('change-session')
   addPlanStep(@Input() input: AddPlanStepInput): Promise<SessionModel> {
     return this.notesService.addPlanStep(input);
   }
 
   @Mutation(() => SessionModel, { description: 'Records a note, also on a session that has ended.' })
+  @ForAgents('note-session')
   addNote(@Input() input: AddNoteInput): Promise<SessionModel> {
     return this.notesService.addNote(input);
   }
@@ -49,11 +53,13 @@ export class SessionsResolver {
   }
 
   @ResolveField(() => String, { description: 'The first eight characters of its id.' })
+  @ForAgents('checked-within')
   shortId(@Parent() session: SessionEntity): string {
     return shortId(session.id);
   }
 
   @ResolveField(() => String, { description: "The prompt's first line, shortened." })
+  @ForAgents('checked-within')
   title(@Parent() session: SessionEntity): string {
     return titleOf(session.prompt);
   }
@@ -64,11 +70,13 @@ export class SessionsResolver {
   }
 
   @ResolveField(() => [PlanStepModel], { description: 'Its plan, in order.' })
+  @ForAgents('checked-within')
   planSteps(@Parent() session: SessionEntity): Promise<PlanStepModel[]> {
     return this.notesService.planSteps(session.id);
   }
 
   @ResolveField(() => [NoteModel], { description: 'Its notes, oldest first.' })
+  @ForAgents('checked-within')
   notes(@Parent() session: SessionEntity): Promise<NoteModel[]> {
     return this.notesService.notes(session.id);
   }

@@ -10,10 +10,13 @@ const LINK_LIFETIME_MS = 24 * HOUR_MS;
 export const COOKIE_LIFETIME_MS = 30 * 24 * HOUR_MS;
 
 type Purpose = 'link' | 'cookie';
+type Recognizer = (token: string) => Promise<Actor | null>;
 
 /** Links and cookies are signed with the operator's token and never hold it; a new token ends them all. */
 @Injectable()
 export class Authenticator {
+  private readonly recognizers: Recognizer[] = [];
+
   constructor(private readonly config: ServerConfig) {}
 
   /** Cookies ignore ports, so two servers on one machine need different names. */
@@ -21,12 +24,21 @@ export class Authenticator {
     return `countersign_${this.sign('cookie name').slice(0, 8)}`;
   }
 
-  identify(headers: IncomingHttpHeaders, socketToken?: string): Promise<Actor | null> {
+  /** Adds a kind of bearer token. Call it in `onModuleInit`. */
+  recognize(recognizer: Recognizer): void {
+    this.recognizers.push(recognizer);
+  }
+
+  async identify(headers: IncomingHttpHeaders, socketToken?: string): Promise<Actor | null> {
     const token = socketToken ?? /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
     const cookie = parseCookie(headers.cookie ?? '')[this.cookieName];
-    const isOperator =
-      token === undefined ? this.isValid('cookie', cookie ?? '') : this.matches(token, this.config.token);
-    return Promise.resolve(isOperator ? OPERATOR : null);
+    if (token === undefined) return this.isValid('cookie', cookie ?? '') ? OPERATOR : null;
+    if (this.matches(token, this.config.token)) return OPERATOR;
+    for (const recognizer of this.recognizers) {
+      const actor = await recognizer(token);
+      if (actor) return actor;
+    }
+    return null;
   }
 
   signInCode(): string {

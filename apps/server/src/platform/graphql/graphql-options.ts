@@ -19,6 +19,8 @@ export function graphqlOptions(config: ServerConfig, errors: PublicErrors): Merc
   return {
     autoSchemaFile: true,
     graphiql: false,
+    // Otherwise a query that is open to an agent would open all that can be reached from it.
+    fieldResolverEnhancers: ['guards'],
     queryDepth: config.limits.queryDepth,
     errorFormatter: (result: ExecutionResult & Required<Pick<ExecutionResult, 'errors'>>) => ({
       statusCode: result.data === undefined ? 400 : 200,

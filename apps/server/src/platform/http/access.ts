@@ -3,6 +3,7 @@ import { stringifySetCookie } from 'cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { actAs, SYSTEM, type Actor } from '../auth/actor';
 import { COOKIE_LIFETIME_MS, type Authenticator } from '../auth/authenticator';
+import { PEOPLE_ONLY } from '../auth/for-agents';
 import { foreignRequest, SIGN_IN_NEEDED } from '../auth/request-origin';
 import type { ServerConfig } from '../server-config';
 
@@ -14,6 +15,9 @@ declare module 'fastify' {
 }
 
 export const PUBLIC_ROUTE = { config: { isPublic: (): boolean => true } };
+
+/** Behind these, each call is checked. Any other route is closed to agents, also one that Nest does not serve. */
+const AGENT_ROUTES = ['/graphql', '/mcp'];
 
 const SECURITY_HEADERS = {
   // Angular adds each component's styles as a style element.
@@ -38,6 +42,9 @@ export function guardRoutes(app: FastifyInstance, config: ServerConfig, authenti
     if (request.routeOptions.config.isPublic?.(request)) return undefined;
     const actor = await authenticator.identify(request.headers);
     if (!actor) return refuse(reply.header('www-authenticate', 'Bearer'), 401, 'FORBIDDEN', SIGN_IN_NEEDED);
+    if (actor.kind === 'agent' && !AGENT_ROUTES.includes(request.routeOptions.url ?? '')) {
+      return refuse(reply, 403, 'FORBIDDEN', PEOPLE_ONLY);
+    }
     actors.set(request, actor);
     return undefined;
   });

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
+import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { ServerConfig } from '../server-config';
@@ -13,6 +14,12 @@ export class ServerAddress {
 
   get httpServer(): Server {
     return this.adapterHost.httpAdapter.getHttpServer() as Server;
+  }
+
+  /** For a job, which may start before the server listens. */
+  async whenListening(): Promise<string> {
+    if (!this.httpServer.listening) await once(this.httpServer, 'listening');
+    return this.url;
   }
 
   /** Where this machine reaches the server. Known once it listens. */

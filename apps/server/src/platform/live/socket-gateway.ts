@@ -3,6 +3,7 @@ import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap
 import { Server, type Socket } from 'socket.io';
 import { z } from 'zod';
 import { Authenticator } from '../auth/authenticator';
+import { PEOPLE_ONLY } from '../auth/for-agents';
 import { foreignRequest, SIGN_IN_NEEDED } from '../auth/request-origin';
 import { ServerAddress } from '../http/server-address';
 import { ServerConfig } from '../server-config';
@@ -34,7 +35,8 @@ export class SocketGateway implements OnApplicationBootstrap, BeforeApplicationS
       this.authenticator
         .identify(socket.handshake.headers, typeof token === 'string' ? token : undefined)
         .then((actor) => {
-          next(actor ? undefined : Object.assign(new Error(SIGN_IN_NEEDED), { data: { status: 401 } }));
+          if (!actor) next(refusal(401, SIGN_IN_NEEDED));
+          else next(actor.kind === 'person' ? undefined : refusal(403, PEOPLE_ONLY));
         }, next);
     });
     this.io.on('connection', (socket) => {
@@ -76,6 +78,10 @@ export class SocketGateway implements OnApplicationBootstrap, BeforeApplicationS
     }
     this.pending.set(watchKey(invalidation), invalidation);
   }
+}
+
+function refusal(status: number, message: string): Error {
+  return Object.assign(new Error(message), { data: { status } });
 }
 
 function onWatchEvent(socket: Client, event: 'watch' | 'unwatch', apply: (room: string) => unknown): void {

@@ -19,6 +19,7 @@ export interface SessionView {
   /** Null when a blocker already says it. */
   rulesError: string | null;
   rulesNotice: string | null;
+  sandboxNotice: string | null;
   evidence: EvidenceView;
   gate: GateView | undefined;
   /** Where the work went, once it has left the workspace. */
@@ -42,6 +43,7 @@ export function toSessionView(session: SessionHeaderFragment): SessionView {
     rulesError:
       session.gate && !session.blockers.some(({ code }) => code === 'INVALID_RULES') ? rules.error : null,
     rulesNotice: session.gate ? rules.notice : null,
+    sandboxNotice: session.sandboxNotice,
     evidence: toEvidenceView(session),
     gate: toGateView(session),
     outcome: outcomeOf(session),

@@ -1,0 +1,29 @@
+import { Column, Entity } from 'typeorm';
+import { RecordEntity } from '../platform/database/record.entity';
+import type { Grant } from './agent-actor';
+
+/** Revoking a token deletes its row. */
+@Entity('agent_tokens')
+export class AgentTokenEntity extends RecordEntity {
+  /** The token itself is never stored. */
+  @Column('text')
+  digest!: string;
+
+  /** What the journal calls its holder. */
+  @Column('text')
+  name!: string;
+
+  @Column('jsonb', { name: 'granted' })
+  grant!: Grant;
+
+  /** It ends with this session. */
+  @Column('uuid', { nullable: true })
+  sessionId!: string | null;
+
+  /** It ends with this turn. */
+  @Column('uuid', { nullable: true })
+  turnId!: string | null;
+
+  @Column('timestamptz')
+  expiresAt!: Date;
+}

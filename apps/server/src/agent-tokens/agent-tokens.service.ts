@@ -1,0 +1,103 @@
+import { titleOf } from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { randomBytes } from 'node:crypto';
+import { LessThan, MoreThan, type Repository } from 'typeorm';
+import { Authenticator } from '../platform/auth/authenticator';
+import { Database } from '../platform/database/database';
+import { insertRecord } from '../platform/database/record.entity';
+import { digest } from '../platform/digest';
+import { ServerAddress } from '../platform/http/server-address';
+import { requireText } from '../platform/input';
+import { Journal } from '../platform/journal/journal';
+import { Redaction } from '../platform/redaction';
+import { ProjectsService } from '../projects/projects.service';
+import { requireOpen, SESSION_ENDED, SessionsService } from '../sessions/sessions.service';
+import type { WorkScope } from '../sessions/work-scope';
+import { AgentActor, type Access, type Grant } from './agent-actor';
+import { AgentTokenEntity } from './agent-token.entity';
+import type { AgentTokenModel, CreateAgentTokenInput } from './agent-token.model';
+
+/** Redaction knows a token by its first three characters. */
+const PREFIX = 'cs_agent_';
+/** For a token whose holder died before it could be revoked. */
+const LIFETIME_MS = 30 * 24 * 3_600_000;
+
+export interface TurnTokenRequest {
+  scope: WorkScope;
+  role: string;
+  /** The agent's. */
+  name: string;
+  access: Access;
+  /** The turn whose end revokes it. */
+  turnId?: string;
+}
+
+@Injectable()
+export class AgentTokensService implements OnModuleInit {
+  constructor(
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly redaction: Redaction,
+    private readonly address: ServerAddress,
+    private readonly authenticator: Authenticator,
+    private readonly projects: ProjectsService,
+    private readonly sessions: SessionsService,
+  ) {}
+
+  onModuleInit(): void {
+    this.authenticator.recognize((token) => this.identify(token));
+    this.journal.subscribe(SESSION_ENDED, async ({ id }) => {
+      await this.tokens.delete({ sessionId: id });
+    });
+    this.journal.subscribe(['turn.finished'], async (_, { data }) => {
+      const turnId = data?.['turnId'];
+      if (typeof turnId === 'string') await this.tokens.delete({ turnId });
+    });
+  }
+
+  /** For an agent that Countersign starts: good for its session and role alone. */
+  async issue({ scope, role, name, access, turnId }: TurnTokenRequest): Promise<AgentTokenModel> {
+    const grant: Grant = { reach: 'turn', scope, access, turnId: turnId ?? null };
+    const { sessionId } = scope;
+    const insert = (): Promise<AgentTokenModel> =>
+      this.insert({ name: `${name} (${role})`, grant, sessionId, turnId: grant.turnId });
+    if (sessionId === null) return insert();
+    return this.sessions.withLock(sessionId, (session) => {
+      requireOpen(session);
+      return insert();
+    });
+  }
+
+  /** For an agent in the user's own terminal. It can also start sessions. */
+  async issueForProject(input: CreateAgentTokenInput): Promise<AgentTokenModel> {
+    const name = titleOf(this.redaction.text(requireText(input.name, 'name', 'Say which agent will hold it.')));
+    const { id: projectId } = await this.projects.get(input.projectId);
+    const grant: Grant = { reach: 'project', projectId, access: 'write' };
+    return this.insert({ name, grant, sessionId: null, turnId: null });
+  }
+
+  /** Whether there was such a token. */
+  async revoke(token: string): Promise<boolean> {
+    return (await this.tokens.delete({ digest: digest(token) })).affected === 1;
+  }
+
+  private async identify(token: string): Promise<AgentActor | null> {
+    if (!token.startsWith(PREFIX)) return null;
+    const found = await this.tokens.findOneBy({ digest: digest(token), expiresAt: MoreThan(new Date()) });
+    return found && new AgentActor(found.name, found.grant);
+  }
+
+  private async insert(
+    values: Pick<AgentTokenEntity, 'name' | 'grant' | 'sessionId' | 'turnId'>,
+  ): Promise<AgentTokenModel> {
+    const token = PREFIX + randomBytes(24).toString('hex');
+    const expiresAt = new Date(Date.now() + LIFETIME_MS);
+    await this.tokens.delete({ expiresAt: LessThan(new Date()) });
+    await insertRecord(this.tokens, { ...values, digest: digest(token), expiresAt });
+    return { token, url: `${await this.address.whenListening()}/mcp`, expiresAt };
+  }
+
+  private get tokens(): Repository<AgentTokenEntity> {
+    return this.database.repository(AgentTokenEntity);
+  }
+}
