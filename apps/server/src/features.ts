@@ -7,6 +7,7 @@ import { DiffsModule } from './diffs/diffs.module';
 import { GateModule } from './gate/gate.module';
 import { LandingModule } from './landing/landing.module';
 import { LifecycleModule } from './lifecycle/lifecycle.module';
+import { McpModule } from './mcp/mcp.module';
 import { PermissionsModule } from './permissions/permissions.module';
 import { ProjectsModule } from './projects/projects.module';
 import { QuestionsModule } from './questions/questions.module';
@@ -35,6 +36,7 @@ export const FEATURES = [
   LandingModule,
   ApprovalsModule,
   LifecycleModule,
+  McpModule,
   SettingsModule,
   ConversationsModule,
 ];

@@ -19,6 +19,8 @@ export interface PermissionRequest {
   /** From the project's folder; one outside it begins with `../`. */
   paths: string[];
   command: string | null;
+  /** It wants to go beyond the sandbox, which a person must allow each time. */
+  outsideSandbox?: boolean;
   /** The diff or the arguments, for the person who decides. */
   details: string | null;
 }

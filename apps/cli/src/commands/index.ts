@@ -3,6 +3,7 @@ import { doctorCommand } from './doctor';
 import { execCommand } from './exec';
 import { initCommand } from './init';
 import { landCommand } from './land';
+import { mcpCommand } from './mcp';
 import { openCommand } from './open';
 import { projectCommands } from './project';
 import { questionCommands } from './question';
@@ -14,5 +15,5 @@ import { statusCommand } from './status';
 export const COMMANDS: Record<string, CommandEntry[]> = {
   Work: [execCommand, landCommand, statusCommand, openCommand],
   Manage: [sessionCommands, questionCommands, projectCommands],
-  'Set up': [serveCommand, stopCommand, initCommand, doctorCommand],
+  'Set up': [serveCommand, stopCommand, initCommand, doctorCommand, mcpCommand],
 };

@@ -4,17 +4,17 @@ import type { WorkScope } from '../sessions/work-scope';
 export type Access = 'read' | 'write';
 
 /** How far an agent's token reaches. */
-export type Grant =
+export type Reach =
   /** An agent that Countersign started: its own session, if it has one, and nothing else. */
-  | { reach: 'turn'; scope: WorkScope; turnId: string | null; access: Access }
+  | { kind: 'turn'; scope: WorkScope; turnId: string | null; access: Access }
   /** An agent in the user's terminal. Null is any project: the operator's token, used at /mcp. */
-  | { reach: 'project'; projectId: string | null; access: Access };
+  | { kind: 'project'; projectId: string | null; access: Access };
 
 export class AgentActor implements Actor {
   readonly kind = 'agent';
 
   constructor(
     readonly name: string,
-    readonly grant: Grant,
+    readonly reach: Reach,
   ) {}
 }

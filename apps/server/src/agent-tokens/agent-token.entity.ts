@@ -1,6 +1,6 @@
 import { Column, Entity } from 'typeorm';
 import { RecordEntity } from '../platform/database/record.entity';
-import type { Grant } from './agent-actor';
+import type { Reach } from './agent-actor';
 
 /** Revoking a token deletes its row. */
 @Entity('agent_tokens')
@@ -13,8 +13,8 @@ export class AgentTokenEntity extends RecordEntity {
   @Column('text')
   name!: string;
 
-  @Column('jsonb', { name: 'granted' })
-  grant!: Grant;
+  @Column('jsonb')
+  reach!: Reach;
 
   /** It ends with this session. */
   @Column('uuid', { nullable: true })

@@ -5,11 +5,11 @@ import { SessionsModule } from '../sessions/sessions.module';
 import { AccessGuard } from './access.guard';
 import { AgentTokensResolver } from './agent-tokens.resolver';
 import { AgentTokensService } from './agent-tokens.service';
-import { GrantsService } from './grants.service';
+import { ReachService } from './reach.service';
 
 @Module({
   imports: [ProjectsModule, SessionsModule],
-  providers: [AgentTokensResolver, AgentTokensService, GrantsService, { provide: APP_GUARD, useClass: AccessGuard }],
-  exports: [AgentTokensService, GrantsService],
+  providers: [AgentTokensResolver, AgentTokensService, ReachService, { provide: APP_GUARD, useClass: AccessGuard }],
+  exports: [AgentTokensService, ReachService],
 })
 export class AgentTokensModule {}

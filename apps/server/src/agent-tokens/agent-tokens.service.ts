@@ -13,7 +13,7 @@ import { Redaction } from '../platform/redaction';
 import { ProjectsService } from '../projects/projects.service';
 import { requireOpen, SESSION_ENDED, SessionsService } from '../sessions/sessions.service';
 import type { WorkScope } from '../sessions/work-scope';
-import { AgentActor, type Access, type Grant } from './agent-actor';
+import { AgentActor, type Access, type Reach } from './agent-actor';
 import { AgentTokenEntity } from './agent-token.entity';
 import type { AgentTokenModel, CreateAgentTokenInput } from './agent-token.model';
 
@@ -57,10 +57,10 @@ export class AgentTokensService implements OnModuleInit {
 
   /** For an agent that Countersign starts: good for its session and role alone. */
   async issue({ scope, role, name, access, turnId }: TurnTokenRequest): Promise<AgentTokenModel> {
-    const grant: Grant = { reach: 'turn', scope, access, turnId: turnId ?? null };
+    const reach: Reach = { kind: 'turn', scope, access, turnId: turnId ?? null };
     const { sessionId } = scope;
     const insert = (): Promise<AgentTokenModel> =>
-      this.insert({ name: `${name} (${role})`, grant, sessionId, turnId: grant.turnId });
+      this.insert({ name: `${name} (${role})`, reach, sessionId, turnId: reach.turnId });
     if (sessionId === null) return insert();
     return this.sessions.withLock(sessionId, (session) => {
       requireOpen(session);
@@ -72,8 +72,8 @@ export class AgentTokensService implements OnModuleInit {
   async issueForProject(input: CreateAgentTokenInput): Promise<AgentTokenModel> {
     const name = titleOf(this.redaction.text(requireText(input.name, 'name', 'Say which agent will hold it.')));
     const { id: projectId } = await this.projects.get(input.projectId);
-    const grant: Grant = { reach: 'project', projectId, access: 'write' };
-    return this.insert({ name, grant, sessionId: null, turnId: null });
+    const reach: Reach = { kind: 'project', projectId, access: 'write' };
+    return this.insert({ name, reach, sessionId: null, turnId: null });
   }
 
   /** Whether there was such a token. */
@@ -84,11 +84,11 @@ export class AgentTokensService implements OnModuleInit {
   private async identify(token: string): Promise<AgentActor | null> {
     if (!token.startsWith(PREFIX)) return null;
     const found = await this.tokens.findOneBy({ digest: digest(token), expiresAt: MoreThan(new Date()) });
-    return found && new AgentActor(found.name, found.grant);
+    return found && new AgentActor(found.name, found.reach);
   }
 
   private async insert(
-    values: Pick<AgentTokenEntity, 'name' | 'grant' | 'sessionId' | 'turnId'>,
+    values: Pick<AgentTokenEntity, 'name' | 'reach' | 'sessionId' | 'turnId'>,
   ): Promise<AgentTokenModel> {
     const token = PREFIX + randomBytes(24).toString('hex');
     const expiresAt = new Date(Date.now() + LIFETIME_MS);

@@ -24,5 +24,6 @@ import { StartService } from './start.service';
     ValidationsModule,
   ],
   providers: [ExecService, FinalizeService, LifecycleResolver, NarrativeService, SessionLogJob, StartService],
+  exports: [StartService],
 })
 export class LifecycleModule {}

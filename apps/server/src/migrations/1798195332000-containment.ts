@@ -10,7 +10,7 @@ export class Containment1798195332000 extends SqlMigration {
       ${RECORD},
       digest text NOT NULL UNIQUE,
       name text NOT NULL,
-      granted jsonb NOT NULL,
+      reach jsonb NOT NULL,
       session_id uuid REFERENCES sessions,
       turn_id uuid,
       expires_at timestamptz NOT NULL

@@ -81,6 +81,13 @@ export class PermissionsService implements OnModuleInit {
     });
   }
 
+  /** Why a rule forbids a tool whatever its arguments, or null. */
+  async denialOf(projectId: string, tool: string): Promise<string | null> {
+    const { rules } = await this.rules.inForce(projectId);
+    const { effect, reason } = applyPolicy(rules, { tool, paths: [], command: null });
+    return effect === 'deny' ? reason : null;
+  }
+
   /** What the rules say about reading each file, for tools that show many at once. */
   async readingPolicy(projectId: string): Promise<(path: string) => PermissionEffect> {
     const { rules } = await this.rules.inForce(projectId);
@@ -89,7 +96,7 @@ export class PermissionsService implements OnModuleInit {
 
   private async ask({ scope, key, request }: PermissionQuery, reason: string): Promise<Ruling> {
     const { owner, projectId, sessionId, runId, workPackageId } = scope;
-    const { details, ...shown } = this.redaction.json(request);
+    const { details, outsideSandbox, ...shown } = this.redaction.json(request);
     const question = await this.questions.ask(owner, {
       sessionId,
       runId,
@@ -102,7 +109,7 @@ export class PermissionsService implements OnModuleInit {
         [...new Set([shown.command, details, reason])].filter(Boolean).join('\n\n'),
         LONGEST_DETAILS,
       ),
-      options: ['allow', 'always', 'deny'],
+      options: outsideSandbox ? ['allow', 'deny'] : ['allow', 'always', 'deny'],
     });
     await insertRecord(this.database.repository(PermissionRequestEntity), {
       ...shown,
@@ -146,7 +153,9 @@ function rulingOf({ status, answer, comment }: QuestionEntity): Ruling {
   return { decision: 'deny', reason: `A person denied it, and that is final. ${comment ?? ''}`.trim() };
 }
 
-function exactDigest({ tool, title, command, paths, details }: PermissionRequest): string {
+function exactDigest({ tool, title, command, paths, details, outsideSandbox }: PermissionRequest): string {
+  // Refusing a command its way out does not forbid it inside.
+  if (outsideSandbox) return digest(tool, 'outside the sandbox', command?.trim() ?? title);
   return command === null ? digest(tool, title, details, ...paths) : digest(tool, command.trim());
 }
 

@@ -35,12 +35,16 @@ export class SandboxService {
     return sandboxStatus(this.config.settings.sandbox);
   }
 
+  /** Whether commands run in a sandbox. Throws when they must not run at all. */
+  async contains(): Promise<boolean> {
+    return (await this.statusForRunning()).state === 'ON';
+  }
+
   /** Undefined when the command is to run without one. Throws when it must not run at all. */
   async for(request: SandboxRequest): Promise<Sandbox | undefined> {
     const { project, directory, alsoWritable = [], needsNetwork = false, sessionId } = request;
-    const status = await this.status();
+    const status = await this.statusForRunning();
     if (!status.backend) {
-      if (status.required) throw new CountersignError('UNAVAILABLE', status.message);
       if (sessionId) await this.recordAbsence(sessionId, status);
       return undefined;
     }
@@ -52,6 +56,12 @@ export class SandboxService {
       hidden: [this.config.dataFolder.root, ...databaseSockets(this.config.databaseUrl)],
       network: needsNetwork || (await this.allowsNetwork(project)),
     });
+  }
+
+  private async statusForRunning(): Promise<SandboxStatus> {
+    const status = await this.status();
+    if (status.required && status.state !== 'ON') throw new CountersignError('UNAVAILABLE', status.message);
+    return status;
   }
 
   private async allowsNetwork(project: ProjectEntity): Promise<boolean> {

@@ -36,6 +36,8 @@ export interface Tool<Input = unknown> {
   inputSchema?: Record<string, unknown>;
   /** Running it again does no harm. It must be set on a tool that returns `waiting`. */
   repeatable?: boolean;
+  /** It runs a command, in the sandbox where there is one. */
+  sandboxed?: boolean;
   /** What the policy judges. A tool without it is allowed, unless a rule names it. */
   request?(input: Input): Pick<PermissionRequest, 'title'> & Partial<PermissionRequest>;
   /** A `CountersignError` that it throws becomes a failed outcome. */

@@ -3,6 +3,7 @@ import { CheckpointsModule } from '../checkpoints/checkpoints.module';
 import { PermissionsModule } from '../permissions/permissions.module';
 import { ProjectsModule } from '../projects/projects.module';
 import { QuestionsModule } from '../questions/questions.module';
+import { SandboxModule } from '../sandbox/sandbox.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { ValidationsModule } from '../validations/validations.module';
 import { AskOperatorTool } from './built-in/ask-operator-tool';
@@ -18,6 +19,7 @@ import { ToolsService } from './tools.service';
     PermissionsModule,
     ProjectsModule,
     QuestionsModule,
+    SandboxModule,
     SessionsModule,
     ValidationsModule,
   ],

@@ -14,6 +14,7 @@ import { digest } from '../platform/digest';
 import { KeyedMutex } from '../platform/keyed-mutex';
 import { Log } from '../platform/log';
 import { Redaction } from '../platform/redaction';
+import { SandboxService } from '../sandbox/sandbox.service';
 import { failure, type Access, type Tool, type ToolCall } from './tool';
 import { ToolCallEntity } from './tool-call.entity';
 import { ToolRegistry } from './tool-registry';
@@ -33,6 +34,7 @@ export class ToolsService {
     private readonly database: Database,
     private readonly log: Log,
     private readonly redaction: Redaction,
+    private readonly sandbox: SandboxService,
     private readonly permissions: PermissionsService,
     private readonly registry: ToolRegistry,
   ) {}
@@ -92,6 +94,7 @@ export class ToolsService {
           ...request,
           paths: await reachedPaths(call.directory, request.paths, tool.access === 'write'),
         },
+        sandboxed: tool.sandboxed && (await this.sandbox.contains()),
         harmless: !tool.request,
       });
       if (decision === 'waiting') return { outcome: 'waiting' };

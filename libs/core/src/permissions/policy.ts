@@ -19,6 +19,7 @@ export interface PermissionSubject {
   /** From the project's folder; one outside it begins with `../`. */
   paths: readonly string[];
   command: string | null;
+  outsideSandbox?: boolean;
 }
 
 export interface Circumstances {
@@ -48,7 +49,7 @@ export function permissionRules(source: string, permissions: Permissions): Permi
   );
 }
 
-/** In order: deny rules, what a person has agreed to, ask rules, allow rules, the defaults. */
+/** In order: deny rules, leaving the sandbox, what a person has agreed to, ask rules, allow rules, the defaults. */
 export function applyPolicy(
   rules: readonly PermissionRule[],
   subject: PermissionSubject,
@@ -61,6 +62,7 @@ export function applyPolicy(
 
   const denying = withEffect('deny').find(touches);
   if (denying) return { effect: 'deny', reason: `${describeRule(denying)} forbids it.` };
+  if (subject.outsideSandbox) return { effect: 'ask', reason: 'It would run outside the sandbox, with all your rights.' };
   if (circumstances.preApproved) return { effect: 'allow', reason: 'It is a step of an approved plan.' };
   if (circumstances.granted) return { effect: 'allow', reason: 'It is always allowed in this project.' };
   const asking = withEffect('ask').find(touches);

@@ -11,11 +11,26 @@ import { WorkspacesService } from '../../checkpoints/workspaces.service';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
 import { ProjectsService } from '../../projects/projects.service';
+import { SandboxService } from '../../sandbox/sandbox.service';
 import { requireOpen, SessionsService } from '../../sessions/sessions.service';
 import type { ValidationEntity } from '../../validations/validation.entity';
 import { ValidationsService } from '../../validations/validations.service';
 import { defineTool, failure, sessionIdOf, success, type ToolCall } from '../tool';
 import { ToolRegistry } from '../tool-registry';
+
+const shellSchema = z
+  .object({
+    command: z.string().trim().min(1),
+    outsideSandbox: z
+      .boolean()
+      .nullish()
+      .describe('Only for what the sandbox has refused. A person is asked, and a denial is final.'),
+    reason: z.string().trim().nullish().describe('Why it must run outside the sandbox.'),
+  })
+  .refine(({ outsideSandbox, reason }) => !outsideSandbox || Boolean(reason), {
+    path: ['outsideSandbox'],
+    error: 'needs a "reason" for the person who decides. Add one.',
+  });
 
 @Injectable()
 export class WritingTools implements OnModuleInit {
@@ -24,6 +39,7 @@ export class WritingTools implements OnModuleInit {
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
     private readonly sessions: SessionsService,
+    private readonly sandbox: SandboxService,
     private readonly workspaces: WorkspacesService,
     private readonly checkpoints: CheckpointsService,
     private readonly changes: ChangesService,
@@ -50,9 +66,10 @@ export class WritingTools implements OnModuleInit {
         description:
           'Runs a command with sh in the project folder, with no terminal and no input. It fails unless the exit code is 0.',
         access: 'write',
-        input: z.object({ command: z.string().trim().min(1) }),
-        request: ({ command }) => ({ title: `Run ${this.titleOf(command)}`, command }),
-        run: ({ command }, call) => this.shell(command, call),
+        sandboxed: true,
+        input: shellSchema,
+        request: ({ command, outsideSandbox, reason = null }) => outsideSandbox ? { title: `Run outside the sandbox: ${this.titleOf(command)}`, command, outsideSandbox, details: reason } : { title: `Run ${this.titleOf(command)}`, command },
+        run: (input, call) => this.shell(input, call),
       }),
     );
   }
@@ -64,16 +81,19 @@ export class WritingTools implements OnModuleInit {
     return success(`Changed ${listOf(paths, 20)}. This is checkpoint ${number}.`);
   }
 
-  private async shell(command: string, call: ToolCall): Promise<ToolOutcome> {
+  private async shell({ command, outsideSandbox }: z.output<typeof shellSchema>, call: ToolCall): Promise<ToolOutcome> {
     const sessionId = sessionIdOf(call);
     const setup = await this.afterSetup(sessionId, call.signal);
     requireOpen(await this.sessions.get(sessionId));
     // Holding the workspace rebuilds it. The command runs without holding it, so that steps can overlap.
     if (!existsSync(call.directory)) await this.workspaces.hold(sessionId, () => Promise.resolve());
+    const project = await this.projects.get(call.scope.projectId);
+    const sandbox = outsideSandbox ? undefined : await this.sandbox.for({ project, directory: call.directory, sessionId });
     let output = '';
     const result = await runCommand({
       command,
       cwd: call.directory,
+      sandbox,
       signal: call.signal,
       // The signal carries the call's time limit.
       timeoutMs: Infinity,

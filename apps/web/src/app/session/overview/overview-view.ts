@@ -8,6 +8,7 @@ import type { SessionOverviewQuery } from './overview.generated';
 
 interface PlanStepView {
   id: string;
+  isAdHoc: boolean;
   title: string;
   details: string | null;
 }
@@ -75,7 +76,7 @@ export function toOverviewView(session: Session): OverviewView {
     description,
     narrative,
     commitMessage,
-    planSteps,
+    planSteps: planSteps.map((step) => ({ ...step, isAdHoc: step.kind === 'AD_HOC' })),
     editable: session.status === 'OPEN',
     summary: toFacts(session.summary),
     metadata: toFacts(session.metadata),
