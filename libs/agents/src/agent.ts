@@ -1,4 +1,5 @@
 import type { Redactor } from '@countersign/core';
+import type { Sandbox } from '@countersign/workspace';
 import type { PermissionRequest, ToolDescription, ToolOutcome } from './tool-call';
 import type { TranscriptEvent, Usage } from './transcript';
 
@@ -47,6 +48,10 @@ export interface TurnHost {
   callTool(callId: string, name: string, input: unknown): Promise<ToolOutcome>;
   /** For an agent that brings its own tools. `waiting` works as in `callTool`. */
   permit(callId: string, request: PermissionRequest): Promise<'allow' | 'deny' | 'waiting'>;
+  /** Countersign's own MCP server, and a bearer token for this session and role that ends with the turn. */
+  mcpServer(): Promise<{ url: string; token: string }>;
+  /** For an outside agent's process, with the network. Undefined when there is none; throws when one is required. */
+  sandbox(alsoWritable?: readonly string[]): Promise<Sandbox | undefined>;
   /** Records what the agent has written straight into the workspace. */
   checkpoint(description: string): Promise<void>;
 }

@@ -9,7 +9,12 @@ import { ReachService } from './reach.service';
 
 @Module({
   imports: [ProjectsModule, SessionsModule],
-  providers: [AgentTokensResolver, AgentTokensService, ReachService, { provide: APP_GUARD, useClass: AccessGuard }],
+  providers: [
+    AgentTokensResolver,
+    AgentTokensService,
+    ReachService,
+    { provide: APP_GUARD, useClass: AccessGuard },
+  ],
   exports: [AgentTokensService, ReachService],
 })
 export class AgentTokensModule {}

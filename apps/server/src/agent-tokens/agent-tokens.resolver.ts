@@ -8,7 +8,8 @@ export class AgentTokensResolver {
   constructor(private readonly service: AgentTokensService) {}
 
   @Mutation(() => AgentTokenModel, {
-    description: "A token with which an agent can start and work in one project's sessions, and approve nothing.",
+    description:
+      "A token with which an agent can start and work in one project's sessions, and approve nothing.",
   })
   createAgentToken(@Input() input: CreateAgentTokenInput): Promise<AgentTokenModel> {
     return this.service.issueForProject(input);

@@ -70,7 +70,9 @@ export class AgentTokensService implements OnModuleInit {
 
   /** For an agent in the user's own terminal. It can also start sessions. */
   async issueForProject(input: CreateAgentTokenInput): Promise<AgentTokenModel> {
-    const name = titleOf(this.redaction.text(requireText(input.name, 'name', 'Say which agent will hold it.')));
+    const name = titleOf(
+      this.redaction.text(requireText(input.name, 'name', 'Say which agent will hold it.')),
+    );
     const { id: projectId } = await this.projects.get(input.projectId);
     const reach: Reach = { kind: 'project', projectId, access: 'write' };
     return this.insert({ name, reach, sessionId: null, turnId: null });

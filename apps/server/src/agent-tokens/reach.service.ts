@@ -31,7 +31,10 @@ export class ReachService {
       return session?.id === own ? session : forbid(`Your token is for session ${own} alone. Use that id.`);
     }
     if (id === undefined) {
-      throw new CountersignError('BAD_INPUT', 'No session is named. Give the sessionId that start_session returned.');
+      throw new CountersignError(
+        'BAD_INPUT',
+        'No session is named. Give the sessionId that start_session returned.',
+      );
     }
     const session = await this.sessions.get(id);
     if (reach.projectId === null || reach.projectId === session.projectId) return session;
@@ -51,12 +54,19 @@ export class ReachService {
       return reach.scope;
     }
     const { id } = await this.project(reach, projectId);
-    return { owner: { kind: 'project', id }, projectId: id, sessionId: null, runId: null, workPackageId: null };
+    return {
+      owner: { kind: 'project', id },
+      projectId: id,
+      sessionId: null,
+      runId: null,
+      workPackageId: null,
+    };
   }
 
   /** The project to start a session in. Without an id, the token's own, or the only one. */
   async project(reach: Reach, id: string | undefined): Promise<ProjectEntity> {
-    if (reach.kind === 'turn') forbid('Your token cannot start a session. Work in the one that you were given.');
+    if (reach.kind === 'turn')
+      forbid('Your token cannot start a session. Work in the one that you were given.');
     const wanted = id ?? reach.projectId;
     const project = wanted === null ? await this.onlyProject() : await this.projects.get(wanted);
     if (reach.projectId === null || reach.projectId === project.id) return project;
@@ -69,7 +79,9 @@ export class ReachService {
     const choices = all.map(({ id, path }) => `${id} (${path})`).join(', ');
     throw new CountersignError(
       'BAD_INPUT',
-      choices ? `Give a projectId: ${choices}.` : 'There is no project. Add one with `countersign project add`.',
+      choices
+        ? `Give a projectId: ${choices}.`
+        : 'There is no project. Add one with `countersign project add`.',
     );
   }
 }

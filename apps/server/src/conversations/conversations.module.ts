@@ -1,7 +1,9 @@
 import { Module } from '@nestjs/common';
+import { AgentTokensModule } from '../agent-tokens/agent-tokens.module';
 import { CheckpointsModule } from '../checkpoints/checkpoints.module';
 import { PermissionsModule } from '../permissions/permissions.module';
 import { ProjectsModule } from '../projects/projects.module';
+import { SandboxModule } from '../sandbox/sandbox.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { SettingsModule } from '../settings/settings.module';
 import { ToolsModule } from '../tools/tools.module';
@@ -20,9 +22,11 @@ import { TurnsService } from './turns.service';
 
 @Module({
   imports: [
+    AgentTokensModule,
     CheckpointsModule,
     PermissionsModule,
     ProjectsModule,
+    SandboxModule,
     SessionsModule,
     SettingsModule,
     ToolsModule,

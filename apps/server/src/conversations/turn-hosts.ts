@@ -1,7 +1,10 @@
 import type { TurnHost } from '@countersign/agents';
 import { Injectable } from '@nestjs/common';
+import { AgentTokensService } from '../agent-tokens/agent-tokens.service';
 import { PermissionsService } from '../permissions/permissions.service';
 import { Redaction } from '../platform/redaction';
+import { ProjectsService } from '../projects/projects.service';
+import { SandboxService } from '../sandbox/sandbox.service';
 import type { WorkScope } from '../sessions/work-scope';
 import type { ToolCall } from '../tools/tool';
 import { ToolsService } from '../tools/tools.service';
@@ -26,6 +29,9 @@ export interface ActiveTurn {
 export class TurnHosts {
   constructor(
     private readonly redaction: Redaction,
+    private readonly projects: ProjectsService,
+    private readonly sandbox: SandboxService,
+    private readonly tokens: AgentTokensService,
     private readonly permissions: PermissionsService,
     private readonly tools: ToolsService,
     private readonly conversations: ConversationsService,
@@ -59,7 +65,17 @@ export class TurnHosts {
           access,
           signal,
         }),
-      permit: (callId, request) => this.permissions.decide({ ...caller(callId), request }),
+      permit: async (callId, request) =>
+        this.permissions.decide({ ...caller(callId), request, sandboxed: await this.sandbox.contains() }),
+      mcpServer: () => this.tokens.issue({ scope, role: turn.role, name: turn.agent, access, turnId }),
+      sandbox: async (alsoWritable) =>
+        this.sandbox.for({
+          project: await this.projects.get(scope.projectId),
+          directory: directory.path,
+          sessionId: scope.sessionId,
+          alsoWritable,
+          needsNetwork: true,
+        }),
     };
   }
 

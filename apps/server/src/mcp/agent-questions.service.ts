@@ -31,7 +31,8 @@ export class AgentQuestionsService implements OnModuleInit {
     this.answers.handle(TOPIC, { apply: () => Promise.resolve() });
     this.journal.subscribe(['turn.finished'], async (owner, { data }) => {
       for (const question of await this.questions.open(owner, TOPIC)) {
-        if (question.subject === data?.['turnId']) await this.questions.withdraw(question, 'The agent has finished.');
+        if (question.subject === data?.['turnId'])
+          await this.questions.withdraw(question, 'The agent has finished.');
       }
     });
   }
@@ -59,9 +60,13 @@ export class AgentQuestionsService implements OnModuleInit {
   async read(input: { questionId: string; waitSeconds: number }, call: SessionCall): Promise<AnswerReport> {
     const asked = await this.questions.find(input.questionId);
     if (asked?.topic !== TOPIC || asked.sessionId !== call.session.id) {
-      throw new CountersignError('NOT_FOUND', 'No such question was asked here. Use the id that ask_operator gave.');
+      throw new CountersignError(
+        'NOT_FOUND',
+        'No such question was asked here. Use the id that ask_operator gave.',
+      );
     }
-    const closed = async (): Promise<true | null> => (await this.questions.get(asked.id)).status !== 'OPEN' || null;
+    const closed = async (): Promise<true | null> =>
+      (await this.questions.get(asked.id)).status !== 'OPEN' || null;
     await waitAtMost(input.waitSeconds, call, (signal) =>
       this.invalidations.until({ kind: 'question', id: asked.id }, closed, signal),
     );

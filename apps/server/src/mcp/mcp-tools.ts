@@ -34,12 +34,18 @@ export class McpTools {
 
   offeredTo({ kind, access }: Reach): McpTool[] {
     return this.tools.filter(
-      (tool) => (access === 'write' || tool.access === 'read') && (kind === 'project' || !tool.projectTokensOnly),
+      (tool) =>
+        (access === 'write' || tool.access === 'read') && (kind === 'project' || !tool.projectTokensOnly),
     );
   }
 
   /** `tool` is one of those offered to the agent, and `input` has passed its schema. */
-  call(agent: AgentActor, tool: McpTool, input: Record<string, unknown>, signal: AbortSignal): Promise<object> {
+  call(
+    agent: AgentActor,
+    tool: McpTool,
+    input: Record<string, unknown>,
+    signal: AbortSignal,
+  ): Promise<object> {
     const { reach } = agent;
     const { sessionId, projectId } = subjectSchema.parse(input);
     return actAs(agent, async () => {

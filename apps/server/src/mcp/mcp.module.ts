@@ -20,9 +20,29 @@ import { SessionTools } from './session-tools';
 import { UnplannedWork } from './unplanned-work';
 
 @Module({
- imports: [AgentTokensModule, CheckpointsModule, DiffsModule, GateModule, LifecycleModule, PermissionsModule, ProjectsModule, QuestionsModule, SessionsModule, ToolsModule, ValidationsModule],
- controllers: [McpController],
- providers: [AgentChangesService, AgentChecksService, AgentQuestionsService, McpTools, SessionReports, SessionTools, UnplannedWork],
- exports: [McpTools],
+  imports: [
+    AgentTokensModule,
+    CheckpointsModule,
+    DiffsModule,
+    GateModule,
+    LifecycleModule,
+    PermissionsModule,
+    ProjectsModule,
+    QuestionsModule,
+    SessionsModule,
+    ToolsModule,
+    ValidationsModule,
+  ],
+  controllers: [McpController],
+  providers: [
+    AgentChangesService,
+    AgentChecksService,
+    AgentQuestionsService,
+    McpTools,
+    SessionReports,
+    SessionTools,
+    UnplannedWork,
+  ],
+  exports: [McpTools],
 })
 export class McpModule {}

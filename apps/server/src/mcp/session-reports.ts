@@ -44,8 +44,17 @@ export class SessionReports {
     return {
       ...{ sessionId, prompt, status, targetBranch, tree },
       workspacePath: await this.workspaces.location(session),
-      planSteps: steps.map(({ kind, title, details }, index) => ({ number: index + 1, kind, title, details })),
-      notes: (await this.notes.notes(sessionId)).map(({ author, level, message }) => ({ author, level, message })),
+      planSteps: steps.map(({ kind, title, details }, index) => ({
+        number: index + 1,
+        kind,
+        title,
+        details,
+      })),
+      notes: (await this.notes.notes(sessionId)).map(({ author, level, message }) => ({
+        author,
+        level,
+        message,
+      })),
       changedFileCount: files.length,
       changedFiles: files.slice(0, FILES_SHOWN).map(({ path }) => path),
       ...(await this.gate(session)),
@@ -75,6 +84,13 @@ export class SessionReports {
 }
 
 function textOf({ path, hunks, truncated }: FileHunks): string {
-  const lines = hunks.flatMap((hunk) => [`@@ -${hunk.oldStart} +${hunk.newStart} @@ ${hunk.heading}`, ...hunk.lines]);
-  return [`=== ${path}`, ...lines, ...(truncated ? ['[The rest of this file is too long to show.]'] : [])].join('\n');
+  const lines = hunks.flatMap((hunk) => [
+    `@@ -${hunk.oldStart} +${hunk.newStart} @@ ${hunk.heading}`,
+    ...hunk.lines,
+  ]);
+  return [
+    `=== ${path}`,
+    ...lines,
+    ...(truncated ? ['[The rest of this file is too long to show.]'] : []),
+  ].join('\n');
 }

@@ -49,7 +49,8 @@ export class SessionTools implements OnModuleInit {
       }),
       sessionTool({
         name: 'add_plan_step',
-        description: 'Records what you are about to do, and returns the number to give apply_changes as planStep.',
+        description:
+          'Records what you are about to do, and returns the number to give apply_changes as planStep.',
         access: 'write',
         input: { title: text, details: text.optional() },
         run: (input, { session }) =>
@@ -108,7 +109,8 @@ export class SessionTools implements OnModuleInit {
       }),
       sessionTool({
         name: 'show_diff',
-        description: 'What the latest checkpoint changes. A long diff is cut, so ask for a few paths at a time.',
+        description:
+          'What the latest checkpoint changes. A long diff is cut, so ask for a few paths at a time.',
         access: 'read',
         readOnly: true,
         input: { paths: z.array(text).optional().describe('As in changedFiles. Default: all.') },

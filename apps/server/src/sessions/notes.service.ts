@@ -33,7 +33,12 @@ export class NotesService {
     );
     const details = this.redaction.optionalText(input.details);
     return this.sessions.withLock(input.sessionId, async (session) => {
-      await insertRecord(this.database.repository(PlanStepEntity), { sessionId: session.id, kind, title, details });
+      await insertRecord(this.database.repository(PlanStepEntity), {
+        sessionId: session.id,
+        kind,
+        title,
+        details,
+      });
       await this.sessions.record(session.id, {
         type: 'plan_step.added',
         summary: `${kind === 'PLANNED' ? 'Planned' : 'Done without a plan step'}: ${titleOf(title)}`,

@@ -61,6 +61,7 @@ export class AgentsService {
         command: agent.command,
         env: { COUNTERSIGN_ROLE: role },
         timeoutMs: agent.timeout,
+        writable: agent.writable ?? [],
         hiddenVariables: this.config.hiddenVariables,
         outputLimitBytes: settings.limits.outputBytes,
       });

@@ -10,7 +10,7 @@ const HISTORY_TEXT_LENGTH = 40_000;
 export type CommandAgentOptions = Pick<
   CommandOptions,
   'command' | 'env' | 'hiddenVariables' | 'outputLimitBytes' | 'timeoutMs'
->;
+> & { readonly writable: readonly string[] };
 
 /** Any program: the prompt on stdin, the reply on stdout. */
 export class CommandAgent implements Agent {
@@ -21,9 +21,13 @@ export class CommandAgent implements Agent {
       const message = 'The server stopped while the command ran. It was not repeated.';
       return { outcome: 'failed', kind: 'CRASHED', message, nextAction: 'Look at its work, then try again.' };
     }
+    const sandbox = await host.sandbox(this.options.writable);
+    const { url, token } = await host.mcpServer();
     const output = { stdout: '', stderr: '' };
     const result = await runCommand({
       ...this.options,
+      env: { ...this.options.env, COUNTERSIGN_MCP_URL: url, COUNTERSIGN_MCP_TOKEN: token },
+      sandbox,
       cwd: turn.directory,
       input: host.redactor.redact(inputOf(turn, await host.takeSteering())),
       signal: turn.signal,

@@ -62,7 +62,8 @@ export function applyPolicy(
 
   const denying = withEffect('deny').find(touches);
   if (denying) return { effect: 'deny', reason: `${describeRule(denying)} forbids it.` };
-  if (subject.outsideSandbox) return { effect: 'ask', reason: 'It would run outside the sandbox, with all your rights.' };
+  if (subject.outsideSandbox)
+    return { effect: 'ask', reason: 'It would run outside the sandbox, with all your rights.' };
   if (circumstances.preApproved) return { effect: 'allow', reason: 'It is a step of an approved plan.' };
   if (circumstances.granted) return { effect: 'allow', reason: 'It is always allowed in this project.' };
   const asking = withEffect('ask').find(touches);

@@ -26,6 +26,10 @@ const TOOL_CACHES: Readonly<Record<string, readonly string[]>> = {
   ],
 };
 
+export function homeOf(env: Environment): string {
+  return env['HOME'] ?? homedir();
+}
+
 /** The folders for temporary files, and the caches of the tools that are installed. Some may not exist yet. */
 export async function scratchFolders(env: Environment): Promise<string[]> {
   const caches = await Promise.all(
@@ -36,13 +40,13 @@ export async function scratchFolders(env: Environment): Promise<string[]> {
   return [
     ...TEMPORARY,
     ...FOLDER_VARIABLES.map((name) => env[name] ?? '').filter((path) => isAbsolute(path)),
-    ...[USER_CACHE, ...caches.flat()].map((folder) => join(env['HOME'] ?? homedir(), folder)),
+    ...[USER_CACHE, ...caches.flat()].map((folder) => join(homeOf(env), folder)),
   ];
 }
 
 /** Where the launcher keeps the Node and the PostgreSQL that it has downloaded: in a cache, but ours to run. */
 export function ownDownloads(env: Environment): string {
-  return join(env['XDG_CACHE_HOME'] ?? join(env['HOME'] ?? homedir(), '.cache'), 'countersign');
+  return join(env['XDG_CACHE_HOME'] ?? join(homeOf(env), '.cache'), 'countersign');
 }
 
 /** Services that would start a process outside the sandbox for whoever asks. A read-only socket still connects. */
@@ -51,6 +55,6 @@ export function serviceSockets(env: Environment): string[] {
   return [
     ...['docker.sock', 'podman', 'containerd', 'dbus', 'systemd/private'].map((name) => join('/run', name)),
     ...['docker.sock', 'podman', 'bus', 'systemd'].map((name) => join(runtime, name)),
-    join(env['HOME'] ?? homedir(), '.docker/run'),
+    join(homeOf(env), '.docker/run'),
   ];
 }

@@ -1,13 +1,13 @@
 import { mkdir } from 'node:fs/promises';
 import type { SandboxBackend } from './backend';
-import { type Environment, ownDownloads, scratchFolders, serviceSockets } from './host-paths';
+import { type Environment, homeOf, ownDownloads, scratchFolders, serviceSockets } from './host-paths';
 import { planMounts } from './mounts';
 
 /** Where paths nest, the deepest decides. All that is not named can be read and not written. */
 export interface SandboxPolicy {
   /** The top of the checkout that the command works in. */
   readonly checkout: string;
-  /** Besides temporary files and tool caches. One that is missing is made, as a folder. */
+  /** Besides temporary files and tool caches. `~/` is HOME. One that is missing is made, as a folder. */
   readonly alsoWritable: readonly string[];
   readonly readOnly: readonly string[];
   readonly hidden: readonly string[];
@@ -29,7 +29,10 @@ export class Sandbox {
   /** The command line that runs `argv` inside. `env` is the command's, and says where its caches are. */
   async wrap(argv: readonly string[], env: Environment): Promise<string[]> {
     const { checkout, alsoWritable, readOnly, hidden, network } = this.policy;
-    const writable = [...(await scratchFolders(env)), ...alsoWritable];
+    const writable = [
+      ...(await scratchFolders(env)),
+      ...alsoWritable.map((path) => path.replace(/^~(?=\/)/, () => homeOf(env))),
+    ];
     const downloads = ownDownloads(env);
     // Inside, HOME is read-only. What cannot be made here could not be made without a sandbox either.
     await Promise.allSettled([...writable, downloads].map((folder) => mkdir(folder, { recursive: true })));

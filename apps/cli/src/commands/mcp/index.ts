@@ -31,7 +31,8 @@ async function withProjectToken(
   const folder = await projectFolder(repo);
   const client = await connect(output);
   const { id: projectId } = await addProject(client, output, folder);
-  const { token } = (await client.request(CreateAgentTokenDocument, { input: { projectId, name } })).createAgentToken;
+  const { token } = (await client.request(CreateAgentTokenDocument, { input: { projectId, name } }))
+    .createAgentToken;
   try {
     await work(new URL('/mcp', client.url), token);
   } finally {

@@ -7,7 +7,8 @@ import { Reflector } from '@nestjs/core';
  * - `checked-within`: nothing that the guard can see. For a field that leads nowhere outside its parent, and
  *   for a route that checks each call itself.
  */
-export type AgentUse = 'read-session' | 'note-session' | 'change-session' | 'start-session' | 'checked-within';
+export type AgentUse =
+  'read-session' | 'note-session' | 'change-session' | 'start-session' | 'checked-within';
 
 /** Opens a query, mutation, field resolver or route to agents. Without it, they are refused. */
 export const ForAgents = Reflector.createDecorator<AgentUse>();

@@ -68,7 +68,15 @@ export class WritingTools implements OnModuleInit {
         access: 'write',
         sandboxed: true,
         input: shellSchema,
-        request: ({ command, outsideSandbox, reason = null }) => outsideSandbox ? { title: `Run outside the sandbox: ${this.titleOf(command)}`, command, outsideSandbox, details: reason } : { title: `Run ${this.titleOf(command)}`, command },
+        request: ({ command, outsideSandbox, reason = null }) =>
+          outsideSandbox
+            ? {
+                title: `Run outside the sandbox: ${this.titleOf(command)}`,
+                command,
+                outsideSandbox,
+                details: reason,
+              }
+            : { title: `Run ${this.titleOf(command)}`, command },
         run: (input, call) => this.shell(input, call),
       }),
     );
@@ -81,14 +89,19 @@ export class WritingTools implements OnModuleInit {
     return success(`Changed ${listOf(paths, 20)}. This is checkpoint ${number}.`);
   }
 
-  private async shell({ command, outsideSandbox }: z.output<typeof shellSchema>, call: ToolCall): Promise<ToolOutcome> {
+  private async shell(
+    { command, outsideSandbox }: z.output<typeof shellSchema>,
+    call: ToolCall,
+  ): Promise<ToolOutcome> {
     const sessionId = sessionIdOf(call);
     const setup = await this.afterSetup(sessionId, call.signal);
     requireOpen(await this.sessions.get(sessionId));
     // Holding the workspace rebuilds it. The command runs without holding it, so that steps can overlap.
     if (!existsSync(call.directory)) await this.workspaces.hold(sessionId, () => Promise.resolve());
     const project = await this.projects.get(call.scope.projectId);
-    const sandbox = outsideSandbox ? undefined : await this.sandbox.for({ project, directory: call.directory, sessionId });
+    const sandbox = outsideSandbox
+      ? undefined
+      : await this.sandbox.for({ project, directory: call.directory, sessionId });
     let output = '';
     const result = await runCommand({
       command,

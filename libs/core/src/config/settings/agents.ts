@@ -1,7 +1,12 @@
 import { z } from 'zod';
-import { durationField } from '../fields';
+import { durationField, textField } from '../fields';
 
 const programField = z.array(z.string()).min(1, 'Name the program first, then its arguments');
+
+const ownPathField = textField.refine(
+  (path) => /^~?\//.test(path),
+  'must begin with / or ~/. Give the whole path.',
+);
 
 const agentSchema = z
   .object({
@@ -9,6 +14,7 @@ const agentSchema = z
     command: programField
       .optional()
       .describe('A program that reads a prompt on stdin and replies on stdout.'),
+    writable: z.array(ownPathField).optional().describe('Its own settings, which the sandbox lets it write.'),
     timeout: durationField.prefault('2h').describe('How long one turn may take.'),
   })
   .refine(({ acp, command }) => !acp !== !command, 'needs either "acp" or "command". Give exactly one.');
