@@ -4,6 +4,7 @@ import { execCommand } from './exec';
 import { initCommand } from './init';
 import { landCommand } from './land';
 import { mcpCommand } from './mcp';
+import { modelCommands } from './model';
 import { openCommand } from './open';
 import { projectCommands } from './project';
 import { questionCommands } from './question';
@@ -15,5 +16,5 @@ import { statusCommand } from './status';
 export const COMMANDS: Record<string, CommandEntry[]> = {
   Work: [execCommand, landCommand, statusCommand, openCommand],
   Manage: [sessionCommands, questionCommands, projectCommands],
-  'Set up': [serveCommand, stopCommand, initCommand, doctorCommand, mcpCommand],
+  'Set up': [serveCommand, stopCommand, initCommand, modelCommands, doctorCommand, mcpCommand],
 };

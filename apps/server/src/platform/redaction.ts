@@ -1,4 +1,4 @@
-import { Redactor, secretsInEnvironment, storableJson, storableText } from '@countersign/core';
+import { Redactor, secretsInEnvironment, type Settings, storableJson, storableText } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 import { ServerConfig } from './server-config';
@@ -10,12 +10,25 @@ const TAG_BYTES = 16;
 /** Makes text fit to store or send: secrets masked, and nothing left that PostgreSQL refuses. */
 @Injectable()
 export class Redaction {
-  readonly redactor: Redactor;
+  private readonly atStart: Redactor;
+  private latest: { settings: Settings; redactor: Redactor } | undefined;
   private readonly key: Buffer;
 
-  constructor(config: ServerConfig) {
-    this.redactor = new Redactor([config.token, config.databaseUrl, ...secretsInEnvironment(process.env)]);
+  constructor(private readonly config: ServerConfig) {
+    this.atStart = new Redactor([config.token, config.databaseUrl, ...secretsInEnvironment(process.env)]);
     this.key = Buffer.from(hkdfSync('sha256', config.token, '', 'countersign sealed text', 32));
+  }
+
+  /** It also knows the keys that the settings name, however harmless their variables sound. */
+  get redactor(): Redactor {
+    const { settings } = this.config;
+    if (this.latest?.settings !== settings) {
+      const keys = this.config.hiddenVariables.flatMap((name) =>
+        secretsInEnvironment({ API_KEY: process.env[name] }),
+      );
+      this.latest = { settings, redactor: this.atStart.withSecrets(keys) };
+    }
+    return this.latest.redactor;
   }
 
   text(text: string): string {

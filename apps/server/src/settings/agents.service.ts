@@ -1,12 +1,22 @@
-import { type Agent, CommandAgent } from '@countersign/agents';
+import {
+  type Agent,
+  CommandAgent,
+  type ConnectionResult,
+  Model,
+  runLoop,
+  tryModel,
+  tryProgram,
+} from '@countersign/agents';
 import {
   CountersignError,
+  requireAgentName,
   requireCandidates,
   requireRole,
   type Role,
   type Settings,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
 import { SettingsService } from './settings.service';
 
@@ -19,10 +29,10 @@ export interface Candidate {
   model: string | null;
 }
 
-export function describeAgent({ models, agents }: Settings, name: string): Candidate {
-  const model = Object.hasOwn(models, name) ? models[name] : undefined;
-  if (model) return { name, kind: 'MODEL', model: model.model };
-  return { name, kind: agents[name]?.acp ? 'ACP' : 'COMMAND', model: null };
+function describeAgent(settings: Settings, name: string): Candidate {
+  const model = modelNamed(settings, name);
+  if (model) return { name, kind: 'MODEL', model: model.settings.model };
+  return { name, kind: settings.agents[name]?.acp ? 'ACP' : 'COMMAND', model: null };
 }
 
 /** Knows what fills each role, as config.yml stands now. */
@@ -30,6 +40,7 @@ export function describeAgent({ models, agents }: Settings, name: string): Candi
 export class AgentsService {
   constructor(
     private readonly config: ServerConfig,
+    private readonly redaction: Redaction,
     private readonly settings: SettingsService,
   ) {}
 
@@ -55,6 +66,8 @@ export class AgentsService {
   /** The one place where the kind of agent is chosen. */
   async create(name: string, role: Role): Promise<Agent> {
     const { settings } = await this.settings.read();
+    const model = modelNamed(settings, name);
+    if (model) return { takeTurn: (turn, host) => runLoop(model, turn, host) };
     const agent = settings.agents[name];
     if (agent?.command) {
       return new CommandAgent({
@@ -68,4 +81,19 @@ export class AgentsService {
     }
     throw new CountersignError('UNAVAILABLE', `${name} cannot take turns. Choose another model or agent.`);
   }
+
+  async testConnection(name: string): Promise<ConnectionResult> {
+    const { settings, problem } = await this.settings.read();
+    if (problem !== null) throw new CountersignError('BAD_INPUT', problem);
+    const model = modelNamed(settings, requireAgentName(settings, name));
+    const agent = settings.agents[name];
+    return this.redaction.json(
+      await (model ? tryModel(model) : tryProgram(agent?.command ?? agent?.acp ?? [])),
+    );
+  }
+}
+
+function modelNamed({ models }: Settings, name: string): Model | null {
+  const settings = Object.hasOwn(models, name) ? models[name] : undefined;
+  return settings ? new Model(name, settings, process.env) : null;
 }

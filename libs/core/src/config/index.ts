@@ -5,6 +5,7 @@ export { parseProjectConfig, type ProjectConfig } from './project/project-config
 export { renderProjectConfig } from './project/render-project-config';
 export { requiredChecks } from './project/required-checks';
 export { isSetupInput } from './project/setup-inputs';
+export { editSettings, restoreMaskedLines, type SettingsEdit } from './settings/edit-settings';
 export type { Limits } from './settings/limits';
 export { keyVariableOf, type ModelSettings } from './settings/models';
 export * from './settings/role-candidates';

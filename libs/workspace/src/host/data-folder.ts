@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { chmodSync, mkdirSync } from 'node:fs';
-import { rename, rm, writeFile } from 'node:fs/promises';
+import { realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { CountersignError, decodeUserFile, messageOf, parseSettings, type Settings } from '@countersign/core';
@@ -57,8 +57,19 @@ export class DataFolder {
   }
 
   async readSettings(): Promise<Settings> {
+    return parseSettings(await this.readSettingsText());
+  }
+
+  async readSettingsText(): Promise<string> {
     const bytes = await readIfPresent(this.path('config.yml'));
-    return parseSettings(bytes ? decodeUserFile(bytes) : '');
+    return bytes ? decodeUserFile(bytes) : '';
+  }
+
+  /** All or nothing. A link, as into a repository of dotfiles, stays a link. */
+  async writeSettingsText(text: string): Promise<void> {
+    const file = await realpath(this.path('config.yml')).catch(() => this.path('config.yml'));
+    await writeFile(`${file}.new`, text, { mode: 0o600, flush: true });
+    await rename(`${file}.new`, file);
   }
 
   /** Null also while a server is still starting. */

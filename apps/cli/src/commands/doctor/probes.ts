@@ -8,6 +8,7 @@ import { locateProjectIfAny } from '../../projects/locate';
 import { version } from '../../serve';
 import { ServerHealthDocument } from './doctor.generated';
 import { failed, type Finding, ok, type Probe, warning } from './probe';
+import { rolesProbe } from './roles-probe';
 
 /** The first with `merge-tree --write-tree`. */
 const OLDEST_GIT = '2.38';
@@ -40,6 +41,8 @@ export const PROBES: Record<string, Probe> = {
     if (state === 'ON') return ok(message);
     return required ? failed(message) : warning(message);
   },
+
+  roles: rolesProbe,
 
   async server() {
     const client = await findServer();

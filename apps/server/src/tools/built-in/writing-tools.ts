@@ -111,6 +111,7 @@ export class WritingTools implements OnModuleInit {
       // The signal carries the call's time limit.
       timeoutMs: Infinity,
       redactor: this.redaction.redactor,
+      hiddenVariables: this.config.hiddenVariables,
       outputLimitBytes: this.config.limits.outputBytes,
       onOutput: (_stream, text) => {
         output += text;

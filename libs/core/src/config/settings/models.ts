@@ -21,6 +21,10 @@ const modelSchema = z
     contextTokens: countField
       .default(100_000)
       .describe('Older parts of a conversation give way beyond this.'),
+    structuredOutput: z
+      .boolean()
+      .optional()
+      .describe('Has the API enforce JSON replies. Default: only for openai.'),
     maxSteps: countField.default(200).describe('Model calls in one turn.'),
     timeout: durationField.prefault('5m').describe('How long its server may be silent.'),
   })

@@ -1,0 +1,59 @@
+import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
+import { Input } from '../platform/graphql/schema-kit';
+import { Redaction } from '../platform/redaction';
+import { ServerConfig } from '../platform/server-config';
+import { AgentsService } from './agents.service';
+import { viewOf } from './settings-view';
+import { AddAgentInput, AddModelInput, SaveSettingsInput, SetRoleInput } from './settings.input';
+import { ConnectionTestModel, SettingsModel } from './settings.model';
+import { type SettingsFile, SettingsService } from './settings.service';
+
+@Resolver(() => SettingsModel)
+export class SettingsResolver {
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly redaction: Redaction,
+    private readonly service: SettingsService,
+    private readonly agents: AgentsService,
+  ) {}
+
+  @Query(() => SettingsModel, { description: 'config.yml as it is on disk now.' })
+  async settings(): Promise<SettingsModel> {
+    return this.show(await this.service.read());
+  }
+
+  @Mutation(() => SettingsModel, {
+    description: 'Replaces config.yml. BAD_INPUT names the line at fault; STALE when the file has changed.',
+  })
+  async saveSettings(@Input() input: SaveSettingsInput): Promise<SettingsModel> {
+    return this.show(await this.service.save(input));
+  }
+
+  @Mutation(() => SettingsModel, { description: 'Adds a model to config.yml, and keeps its comments.' })
+  async addModel(@Input() input: AddModelInput): Promise<SettingsModel> {
+    return this.show(await this.service.addModel(input));
+  }
+
+  @Mutation(() => SettingsModel, {
+    description: 'Adds an outside agent to config.yml, and keeps its comments.',
+  })
+  async addAgent(@Input() input: AddAgentInput): Promise<SettingsModel> {
+    return this.show(await this.service.addAgent(input));
+  }
+
+  @Mutation(() => SettingsModel, { description: 'Sets a role in config.yml, and keeps its comments.' })
+  async setRole(@Input() input: SetRoleInput): Promise<SettingsModel> {
+    return this.show(await this.service.setRole(input));
+  }
+
+  @Mutation(() => ConnectionTestModel, {
+    description: "Makes one small call to a model, or looks for an outside agent's program.",
+  })
+  testConnection(@Args('name', { type: () => String }) name: string): Promise<ConnectionTestModel> {
+    return this.agents.testConnection(name);
+  }
+
+  private show(file: SettingsFile): SettingsModel {
+    return this.redaction.json(viewOf(file, this.config.dataFolder.path('config.yml')));
+  }
+}

@@ -1,0 +1,50 @@
+import { keyVariableOf, type ModelSettings } from '@countersign/core';
+import type { LanguageModel } from 'ai';
+import { ModelFault } from './model-fault';
+
+/** Left to itself, a provider's package would read its address and its key from variables of its own choice. */
+const OWN_ADDRESSES = {
+  anthropic: 'https://api.anthropic.com/v1',
+  openai: 'https://api.openai.com/v1',
+  google: 'https://generativelanguage.googleapis.com/v1beta',
+  'openai-compatible': '',
+};
+
+export function addressOf({ provider, baseUrl }: ModelSettings): string {
+  return baseUrl ?? OWN_ADDRESSES[provider];
+}
+
+/** `plain` asks for nothing that a minimal server may lack. */
+export async function connect(
+  settings: ModelSettings,
+  env: NodeJS.ProcessEnv,
+  plain: boolean,
+): Promise<LanguageModel> {
+  const options = { baseURL: addressOf(settings), apiKey: keyOf(settings, env) };
+  switch (settings.provider) {
+    case 'anthropic':
+      return (await import('@ai-sdk/anthropic')).createAnthropic(options)(settings.model);
+    case 'openai':
+      return (await import('@ai-sdk/openai')).createOpenAI(options)(settings.model);
+    case 'google':
+      return (await import('@ai-sdk/google')).createGoogle(options)(settings.model);
+    case 'openai-compatible':
+      return (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
+        ...options,
+        name: 'compatible',
+        includeUsage: !plain,
+        supportsStructuredOutputs: true,
+      })(settings.model);
+  }
+}
+
+function keyOf(settings: ModelSettings, env: NodeJS.ProcessEnv): string | undefined {
+  const variable = keyVariableOf(settings);
+  if (variable === null) return undefined;
+  const key = env[variable]?.trim();
+  if (key) return key;
+  throw new ModelFault(`has no key: ${variable} is not set.`, {
+    kind: 'SIGN_IN',
+    nextAction: `Set ${variable}, run \`countersign stop\`, and start Countersign again.`,
+  });
+}

@@ -1,0 +1,37 @@
+import { formatDuration } from '@countersign/core';
+import type { Model } from './model';
+import { ModelFault } from './model-fault';
+
+const PATIENCE_MS = 60_000;
+
+export interface ConnectionResult {
+  ok: boolean;
+  /** Unless all is well, it ends with the next step. */
+  message: string;
+}
+
+/** Makes one small call, with no retry. */
+export async function tryModel(model: Model): Promise<ConnectionResult> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const startedAt = performance.now();
+  try {
+    await model.call({
+      instructions: '',
+      messages: [{ role: 'user', content: 'This is a connection test. Reply with OK.' }],
+      tools: [],
+      replySchema: null,
+      signal,
+      emit: () => undefined,
+    });
+    return {
+      ok: true,
+      message: `${model.name} replied in ${formatDuration(performance.now() - startedAt)}.`,
+    };
+  } catch (error) {
+    if (error instanceof ModelFault)
+      return { ok: false, message: `${model.name} ${error.message} ${error.diagnosis.nextAction}` };
+    if (!signal.aborted) throw error;
+    const message = `${model.name} did not reply in ${formatDuration(PATIENCE_MS)}. If it is loading, try again.`;
+    return { ok: false, message };
+  }
+}
