@@ -1,6 +1,8 @@
 export type * from './agent';
 export type * from './tool-call';
 export type * from './transcript';
+export * from './mcp';
+export * from './skills';
 export * from './tools';
 export { CommandAgent } from './command/command-agent';
 export { tryProgram } from './command/try-program';

@@ -6,15 +6,20 @@ import { landCommand } from './land';
 import { mcpCommand } from './mcp';
 import { modelCommands } from './model';
 import { openCommand } from './open';
+import { permissionCommands } from './permission';
 import { projectCommands } from './project';
 import { questionCommands } from './question';
 import { serveCommand, stopCommand } from './server';
 import { sessionCommands } from './session';
+import { skillCommands } from './skill';
 import { statusCommand } from './status';
+import { toolCommands } from './tool';
 
 /** Every command, under its heading in the help. A new one needs only a line here. */
 export const COMMANDS: Record<string, CommandEntry[]> = {
   Work: [execCommand, landCommand, statusCommand, openCommand],
   Manage: [sessionCommands, questionCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, modelCommands, doctorCommand, mcpCommand],
+  Tools: [toolCommands, skillCommands, permissionCommands],
+  'Set up': [serveCommand, stopCommand, initCommand, doctorCommand, mcpCommand],
 };

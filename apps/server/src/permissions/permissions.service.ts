@@ -1,17 +1,26 @@
 import { boundedOutput, type PermissionRequest } from '@countersign/agents';
-import { applyPolicy, isReadingTool, type Circumstances, type PermissionEffect } from '@countersign/core';
+import {
+  applyPolicy,
+  isReadingTool,
+  permissionRules,
+  type Circumstances,
+  type PermissionEffect,
+  type PermissionRule,
+} from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Database } from '../platform/database/database';
 import { insertRecord, updateRecord } from '../platform/database/record.entity';
 import { digest } from '../platform/digest';
 import { Journal } from '../platform/journal/journal';
 import { Redaction } from '../platform/redaction';
+import { ServerConfig } from '../platform/server-config';
+import { ProjectsService } from '../projects/projects.service';
+import { RulesService, type Rules } from '../projects/rules.service';
 import { AnswersService } from '../questions/answers.service';
 import type { QuestionEntity } from '../questions/question.entity';
 import { QuestionsService } from '../questions/questions.service';
 import type { WorkScope } from '../sessions/work-scope';
 import { GrantsService } from './grants.service';
-import { PermissionRulesService } from './permission-rules.service';
 import { PermissionRequestEntity } from './permission.entity';
 
 const TOPIC = 'permission';
@@ -36,12 +45,14 @@ export interface Ruling {
 @Injectable()
 export class PermissionsService implements OnModuleInit {
   constructor(
+    private readonly config: ServerConfig,
     private readonly database: Database,
     private readonly journal: Journal,
     private readonly redaction: Redaction,
+    private readonly projects: ProjectsService,
+    private readonly rules: RulesService,
     private readonly questions: QuestionsService,
     private readonly answers: AnswersService,
-    private readonly rules: PermissionRulesService,
     private readonly grants: GrantsService,
   ) {}
 
@@ -59,9 +70,14 @@ export class PermissionsService implements OnModuleInit {
   /** `decide`, with the reason. */
   async rule(query: PermissionQuery): Promise<Ruling> {
     const { scope, key, request } = query;
-    const { rules, fault } = await this.rules.inForce(scope.projectId);
+    const { rules, fault } = await this.inForce(scope.projectId);
     // An unreadable file may hold deny rules.
-    if (fault) return this.record(query, 'deny', `The project's rules cannot be read. ${fault}`);
+    if (fault)
+      return this.record(
+        query,
+        'deny',
+        `The project's rules cannot be read. ${fault.message} ${fault.nextAction}`,
+      );
     const granted = !query.preApproved && (await this.grants.has(scope.projectId, grantDigest(request)));
     const { effect, reason } = applyPolicy(rules, request, { ...query, granted });
     if (effect === 'deny') return this.record(query, effect, reason);
@@ -83,15 +99,21 @@ export class PermissionsService implements OnModuleInit {
 
   /** Why a rule forbids a tool whatever its arguments, or null. */
   async denialOf(projectId: string, tool: string): Promise<string | null> {
-    const { rules } = await this.rules.inForce(projectId);
+    const { rules } = await this.inForce(projectId);
     const { effect, reason } = applyPolicy(rules, { tool, paths: [], command: null });
     return effect === 'deny' ? reason : null;
   }
 
   /** What the rules say about reading each file, for tools that show many at once. */
   async readingPolicy(projectId: string): Promise<(path: string) => PermissionEffect> {
-    const { rules } = await this.rules.inForce(projectId);
+    const { rules } = await this.inForce(projectId);
     return (path) => applyPolicy(rules, { tool: 'read_file', paths: [path], command: null }).effect;
+  }
+
+  private async inForce(projectId: string): Promise<{ rules: PermissionRule[]; fault: Rules['fault'] }> {
+    const { config, fault } = await this.rules.inForce(await this.projects.get(projectId));
+    const own = permissionRules('config.yml', this.config.settings.permissions);
+    return { rules: [...own, ...permissionRules('countersign.yml', config.permissions)], fault };
   }
 
   private async ask({ scope, key, request }: PermissionQuery, reason: string): Promise<Ruling> {

@@ -1,4 +1,4 @@
-import { Repository, Store } from '@countersign/workspace';
+import { looseHead, Repository, Store } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../platform/database/database';
 import { ServerConfig } from '../platform/server-config';
@@ -29,8 +29,14 @@ export class StoresService {
   /** Where the branch is now. The store holds that commit when this returns. */
   async branchHead(project: ProjectEntity, branch: string): Promise<string> {
     const key = `${project.repositoryId} ${branch}`;
+    const known = this.fetched.get(key);
+    const { location } = await this.database
+      .repository(RepositoryEntity)
+      .findOneByOrFail({ id: project.repositoryId });
+    // Every tool call asks for the rules in force, so the usual answer must not cost a process.
+    if (known === (await looseHead(location, branch))) return known;
     const head = await Repository.at(project.root).head(branch);
-    if (this.fetched.get(key) === head) return head;
+    if (known === head) return head;
     const commit = await (await this.of(project)).fetchBranch(project.root, branch);
     this.fetched.set(key, commit);
     return commit;

@@ -10,7 +10,12 @@ import { AskOperatorTool } from './built-in/ask-operator-tool';
 import { ReadingTools } from './built-in/reading-tools';
 import { RunChecksTool } from './built-in/run-checks-tool';
 import { WritingTools } from './built-in/writing-tools';
+import { McpTools } from './mcp/mcp-tools';
+import { ReadSkillTool } from './skills/read-skill-tool';
+import { SkillsResolver } from './skills/skills.resolver';
+import { SkillsService } from './skills/skills.service';
 import { ToolRegistry } from './tool-registry';
+import { ToolsResolver } from './tools.resolver';
 import { ToolsService } from './tools.service';
 
 @Module({
@@ -23,7 +28,19 @@ import { ToolsService } from './tools.service';
     SessionsModule,
     ValidationsModule,
   ],
-  providers: [ReadingTools, WritingTools, RunChecksTool, AskOperatorTool, ToolRegistry, ToolsService],
-  exports: [ToolsService],
+  providers: [
+    ReadingTools,
+    WritingTools,
+    RunChecksTool,
+    AskOperatorTool,
+    ReadSkillTool,
+    SkillsResolver,
+    SkillsService,
+    McpTools,
+    ToolRegistry,
+    ToolsResolver,
+    ToolsService,
+  ],
+  exports: [McpTools, SkillsService, ToolsService],
 })
 export class ToolsModule {}

@@ -10,6 +10,7 @@ export type { Limits } from './settings/limits';
 export { keyVariableOf, type ModelSettings } from './settings/models';
 export * from './settings/role-candidates';
 export { type Role, type RoleChoice, ROLE_PURPOSES, ROLES } from './settings/roles';
+export type { McpServerSettings } from './settings/mcp-servers';
 export { parseSettings, type Settings, settingsSchema } from './settings/settings';
 export { decodeUserFile } from './user-file/decode-user-file';
 export { parseUserFile, parseUserValue } from './user-file/parse-user-file';

@@ -3,3 +3,4 @@ export { nearest } from './nearest';
 export { plainText } from './plain-text';
 export { storableJson, storableText } from './storable';
 export { listOf, plural, truncate } from './wording';
+export { isRecord } from './map-strings';

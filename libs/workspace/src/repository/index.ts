@@ -1,4 +1,4 @@
 export type { Identity } from './commits';
 export type { Landing, LandingResult } from './landing/landing';
 export { type HooksLocation, Repository } from './repository';
-export { refStamp } from './ref-stamp';
+export { looseHead } from './loose-head';

@@ -7,6 +7,7 @@ import { readLocalRules } from '../../projects/local-rules';
 import { locateProjectIfAny } from '../../projects/locate';
 import { version } from '../../serve';
 import { ServerHealthDocument } from './doctor.generated';
+import { mcpProbe } from './mcp-probe';
 import { failed, type Finding, ok, type Probe, warning } from './probe';
 import { rolesProbe } from './roles-probe';
 
@@ -54,6 +55,8 @@ export const PROBES: Record<string, Probe> = {
           `${client.url} runs ${system.version}, and this command is ${version()}. Restart it: countersign stop`,
         );
   },
+
+  'MCP servers': mcpProbe,
 
   repository: inProject(async (folder) => {
     const { repository } = await Repository.discover(folder);

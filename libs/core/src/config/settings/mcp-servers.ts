@@ -10,6 +10,12 @@ const mcpServerSchema = z
     url: textField.optional().describe('The address of a remote server.'),
     headers: z.record(z.string(), z.string()).default({}).describe('HTTP headers for a remote server.'),
   })
-  .refine(({ command, url }) => !command !== !url, 'needs either "command" or "url". Give exactly one.');
+  .refine(({ command, url }) => !command !== !url, 'needs either "command" or "url". Give exactly one.')
+  .refine(
+    ({ type, url }) => type === undefined || (type === 'stdio') === (url === undefined),
+    'has a "type" that does not fit: stdio goes with "command", and the others with "url".',
+  );
+
+export type McpServerSettings = z.output<typeof mcpServerSchema>;
 
 export const mcpServersSchema = z.record(z.string(), mcpServerSchema);

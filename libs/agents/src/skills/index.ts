@@ -1,0 +1,2 @@
+export { type LoadedSkill, loadSkills } from './load-skills';
+export { foldersInCommit, foldersOnDisk, type SkillFolder } from './skill-folders';
