@@ -12,6 +12,7 @@ import { PermissionsModule } from './permissions/permissions.module';
 import { ProjectsModule } from './projects/projects.module';
 import { QuestionsModule } from './questions/questions.module';
 import { ReviewsModule } from './reviews/reviews.module';
+import { RunsModule } from './runs/runs.module';
 import { SandboxModule } from './sandbox/sandbox.module';
 import { SessionsModule } from './sessions/sessions.module';
 import { ToolsModule } from './tools/tools.module';
@@ -39,4 +40,5 @@ export const FEATURES = [
   McpModule,
   SettingsModule,
   ConversationsModule,
+  RunsModule,
 ];

@@ -3,6 +3,7 @@ export * from './config';
 export * from './edits';
 export * from './permissions';
 export * from './redaction';
+export * from './runs';
 export * from './sessions';
 export * from './text';
 export * from './turns';

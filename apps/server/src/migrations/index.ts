@@ -4,6 +4,7 @@ import { Sessions1798190100000 } from './1798190100000-sessions';
 import { Tools1798195483000 } from './1798195483000-tools';
 import { Containment1798195332000 } from './1798195332000-containment';
 import { Conversations1798195200000 } from './1798195200000-conversations';
+import { Runs1798195871000 } from './1798195871000-runs';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -13,4 +14,5 @@ export const MIGRATIONS: Migration[] = [
   Containment1798195332000,
   Tools1798195483000,
   Conversations1798195200000,
+  Runs1798195871000,
 ];

@@ -48,6 +48,15 @@ export class NotesService {
     });
   }
 
+  /** A whole plan at once. Call it under the session's lock, with text that is redacted, and record the plan yourself. */
+  async addPlanSteps(sessionId: string, steps: readonly { title: string; details: string }[]): Promise<void> {
+    await this.database.query(
+      `INSERT INTO plan_steps (id, created_at, session_id, title, details)
+       SELECT gen_random_uuid(), now(), $1, * FROM unnest($2::text[], $3::text[])`,
+      [sessionId, steps.map(({ title }) => title), steps.map(({ details }) => details)],
+    );
+  }
+
   addNote({ sessionId, level, ...input }: AddNoteInput): Promise<SessionEntity> {
     const message = this.redaction.text(
       requireText(input.message, 'note', 'Write what should be on record.'),

@@ -1,0 +1,69 @@
+import { checksVerdict, isUnderWay, type Checked, type CheckResult, type Verdict } from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { GateService, type Standing } from '../gate/gate.service';
+import { SessionsService } from '../sessions/sessions.service';
+import { ChecksService } from '../validations/checks.service';
+import { OutputService } from '../validations/output.service';
+import type { ValidationEntity } from '../validations/validation.entity';
+import { ValidationsService } from '../validations/validations.service';
+
+/**
+ * Holds work to its session's required checks, and words their failures for whoever tries again.
+ * Call `start`, then `judge` after each `validation.finished`, both outside any transaction.
+ */
+@Injectable()
+export class CheckFeedbackService {
+  constructor(
+    private readonly sessions: SessionsService,
+    private readonly checks: ChecksService,
+    private readonly validations: ValidationsService,
+    private readonly output: OutputService,
+    private readonly gate: GateService,
+  ) {}
+
+  /** Takes a checkpoint and queues the checks. */
+  async start(sessionId: string): Promise<void> {
+    await this.checks.run({ sessionId, force: false });
+  }
+
+  /** `more`: results besides the required checks that must pass as well. */
+  async judge(
+    sessionId: string,
+    more: readonly CheckResult[] = [],
+  ): Promise<{ verdict: Verdict; checked: Checked }> {
+    const { checks, assessment } = await this.standing(sessionId);
+    const required = await Promise.all(
+      checks.flatMap(({ name, validation }) => (validation ? [this.resultOf(name, validation)] : [])),
+    );
+    const results = [...required, ...more];
+    return {
+      verdict: required.length < checks.length ? { state: 'PENDING' } : checksVerdict(results),
+      checked: {
+        results: results.map(({ name, status }) => ({ name, status })),
+        changedFiles: assessment.diff.files.map(({ path }) => path),
+      },
+    };
+  }
+
+  async resultOf(name: string, validation: ValidationEntity): Promise<CheckResult> {
+    const { command, status, exitCode, error } = validation;
+    const isNeeded = status !== 'PASSED' && !isUnderWay(status);
+    const output = isNeeded ? `${await this.output.text(validation)}\n${error ?? ''}` : '';
+    return { name, command, status, exitCode, output };
+  }
+
+  async stop(sessionId: string): Promise<void> {
+    for (const { id, status } of await this.validations.list(sessionId)) {
+      if (isUnderWay(status)) await this.validations.cancel(id);
+    }
+  }
+
+  /** The tree or the rules may have changed since the start, and then what is missing is queued. */
+  private async standing(sessionId: string): Promise<Standing> {
+    const standing = await this.gate.evaluate(await this.sessions.get(sessionId));
+    if (standing.checks.every(({ validation }) => validation) && !standing.assessment.rules.fault)
+      return standing;
+    await this.start(sessionId);
+    return this.gate.evaluate(await this.sessions.get(sessionId));
+  }
+}

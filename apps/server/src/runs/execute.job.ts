@@ -1,0 +1,62 @@
+import { CountersignError } from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Jobs, type Queue } from '../platform/jobs/jobs';
+import { Invalidations } from '../platform/live/invalidations';
+import { EndingsService } from './endings.service';
+import { Execution } from './execution';
+import { PlansService } from './plans.service';
+import type { RunEntity } from './run.entity';
+import { RunsService } from './runs.service';
+import { StepRunner } from './step-runner';
+import { StepsService } from './steps.service';
+
+export const EXECUTE_QUEUE: Queue<{ runId: string; executorId: string }> = { name: 'run-execute' };
+
+const CONCURRENCY = 8;
+
+@Injectable()
+export class ExecuteJob implements OnModuleInit {
+  constructor(
+    private readonly jobs: Jobs,
+    private readonly invalidations: Invalidations,
+    private readonly runs: RunsService,
+    private readonly plans: PlansService,
+    private readonly steps: StepsService,
+    private readonly runner: StepRunner,
+    private readonly endings: EndingsService,
+  ) {}
+
+  onModuleInit(): void {
+    this.jobs.handle(EXECUTE_QUEUE, CONCURRENCY, async ({ runId, executorId }, stopping) => {
+      const run = await this.runs.get(runId);
+      if (run.executorId !== executorId) return;
+      try {
+        await this.execute(run, stopping);
+      } catch (error) {
+        if (!(error instanceof CountersignError)) throw error;
+        await this.runs.withLock(run, async (locked) => {
+          if (locked.executorId === executorId) await this.endings.end(locked, 'FAILED', error.message);
+        });
+      }
+    });
+  }
+
+  private async execute(run: RunEntity, stopping: AbortSignal): Promise<void> {
+    const { runs, steps, runner } = this;
+    const plan = await this.plans.current(run.id);
+    const inputs = this.plans.exact(plan).steps.map(({ input }) => input);
+    const execution = new Execution({ runs, steps, runner }, run, await steps.list(plan.id), inputs);
+    const watching = new AbortController();
+    const look = async (): Promise<null> => {
+      // A look that fails is made up for by the next one.
+      execution.notice(await runs.get(run.id).catch(() => run));
+      return null;
+    };
+    this.invalidations.until({ kind: 'run', id: run.id }, look, watching.signal).catch(() => undefined);
+    try {
+      await execution.perform(stopping);
+    } finally {
+      watching.abort();
+    }
+  }
+}

@@ -1,0 +1,12 @@
+export * from './budget';
+export * from './check-feedback';
+export * from './describe-step';
+export { dependencyFaults } from './graph';
+export * from './next-move';
+export * from './plan';
+export * from './planner-reply';
+export * from './prompts';
+export * from './report';
+export * from './schedule';
+export * from './statuses';
+export * from './step-profile';

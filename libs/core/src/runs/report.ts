@@ -1,0 +1,86 @@
+import type { ValidationStatus } from '../sessions/statuses';
+import { statusInWords } from '../sessions/transitions';
+import { listOf, plural, truncate } from '../text';
+import { describeAmounts, type Amounts } from './budget';
+import type { PlanOutcome, RunEnding, StepStatus } from './statuses';
+
+/** What the checks last found. */
+export interface Checked {
+  results: { name: string; status: ValidationStatus }[];
+  changedFiles: string[];
+}
+
+export interface RunRecord {
+  status: RunEnding;
+  reason: string | null;
+  plans: readonly {
+    version: number;
+    outcome: PlanOutcome;
+    steps: readonly { key: string; status: StepStatus; error: string | null }[];
+  }[];
+  agentTurns: number;
+  reproduction: string | null;
+  /** Null when the latest attempt did not get as far. */
+  checked: Checked | null;
+  spent: Amounts;
+}
+
+const OPENINGS: Record<RunEnding, string> = {
+  COMPLETED: 'Completed.',
+  PLANNED: 'Planned. Nothing was executed.',
+  DRY_RUN: 'Dry run. Nothing was executed or written.',
+  REJECTED: 'Rejected.',
+  REFERRED: 'Referred to requirements review.',
+  FAILED: 'Failed.',
+  CANCELLED: 'Cancelled.',
+};
+
+/** Says only what is on record. No model has a word in it. */
+export function closingReport({
+  status,
+  reason,
+  plans,
+  agentTurns,
+  reproduction,
+  checked,
+  spent,
+}: RunRecord): string {
+  const isCostUnknown = Boolean(spent.tokens) && spent.costUsd === null;
+  const used = describeAmounts(spent);
+  return [
+    reason ? `${OPENINGS[status]} ${reason}` : OPENINGS[status],
+    ...plans.flatMap(planLines),
+    agentTurns > 0 && `The agent took ${plural(agentTurns, 'turn')}.`,
+    reproduction && `The failure was reproduced with: ${reproduction}`,
+    ...(checked ? checkedLines(checked) : []),
+    used && `Used ${used}.${isCostUnknown ? ' No cost was reported.' : ''}`,
+    status === 'COMPLETED' &&
+      checked?.changedFiles.length &&
+      'Nothing has landed: the session waits for your review.',
+  ]
+    .filter((line) => typeof line === 'string' && line !== '')
+    .join('\n');
+}
+
+function planLines({ version, outcome, steps }: RunRecord['plans'][number]): string[] {
+  const begun = steps.filter(({ status }) => status !== 'PENDING');
+  const counts = [...Map.groupBy(begun, ({ status }) => status)].map(
+    ([status, { length }]) => `${length} ${statusInWords(status)}`,
+  );
+  return [
+    `Plan ${version}, ${statusInWords(outcome)}: ${[plural(steps.length, 'step'), ...counts].join(', ')}.`,
+    ...steps
+      .filter(({ status }) => status === 'FAILED')
+      .slice(0, 5)
+      .map(({ key, error }) => `  ${key}: ${truncate((error ?? '').replaceAll('\n', ' '), 300)}`),
+  ];
+}
+
+function checkedLines({ results, changedFiles }: Checked): string[] {
+  return [
+    changedFiles.length > 0 ? `Changed ${listOf(changedFiles)}.` : 'No file was changed.',
+    results.length > 0
+      ? `Checks: ${results.map(({ name, status }) => `${name} ${statusInWords(status)}`).join(', ')}.`
+      : 'Nothing was checked: the project has no checks that apply. Add some with `countersign init`.',
+  ];
+}
