@@ -9,6 +9,7 @@ import { openCommand } from './open';
 import { permissionCommands } from './permission';
 import { projectCommands } from './project';
 import { questionCommands } from './question';
+import { runCommand } from './run';
 import { serveCommand, stopCommand } from './server';
 import { sessionCommands } from './session';
 import { skillCommands } from './skill';
@@ -17,9 +18,8 @@ import { toolCommands } from './tool';
 
 /** Every command, under its heading in the help. A new one needs only a line here. */
 export const COMMANDS: Record<string, CommandEntry[]> = {
-  Work: [execCommand, landCommand, statusCommand, openCommand],
+  Work: [runCommand, execCommand, landCommand, statusCommand, openCommand],
   Manage: [sessionCommands, questionCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, modelCommands, doctorCommand, mcpCommand],
   Tools: [toolCommands, skillCommands, permissionCommands],
-  'Set up': [serveCommand, stopCommand, initCommand, doctorCommand, mcpCommand],
 };

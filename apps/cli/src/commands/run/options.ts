@@ -1,0 +1,70 @@
+import type { BudgetInput } from '@countersign/api';
+import { CountersignError, decodeUserFile, messageOf, parseDuration } from '@countersign/core';
+import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { argument, choiceOption, flag, integerOption, textOption } from '../../kit';
+
+export const runArgument = argument('run', "the run's id, or a unique prefix of it");
+
+export const runOptions = {
+  mode: choiceOption('--mode <mode>', 'how to go about it (default: orchestrate)', [
+    'PLAN',
+    'EXECUTE',
+    'ORCHESTRATE',
+    'AGENT',
+    'DEBUG',
+  ]),
+  planFile: textOption('--plan <file>', 'the plan to start with, in JSON or YAML; - reads standard input'),
+  agent: textOption('--agent <name>', 'the model or agent that plans, or that works in agent mode'),
+  approval: choiceOption('--approval <level>', 'what to ask before acting (default: plan)', [
+    'NONE',
+    'PLAN',
+    'EVERY_STEP',
+  ]),
+  maxIterations: integerOption('--max-iterations <n>', 'attempts (default: 5, or 10 in agent mode)', {
+    min: 1,
+    max: 100,
+  }),
+  maxParallelSteps: integerOption('--max-parallel-steps <n>', 'steps at a time (default: 4)', {
+    min: 1,
+    max: 64,
+  }),
+  maxTokens: integerOption('--max-tokens <n>', 'pause and ask after this many tokens', { min: 1, max: 1e12 }),
+  maxCost: textOption('--max-cost <dollars>', 'pause and ask after this cost, such as 2.50'),
+  maxTime: textOption('--max-time <duration>', 'pause and ask after this time at work, such as 30m'),
+  detach: flag('--detach', 'start it and return, without following it'),
+};
+
+export function budgetOf({
+  maxTokens,
+  maxCost,
+  maxTime,
+}: {
+  maxTokens?: number;
+  maxCost?: string;
+  maxTime?: string;
+}): BudgetInput {
+  const costUsd = maxCost === undefined ? undefined : Number(maxCost.trim().replace(/^\$/, ''));
+  if (costUsd !== undefined && !(costUsd > 0 && Number.isFinite(costUsd))) {
+    throw new CountersignError('BAD_INPUT', '--max-cost needs US dollars above zero, such as 2.50.');
+  }
+  const durationMs = maxTime === undefined ? undefined : parseDuration(maxTime);
+  if (maxTime !== undefined && !durationMs) {
+    throw new CountersignError(
+      'BAD_INPUT',
+      '--max-time needs a duration with a unit, such as 90s, 30m or 2h.',
+    );
+  }
+  return { tokens: maxTokens, costUsd, durationMs };
+}
+
+/** The text goes to the server as it is, so that a fault is reported with its line. */
+export async function readPlanFile(file: string | undefined): Promise<string | undefined> {
+  if (file === undefined) return undefined;
+  try {
+    return decodeUserFile(await (file === '-' ? buffer(process.stdin) : readFile(file)));
+  } catch (cause) {
+    const message = `Cannot read the plan ${file} (${messageOf(cause)}). Give --plan a JSON or YAML file.`;
+    throw new CountersignError('BAD_INPUT', message, { cause });
+  }
+}
