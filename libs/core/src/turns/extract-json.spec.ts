@@ -1,0 +1,33 @@
+import { extractJson } from './extract-json';
+
+const PLAN = { steps: [{ id: 'a', input: { content: '```js\n} ] </think> "x"\n```' } }] };
+const TEXT = JSON.stringify(PLAN);
+
+it.each([
+  TEXT,
+  `<think>{x} or {"steps": []}</think>\nHere it is.\n\`\`\`json\n${TEXT}\n\`\`\``,
+  `So {x} it is.</think>${TEXT}`,
+  `As in [1], I avoid {"a": 1} and \${name}. ${TEXT} Tell me what you think :-}`,
+  `\`\`\`\n${TEXT}\n\`\`\`\nA step begins with {"id"`,
+  `${TEXT.slice(0, -1)},}`,
+])('finds the plan in %j', (reply) => {
+  expect(extractJson(reply)).toEqual({ ok: true, value: PLAN });
+});
+
+it('never completes a plan that was cut off, wherever that was', () => {
+  for (let length = 1; length < TEXT.length; length++) {
+    expect(extractJson(`Not {"steps": []} but:\n\`\`\`json\n${TEXT.slice(0, length)}`)).toEqual({
+      ok: false,
+      problem: expect.stringContaining('cut off'),
+    });
+  }
+});
+
+it.each([
+  ['', 'is empty'],
+  ['I cannot do that.', 'holds no JSON'],
+  ['<think>Perhaps {"steps": []}', 'while thinking'],
+  ['{"steps": [{"id": "a"}, ...]}', 'not valid'],
+])('says what is wrong with %j', (reply, problem) => {
+  expect(extractJson(reply)).toEqual({ ok: false, problem: expect.stringContaining(problem) });
+});
