@@ -10,13 +10,16 @@ import { LifecycleModule } from './lifecycle/lifecycle.module';
 import { McpModule } from './mcp/mcp.module';
 import { PermissionsModule } from './permissions/permissions.module';
 import { ProjectsModule } from './projects/projects.module';
+import { ProvenanceModule } from './provenance/provenance.module';
 import { QuestionsModule } from './questions/questions.module';
+import { ReceiptsModule } from './receipts/receipts.module';
 import { ReviewsModule } from './reviews/reviews.module';
 import { RunsModule } from './runs/runs.module';
 import { SandboxModule } from './sandbox/sandbox.module';
 import { SessionsModule } from './sessions/sessions.module';
 import { ToolsModule } from './tools/tools.module';
 import { SettingsModule } from './settings/settings.module';
+import { UndoModule } from './undo/undo.module';
 import { ValidationsModule } from './validations/validations.module';
 
 /** A feature imports only features above it, and hears from those below it through the journal. */
@@ -41,4 +44,7 @@ export const FEATURES = [
   SettingsModule,
   ConversationsModule,
   RunsModule,
+  ProvenanceModule,
+  ReceiptsModule,
+  UndoModule,
 ];

@@ -7,3 +7,4 @@ export * from './runs';
 export * from './sessions';
 export * from './text';
 export * from './turns';
+export * from './receipts';

@@ -6,3 +6,5 @@ export * from './host';
 export * from './repository';
 export * from './sandbox';
 export * from './workspaces';
+export * from './history';
+export * from './receipts';

@@ -8,6 +8,7 @@ import { modelCommands } from './model';
 import { openCommand } from './open';
 import { permissionCommands } from './permission';
 import { projectCommands } from './project';
+import { journalCommands, receiptCommands, undoCommand, verifyCommand, whyCommand } from './proof';
 import { questionCommands } from './question';
 import { runCommand } from './run';
 import { serveCommand, stopCommand } from './server';
@@ -19,6 +20,8 @@ import { toolCommands } from './tool';
 /** Every command, under its heading in the help. A new one needs only a line here. */
 export const COMMANDS: Record<string, CommandEntry[]> = {
   Work: [runCommand, execCommand, landCommand, statusCommand, openCommand],
+  Work: [execCommand, landCommand, statusCommand, openCommand],
+  Proof: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
   Manage: [sessionCommands, questionCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, modelCommands, doctorCommand, mcpCommand],
   Tools: [toolCommands, skillCommands, permissionCommands],

@@ -3,7 +3,7 @@ import type { Conflict } from '@countersign/workspace';
 import { Column, Entity } from 'typeorm';
 import { SessionRecordEntity } from '../sessions/session.entity';
 
-export type CheckpointKind = 'START' | 'CHANGES' | 'WORKSPACE' | 'RESTORE' | 'MERGE' | 'HOOKS';
+export type CheckpointKind = 'START' | 'CHANGES' | 'WORKSPACE' | 'RESTORE' | 'MERGE' | 'HOOKS' | 'UNDO';
 
 export interface RecordedChange {
   type: FileChange['type'];

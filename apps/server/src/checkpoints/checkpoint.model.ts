@@ -11,6 +11,7 @@ const CheckpointKindEnum = graphqlEnum<CheckpointKind>('CheckpointKind', 'What m
   RESTORE: 'A return to an earlier checkpoint.',
   MERGE: 'A merge of the target branch.',
   HOOKS: "Edits by the repository's commit hooks.",
+  UNDO: 'The reverse of a session that had landed.',
 });
 
 @ObjectType('Checkpoint', {

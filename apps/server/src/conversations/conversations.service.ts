@@ -62,6 +62,15 @@ export class ConversationsService {
       .find({ where: { conversationId }, order: { position: 'ASC' } });
   }
 
+  /** Each agent that has taken a turn in the session, once for each role and model. */
+  contributors(sessionId: string): Promise<{ role: string; agent: string; model: string | null }[]> {
+    return this.database.query(
+      `SELECT t.role, t.agent, t.model FROM turns t JOIN conversations c ON c.id = t.conversation_id
+       WHERE c.session_id = $1 AND t.started_at IS NOT NULL GROUP BY 1, 2, 3 ORDER BY min(t.position)`,
+      [sessionId],
+    );
+  }
+
   /** The cost is that of the turns whose price is known, and null when none is. */
   async usage(filter: UsageFilter): Promise<Usage> {
     const given = Object.entries(filter) as [keyof UsageFilter, string][];

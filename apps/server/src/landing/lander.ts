@@ -12,9 +12,13 @@ import { LandingsService } from './landings.service';
 
 const MOST_LOST_RACES = 3;
 
+type AfterMove = (sessionId: string, commit: string) => Promise<void>;
+
 /** Takes the landing at the head of a queue one step further. Nothing else moves a target branch. */
 @Injectable()
 export class Lander {
+  private readonly afterMove: AfterMove[] = [];
+
   constructor(
     private readonly stores: StoresService,
     private readonly workspaces: WorkspacesService,
@@ -24,6 +28,11 @@ export class Lander {
     private readonly gate: GateService,
     private readonly landings: LandingsService,
   ) {}
+
+  /** Runs once the branch has moved and before the session is LANDED; again after a crash between the two. */
+  onMoved(work: AfterMove): void {
+    this.afterMove.push(work);
+  }
 
   /** `waiting`: checks are under way, and their end wakes the queue. */
   step(landing: LandingEntity): Promise<'waiting' | 'progressed'> {
@@ -94,7 +103,7 @@ export class Lander {
     if (landing.status !== 'MOVING') return;
 
     const result = await repository.land({ branch: landing.branch, from, to });
-    if (result.outcome === 'landed') await this.landings.complete(landing, to);
+    if (result.outcome === 'landed') await this.complete(landing, to);
     else if (result.outcome === 'moved') await this.landings.requeue(landing);
     else
       await this.block(landing, {
@@ -108,7 +117,12 @@ export class Lander {
     const { branch, fromCommit: from, toCommit: to } = landing;
     if (from === null || to === null) throw new Error(`Landing ${landing.id} is moving without an intent.`);
     const outcome = await Repository.at(project.root).recoverLanding({ branch, from, to });
-    await (outcome === 'landed' ? this.landings.complete(landing, to) : this.landings.requeue(landing));
+    await (outcome === 'landed' ? this.complete(landing, to) : this.landings.requeue(landing));
+  }
+
+  private async complete(landing: LandingEntity, commit: string): Promise<void> {
+    for (const work of this.afterMove) await work(landing.sessionId, commit);
+    await this.landings.complete(landing, commit);
   }
 
   /** The queue behind it must go on, so a landing that fails steps aside and says why. */

@@ -12,6 +12,6 @@ import { LandingsService } from './landings.service';
 @Module({
   imports: [CheckpointsModule, GateModule, ProjectsModule, SessionsModule, ValidationsModule],
   providers: [Lander, LandingJob, LandingResolver, LandingsService],
-  exports: [LandingsService],
+  exports: [Lander, LandingsService],
 })
 export class LandingModule {}

@@ -32,10 +32,6 @@ export class NarrativeService implements OnModuleInit {
   }
 
   async of(session: SessionEntity): Promise<string> {
-    const onTree = (await this.validations.list(session.id, ['CHECK', 'HOOKS'])).filter(
-      ({ tree }) => tree === session.tree,
-    );
-    const latest = new Map(onTree.map(({ check, status }) => [check, { check: check ?? '', status }]));
     const { status, targetBranch, landedCommit, branch } = session;
     const narrative = narrate({
       status,
@@ -45,7 +41,10 @@ export class NarrativeService implements OnModuleInit {
       planSteps: (await this.notes.planSteps(session.id)).map((step) => step.title),
       files: (await this.diffs.of(session)).files,
       refusedBatches: (await this.changes.list(session.id)).filter((batch) => batch.error !== null).length,
-      results: [...latest.values()],
+      results: (await this.validations.latestOn(session)).map((one) => ({
+        check: one.check ?? '',
+        status: one.status,
+      })),
       waived: waivedCodes((await this.reviews.covering(session.id, session))?.waivers ?? []),
     });
     return this.redaction.text(narrative);

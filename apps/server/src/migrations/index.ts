@@ -5,6 +5,7 @@ import { Tools1798195483000 } from './1798195483000-tools';
 import { Containment1798195332000 } from './1798195332000-containment';
 import { Conversations1798195200000 } from './1798195200000-conversations';
 import { Runs1798195871000 } from './1798195871000-runs';
+import { Undos1798196000000 } from './1798196000000-undos';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -15,4 +16,5 @@ export const MIGRATIONS: Migration[] = [
   Tools1798195483000,
   Conversations1798195200000,
   Runs1798195871000,
+  Undos1798196000000,
 ];

@@ -78,6 +78,14 @@ export class ValidationsService implements OnModuleInit {
     return recordsOf(this.database, ValidationEntity, sessionId, { kind: In(kinds) });
   }
 
+  /** The last result of each check and of the hooks on a session's present tree. */
+  async latestOn({ id, tree }: { id: string; tree: string }): Promise<ValidationEntity[]> {
+    const onTree = (await this.list(id, ['CHECK', 'HOOKS'])).filter(
+      (one) => one.tree === tree && one.status !== 'CANCELLED',
+    );
+    return [...new Map(onTree.map((one) => [one.check, one])).values()];
+  }
+
   async latestSetup(sessionId: string): Promise<ValidationEntity | null> {
     return (await this.list(sessionId, ['SETUP'])).at(-1) ?? null;
   }

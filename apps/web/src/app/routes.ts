@@ -18,6 +18,11 @@ export const routes: Routes = [
     loadComponent: async () => (await import('./projects/projects-page')).ProjectsPage,
   },
   {
+    path: 'projects/:projectId/why',
+    title: 'Why',
+    loadComponent: async () => (await import('./why/why-page')).WhyPage,
+  },
+  {
     path: '**',
     title: 'Not found',
     loadComponent: async () => (await import('./shell/not-found-page')).NotFoundPage,

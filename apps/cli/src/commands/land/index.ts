@@ -33,20 +33,29 @@ export const landCommand = defineCommand({
   async run({ id, yes, ...waiver }, output) {
     requireReason(waiver);
     const client = await connect(output);
-    let session = await findSession(client, id);
-
-    if (session.status === 'OPEN') session = await gatherEvidence(client, output, session);
-    // Someone else may have landed or ended it while the checks ran.
-    if (session.status === 'OPEN') {
-      output.print(headline(session), ...evidence(session), '');
-      if (standingAgainst(session.blockers, waiver.waive).length > 0) return blocked(client, output, session);
-      if (!yes) await requireConfirmation(output, confirmation(session, waiver));
-      await approveAndLand(client, session, waiver);
-    }
-    await followSession(client, output, session, ({ status }) => status !== 'LANDING');
-    return outcomeOf(client, output, await findSession(client, session.id));
+    return landSession(client, output, id, { yes, ...waiver });
   },
 });
+
+export async function landSession(
+  client: Client,
+  output: Output,
+  id: string,
+  { yes, ...waiver }: Waiver & { yes: boolean },
+): Promise<Outcome> {
+  let session = await findSession(client, id);
+
+  if (session.status === 'OPEN') session = await gatherEvidence(client, output, session);
+  // Someone else may have landed or ended it while the checks ran.
+  if (session.status === 'OPEN') {
+    output.print(headline(session), ...evidence(session), '');
+    if (standingAgainst(session.blockers, waiver.waive).length > 0) return blocked(client, output, session);
+    if (!yes) await requireConfirmation(output, confirmation(session, waiver));
+    await approveAndLand(client, session, waiver);
+  }
+  await followSession(client, output, session, ({ status }) => status !== 'LANDING');
+  return outcomeOf(client, output, await findSession(client, session.id));
+}
 
 async function gatherEvidence(client: Client, output: Output, before: Session): Promise<Session> {
   const input = { sessionId: before.id };

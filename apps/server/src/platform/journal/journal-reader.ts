@@ -39,6 +39,21 @@ export class JournalReader {
     return head ?? { sequence: 0, hash: '' };
   }
 
+  async hashAt(aggregate: Aggregate, sequence: number): Promise<string | null> {
+    const entry = await this.database
+      .repository(JournalEntryEntity)
+      .findOneBy({ ...chainOf(aggregate), sequence });
+    return entry?.hash ?? null;
+  }
+
+  /** Everything that has a head or an entry. */
+  aggregates(): Promise<Aggregate[]> {
+    return this.database.query(
+      `SELECT aggregate_kind AS kind, aggregate_id AS id FROM journal_heads
+       UNION SELECT aggregate_kind, aggregate_id FROM journal_entries ORDER BY 1, 2`,
+    );
+  }
+
   faults(aggregate: Aggregate): Promise<string[]> {
     return this.journal.withLock(aggregate, async () =>
       chainFaults(await this.chain(aggregate), await this.head(aggregate)),

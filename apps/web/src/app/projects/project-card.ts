@@ -20,6 +20,7 @@ import type { ProjectView } from './project-view';
         </div>
         <code class="muted user-text">{{ project().path }}</code>
       </div>
+      <a class="button" [routerLink]="['/projects', project().id, 'why']">Trace a line</a>
       <a class="button" routerLink="/sessions" [queryParams]="{ project: project().id }">Sessions</a>
     </div>
     <div class="card-body stack">

@@ -11,6 +11,7 @@ import { Notice } from '../ui/notice';
 import { RelativeTime } from '../ui/relative-time';
 import { Sentence } from '../ui/sentence';
 import { StatusBadge } from '../ui/status-badge';
+import { SessionUndo } from '../undo/session-undo';
 import { ActionBar } from './actions/action-bar';
 import { SessionActionsFacade } from './actions/session-actions.facade';
 import { GateStrip } from './gate/gate-strip';
@@ -33,6 +34,7 @@ import { SessionFacade } from './session.facade';
     RouterLinkActive,
     RouterOutlet,
     Sentence,
+    SessionUndo,
     StatusBadge,
   ],
   providers: [SessionFacade, SessionActionsFacade],

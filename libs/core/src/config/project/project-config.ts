@@ -29,6 +29,10 @@ const fieldsSchema = z.object({
     .enum(['relaxed', 'strict'])
     .default('relaxed')
     .describe("Whether an agent's change with no plan step is recorded as ad hoc, or refused."),
+  receipts: z
+    .object({ prompt: z.boolean().default(false).describe("Whether a receipt holds its session's prompt.") })
+    .prefault({})
+    .describe('What the signed receipt of a landing says.'),
   actions: actionsSchema.prefault({}).describe('Privileged operations that an agent may request, by name.'),
   services: servicesSchema.prefault({}).describe('Long-running commands, by name.'),
 });

@@ -1,0 +1,77 @@
+import { statementFor } from '@countersign/core';
+import { ReceiptNotes, sealEnvelope, signingKey } from '@countersign/workspace';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Lander } from '../landing/lander';
+import { Jobs, type Queue } from '../platform/jobs/jobs';
+import { JournalReader } from '../platform/journal/journal-reader';
+import { KeyedMutex } from '../platform/keyed-mutex';
+import { Log } from '../platform/log';
+import { ServerConfig } from '../platform/server-config';
+import { ProjectsService } from '../projects/projects.service';
+import { RulesService } from '../projects/rules.service';
+import { ProvenanceService } from '../provenance/provenance.service';
+import type { SessionEntity } from '../sessions/session.entity';
+import { sessionAggregate, SessionsService } from '../sessions/sessions.service';
+
+const RECEIPT_QUEUE: Queue<{ sessionId: string; commit: string }> = { name: 'receipt' };
+
+@Injectable()
+export class ReceiptsService implements OnModuleInit {
+  private readonly repositories = new KeyedMutex();
+
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly log: Log,
+    private readonly jobs: Jobs,
+    private readonly journal: JournalReader,
+    private readonly projects: ProjectsService,
+    private readonly rules: RulesService,
+    private readonly sessions: SessionsService,
+    private readonly provenance: ProvenanceService,
+    private readonly lander: Lander,
+  ) {}
+
+  onModuleInit(): void {
+    this.jobs.handle(RECEIPT_QUEUE, 1, ({ sessionId, commit }) => this.write(sessionId, commit));
+    // Whoever sees a session landed finds its receipt. But the branch has moved, so a failure only delays it.
+    this.lander.onMoved((sessionId, commit) =>
+      this.write(sessionId, commit).catch((error: unknown) => {
+        this.log.error('A receipt could not be written, and will be tried again', error);
+        return this.jobs.enqueue(RECEIPT_QUEUE, { sessionId, commit });
+      }),
+    );
+  }
+
+  /** The DSSE envelope, as the repository holds it. */
+  async read({ projectId, landedCommit }: SessionEntity): Promise<string | null> {
+    return landedCommit && new ReceiptNotes((await this.projects.get(projectId)).root).read(landedCommit);
+  }
+
+  private async write(sessionId: string, commit: string): Promise<void> {
+    const session = await this.sessions.get(sessionId);
+    const project = await this.projects.get(session.projectId);
+    // The rules from before the landing, so that a session cannot opt its own prompt in.
+    const { config } = await this.rules.at(project, session.baseCommit);
+    const { checks, verdicts, waivers, approver, agents } = await this.provenance.of(session);
+    const { sequence, hash } = await this.journal.head(sessionAggregate(sessionId));
+    const statement = statementFor(
+      session.targetBranch,
+      { commit, tree: session.tree },
+      {
+        sessionId,
+        baseCommit: session.baseCommit,
+        checks,
+        verdicts,
+        waivers,
+        approver: approver ?? '',
+        agents,
+        journal: { sequence, hash },
+        ...(config.receipts.prompt && { prompt: session.prompt }),
+      },
+    );
+    const envelope = sealEnvelope(statement, await signingKey(this.config.dataFolder));
+    await this.repositories.run(project.repositoryId, () =>
+      new ReceiptNotes(project.root).write(commit, envelope),
+    );
+  }
+}

@@ -1,0 +1,1 @@
+export { History, type BlamedLine, type CommitSummary } from './history';
