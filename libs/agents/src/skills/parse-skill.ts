@@ -21,10 +21,21 @@ const checksField = z
   .transform((checks) => checks.map((check) => check.replaceAll('\u00A0', ' ').trim()).filter(Boolean));
 
 /** Other tools have keys of their own, so only a near miss of ours is refused: it would drop the checks. */
-function refuseMisspeltChecks(fields: object, context: z.RefinementCtx): void {
+function refuseNearMisses(fields: object, context: z.RefinementCtx): void {
   for (const key of Object.keys(fields)) {
-    if (key === 'checks' || !/^c/i.test(key) || !nearest(key, ['checks'])) continue;
-    context.addIssue({ code: 'custom', path: [key], message: 'is not a known key. Did you mean "checks"?' });
+    const meant = nearest(key, ['checks', 'metadata']);
+    if (
+      !meant ||
+      meant === key ||
+      Math.abs(meant.length - key.length) > 1 ||
+      meant[0] !== key[0]?.toLowerCase()
+    )
+      continue;
+    context.addIssue({
+      code: 'custom',
+      path: [key],
+      message: `is not a known key. Did you mean "${meant}"?`,
+    });
   }
 }
 
@@ -33,9 +44,9 @@ const frontmatterSchema = z
     name: z.string().trim().optional(),
     description: z.string().trim().min(1).max(1024),
     checks: checksField.optional(),
-    metadata: z.looseObject({ checks: checksField.optional() }).superRefine(refuseMisspeltChecks).optional(),
+    metadata: z.looseObject({ checks: checksField.optional() }).superRefine(refuseNearMisses).optional(),
   })
-  .superRefine(refuseMisspeltChecks);
+  .superRefine(refuseNearMisses);
 
 /** Reads a SKILL.md in the Agent Skills format. `file` is how errors name it. */
 export function parseSkill(file: string, folderName: string, typed: string): SkillFile {

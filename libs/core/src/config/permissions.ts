@@ -13,20 +13,34 @@ const pathField = textField.refine(
 
 const fieldsSchema = z
   .object({
-    tool: toolField.optional().describe("A tool's name. * stands for any text."),
-    path: pathField.optional().describe('A glob, from the project folder.'),
-    command: textField.optional().describe('The first words of a command. * stands for any text.'),
+    tool: toolField.nullish().describe("A tool's name. * stands for any text."),
+    path: pathField.nullish().describe('A glob, from the project folder.'),
+    command: textField.nullish().describe('The first words of a command. * stands for any text.'),
   })
+  // Elsewhere an empty key counts as left out. Here that would widen the rule to every path or command.
+  .refine((rule) => !Object.values(rule).includes(null), 'has a key that is empty. Fill it in or remove it.')
   .refine(({ tool, path, command }) => tool ?? path ?? command, 'needs "tool", "path" or "command". Add one.')
   .refine(({ path, command }) => !path || !command, 'has both "path" and "command". Make two rules of it.');
 
-export type PermissionPattern = z.output<typeof fieldsSchema>;
+export interface PermissionPattern {
+  tool?: string;
+  path?: string;
+  command?: string;
+}
 
 const patternsSchema = z
   .array(
     z
       .union([toolField, fieldsSchema])
-      .transform((rule): PermissionPattern => (typeof rule === 'string' ? { tool: rule } : rule)),
+      .transform((rule): PermissionPattern =>
+        typeof rule === 'string'
+          ? { tool: rule }
+          : {
+              tool: rule.tool ?? undefined,
+              path: rule.path ?? undefined,
+              command: rule.command ?? undefined,
+            },
+      ),
   )
   .default([]);
 

@@ -8,12 +8,18 @@ const WRAPPERS = new Set(
 );
 const SHELLS = new Set(['sh', 'bash', 'dash', 'ksh', 'zsh']);
 const ASSIGNMENT = /^\w+=/;
+const REDIRECTION = /\d?[<>]{1,2} ?[^\s;&|()<>]+/g;
 const WRAPPER_WORDS = 16;
 const DEEPEST_SCRIPT = 3;
 
 /** Every command that a line may run, as far as its text shows: behind `sudo`, `A=1`, a full path or `sh -c`. */
 export function commandForms(line: string, depth = 0): string[][] {
-  return splitCommand(line).parts.flatMap((words) => {
+  const { parts, isPlain } = splitCommand(line);
+  // A stray quote in a here-document hides all that follows, so each line is also read by itself.
+  const lineByLine = isPlain
+    ? []
+    : line.split('\n').flatMap((one) => splitCommand(one.replace(REDIRECTION, ' ')).parts);
+  return [...parts, ...lineByLine].flatMap((words) => {
     const forms = unwrapped(words);
     const scripts = depth < DEEPEST_SCRIPT ? [...new Set(forms.flatMap(scriptsOf))] : [];
     return [words, ...forms, ...scripts.flatMap((script) => commandForms(script, depth + 1))];

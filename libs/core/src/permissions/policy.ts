@@ -55,7 +55,9 @@ export function applyPolicy(
   subject: PermissionSubject,
   circumstances: Circumstances = {},
 ): PolicyDecision {
-  const applicable = rules.filter(({ tool }) => tool === undefined || matchesWildcard(tool, subject.tool));
+  const applicable = rules.filter(
+    ({ tool }) => tool === undefined || matchesWildcard(tool.toLowerCase(), subject.tool.toLowerCase()),
+  );
   const withEffect = (effect: PermissionEffect): PermissionRule[] =>
     applicable.filter((rule) => rule.effect === effect);
   const touches = toucher(subject);
