@@ -3,6 +3,7 @@ import { AgentTokensModule } from '../agent-tokens/agent-tokens.module';
 import { CheckpointsModule } from '../checkpoints/checkpoints.module';
 import { PermissionsModule } from '../permissions/permissions.module';
 import { ProjectsModule } from '../projects/projects.module';
+import { QuestionsModule } from '../questions/questions.module';
 import { SandboxModule } from '../sandbox/sandbox.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { SettingsModule } from '../settings/settings.module';
@@ -26,6 +27,7 @@ import { TurnsService } from './turns.service';
     CheckpointsModule,
     PermissionsModule,
     ProjectsModule,
+    QuestionsModule,
     SandboxModule,
     SessionsModule,
     SettingsModule,

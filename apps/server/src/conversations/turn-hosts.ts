@@ -41,9 +41,10 @@ export class TurnHosts {
 
   hostFor({ turn, scope, directory, transcript, signal }: ActiveTurn, stateKey: string): TurnHost {
     const { id: turnId, access, mayAsk } = turn;
-    const caller = (callId: string): Pick<ToolCall, 'scope' | 'key' | 'mayAsk'> => ({
+    const caller = (callId: string): Pick<ToolCall, 'scope' | 'key' | 'turnId' | 'mayAsk'> => ({
       scope,
       key: `turn ${turnId} ${callId}`,
+      turnId,
       mayAsk,
     });
     return {
@@ -58,7 +59,6 @@ export class TurnHosts {
       callTool: (callId, tool, input) =>
         this.tools.call({
           ...caller(callId),
-          turnId,
           tool,
           input,
           directory: directory.path,

@@ -18,6 +18,10 @@ export type TurnResult = TurnOutcome | { outcome: 'paused' };
 /** These say nothing about the task, so another agent may well do it. */
 const OUT_OF_REACH: readonly TurnFailureKind[] = ['RATE_LIMITED', 'SIGN_IN', 'UNAVAILABLE'];
 
+function isOutOfReach(result: TurnResult): boolean {
+  return result.outcome === 'failed' && OUT_OF_REACH.includes(result.kind);
+}
+
 /** Gives a turn to its agent, or to the next one that may fill the role. It leaves the turn's status alone. */
 @Injectable()
 export class TurnRunner {
@@ -62,7 +66,7 @@ export class TurnRunner {
   ): Promise<TurnResult> {
     const result = await this.give(active, candidate);
     const until = result.outcome === 'waiting' ? result.until : undefined;
-    const failure = result.outcome === 'failed' && OUT_OF_REACH.includes(result.kind) ? result : undefined;
+    const failure = result.outcome === 'failed' && isOutOfReach(result) ? result : undefined;
     if (!until && !failure) return result;
     const wait = until && (!soonest || until < soonest.until) ? { candidate, until } : soonest;
     const [next, ...rest] = others;
@@ -99,6 +103,8 @@ export class TurnRunner {
     const outcome = await actAs({ kind: 'agent', name: candidate.name }, () =>
       agent.takeTurn({ ...request, turnId: turn.id, directory: directory.path, replySchema, signal }, host),
     );
+    // One that was out of reach has not begun, and may be tried afresh after a wait.
+    if (isOutOfReach(outcome)) await this.records.update(turn, { begunBy });
     return outcome.outcome === 'waiting' && paused ? { outcome: 'paused' } : outcome;
   }
 }

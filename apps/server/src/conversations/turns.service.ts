@@ -7,6 +7,7 @@ import { insertRecord, updateRecord } from '../platform/database/record.entity';
 import { requireText } from '../platform/input';
 import { Journal } from '../platform/journal/journal';
 import { Redaction } from '../platform/redaction';
+import { QuestionsService } from '../questions/questions.service';
 import { requireOpen, SESSION_ENDED, SessionsService } from '../sessions/sessions.service';
 import type { WorkScope } from '../sessions/work-scope';
 import { AgentsService } from '../settings/agents.service';
@@ -44,6 +45,7 @@ export class TurnsService implements OnModuleInit {
     private readonly journal: Journal,
     private readonly redaction: Redaction,
     private readonly sessions: SessionsService,
+    private readonly questions: QuestionsService,
     private readonly agents: AgentsService,
     private readonly conversations: ConversationsService,
     private readonly transcripts: TranscriptsService,
@@ -54,6 +56,11 @@ export class TurnsService implements OnModuleInit {
   onModuleInit(): void {
     this.journal.subscribe(SESSION_ENDED, async ({ id }) => {
       for (const turn of await this.records.unfinished(id)) await this.cancel(turn.id);
+    });
+    this.journal.subscribe(['turn.finished'], async (owner, { data }) => {
+      for (const question of await this.questions.open(owner))
+        if (question.turnId === data?.['turnId'])
+          await this.questions.withdraw(question, 'The agent that asked has stopped.');
     });
     const news = ['question.answered', 'question.withdrawn', 'question.expired', 'turn.finished'];
     this.journal.subscribe(news, async ({ id }) => {

@@ -65,6 +65,8 @@ export class Conversations1798195200000 extends SqlMigration {
     CREATE INDEX ON turns (conversation_id, position);
     CREATE INDEX ON turns (owner_id) WHERE ended_at IS NULL;
 
+    ALTER TABLE questions ADD turn_id uuid REFERENCES turns;
+
     CREATE TABLE transcript_entries (
       ${RECORD},
       conversation_id uuid NOT NULL REFERENCES conversations,

@@ -31,6 +31,7 @@ export interface PermissionQuery extends Omit<Circumstances, 'granted'> {
   scope: WorkScope;
   /** The first call under a key asks, and later ones read the answer. */
   key: string;
+  turnId?: string;
   request: PermissionRequest;
   /** When false, what would need a question is denied. */
   mayAsk?: boolean;
@@ -116,13 +117,17 @@ export class PermissionsService implements OnModuleInit {
     return { rules: [...own, ...permissionRules('countersign.yml', config.permissions)], fault };
   }
 
-  private async ask({ scope, key, request }: PermissionQuery, reason: string): Promise<Ruling> {
+  private async ask(
+    { scope, key, request, turnId = null }: PermissionQuery,
+    reason: string,
+  ): Promise<Ruling> {
     const { owner, projectId, sessionId, runId, workPackageId } = scope;
     const { details, outsideSandbox, ...shown } = this.redaction.json(request);
     const question = await this.questions.ask(owner, {
       sessionId,
       runId,
       workPackageId,
+      turnId,
       kind: 'PERMISSION',
       topic: TOPIC,
       subject: exactDigest(request),

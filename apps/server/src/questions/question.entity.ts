@@ -22,6 +22,10 @@ export class QuestionEntity extends RecordEntity {
   @Column('uuid', { nullable: true })
   workPackageId!: string | null;
 
+  /** The turn that waits for it. It is withdrawn when that ends. */
+  @Column('uuid', { nullable: true })
+  turnId!: string | null;
+
   @Column('text')
   kind!: QuestionKind;
 

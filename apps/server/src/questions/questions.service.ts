@@ -24,7 +24,9 @@ export type NewQuestion = Pick<
   QuestionEntity,
   'sessionId' | 'kind' | 'topic' | 'subject' | 'text' | 'options'
 > &
-  Partial<Pick<QuestionEntity, 'runId' | 'workPackageId' | 'details' | 'freeText' | 'needsComment'>>;
+  Partial<
+    Pick<QuestionEntity, 'runId' | 'workPackageId' | 'turnId' | 'details' | 'freeText' | 'needsComment'>
+  >;
 
 export function ownerOf(question: QuestionEntity): Aggregate {
   return { kind: question.ownerKind, id: question.ownerId };

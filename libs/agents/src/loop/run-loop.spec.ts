@@ -10,7 +10,11 @@ async function start(provider = 'openai-compatible', settings = {}): Promise<voi
   await rig.server.start();
 }
 
-const error = (status: number, message: string, retryAfter?: number) => ({ status, error: { message }, retryAfter });
+const error = (status: number, message: string, retryAfter?: number) => ({
+  status,
+  error: { message },
+  retryAfter,
+});
 const sent = (index: number) => JSON.stringify(rig.requests.at(index).messages);
 const replied = (reply: string) => ({ outcome: 'replied', reply });
 
@@ -25,7 +29,9 @@ describe.each(['anthropic', 'openai', 'google', 'openai-compatible'])('over the 
       ...{ input_tokens: 1000, output_tokens: 100 },
       ...{ promptTokenCount: 1000, candidatesTokenCount: 100, totalTokenCount: 1100 },
     };
-    rig.queue(calls('read_file', { path: 'a.txt' })).queue({ content: 'It says hello.', usage }, { chunkSize: 4 });
+    rig
+      .queue(calls('read_file', { path: 'a.txt' }))
+      .queue({ content: 'It says hello.', usage }, { chunkSize: 4 });
     expect(await rig.turn()).toEqual(replied('It says hello.'));
     expect(rig.toolCalls).toMatchObject([{ name: 'read_file', input: { path: 'a.txt' } }]);
     expect(sent(1)).toContain('the content');
@@ -34,7 +40,10 @@ describe.each(['anthropic', 'openai', 'google', 'openai-compatible'])('over the 
   });
 
   it('waits as long as a 429 asks, and after a 529, and goes on', async () => {
-    rig.queue(error(429, 'Slow down', 3600)).queue(error(529, 'Overloaded')).queue('Done.');
+    rig
+      .queue(error(429, 'Slow down', 3600))
+      .queue(error(529, 'Overloaded'))
+      .queue('Done.');
     expect(await rig.turn()).toEqual({ outcome: 'waiting', until: expect.any(Date) });
     expect(rig.text('notice')).toBe('main answered 429: Slow down. It can be tried again in 1h.');
     expect(await rig.turn()).toEqual({ outcome: 'waiting', until: expect.any(Date) });
@@ -60,7 +69,10 @@ describe.each(['anthropic', 'openai', 'google', 'openai-compatible'])('over the 
 
   it('goes on with a conversation that another provider began', async () => {
     rig.provider = provider === 'anthropic' ? 'openai' : 'anthropic';
-    rig.queue(calls('read_file', { path: 'a' })).queue(error(529, 'Overloaded')).queue('Done.');
+    rig
+      .queue(calls('read_file', { path: 'a' }))
+      .queue(error(529, 'Overloaded'))
+      .queue('Done.');
     await rig.turn();
     rig.provider = provider;
     expect(await rig.turn()).toEqual(replied('Done.'));
@@ -72,7 +84,9 @@ describe('the loop', () => {
   beforeEach(() => start('openai-compatible', { maxSteps: 12, contextTokens: 4000, structuredOutput: true }));
 
   it('suspends on a waiting call, and makes that call again from its saved state', async () => {
-    rig.queue({ toolCalls: ['a', 'b'].flatMap((path) => calls('read_file', { path }).toolCalls) }).queue('Done.');
+    rig
+      .queue({ toolCalls: ['a', 'b'].flatMap((path) => calls('read_file', { path }).toolCalls) })
+      .queue('Done.');
     rig.tool = ({ path }) => (path === 'a' ? { outcome: 'succeeded', output: 'A' } : { outcome: 'waiting' });
     expect(await rig.turn()).toEqual({ outcome: 'waiting' });
     rig.tool = () => ({ outcome: 'succeeded', output: 'B' });
@@ -80,12 +94,17 @@ describe('the loop', () => {
     expect(await rig.turn()).toEqual(replied('Done.'));
     expect(rig.toolCalls.map(({ input }) => input.path)).toEqual(['a', 'b', 'b']);
     expect(rig.toolCalls[2].id).toBe(rig.toolCalls[1].id);
-    expect(rig.requests[1].messages.slice(-3).map(({ content }) => content)).toEqual(['A', 'B', 'Mind the tests.']);
+    expect(rig.requests[1].messages.slice(-3).map(({ content }) => content)).toEqual([
+      'A',
+      'B',
+      'Mind the tests.',
+    ]);
   });
 
   it('stops a model that repeats a failing call, but not one that tries something new in between', async () => {
     rig.tool = ({ path }) => ({ outcome: path === 'gone' ? 'failed' : 'succeeded', output: path });
-    for (const path of 'gone a gone b gone b gone gone gone never'.split(' ')) rig.queue(calls('read_file', { path }));
+    for (const path of 'gone a gone b gone b gone gone gone never'.split(' '))
+      rig.queue(calls('read_file', { path }));
     expect(await rig.turn()).toMatchObject({ kind: 'STUCK', message: expect.stringContaining('4 times') });
     expect(rig.toolCalls).toHaveLength(9);
   });
@@ -120,7 +139,9 @@ describe('the loop', () => {
     expect(rig.requests[0]).toMatchObject({ response_format: { type: 'json_schema' }, stream_options: {} });
     expect(rig.requests[1].response_format ?? rig.requests[1].stream_options).toBeUndefined();
     expect(sent(1)).toContain('JSON Schema');
-    expect(rig.spent).toEqual([{ inputTokens: expect.any(Number), outputTokens: expect.any(Number), costUsd: null }]);
+    expect(rig.spent).toEqual([
+      { inputTokens: expect.any(Number), outputTokens: expect.any(Number), costUsd: null },
+    ]);
     expect(rig.spent[0].inputTokens).toBeGreaterThan(20);
   });
 
@@ -140,7 +161,12 @@ describe('the loop', () => {
     rig.mayGoOn = true;
     await rig.turn();
     expect(await rig.turn({ turnId: 'second', prompt: 'Again.' })).toEqual(replied('Two.'));
-    expect(rig.requests[1].messages.map(({ content }) => content)).toEqual(['Be brief.', 'Read it.', 'One.', 'Again.']);
+    expect(rig.requests[1].messages.map(({ content }) => content)).toEqual([
+      'Be brief.',
+      'Read it.',
+      'One.',
+      'Again.',
+    ]);
   });
 
   it('is cancelled in mid-stream', async () => {

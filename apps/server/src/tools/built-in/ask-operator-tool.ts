@@ -55,6 +55,7 @@ export class AskOperatorTool implements OnModuleInit {
         sessionId,
         runId,
         workPackageId,
+        turnId: call.turnId ?? null,
         kind: 'CLARIFICATION',
         text: input.question,
         options: [...new Set(input.options)],

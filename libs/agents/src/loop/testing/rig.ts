@@ -49,7 +49,13 @@ export class Rig {
   }
 
   turn(changes: Partial<TurnRequest> = {}, model = this.model()) {
-    const texts = { turnId: 'first', instructions: 'Be brief.', context: '', prompt: 'Read it.', history: [] };
+    const texts = {
+      turnId: 'first',
+      instructions: 'Be brief.',
+      context: '',
+      prompt: 'Read it.',
+      history: [],
+    };
     const request = { ...texts, state: this.state, replySchema: null, signal: new AbortController().signal };
     return runLoop(model, { ...request, ...changes } as TurnRequest, this.host());
   }

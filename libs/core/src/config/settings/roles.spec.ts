@@ -23,7 +23,11 @@ it.each([
   [THREE, null, 'roles: { qa: a }'],
   [THREE, 'constructor', 'Choose from a, b and c'],
   [`${THREE}roles: { qa: { exclude: [a, b, c] } }`, null, 'excludes every'],
-  [`${THREE}roles: { planer: a }`, null, 'line 2: "roles.planer" is not a known key. Did you mean "planner"?'],
+  [
+    `${THREE}roles: { planer: a }`,
+    null,
+    'line 2: "roles.planer" is not a known key. Did you mean "planner"?',
+  ],
   [`${THREE}roles: { qa: { prefer: [nobody] } }`, null, 'names "nobody"'],
   [`${THREE}models: { a: { provider: openai, model: m } }`, null, 'has the name of a model'],
 ])('says what to do about %j', (text, agent, message) => {
