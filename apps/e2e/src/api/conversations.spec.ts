@@ -111,7 +111,7 @@ it('waits out an outage, delegates, and withdraws the question of a cancelled tu
 it('stops an agent when its session ends', async () => {
   const { until, session } = await run('slow');
   await eventually(() => existsSync(path.join(session.workspace, 'runs.txt')));
-  await session.call('cancelSession', 'CancelSessionInput');
+  await session.call('finalizeSession', 'FinalizeSessionInput', { status: 'CANCELLED' });
   await until({ status: 'CANCELLED' });
 });
 

@@ -1,6 +1,7 @@
 import { CountersignError, messageOf } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Jobs } from '../platform/jobs/jobs';
+import { KeyedMutex } from '../platform/keyed-mutex';
 import { Invalidations } from '../platform/live/invalidations';
 import { Log } from '../platform/log';
 import { Redaction } from '../platform/redaction';
@@ -12,6 +13,9 @@ import { type TurnResult, TurnRunner } from './turn-runner';
 
 @Injectable()
 export class TurnJob implements OnModuleInit {
+  /** A cancelled agent may still be stopping, in the folder that the next turn will use. */
+  private readonly conversations = new KeyedMutex();
+
   constructor(
     private readonly config: ServerConfig,
     private readonly jobs: Jobs,
@@ -63,7 +67,7 @@ export class TurnJob implements OnModuleInit {
       () => undefined,
     );
     try {
-      return await this.runner.run(turn, signal);
+      return await this.conversations.run(turn.conversationId, () => this.runner.run(turn, signal));
     } catch (error) {
       return signal.aborted ? { outcome: 'cancelled' } : this.failureOf(error);
     } finally {

@@ -29,12 +29,6 @@ export class AgentQuestionsService implements OnModuleInit {
 
   onModuleInit(): void {
     this.answers.handle(TOPIC, { apply: () => Promise.resolve() });
-    this.journal.subscribe(['turn.finished'], async (owner, { data }) => {
-      for (const question of await this.questions.open(owner, TOPIC)) {
-        if (question.subject === data?.['turnId'])
-          await this.questions.withdraw(question, 'The agent has finished.');
-      }
-    });
   }
 
   async ask(
@@ -48,7 +42,8 @@ export class AgentQuestionsService implements OnModuleInit {
         ...{ sessionId, runId, workPackageId },
         kind: 'CLARIFICATION',
         topic: TOPIC,
-        subject: (call.reach.kind === 'turn' ? call.reach.turnId : null) ?? '',
+        subject: '',
+        turnId: call.reach.kind === 'turn' ? call.reach.turnId : null,
         text: question,
         options: [...new Set(options)],
         freeText: true,

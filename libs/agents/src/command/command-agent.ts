@@ -1,6 +1,7 @@
 import { truncate } from '@countersign/core';
 import { type CommandOptions, type CommandResult, runCommand, succeeded } from '@countersign/workspace';
 import type { Agent, TurnHost, TurnOutcome, TurnRequest } from '../agent';
+import { estimateTokens } from '../models/usage';
 import { replyFormat } from '../reply-format';
 
 const STDERR_SHOWN = 4000;
@@ -23,19 +24,26 @@ export class CommandAgent implements Agent {
     }
     const sandbox = await host.sandbox(this.options.writable);
     const { url, token } = await host.mcpServer();
+    const input = host.redactor.redact(inputOf(turn, await host.takeSteering()));
     const output = { stdout: '', stderr: '' };
     const result = await runCommand({
       ...this.options,
       env: { ...this.options.env, COUNTERSIGN_MCP_URL: url, COUNTERSIGN_MCP_TOKEN: token },
       sandbox,
       cwd: turn.directory,
-      input: host.redactor.redact(inputOf(turn, await host.takeSteering())),
+      input,
       signal: turn.signal,
       redactor: host.redactor,
       onOutput: (stream, text) => {
         output[stream] += text;
         if (stream === 'stdout') host.emit({ type: 'message', text });
       },
+    });
+    // A command reports no usage. What passed through it is the least that a budget should count.
+    await host.spend({
+      inputTokens: estimateTokens(input),
+      outputTokens: estimateTokens(output.stdout),
+      costUsd: null,
     });
     if (result.outcome === 'cancelled') return { outcome: 'cancelled' };
     if (succeeded(result)) return { outcome: 'replied', reply: output.stdout.trim() };
