@@ -110,7 +110,7 @@ export class RunsService {
   }
 
   update(run: RunEntity, changes: RunChanges): Promise<RunEntity> {
-    return updateRecord(this.database.repository(RunEntity), run, changes);
+    return updateRecord<RunEntity>(this.database.repository(RunEntity), run, changes);
   }
 
   /** Adds to what the planner or the agent will be told. */

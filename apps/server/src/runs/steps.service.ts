@@ -65,7 +65,7 @@ export class StepsService {
   }
 
   update(step: StepEntity, changes: StepChanges): Promise<StepEntity> {
-    return updateRecord(this.database.repository(StepEntity), step, changes);
+    return updateRecord<StepEntity>(this.database.repository(StepEntity), step, changes);
   }
 
   /** The only way to another status. Steps that move together share one journal entry. */

@@ -76,7 +76,8 @@ export function statusUnderWay(
   asked: readonly string[],
 ): RunStatus {
   if (run.isHeld) return 'PAUSED';
-  if (asked.length > 0 && !run.isExecuting) {
+  const canWait = ['PLAN', 'ASK', 'EXECUTE', 'WORK'].includes(run.phase) && !run.isExecuting;
+  if (canWait && asked.length > 0) {
     const isApproval = asked.includes('APPROVAL') || asked.includes('PERMISSION');
     return isApproval ? 'WAITING_FOR_APPROVAL' : 'WAITING_FOR_CLARIFICATION';
   }
