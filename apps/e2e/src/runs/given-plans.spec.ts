@@ -29,12 +29,19 @@ describe('starting', () => {
       [{ plan: { steps: [{ id: 'a', tool: 'shel' }] } }, 'BAD_INPUT', /Step "a".*"shell"/],
       [{ plan: { steps: [{ id: 'a', tool: 'shell', input: {} }] } }, 'BAD_INPUT', /Step "a".*command/],
       [{ plan: { steps: [{ id: 'a', skill: 'absent' }] } }, 'BAD_INPUT', /no skill named "absent"/],
-      [{ plan: { steps: [{ id: 'a', tool: 'delegate', input: { goal: 'x' } }] } }, 'BAD_INPUT', /config\.yml/],
+      [
+        { plan: { steps: [{ id: 'a', tool: 'delegate', input: { goal: 'x' } }] } },
+        'BAD_INPUT',
+        /config\.yml/,
+      ],
       [{ plan: { steps: many } }, 'LIMIT', /limit of 20/],
       [{ plan: { steps: [shell('a', 'true')] }, maxParallelSteps: 0 }, 'BAD_INPUT', /maxParallelSteps/],
     ];
     for (const [input, code, message] of refusals) {
-      await expect(project.start(input)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+      await expect(project.start(input)).rejects.toMatchObject({
+        code,
+        message: expect.stringMatching(message),
+      });
     }
     const filter = `(filter: { projectId: "${project.id}" }) { nodes { id } }`;
     expect(await countersign.graphql(`{ runs${filter} sessions${filter} }`)).toEqual({
@@ -44,7 +51,9 @@ describe('starting', () => {
   });
 
   it('shows a dry run its plan, with no session and no question', async () => {
-    const run = await (await checked.execute([shell('a', 'rm -r src')], { dryRun: true, approval: 'PLAN' })).ended();
+    const run = await (
+      await checked.execute([shell('a', 'rm -r src')], { dryRun: true, approval: 'PLAN' })
+    ).ended();
     expect(run).toMatchObject({ status: 'DRY_RUN', session: null, questions: [], plans: [{ risk: 'HIGH' }] });
     expect(statuses(run)).toEqual({ a: 'PENDING' });
   });
@@ -53,7 +62,10 @@ describe('starting', () => {
 describe('approval', () => {
   it('shows the real input, takes no resume for an approval, and leaves the landing to a person', async () => {
     const driver = await checked.execute([write('edit', 'answer.txt', '42\n')], { approval: 'PLAN' });
-    expect(await driver.question()).toMatchObject({ options: ['approve', 'reject'], details: expect.stringContaining('42') });
+    expect(await driver.question()).toMatchObject({
+      options: ['approve', 'reject'],
+      details: expect.stringContaining('42'),
+    });
     expect((await driver.mutate('pauseRun')).status).toBe('PAUSED');
     const resumed = await driver.mutate('resumeRun');
     expect(resumed).toMatchObject({ status: 'WAITING_FOR_APPROVAL', plans: [{ outcome: 'PROPOSED' }] });
@@ -61,8 +73,16 @@ describe('approval', () => {
     await driver.answer('approve');
     const run = await driver.ended();
     expect(run).toMatchObject({ status: 'COMPLETED', summary: expect.stringContaining('answer passed') });
-    expect(run.session).toMatchObject({ status: 'OPEN', driver: null, planSteps: [{ title: 'Write answer.txt' }], journalFaults: [] });
-    expect(run.session.timeline.nodes).toContainEqual({ type: 'run.finished', data: expect.objectContaining({ status: 'COMPLETED' }) });
+    expect(run.session).toMatchObject({
+      status: 'OPEN',
+      driver: null,
+      planSteps: [{ title: 'Write answer.txt' }],
+      journalFaults: [],
+    });
+    expect(run.session.timeline.nodes).toContainEqual({
+      type: 'run.finished',
+      data: expect.objectContaining({ status: 'COMPLETED' }),
+    });
     const waiting = `{ questions(filter: { sessionId: "${run.session.id}", status: [OPEN] }) { nodes { topic } } }`;
     expect(await countersign.graphql(waiting)).toEqual({ questions: { nodes: [{ topic: 'landing' }] } });
     expect(checked.repository.read('answer.txt')).toBe('unknown\n');
@@ -81,7 +101,9 @@ describe('approval', () => {
   });
 
   it('asks about every step when told to', async () => {
-    const driver = await plain.execute([shell('a', 'true'), shell('b', 'true', { dependsOn: ['a'] })], { approval: 'EVERY_STEP' });
+    const driver = await plain.execute([shell('a', 'true'), shell('b', 'true', { dependsOn: ['a'] })], {
+      approval: 'EVERY_STEP',
+    });
     await driver.answer('approve');
     await driver.answer('approve');
     await driver.answer('reject', 'Not now');
@@ -94,7 +116,9 @@ describe('approval', () => {
     const planning = await checked.execute([write('edit', 'answer.txt', '41\n')], { mode: 'PLAN' });
     const planned = await planning.ended();
     expect(planned.status).toBe('PLANNED');
-    await planning.mutate('editPlan', { plan: JSON.stringify(planned.plans[0].document).replace('41', '42') });
+    await planning.mutate('editPlan', {
+      plan: JSON.stringify(planned.plans[0].document).replace('41', '42'),
+    });
     const { id } = await planning.mutate('executeRun', { approval: 'NONE' });
     expect(await new RunDriver(countersign, id).ended()).toMatchObject({
       status: 'COMPLETED',
@@ -123,7 +147,10 @@ describe('executing', () => {
     await driver.release('slow');
     const run = await driver.ended();
     expect(step(run, 'ask').output).toBe('Blue');
-    expect(run).toMatchObject({ status: 'COMPLETED', summary: expect.stringContaining('Nothing was checked') });
+    expect(run).toMatchObject({
+      status: 'COMPLETED',
+      summary: expect.stringContaining('Nothing was checked'),
+    });
   });
 
   it('fails on an exit code, a timeout and a deny rule, and skips only their dependents', async () => {
@@ -135,14 +162,22 @@ describe('executing', () => {
       shell('fine', 'true'),
     ]);
     const run = await driver.ended();
-    expect(statuses(run)).toEqual({ bad: 'FAILED', after: 'SKIPPED', late: 'FAILED', denied: 'FAILED', fine: 'SUCCEEDED' });
+    expect(statuses(run)).toEqual({
+      bad: 'FAILED',
+      after: 'SKIPPED',
+      late: 'FAILED',
+      denied: 'FAILED',
+      fine: 'SUCCEEDED',
+    });
     expect(step(run, 'late').error).toContain('timed out');
     expect(step(run, 'denied').error).toContain('denied');
     expect(run).toMatchObject({ status: 'FAILED', summary: expect.stringContaining('no planner') });
   });
 
   it('is not completed while a check fails', async () => {
-    const run = await (await checked.execute([write('edit', 'answer.txt', '41\n')], { mode: 'EXECUTE' })).ended();
+    const run = await (
+      await checked.execute([write('edit', 'answer.txt', '41\n')], { mode: 'EXECUTE' })
+    ).ended();
     expect(run).toMatchObject({ status: 'FAILED', summary: expect.stringContaining('answer failed') });
   });
 
@@ -161,11 +196,16 @@ describe('executing', () => {
     const endings = [
       (driver: RunDriver) => driver.mutate('cancelRun'),
       (_: RunDriver, id: string) =>
-        countersign.graphql(`mutation { finalizeSession(input: { sessionId: "${id}", status: CANCELLED }) { id } }`),
+        countersign.graphql(
+          `mutation { finalizeSession(input: { sessionId: "${id}", status: CANCELLED }) { id } }`,
+        ),
     ];
     for (const end of endings) {
       const marker = `sleep 600.${process.pid}`;
-      const driver = await plain.execute([shell('a', `echo begun; ${marker}`), shell('b', 'true', { dependsOn: ['a'] })]);
+      const driver = await plain.execute([
+        shell('a', `echo begun; ${marker}`),
+        shell('b', 'true', { dependsOn: ['a'] }),
+      ]);
       const { session } = await driver.begun('a');
       expect(isAlive(marker)).toBe(true);
       await end(driver, session.id);
@@ -199,12 +239,23 @@ describe('countersign run', () => {
   it('follows a plan file to its end, and takes a goal that is a verb after --', async () => {
     const file = path.join(countersign.userHome, 'plan.yml');
     writeFileSync(file, '\uFEFFsteps:\r\n  - { id: greet, tool: shell, input: { command: echo hi } }\r\n');
-    const following = countersign.spawn(['run', '--repo', plain.repository.path, '--plan', file, '--json', '--', 'list']);
+    const following = countersign.spawn([
+      'run',
+      '--repo',
+      plain.repository.path,
+      '--plan',
+      file,
+      '--json',
+      '--',
+      'list',
+    ]);
     const [, questionId = ''] = await eventually(() => /question answer (\w+)/.exec(following.stderr));
     await countersign.cli(['question', 'answer', questionId, 'approve']);
     const result = await following.result;
     expect([result.code, result.json()]).toMatchObject([0, { goal: 'list', status: 'COMPLETED' }]);
     expect(result.stderr).toContain('✓ greet');
-    expect((await countersign.cli(['run', 'list', '--search', 'list'])).stdout).toMatch(/completed +orchestrate .* list/);
+    expect((await countersign.cli(['run', 'list', '--search', 'list'])).stdout).toMatch(
+      /completed +orchestrate .* list/,
+    );
   });
 });

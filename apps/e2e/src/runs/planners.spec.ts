@@ -5,7 +5,8 @@ import { type MockModel, startMockModel, toolCall } from '../harness/mock-model'
 import { CHECKED, Project, shell, statuses, step, write } from './testing/runs';
 
 const PLANNERS = ['loop', 'feedback', 'faulty', 'hopeless', 'dry', 'debug', 'subscription'];
-const SKILL = '---\nname: answer\ndescription: Writes the answer.\nchecks: [answer]\n---\nWrite it in answer.txt.\n';
+const SKILL =
+  '---\nname: answer\ndescription: Writes the answer.\nchecks: [answer]\n---\nWrite it in answer.txt.\n';
 
 let model: MockModel;
 let countersign: Countersign;
@@ -19,14 +20,20 @@ beforeAll(async () => {
     settings: {
       models: Object.fromEntries(PLANNERS.map((name) => [name, model.settings(name)])),
       agents: {
-        learner: script('if grep -q "checks failed"; then echo 2 >> answer.txt; tr -d "\\n" < answer.txt > a; mv a answer.txt; else echo 4 > answer.txt; fi; echo Done'),
+        learner: script(
+          'if grep -q "checks failed"; then echo 2 >> answer.txt; tr -d "\\n" < answer.txt > a; mv a answer.txt; else echo 4 > answer.txt; fi; echo Done',
+        ),
         boaster: script('cat > /dev/null; echo All tests pass'),
         dawdler: script('cat > /dev/null; sleep 600'),
       },
       roles: { planner: 'loop', developer: 'boaster' },
     },
   });
-  project = await Project.add(countersign, { ...CHECKED, 'AGENTS.md': 'Mind the gap.\n', '.agents/skills/answer/SKILL.md': SKILL });
+  project = await Project.add(countersign, {
+    ...CHECKED,
+    'AGENTS.md': 'Mind the gap.\n',
+    '.agents/skills/answer/SKILL.md': SKILL,
+  });
 });
 afterAll(async () => {
   await countersign.stop();
@@ -35,7 +42,8 @@ afterAll(async () => {
 
 const plan = (...steps: object[]): string => JSON.stringify({ steps });
 const good = plan(write('fix', 'answer.txt', '42\n'));
-const sentTo = (name: string): string[] => model.requests(name).map(({ messages }) => JSON.stringify(messages));
+const sentTo = (name: string): string[] =>
+  model.requests(name).map(({ messages }) => JSON.stringify(messages));
 
 describe('with a planner', () => {
   it('clarifies, fails a check, and plans again from the checkpoint before', async () => {
@@ -52,7 +60,11 @@ describe('with a planner', () => {
     await driver.answer('approve');
 
     const run = await driver.ended();
-    expect(run).toMatchObject({ status: 'COMPLETED', iteration: 2, plans: [{ outcome: 'FAILED' }, { outcome: 'SUCCEEDED' }] });
+    expect(run).toMatchObject({
+      status: 'COMPLETED',
+      iteration: 2,
+      plans: [{ outcome: 'FAILED' }, { outcome: 'SUCCEEDED' }],
+    });
     expect(run.usage.inputTokens).toBeGreaterThan(0);
     const [first, afterReading, , last] = sentTo('loop');
     expect(first).toContain('Mind the gap.');
@@ -77,7 +89,10 @@ describe('with a planner', () => {
     model.queue('faulty', [good.slice(0, -12), plan(shell('a', 'true', { dependsOn: ['a'] })), good]);
     const run = await (await project.start({ agent: 'faulty', mode: 'PLAN' })).ended();
     expect(run).toMatchObject({ status: 'PLANNED', plans: [{ source: 'PLANNER', steps: [{ key: 'fix' }] }] });
-    expect(sentTo('faulty').slice(1)).toEqual([expect.stringContaining('cut off'), expect.stringContaining('cycle: a → a')]);
+    expect(sentTo('faulty').slice(1)).toEqual([
+      expect.stringContaining('cut off'),
+      expect.stringContaining('cycle: a → a'),
+    ]);
   });
 
   it('gives up on a planner that keeps sending an empty plan', async () => {
@@ -90,16 +105,33 @@ describe('with a planner', () => {
   it('asks no one in a dry run', async () => {
     model.queue('dry', ['{ "clarification": "Which file?" }']);
     const run = await (await project.start({ agent: 'dry', dryRun: true })).ended();
-    expect(run).toMatchObject({ status: 'DRY_RUN', questions: [], summary: expect.stringContaining('Which file?') });
+    expect(run).toMatchObject({
+      status: 'DRY_RUN',
+      questions: [],
+      summary: expect.stringContaining('Which file?'),
+    });
   });
 
   it('debugs: reproduces first, and keeps the reproduction through a failed fix', async () => {
     const reproduce = (command: string): string =>
       JSON.stringify({ steps: [write('test', 'repro.sh', command, 'CREATE')], reproduction: 'sh repro.sh' });
-    model.queue('debug', [reproduce('true'), reproduce('grep -qx 42 answer.txt'), plan(write('near', 'answer.txt', '420\n')), good]);
+    model.queue('debug', [
+      reproduce('true'),
+      reproduce('grep -qx 42 answer.txt'),
+      plan(write('near', 'answer.txt', '420\n')),
+      good,
+    ]);
     const run = await (await project.start({ agent: 'debug', mode: 'DEBUG' })).ended();
-    expect(run.plans.map(({ outcome }: any) => outcome)).toEqual(['FAILED', 'SUCCEEDED', 'FAILED', 'SUCCEEDED']);
-    expect(run).toMatchObject({ status: 'COMPLETED', summary: expect.stringContaining('reproduction passed') });
+    expect(run.plans.map(({ outcome }: any) => outcome)).toEqual([
+      'FAILED',
+      'SUCCEEDED',
+      'FAILED',
+      'SUCCEEDED',
+    ]);
+    expect(run).toMatchObject({
+      status: 'COMPLETED',
+      summary: expect.stringContaining('reproduction passed'),
+    });
     expect(readFileSync(path.join(run.session.workspacePath, 'repro.sh'), 'utf8')).toContain('grep');
   });
 });
@@ -112,7 +144,10 @@ describe('with an agent', () => {
 
   it("takes no agent's word for the checks", async () => {
     const run = await (await project.start({ mode: 'AGENT', maxIterations: 2 })).ended();
-    expect(run).toMatchObject({ status: 'FAILED', summary: expect.stringContaining('limit of 2 iterations') });
+    expect(run).toMatchObject({
+      status: 'FAILED',
+      summary: expect.stringContaining('limit of 2 iterations'),
+    });
   });
 
   it("judges a skill by its checks, and holds a delegated goal to the step's timeout", async () => {
@@ -134,9 +169,18 @@ describe('with an agent', () => {
 describe('budgets', () => {
   it('stops at its tokens though no cost is reported, and only an answer lets it go on', async () => {
     const usage = { prompt_tokens: 900, completion_tokens: 300 };
-    const edit = toolCall('apply_changes', { changes: [{ type: 'UPDATE', path: 'answer.txt', content: '42\n' }] });
-    model.queue('subscription', [{ ...edit, usage }, { content: 'Done', usage }]);
-    const driver = await project.start({ mode: 'AGENT', agent: 'subscription', budget: { tokens: 1000, costUsd: 5 } });
+    const edit = toolCall('apply_changes', {
+      changes: [{ type: 'UPDATE', path: 'answer.txt', content: '42\n' }],
+    });
+    model.queue('subscription', [
+      { ...edit, usage },
+      { content: 'Done', usage },
+    ]);
+    const driver = await project.start({
+      mode: 'AGENT',
+      agent: 'subscription',
+      budget: { tokens: 1000, costUsd: 5 },
+    });
     expect((await driver.question()).text).toContain('1,200 tokens of 1,000');
     await expect(driver.mutate('resumeRun')).rejects.toMatchObject({ code: 'CONFLICT' });
     expect(await driver.read()).toMatchObject({ status: 'PAUSED', usage: { costUsd: null } });
@@ -149,6 +193,9 @@ describe('budgets', () => {
   it('stops at its time an agent that reports nothing', async () => {
     const driver = await project.start({ mode: 'AGENT', agent: 'dawdler', budget: { durationMs: 500 } });
     expect((await driver.answer('stop')).text).toContain('of 500ms');
-    expect(await driver.ended()).toMatchObject({ status: 'CANCELLED', summary: expect.stringContaining('budget') });
+    expect(await driver.ended()).toMatchObject({
+      status: 'CANCELLED',
+      summary: expect.stringContaining('budget'),
+    });
   });
 });

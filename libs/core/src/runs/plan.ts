@@ -16,6 +16,13 @@ const writeField = textField.refine(
   'must be relative to the project and stay inside it, such as out/**.',
 );
 
+/** A bare number is let in, so that it hears what is missing: the unit. */
+const timeoutField = z
+  .union([z.string(), z.number()])
+  .transform(String)
+  .pipe(durationField)
+  .refine((ms) => ms <= LONGEST_STEP_MS, 'must be at most 12h.');
+
 const stepSchema = z
   .object({
     id: idField,
@@ -25,7 +32,7 @@ const stepSchema = z
     input: z.record(z.string(), z.unknown()).default({}),
     dependsOn: z.array(idField).default([]).describe('Ids of the steps that must succeed first.'),
     writes: z.array(writeField).optional().describe('Globs of the files that it changes.'),
-    timeout: durationField.refine((ms) => ms <= LONGEST_STEP_MS, 'must be at most 12h.').optional(),
+    timeout: timeoutField.optional(),
   })
   .refine(
     ({ tool, skill }) => (tool === undefined) !== (skill === undefined),

@@ -20,7 +20,12 @@ export function shell(id: string, command: string, more: object = {}): object {
 }
 
 export function write(id: string, file: string, content: string, type = 'UPDATE'): object {
-  return { id, description: `Write ${file}`, tool: 'apply_changes', input: { changes: [{ type, path: file, content }] } };
+  return {
+    id,
+    description: `Write ${file}`,
+    tool: 'apply_changes',
+    input: { changes: [{ type, path: file, content }] },
+  };
 }
 
 /** A step that says that it has begun, and then runs until the test calls `release`. */
@@ -43,7 +48,9 @@ export class RunDriver {
   ) {}
 
   async read(): Promise<any> {
-    return ((await this.countersign.graphql(`query($id: ID!) { run(id: $id) { ${RUN} } }`, { id: this.id })) as any).run;
+    return (
+      (await this.countersign.graphql(`query($id: ID!) { run(id: $id) { ${RUN} } }`, { id: this.id })) as any
+    ).run;
   }
 
   async until(isReached: (run: any) => boolean): Promise<any> {
@@ -74,9 +81,12 @@ export class RunDriver {
 
   async answer(answer: string, comment?: string): Promise<any> {
     const question = await this.question();
-    await this.countersign.graphql('mutation($input: AnswerQuestionInput!) { answerQuestion(input: $input) { id } }', {
-      input: { questionId: question.id, answer, comment },
-    });
+    await this.countersign.graphql(
+      'mutation($input: AnswerQuestionInput!) { answerQuestion(input: $input) { id } }',
+      {
+        input: { questionId: question.id, answer, comment },
+      },
+    );
     return question;
   }
 
@@ -102,9 +112,12 @@ export class Project {
   }
 
   async start(input: object): Promise<RunDriver> {
-    const { startRun }: any = await this.countersign.graphql('mutation($input: StartRunInput!) { startRun(input: $input) { id } }', {
-      input: { projectId: this.id, goal: 'Find the answer', approval: 'NONE', ...input },
-    });
+    const { startRun }: any = await this.countersign.graphql(
+      'mutation($input: StartRunInput!) { startRun(input: $input) { id } }',
+      {
+        input: { projectId: this.id, goal: 'Find the answer', approval: 'NONE', ...input },
+      },
+    );
     return new RunDriver(this.countersign, startRun.id);
   }
 

@@ -1,0 +1,8 @@
+import type { Benchmark } from '../benchmark.ts';
+import { planGraph } from './plan-graph.ts';
+
+/** A new benchmark needs only its file and a line here. */
+export const BENCHMARKS: Benchmark[] = [
+  // In the order in which they run.
+  planGraph,
+];
