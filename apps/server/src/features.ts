@@ -8,6 +8,7 @@ import { GateModule } from './gate/gate.module';
 import { LandingModule } from './landing/landing.module';
 import { LifecycleModule } from './lifecycle/lifecycle.module';
 import { McpModule } from './mcp/mcp.module';
+import { MemoryModule } from './memory/memory.module';
 import { PermissionsModule } from './permissions/permissions.module';
 import { ProjectsModule } from './projects/projects.module';
 import { ProvenanceModule } from './provenance/provenance.module';
@@ -47,4 +48,5 @@ export const FEATURES = [
   ProvenanceModule,
   ReceiptsModule,
   UndoModule,
+  MemoryModule,
 ];

@@ -9,3 +9,4 @@ export { tryProgram } from './command/try-program';
 export { runLoop } from './loop/run-loop';
 export { Model } from './models/model';
 export { type ConnectionResult, tryModel } from './models/try-model';
+export { embedTexts } from './embeddings/embed-texts';

@@ -1,6 +1,7 @@
 export * from './errors';
 export * from './config';
 export * from './edits';
+export * from './memory';
 export * from './permissions';
 export * from './redaction';
 export * from './runs';

@@ -4,6 +4,7 @@ import { execCommand } from './exec';
 import { initCommand } from './init';
 import { landCommand } from './land';
 import { mcpCommand } from './mcp';
+import { memoryCommands } from './memory';
 import { modelCommands } from './model';
 import { openCommand } from './open';
 import { permissionCommands } from './permission';
@@ -20,9 +21,8 @@ import { toolCommands } from './tool';
 /** Every command, under its heading in the help. A new one needs only a line here. */
 export const COMMANDS: Record<string, CommandEntry[]> = {
   Work: [runCommand, execCommand, landCommand, statusCommand, openCommand],
-  Work: [execCommand, landCommand, statusCommand, openCommand],
   Proof: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
-  Manage: [sessionCommands, questionCommands, projectCommands],
+  Manage: [sessionCommands, questionCommands, memoryCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, modelCommands, doctorCommand, mcpCommand],
   Tools: [toolCommands, skillCommands, permissionCommands],
 };

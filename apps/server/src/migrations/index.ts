@@ -6,6 +6,7 @@ import { Containment1798195332000 } from './1798195332000-containment';
 import { Conversations1798195200000 } from './1798195200000-conversations';
 import { Runs1798195871000 } from './1798195871000-runs';
 import { Undos1798196000000 } from './1798196000000-undos';
+import { Memory1798195751000 } from './1798195751000-memory';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -17,4 +18,5 @@ export const MIGRATIONS: Migration[] = [
   Conversations1798195200000,
   Runs1798195871000,
   Undos1798196000000,
+  Memory1798195751000,
 ];

@@ -13,6 +13,11 @@ export const routes: Routes = [
     loadChildren: async () => (await import('./session/session-routes')).sessionRoutes,
   },
   {
+    path: 'memory',
+    title: 'Memory',
+    loadComponent: async () => (await import('./memory/memory-page')).MemoryPage,
+  },
+  {
     path: 'projects',
     title: 'Projects',
     loadComponent: async () => (await import('./projects/projects-page')).ProjectsPage,

@@ -7,6 +7,7 @@ export { requiredChecks } from './project/required-checks';
 export { isSetupInput } from './project/setup-inputs';
 export { editSettings, restoreMaskedLines, type SettingsEdit } from './settings/edit-settings';
 export type { Limits } from './settings/limits';
+export type { EmbeddingSettings } from './settings/memory';
 export { keyVariableOf, type ModelSettings } from './settings/models';
 export * from './settings/role-candidates';
 export { type Role, type RoleChoice, ROLE_PURPOSES, ROLES } from './settings/roles';

@@ -63,6 +63,11 @@ export class Database implements OnApplicationShutdown {
     return result;
   }
 
+  /** Work that sees only what is committed, even when it is called inside a transaction. */
+  outsideTransaction<T>(work: () => Promise<T>): Promise<T> {
+    return this.storage.exit(work);
+  }
+
   /** A crash can lose the effect, so what must happen also needs a job. */
   afterCommit(effect: () => Promise<void>): void {
     if (!this.current) throw new Error('afterCommit needs a transaction.');

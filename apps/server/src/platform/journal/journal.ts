@@ -2,7 +2,7 @@ import { plural } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { In } from 'typeorm';
-import { actAs, currentActor, SYSTEM } from '../auth/actor';
+import { actAs, type Actor, currentActor, SYSTEM } from '../auth/actor';
 import { Database } from '../database/database';
 import { Invalidations } from '../live/invalidations';
 import { Redaction } from '../redaction';
@@ -23,7 +23,8 @@ export interface JournalEvent {
   data?: Record<string, unknown>;
 }
 
-type Subscriber = (aggregate: Aggregate, event: JournalEvent) => Promise<void>;
+/** It runs as the system. `by` is who caused the event. */
+type Subscriber = (aggregate: Aggregate, event: JournalEvent, by: Actor) => Promise<void>;
 
 /**
  * Recording an event is how a feature makes a change known: it extends the chain, runs the subscribers in
@@ -56,8 +57,9 @@ export class Journal {
     await this.database.transaction(async () => {
       const version = await this.append(aggregate, event);
       await this.invalidations.publish({ kind: aggregate.kind, id: aggregate.id, version });
+      const by = currentActor();
       for (const subscriber of this.subscribers.get(event.type) ?? []) {
-        await actAs(SYSTEM, () => subscriber(aggregate, event));
+        await actAs(SYSTEM, () => subscriber(aggregate, event, by));
       }
     });
   }

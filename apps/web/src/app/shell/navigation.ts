@@ -1,4 +1,4 @@
-import { FolderGit2, GitPullRequestArrow, type IconNode, Inbox } from 'lucide';
+import { Brain, FolderGit2, GitPullRequestArrow, type IconNode, Inbox } from 'lucide';
 
 interface NavigationItem {
   path: string;
@@ -9,5 +9,6 @@ interface NavigationItem {
 export const NAVIGATION: readonly NavigationItem[] = [
   { path: '/', label: 'Inbox', icon: Inbox },
   { path: '/sessions', label: 'Sessions', icon: GitPullRequestArrow },
+  { path: '/memory', label: 'Memory', icon: Brain },
   { path: '/projects', label: 'Projects', icon: FolderGit2 },
 ];

@@ -46,6 +46,9 @@ const USUAL_KEY_VARIABLES: Record<ModelSettings['provider'], string | null> = {
 };
 
 /** The one variable that a model's key is read from. */
-export function keyVariableOf({ provider, apiKeyEnv }: ModelSettings): string | null {
+export function keyVariableOf({
+  provider,
+  apiKeyEnv,
+}: Pick<ModelSettings, 'provider' | 'apiKeyEnv'>): string | null {
   return apiKeyEnv ?? USUAL_KEY_VARIABLES[provider];
 }

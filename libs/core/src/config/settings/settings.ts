@@ -6,6 +6,7 @@ import { parseUserFile } from '../user-file/parse-user-file';
 import { agentsSchema } from './agents';
 import { limitsSchema } from './limits';
 import { mcpServersSchema } from './mcp-servers';
+import { memorySchema } from './memory';
 import { modelsSchema } from './models';
 import { namesIn, rolesSchema } from './roles';
 import { sandboxSchema } from './sandbox';
@@ -33,6 +34,7 @@ export const settingsSchema = z
     roles: rolesSchema.default({}).describe('The model or agent that fills each role.'),
     mcpServers: mcpServersSchema.default({}).describe('MCP servers, in the shape that .mcp.json uses.'),
     permissions: permissionsSchema.prefault({}).describe('What agents may do, in every project.'),
+    memory: memorySchema.prefault({}).describe('How memories are found and given to prompts.'),
     sandbox: sandboxSchema.default('auto').describe("Whether agents' commands run in a sandbox."),
     telegram: telegramSchema.optional().describe('The Telegram bot.'),
   })

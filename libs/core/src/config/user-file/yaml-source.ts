@@ -18,9 +18,7 @@ const NO_BREAK_INDENT = /^\u00A0/m;
 
 /** Reads YAML, and so JSON. Throws BAD_INPUT with the line of the first fault. */
 export function readYaml(fileName: string, typed: string): Source {
-  const { document, lines, text } = parseLeniently(
-    withoutFence(typed.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n')),
-  );
+  const { document, lines, text } = parseLeniently(bareText(typed));
   const fault = syntaxFault(document, text) ?? unquotedText(document);
   if (fault) {
     throw new CountersignError(
@@ -36,6 +34,11 @@ export function readYaml(fileName: string, typed: string): Source {
       return isScalar(node) ? node.source : undefined;
     },
   };
+}
+
+/** A file's content with no byte order mark, carriage returns or surrounding code fence. */
+export function bareText(typed: string): string {
+  return withoutFence(typed.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n'));
 }
 
 /** Blanks what surrounds the content of a file that was pasted from a chat. Line numbers stay. */

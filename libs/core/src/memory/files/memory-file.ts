@@ -1,0 +1,46 @@
+import { bareText } from '../../config/user-file/yaml-source';
+import { CountersignError } from '../../errors';
+import type { MemoryScope } from '../memory';
+import { isJsonLines, jsonLinesRows, jsonRows } from './json-rows';
+import { markdownRows } from './markdown-rows';
+import { type MemoryRow, type RawRow, toMemoryRow } from './memory-row';
+
+export const MEMORY_FILE_FORMATS = ['JSON', 'JSONL', 'MARKDOWN'] as const;
+export type MemoryFileFormat = (typeof MEMORY_FILE_FORMATS)[number];
+
+interface ExportedMemory {
+  id: string;
+  text: string;
+  relatedIds: readonly string[];
+}
+
+/** Reads any of the formats. Throws BAD_INPUT that names the first bad row. */
+export function parseMemoryFile(name: string, content: string, defaultScope: MemoryScope): MemoryRow[] {
+  const rows = rawRows(name, bareText(content));
+  if (rows.length > 0) return rows.map((row) => toMemoryRow(row, defaultScope));
+  const message = `${name} holds no memories. Give a JSON list, JSON Lines, or Markdown with one bullet for each.`;
+  throw new CountersignError('BAD_INPUT', message);
+}
+
+/** JSON and JSON Lines keep every field. Markdown keeps the text. */
+export function renderMemoryFile(memories: readonly ExportedMemory[], format: MemoryFileFormat): string {
+  if (format === 'MARKDOWN')
+    return memories.map(({ text }) => `- ${text.replaceAll('\n', '\n  ')}\n`).join('');
+  // A reference to a memory that stays behind would stop the import.
+  const ids = new Set(memories.map(({ id }) => id));
+  const rows = memories.map((memory) => ({
+    ...memory,
+    relatedIds: memory.relatedIds.filter((id) => ids.has(id)),
+  }));
+  if (format === 'JSON') return `${JSON.stringify(rows, null, 2)}\n`;
+  return rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+}
+
+function rawRows(name: string, text: string): RawRow[] {
+  const looksLikeJson = /^\s*(?:\{|"|\[\s*[{"'\]])/.test(text);
+  if (/\.(?:md|markdown)$/i.test(name)) return markdownRows(name, text);
+  if (isJsonLines(text)) return jsonLinesRows(name, text);
+  if (/\.(?:jsonl|ndjson)$/i.test(name) && !text.trimStart().startsWith('['))
+    return jsonLinesRows(name, text);
+  return looksLikeJson || /\.json$/i.test(name) ? jsonRows(name, text) : markdownRows(name, text);
+}

@@ -1,0 +1,12 @@
+export { revivedBy, supersederOf } from './conflicts';
+export { MEMORY_FILE_FORMATS, parseMemoryFile, renderMemoryFile } from './files/memory-file';
+export { type MemoryRow, parseExpiry } from './files/memory-row';
+export { findInstructions } from './instructions';
+export * from './memory';
+export { isSameFinding, observedFinding, observedFix } from './observations';
+export { memorySection, withinBudget } from './prompt';
+export { quoteMemory, withoutQuotes } from './quotes';
+export { type IndexedMemory, MemoryIndex, type MemoryQuery } from './search/memory-index';
+export { queryTerms } from './search/terms';
+export { type Embedding, quantise } from './search/vectors';
+export { checkStatement, identityOf, outranks, traitsAfter } from './statements';
