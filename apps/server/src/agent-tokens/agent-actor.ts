@@ -6,7 +6,7 @@ export type Access = 'read' | 'write';
 /** How far an agent's token reaches. */
 export type Reach =
   /** An agent that Countersign started: its own session, if it has one, and nothing else. */
-  | { kind: 'turn'; scope: WorkScope; turnId: string | null; access: Access }
+  | { kind: 'turn'; scope: WorkScope; turnId: string | null; mayAsk: boolean; access: Access }
   /** An agent in the user's terminal. Null is any project: the operator's token, used at /mcp. */
   | { kind: 'project'; projectId: string | null; access: Access };
 

@@ -30,6 +30,8 @@ export interface TurnTokenRequest {
   access: Access;
   /** The turn whose end revokes it. */
   turnId?: string;
+  /** False when no person can be asked in this turn. */
+  mayAsk?: boolean;
 }
 
 @Injectable()
@@ -56,8 +58,15 @@ export class AgentTokensService implements OnModuleInit {
   }
 
   /** For an agent that Countersign starts: good for its session and role alone. */
-  async issue({ scope, role, name, access, turnId }: TurnTokenRequest): Promise<AgentTokenModel> {
-    const reach: Reach = { kind: 'turn', scope, access, turnId: turnId ?? null };
+  async issue({
+    scope,
+    role,
+    name,
+    access,
+    turnId,
+    mayAsk = true,
+  }: TurnTokenRequest): Promise<AgentTokenModel> {
+    const reach: Reach = { kind: 'turn', scope, access, mayAsk, turnId: turnId ?? null };
     const { sessionId } = scope;
     const insert = (): Promise<AgentTokenModel> =>
       this.insert({ name: `${name} (${role})`, reach, sessionId, turnId: reach.turnId });

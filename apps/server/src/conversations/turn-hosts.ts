@@ -67,7 +67,8 @@ export class TurnHosts {
         }),
       permit: async (callId, request) =>
         this.permissions.decide({ ...caller(callId), request, sandboxed: await this.sandbox.contains() }),
-      mcpServer: () => this.tokens.issue({ scope, role: turn.role, name: turn.agent, access, turnId }),
+      mcpServer: () =>
+        this.tokens.issue({ scope, role: turn.role, name: turn.agent, access, turnId, mayAsk }),
       sandbox: async (alsoWritable) =>
         this.sandbox.for({
           project: await this.projects.get(scope.projectId),

@@ -39,7 +39,7 @@ export class AgentChangesService {
   }
 
   /** False while a person is being asked. */
-  private async isPermitted(changes: FileChange[], { session, scope }: SessionCall): Promise<boolean> {
+  private async isPermitted(changes: FileChange[], { session, scope, reach }: SessionCall): Promise<boolean> {
     const { request, problems } = await this.tools.review(session.projectId, 'apply_changes', { changes });
     if (!request) throw new CountersignError('BAD_INPUT', problems.join('\n'));
     const paths = await this.workspaces.holdOpen(session.id, ({ workspace }) =>
@@ -47,7 +47,13 @@ export class AgentChangesService {
     );
     // An answer covers these changes on this checkpoint, so that it cannot be used twice.
     const key = `mcp ${session.checkpointId}`;
-    const { decision, reason } = await this.permissions.rule({ scope, key, request: { ...request, paths } });
+    const mayAsk = reach.kind === 'project' || reach.mayAsk;
+    const { decision, reason } = await this.permissions.rule({
+      scope,
+      key,
+      mayAsk,
+      request: { ...request, paths },
+    });
     if (decision === 'deny') throw new CountersignError('FORBIDDEN', `Permission denied. ${reason}`);
     return decision === 'allow';
   }

@@ -35,6 +35,9 @@ export class AgentQuestionsService implements OnModuleInit {
     { question, options, waitSeconds }: { question: string; options?: string[]; waitSeconds: number },
     call: SessionCall,
   ): Promise<AnswerReport> {
+    if (call.reach.kind === 'turn' && !call.reach.mayAsk) {
+      throw new CountersignError('FORBIDDEN', 'No one can be asked here. Decide, and say what you assumed.');
+    }
     const { owner, sessionId, runId, workPackageId } = call.scope;
     const { id } = await this.journal.withLock(owner, async () => {
       requireOpen(await this.sessions.get(call.session.id));

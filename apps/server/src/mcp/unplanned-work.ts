@@ -44,7 +44,7 @@ export class UnplannedWork implements OnModuleInit {
   }
 
   async register({ id }: SessionEntity, title: string, reason?: string): Promise<void> {
-    const details = reason ?? 'The agent recorded no plan step for this, and gave no reason.';
+    const details = reason ?? 'The agent gave no reason.';
     await this.notes.addPlanStep({ sessionId: id, title, details }, 'AD_HOC');
   }
 
