@@ -19,6 +19,7 @@ import { PlanReviewer } from './plan-reviewer';
 import { Planner } from './planner';
 import { PlansResolver, StepsResolver } from './plans.resolver';
 import { PlansService } from './plans.service';
+import { ProposalsResolver } from './proposals.resolver';
 import { Referrals } from './referrals';
 import { RunEvents } from './run-events';
 import { RunQuestions } from './run-questions';
@@ -54,6 +55,7 @@ import { StepsService } from './steps.service';
     PlanReviewer,
     Planner,
     PlansResolver,
+    ProposalsResolver,
     StepsResolver,
     PlansService,
     Referrals,

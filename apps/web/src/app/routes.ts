@@ -2,6 +2,12 @@ import type { Routes } from '@angular/router';
 
 export const routes: Routes = [
   { path: '', title: 'Inbox', loadComponent: async () => (await import('./inbox/inbox-page')).InboxPage },
+  { path: 'runs', title: 'Runs', loadComponent: async () => (await import('./runs/runs-page')).RunsPage },
+  {
+    path: 'runs/:runId',
+    title: 'Run',
+    loadComponent: async () => (await import('./runs/run/run-page')).RunPage,
+  },
   {
     path: 'sessions',
     title: 'Sessions',
@@ -26,6 +32,11 @@ export const routes: Routes = [
     path: 'projects/:projectId/why',
     title: 'Why',
     loadComponent: async () => (await import('./why/why-page')).WhyPage,
+  },
+  {
+    path: 'settings',
+    title: 'Settings',
+    loadChildren: async () => (await import('./settings/settings-routes')).settingsRoutes,
   },
   {
     path: '**',

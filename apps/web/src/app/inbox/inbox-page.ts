@@ -2,6 +2,8 @@ import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { Inbox } from 'lucide';
 import { QuestionCard } from '../questions/question-card';
+import { NewRunButton } from '../runs/composer/new-run-button';
+import { RunList } from '../runs/run-list';
 import { SessionList } from '../sessions/session-list';
 import { EmptyState } from '../ui/empty-state';
 import { LoadStatus } from '../ui/load-status';
@@ -9,30 +11,33 @@ import { InboxFacade } from './inbox.facade';
 
 @Component({
   selector: 'cs-inbox-page',
-  imports: [EmptyState, LoadStatus, QuestionCard, RouterLink, SessionList],
+  imports: [EmptyState, LoadStatus, NewRunButton, QuestionCard, RouterLink, RunList, SessionList],
   providers: [InboxFacade],
   template: `
-    <div class="page-header"><h1>Inbox</h1></div>
+    <div class="page-header">
+      <h1>Inbox</h1>
+      <cs-new-run-button />
+    </div>
     <cs-load-status [state]="facade.state" />
     @if (facade.groups(); as groups) {
-      @if (facade.questions().length > 0) {
+      @if (facade.questions.items().length > 0) {
         <section class="stack" aria-label="Questions">
           <h2 class="cluster">
             Questions <span class="count">{{ facade.questionCount() }}</span>
           </h2>
-          @for (item of facade.questions(); track item.question.id) {
+          @for (item of facade.questions.items(); track item.question.id) {
             <article
               csQuestionCard
               [question]="item.question"
               [closed]="item.closed"
-              (inUse)="facade.setInUse(item.question.id, $event)"
+              (inUse)="facade.questions.setInUse(item.question.id, $event)"
             ></article>
           }
           @if (facade.furtherQuestions() > 0) {
             <p class="muted small">{{ facade.furtherQuestions() }} more will appear as you answer these.</p>
           }
         </section>
-      } @else if (groups.length === 0) {
+      } @else if (groups.length === 0 && facade.runs().length === 0) {
         <cs-empty-state
           class="card"
           [icon]="icon"
@@ -41,6 +46,14 @@ import { InboxFacade } from './inbox.facade';
         >
           Questions and blocked sessions appear here as they happen. Hand over some work:
         </cs-empty-state>
+      }
+      @if (facade.runs().length > 0) {
+        <section class="stack" aria-label="Runs under way">
+          <h2 class="cluster">
+            Runs under way <span class="count">{{ facade.runs().length }}</span>
+          </h2>
+          <cs-run-list [runs]="facade.runs()" />
+        </section>
       }
       @for (group of groups; track group.heading) {
         <section class="stack" [attr.aria-label]="group.heading">

@@ -11,6 +11,7 @@ import {
 } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { EvidenceSummary } from '../evidence/evidence-summary';
+import { PlanReview } from '../runs/plan/plan-review';
 import { ErrorMessage } from '../ui/error-message';
 import { Notice } from '../ui/notice';
 import { RelativeTime } from '../ui/relative-time';
@@ -20,7 +21,7 @@ import type { OptionView, QuestionView } from './question-view';
 
 @Component({
   selector: 'article[csQuestionCard]',
-  imports: [ErrorMessage, EvidenceSummary, Notice, RelativeTime, RouterLink, StatusBadge],
+  imports: [ErrorMessage, EvidenceSummary, Notice, PlanReview, RelativeTime, RouterLink, StatusBadge],
   providers: [AnswerFacade],
   templateUrl: './question-card.html',
   host: { class: 'card card-body stack', '[attr.aria-label]': 'question().text' },

@@ -1,6 +1,8 @@
 import type { QuestionKind } from '@countersign/api';
 import { KeyRound, MessageCircleQuestionMark, Signature, Split } from 'lucide';
 import { type EvidenceView, toEvidenceView } from '../evidence/evidence-view';
+import type { Proposal } from '../runs/plan/plan-review';
+import { toPlanView, toStepView } from '../runs/plan/plan-view';
 import type { Status } from '../ui/status';
 import type { QuestionCardFragment } from './questions.generated';
 
@@ -18,6 +20,10 @@ export interface QuestionView {
   options: OptionView[];
   freeText: boolean;
   createdAt: string;
+  runId: string | null;
+  /** The steps that an approval would let run. */
+  proposal: Proposal | undefined;
+  draftHint: string | undefined;
   session: { id: string; label: string; evidence: EvidenceView | undefined } | undefined;
 }
 
@@ -29,15 +35,19 @@ const KINDS: Record<QuestionKind, Status> = {
 };
 
 export function toQuestionView(question: QuestionCardFragment): QuestionView {
-  const { id, text, freeText, createdAt, session } = question;
+  const { id, text, freeText, createdAt, runId, session } = question;
+  const proposal = proposalOf(question);
   const isLanding = question.topic === 'landing';
   return {
     id,
     text,
     freeText,
     createdAt,
-    // A landing question's details are its evidence in plain text, for channels that cannot show more.
-    details: isLanding && session ? waiverDetails(session) : question.details,
+    runId,
+    proposal,
+    draftHint: question.plan ? 'To get another plan, say what to change and reject' : undefined,
+    // The details of a landing or a proposal are the same in plain text, for channels that cannot show more.
+    details: isLanding && session ? waiverDetails(session) : proposal ? null : question.details,
     kind: KINDS[question.kind],
     options: question.options.map((value) => ({
       value,
@@ -54,9 +64,16 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
   };
 }
 
+function proposalOf({ plan, step }: QuestionCardFragment): Proposal | undefined {
+  if (!step) return plan ? toPlanView(plan) : undefined;
+  const view = toStepView(step);
+  return { steps: [view], risk: view.risk };
+}
+
 /** Our own keywords, such as `request-changes`, become words. An agent's options may be names, and stay. */
 function optionLabel(option: string, { kind, topic }: QuestionCardFragment): string {
   if (topic === 'landing' && option === 'approve') return 'Approve and land';
+  if (kind === 'PERMISSION' && option === 'always') return 'Always for this project';
   if (kind === 'CLARIFICATION' || !/^[a-z _-]+$/.test(option)) return option;
   return option.charAt(0).toUpperCase() + option.slice(1).replace(/[_-]/g, ' ');
 }

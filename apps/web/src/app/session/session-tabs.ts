@@ -1,5 +1,5 @@
 import type { Route } from '@angular/router';
-import { Brain, FileDiff, History, type IconNode, ListChecks, TextAlignStart } from 'lucide';
+import { Bot, Brain, FileDiff, History, type IconNode, ListChecks, TextAlignStart } from 'lucide';
 
 interface SessionTab {
   path: string;
@@ -27,6 +27,12 @@ export const SESSION_TABS: readonly SessionTab[] = [
     label: 'Validations',
     icon: ListChecks,
     loadComponent: async () => (await import('../validations/session-validations')).SessionValidations,
+  },
+  {
+    path: 'agent',
+    label: 'Agent',
+    icon: Bot,
+    loadComponent: async () => (await import('../conversations/session-agent')).SessionAgent,
   },
   {
     path: 'memory',

@@ -1,4 +1,5 @@
 import { type EvidenceView, toEvidenceView } from '../evidence/evidence-view';
+import { UNDER_WAY } from '../runs/run-status';
 import { SESSION_STATUS } from '../sessions/session-status';
 import { shortHash } from '../ui/format';
 import type { Status } from '../ui/status';
@@ -24,6 +25,8 @@ export interface SessionView {
   gate: GateView | undefined;
   /** Where the work went, once it has left the workspace. */
   outcome: string | undefined;
+  /** The latest run that has worked in it. */
+  run: { id: string; isUnderWay: boolean } | undefined;
   menu: SessionAction[];
   patchUrl: string;
 }
@@ -31,6 +34,7 @@ export interface SessionView {
 export function toSessionView(session: SessionHeaderFragment): SessionView {
   const { id, shortId, title, tree, changeType, createdAt } = session;
   const { rules, ...project } = session.project;
+  const run = session.runs.at(-1);
   return {
     id,
     shortId,
@@ -47,6 +51,7 @@ export function toSessionView(session: SessionHeaderFragment): SessionView {
     evidence: toEvidenceView(session),
     gate: toGateView(session),
     outcome: outcomeOf(session),
+    run: run && { id: run.id, isUnderWay: UNDER_WAY.includes(run.status) },
     menu: menuActions(session.status, session.gate?.nextStep),
     patchUrl: `/sessions/${id}/patch`,
   };

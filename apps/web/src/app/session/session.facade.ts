@@ -12,7 +12,7 @@ export class SessionFacade {
     SessionPageDocument,
     () => ({ id: this.id() }),
     // The gate also depends on the project: its rules, and where its target branch stands.
-    ({ id }) => [{ kind: 'session', id }, { kind: 'project' }],
+    ({ id }) => [{ kind: 'session', id }, { kind: 'project' }, { kind: 'run' }],
   );
 
   readonly state: LoadState = this.query;

@@ -26,43 +26,7 @@ import type { SessionRowView } from './session-row-view';
       }
     </ul>
   `,
-  styles: `
-    ul {
-      overflow: hidden;
-    }
-    li {
-      position: relative;
-      display: grid;
-      grid-template-columns: minmax(0, 1fr) auto 88px;
-      align-items: center;
-      gap: var(--space-1) var(--space-3);
-    }
-    li:hover {
-      background: var(--surface-muted);
-    }
-    a {
-      display: block;
-      font-weight: 540;
-    }
-    /* The whole row is the link's target. */
-    a::after {
-      position: absolute;
-      inset: 0;
-      content: '';
-    }
-    cs-relative-time {
-      text-align: end;
-    }
-    @media (width < 600px) {
-      li {
-        grid-template-columns: auto 1fr;
-      }
-      .subject {
-        grid-column: 1 / -1;
-        min-width: 0;
-      }
-    }
-  `,
+  styleUrl: '../ui/link-rows.css',
 })
 export class SessionList {
   readonly sessions = input.required<readonly SessionRowView[]>();

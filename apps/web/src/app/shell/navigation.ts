@@ -1,4 +1,4 @@
-import { Brain, FolderGit2, GitPullRequestArrow, type IconNode, Inbox } from 'lucide';
+import { Brain, FolderGit2, GitPullRequestArrow, type IconNode, Inbox, Settings, Workflow } from 'lucide';
 
 interface NavigationItem {
   path: string;
@@ -8,7 +8,9 @@ interface NavigationItem {
 
 export const NAVIGATION: readonly NavigationItem[] = [
   { path: '/', label: 'Inbox', icon: Inbox },
+  { path: '/runs', label: 'Runs', icon: Workflow },
   { path: '/sessions', label: 'Sessions', icon: GitPullRequestArrow },
   { path: '/memory', label: 'Memory', icon: Brain },
   { path: '/projects', label: 'Projects', icon: FolderGit2 },
+  { path: '/settings', label: 'Settings', icon: Settings },
 ];

@@ -11,7 +11,7 @@ import { TerminalOutput } from './terminal/terminal-output';
     @if (output.error()) {
       <cs-load-status [state]="output" />
     }
-    @if (output.text(); as text) {
+    @if (output.value(); as text) {
       <cs-terminal-output [text]="text" [label]="label()" />
     } @else if (output.loading()) {
       <p class="muted small">Loading the output…</p>

@@ -1,0 +1,31 @@
+import type { Status } from '../ui/status';
+import { RUN_MODES, RUN_STATUS } from './run-status';
+import type { RunRowFragment } from './runs.generated';
+
+export interface RunRowView {
+  id: string;
+  title: string;
+  facts: string;
+  status: Status;
+  createdAt: string;
+}
+
+export function toRunRow({
+  id,
+  title,
+  project,
+  mode,
+  status,
+  iteration,
+  maxIterations,
+  createdAt,
+}: RunRowFragment): RunRowView {
+  const attempt = iteration > 1 ? [`Attempt ${iteration} of ${maxIterations}`] : [];
+  return {
+    id,
+    createdAt,
+    title,
+    facts: [project.name, RUN_MODES[mode].label, ...attempt].join(' · '),
+    status: RUN_STATUS[status],
+  };
+}

@@ -1,0 +1,43 @@
+import type { Route } from '@angular/router';
+import { BookOpen, Bot, FileCog, type IconNode, KeyRound, Plug } from 'lucide';
+
+interface SettingsSection {
+  path: string;
+  label: string;
+  icon: IconNode;
+  /** The component may inject `SettingsFacade`. */
+  loadComponent: Route['loadComponent'];
+}
+
+export const SETTINGS_SECTIONS: readonly SettingsSection[] = [
+  {
+    path: '',
+    label: 'Models and agents',
+    icon: Bot,
+    loadComponent: async () => (await import('./models/model-settings')).ModelSettings,
+  },
+  {
+    path: 'mcp',
+    label: 'MCP servers',
+    icon: Plug,
+    loadComponent: async () => (await import('./tools/mcp-settings')).McpSettings,
+  },
+  {
+    path: 'skills',
+    label: 'Skills',
+    icon: BookOpen,
+    loadComponent: async () => (await import('./tools/skill-settings')).SkillSettings,
+  },
+  {
+    path: 'permissions',
+    label: 'Permissions',
+    icon: KeyRound,
+    loadComponent: async () => (await import('./tools/permission-settings')).PermissionSettings,
+  },
+  {
+    path: 'file',
+    label: 'config.yml',
+    icon: FileCog,
+    loadComponent: async () => (await import('./file/file-settings')).FileSettings,
+  },
+];

@@ -1,0 +1,32 @@
+import { computed, Injectable } from '@angular/core';
+import { liveQuery, type LoadState } from '../data/live-query';
+import { toAgentViews, toRoleView } from './models/model-view';
+import { SettingsPageDocument } from './settings.generated';
+
+@Injectable()
+export class SettingsFacade {
+  private readonly query = liveQuery(
+    SettingsPageDocument,
+    () => ({}),
+    () => [{ kind: 'settings' }],
+  );
+  private readonly settings = computed(() => this.query.data()?.settings);
+
+  readonly state: LoadState = this.query;
+  readonly file = computed(() => {
+    const settings = this.settings();
+    return (
+      settings && {
+        path: settings.path,
+        text: settings.text,
+        version: settings.version,
+        problem: settings.problem,
+      }
+    );
+  });
+  readonly agents = computed(() => {
+    const settings = this.settings();
+    return settings && toAgentViews(settings);
+  });
+  readonly roles = computed(() => this.settings()?.roles.map(toRoleView) ?? []);
+}
