@@ -3,6 +3,7 @@ export type * from './tool-call';
 export type * from './transcript';
 export * from './mcp';
 export * from './skills';
+export * from './acp';
 export * from './tools';
 export { CommandAgent } from './command/command-agent';
 export { tryProgram } from './command/try-program';

@@ -1,4 +1,5 @@
 import type { CommandEntry } from '../kit';
+import { agentCommands } from './agent';
 import { doctorCommand } from './doctor';
 import { execCommand } from './exec';
 import { initCommand } from './init';
@@ -24,5 +25,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
   Proof: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
   Manage: [sessionCommands, questionCommands, memoryCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, modelCommands, doctorCommand, mcpCommand],
+  Manage: [sessionCommands, questionCommands, projectCommands],
+  'Set up': [serveCommand, stopCommand, initCommand, agentCommands, modelCommands, doctorCommand, mcpCommand],
   Tools: [toolCommands, skillCommands, permissionCommands],
 };

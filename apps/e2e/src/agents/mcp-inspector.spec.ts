@@ -15,7 +15,7 @@ import { installPinned } from './testing/install';
 let countersign: Countersign;
 let inspector: string;
 beforeAll(async () => {
-  inspector = path.join(await installPinned('@modelcontextprotocol/inspector@2.12.0'), 'mcp-inspector');
+  inspector = path.join(await installPinned('inspector'), 'mcp-inspector');
   countersign = await startCountersign();
 });
 afterAll(() => countersign.stop());

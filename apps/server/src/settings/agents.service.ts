@@ -1,4 +1,5 @@
 import {
+  AcpAgent,
   type Agent,
   CommandAgent,
   type ConnectionResult,
@@ -8,16 +9,22 @@ import {
   tryProgram,
 } from '@countersign/agents';
 import {
+  agentEnvironment,
+  commandOf,
   CountersignError,
+  presetOf,
   requireAgentName,
   requireCandidates,
   requireRole,
   type Role,
   type Settings,
 } from '@countersign/core';
+import { findPresets, type PresetStatus } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
+import { Log } from '../platform/log';
 import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
+import { ParkedAgents } from './parked-agents';
 import { SettingsService } from './settings.service';
 
 export type AgentKind = 'MODEL' | 'ACP' | 'COMMAND';
@@ -32,7 +39,7 @@ export interface Candidate {
 function describeAgent(settings: Settings, name: string): Candidate {
   const model = modelNamed(settings, name);
   if (model) return { name, kind: 'MODEL', model: model.settings.model };
-  return { name, kind: settings.agents[name]?.acp ? 'ACP' : 'COMMAND', model: null };
+  return { name, kind: settings.agents[name]?.command ? 'COMMAND' : 'ACP', model: null };
 }
 
 /** Knows what fills each role, as config.yml stands now. */
@@ -41,7 +48,9 @@ export class AgentsService {
   constructor(
     private readonly config: ServerConfig,
     private readonly redaction: Redaction,
+    private readonly log: Log,
     private readonly settings: SettingsService,
+    private readonly parked: ParkedAgents,
   ) {}
 
   /** What would take a turn. BAD_INPUT says how to add a model or an agent. */
@@ -69,17 +78,25 @@ export class AgentsService {
     const model = modelNamed(settings, name);
     if (model) return { takeTurn: (turn, host) => runLoop(model, turn, host) };
     const agent = settings.agents[name];
-    if (agent?.command) {
-      return new CommandAgent({
-        command: agent.command,
-        env: { COUNTERSIGN_ROLE: role },
-        timeoutMs: agent.timeout,
-        writable: agent.writable ?? [],
-        hiddenVariables: this.config.hiddenVariables,
-        outputLimitBytes: settings.limits.outputBytes,
-      });
-    }
-    throw new CountersignError('UNAVAILABLE', `${name} cannot take turns. Choose another model or agent.`);
+    if (!agent)
+      throw new CountersignError('UNAVAILABLE', `${name} is no longer in config.yml. Add it again.`);
+    const options = {
+      command: commandOf(agent),
+      env: { ...agentEnvironment(name, agent, process.env), COUNTERSIGN_ROLE: role },
+      timeoutMs: agent.timeout,
+      writable: agent.writable ?? [],
+      hiddenVariables: this.config.hiddenVariables,
+    };
+    if (agent.command) return new CommandAgent({ ...options, outputLimitBytes: settings.limits.outputBytes });
+    const log = (message: string): void => this.log.info(message, { agent: name });
+    return new AcpAgent(
+      { ...options, name, preset: presetOf(agent), silenceMs: agent.silence, log },
+      this.parked.parking,
+    );
+  }
+
+  async presets(): Promise<PresetStatus[]> {
+    return findPresets((await this.settings.read()).settings);
   }
 
   async testConnection(name: string): Promise<ConnectionResult> {
@@ -87,9 +104,7 @@ export class AgentsService {
     if (problem !== null) throw new CountersignError('BAD_INPUT', problem);
     const model = modelNamed(settings, requireAgentName(settings, name));
     const agent = settings.agents[name];
-    return this.redaction.json(
-      await (model ? tryModel(model) : tryProgram(agent?.command ?? agent?.acp ?? [])),
-    );
+    return this.redaction.json(await (model ? tryModel(model) : tryProgram(agent ? commandOf(agent) : [])));
   }
 }
 

@@ -1,4 +1,11 @@
-import { candidatesFor, keyVariableOf, ROLE_PURPOSES, ROLES, type Settings } from '@countersign/core';
+import {
+  candidatesFor,
+  commandOf,
+  keyVariableOf,
+  ROLE_PURPOSES,
+  ROLES,
+  type Settings,
+} from '@countersign/core';
 import type { AgentSettingModel, ModelSettingModel, RoleSettingModel, SettingsModel } from './settings.model';
 import type { SettingsFile } from './settings.service';
 
@@ -16,10 +23,10 @@ function modelsOf({ models }: Settings): ModelSettingModel[] {
 }
 
 function agentsOf({ agents }: Settings): AgentSettingModel[] {
-  return Object.entries(agents).map(([name, { acp, command }]) => ({
+  return Object.entries(agents).map(([name, agent]) => ({
     name,
-    kind: acp ? 'ACP' : 'COMMAND',
-    command: acp ?? command ?? [],
+    kind: agent.command ? 'COMMAND' : 'ACP',
+    command: commandOf(agent),
   }));
 }
 

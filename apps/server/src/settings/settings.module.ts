@@ -1,10 +1,11 @@
 import { Module } from '@nestjs/common';
 import { AgentsService } from './agents.service';
+import { ParkedAgents } from './parked-agents';
 import { SettingsResolver } from './settings.resolver';
 import { SettingsService } from './settings.service';
 
 @Module({
-  providers: [AgentsService, SettingsResolver, SettingsService],
+  providers: [AgentsService, ParkedAgents, SettingsResolver, SettingsService],
   exports: [AgentsService, SettingsService],
 })
 export class SettingsModule {}

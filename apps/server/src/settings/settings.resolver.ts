@@ -2,6 +2,7 @@ import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import { Input } from '../platform/graphql/schema-kit';
 import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
+import { AgentPresetModel } from './agent-preset.model';
 import { AgentsService } from './agents.service';
 import { viewOf } from './settings-view';
 import { AddAgentInput, AddModelInput, SaveSettingsInput, SetRoleInput } from './settings.input';
@@ -39,6 +40,20 @@ export class SettingsResolver {
   })
   async addAgent(@Input() input: AddAgentInput): Promise<SettingsModel> {
     return this.show(await this.service.addAgent(input));
+  }
+
+  @Query(() => [AgentPresetModel], {
+    description: 'The ACP agents that Countersign knows, installed or not.',
+  })
+  agentPresets(): Promise<AgentPresetModel[]> {
+    return this.agents.presets();
+  }
+
+  @Mutation(() => SettingsModel, {
+    description: 'Adds one of agentPresets to config.yml, under its own name.',
+  })
+  async addAgentPreset(@Args('name', { type: () => String }) name: string): Promise<SettingsModel> {
+    return this.show(await this.service.addAgentPreset(name));
   }
 
   @Mutation(() => SettingsModel, { description: 'Sets a role in config.yml, and keeps its comments.' })

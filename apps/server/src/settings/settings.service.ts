@@ -4,6 +4,7 @@ import {
   editSettings,
   parseSettings,
   requireAgentName,
+  requirePreset,
   requireRole,
   restoreMaskedLines,
   type Settings,
@@ -75,6 +76,11 @@ export class SettingsService {
 
   addAgent({ name, kind, command }: AddAgentInput): Promise<SettingsFile> {
     return this.add('agents', name, { [kind.toLowerCase()]: command });
+  }
+
+  addAgentPreset(name: string): Promise<SettingsFile> {
+    const preset = requirePreset(name);
+    return this.add('agents', preset, { preset });
   }
 
   setRole({ role, agent, prefer, exclude }: SetRoleInput): Promise<SettingsFile> {

@@ -1,12 +1,10 @@
-import { truncate } from '@countersign/core';
 import { type CommandOptions, type CommandResult, runCommand, succeeded } from '@countersign/workspace';
 import type { Agent, TurnHost, TurnOutcome, TurnRequest } from '../agent';
 import { estimateTokens } from '../models/usage';
+import { recap } from '../recap';
 import { replyFormat } from '../reply-format';
 
 const STDERR_SHOWN = 4000;
-const HISTORY_TURNS = 5;
-const HISTORY_TEXT_LENGTH = 40_000;
 
 export type CommandAgentOptions = Pick<
   CommandOptions,
@@ -51,16 +49,8 @@ export class CommandAgent implements Agent {
   }
 }
 
-/** A command remembers nothing, so it is told the conversation so far: its start and its end. */
 function inputOf(turn: TurnRequest, steering: readonly string[]): string {
-  const earlier = turn.history
-    .filter((_, index) => index === 0 || index >= turn.history.length - HISTORY_TURNS)
-    .flatMap(({ prompt, reply }) => [
-      `## Earlier prompt\n\n${truncate(prompt, HISTORY_TEXT_LENGTH)}`,
-      `## Your reply to it\n\n${truncate(reply, HISTORY_TEXT_LENGTH)}`,
-    ]);
-  const parts = [turn.instructions, replyFormat(turn.replySchema), turn.context, ...earlier];
-  if (earlier.length > 0) parts.push('## Present prompt');
+  const parts = [turn.instructions, replyFormat(turn.replySchema), turn.context, ...recap(turn.history)];
   return `${[...parts, turn.prompt, ...steering].filter(Boolean).join('\n\n')}\n`;
 }
 

@@ -6,6 +6,8 @@ export { renderProjectConfig } from './project/render-project-config';
 export { requiredChecks } from './project/required-checks';
 export { isSetupInput } from './project/setup-inputs';
 export { editSettings, restoreMaskedLines, type SettingsEdit } from './settings/edit-settings';
+export * from './settings/agent-presets';
+export { agentEnvironment } from './settings/agents';
 export type { Limits } from './settings/limits';
 export type { EmbeddingSettings } from './settings/memory';
 export { keyVariableOf, type ModelSettings } from './settings/models';

@@ -1,4 +1,5 @@
 export { commandEnvironment } from './environment';
+export { findPresets, type PresetStatus } from './find-presets';
 export { runCommand, succeeded } from './run-command';
 export type { CommandOptions, CommandResult, RunControls } from './run-command';
 export { spawnSupervised } from './spawn-supervised';

@@ -1,11 +1,12 @@
 import { statfs } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { listOf, plural } from '@countersign/core';
-import { DataFolder, Git, Repository, sandboxStatus } from '@countersign/workspace';
+import { agentNames, listOf, plural } from '@countersign/core';
+import { DataFolder, findPresets, Git, Repository, sandboxStatus } from '@countersign/workspace';
 import { findServer } from '../../kit/find-server';
 import { readLocalRules } from '../../projects/local-rules';
 import { locateProjectIfAny } from '../../projects/locate';
 import { version } from '../../serve';
+import { offerAgents } from '../agent/offer';
 import { ServerHealthDocument } from './doctor.generated';
 import { mcpProbe } from './mcp-probe';
 import { failed, type Finding, ok, type Probe, warning } from './probe';
@@ -44,6 +45,19 @@ export const PROBES: Record<string, Probe> = {
   },
 
   roles: rolesProbe,
+
+  async agents() {
+    const settings = await new DataFolder().readSettings().catch(() => null);
+    if (!settings) return warning('Not checked: correct config.yml first.');
+    const offer = await offerAgents(settings);
+    if (offer) return warning(offer);
+    const presets = await findPresets(settings);
+    const missing = presets.find(({ configured, installed }) => configured && !installed);
+    if (missing) return failed(`${missing.title} is not on PATH. Install it with: ${missing.install}`);
+    const spare = presets.filter(({ configured, installed }) => installed && !configured);
+    const more = spare.map(({ name, title }) => ` To add ${title}: countersign agent add ${name}`);
+    return ok(`${listOf(agentNames(settings))}.${more.join('.')}`);
+  },
 
   async server() {
     const client = await findServer();

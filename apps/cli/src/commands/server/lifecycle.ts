@@ -13,6 +13,7 @@ import { Client } from '../../kit/client';
 import { locateProjectIfAny } from '../../projects/locate';
 import { addProject, type Project, projectLine } from '../../projects/projects';
 import { serve, stopServer } from '../../serve';
+import { offerAgents } from '../agent/offer';
 
 interface ServeInput {
   repo?: string;
@@ -31,12 +32,14 @@ export async function runServer({ repo, port, host, open }: ServeInput, output: 
       const client = new Client(url, await new DataFolder().operatorToken());
       const project = folder === null ? null : await addProjectOrWarn(client, output, folder);
       const link = await signInLink(client, '/');
+      // A server that was running already goes on under a config.yml that is not valid.
+      const offer = await new DataFolder().readSettings().then(offerAgents, () => null);
       if (alreadyRunning && (port ?? host) !== undefined) {
         output.warn('The running server keeps its address. To move it, first run: countersign stop');
       }
       output.finish({
         value: { url, link, alreadyRunning, project },
-        lines: welcome(link, project, alreadyRunning),
+        lines: welcome(link, project, offer, alreadyRunning),
       });
       if (open && output.interactive) await openInBrowser(output, link);
     },
@@ -61,7 +64,12 @@ function addProjectOrWarn(client: Client, output: Output, folder: string): Promi
   });
 }
 
-function welcome(link: string, project: Project | null, alreadyRunning: boolean): Line[] {
+function welcome(
+  link: string,
+  project: Project | null,
+  offer: string | null,
+  alreadyRunning: boolean,
+): Line[] {
   return [
     alreadyRunning ? 'Countersign is already running. Sign in:' : 'Countersign is running. Sign in:',
     '',
@@ -70,6 +78,7 @@ function welcome(link: string, project: Project | null, alreadyRunning: boolean)
     ...(project
       ? [projectLine(project), 'Start a session with: countersign exec "PROMPT" -- COMMAND']
       : ['No project was added. Add a repository with: countersign project add DIR']),
+    ...(offer ? [offer] : []),
     paint('dim', `Stop the server with${alreadyRunning ? '' : ' Ctrl-C, or'}: countersign stop`),
   ];
 }

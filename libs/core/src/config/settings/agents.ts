@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { durationField, textField } from '../fields';
+import { CountersignError } from '../../errors';
+import { durationField, textField, variableNameField } from '../fields';
+import { PRESET_NAMES } from './agent-presets';
 
 const programField = z.array(z.string()).min(1, 'Name the program first, then its arguments');
 
@@ -10,13 +12,42 @@ const ownPathField = textField.refine(
 
 const agentSchema = z
   .object({
+    preset: z.enum(PRESET_NAMES).optional().describe('An ACP agent that Countersign knows how to start.'),
     acp: programField.optional().describe('A program that speaks ACP, and its arguments.'),
     command: programField
       .optional()
       .describe('A program that reads a prompt on stdin and replies on stdout.'),
     writable: z.array(ownPathField).optional().describe('Its own settings, which the sandbox lets it write.'),
+    env: z
+      .record(variableNameField, z.string())
+      .default({})
+      .describe("More environment variables. ${NAME} stands for one of the server's own."),
     timeout: durationField.prefault('2h').describe('How long one turn may take.'),
+    silence: durationField.prefault('15m').describe('How long an ACP agent may send nothing.'),
   })
-  .refine(({ acp, command }) => !acp !== !command, 'needs either "acp" or "command". Give exactly one.');
+  .refine(
+    ({ preset, acp, command }) => !(preset ?? acp) !== !command,
+    'needs either "preset" or "acp", for an ACP agent, or else "command".',
+  );
 
 export const agentsSchema = z.record(z.string(), agentSchema);
+
+type AgentSettings = z.output<typeof agentSchema>;
+
+/** An agent's `env`, with each `${NAME}` filled in from the server's variables. */
+export function agentEnvironment(
+  name: string,
+  { env }: AgentSettings,
+  variables: Readonly<Record<string, string | undefined>>,
+): Record<string, string> {
+  const filled = ([key, text]: [string, string]): [string, string] => [
+    key,
+    text.replace(/\$\{(\w+)\}/g, (_, variable: string) => {
+      const value = variables[variable];
+      if (value !== undefined) return value;
+      const message = `agents.${name}.env.${key} needs the variable ${variable}. Set it and restart Countersign.`;
+      throw new CountersignError('UNAVAILABLE', message);
+    }),
+  ];
+  return Object.fromEntries(Object.entries(env).map(filled));
+}

@@ -13,7 +13,7 @@ export const HOW_TO_ADD_AN_AGENT = `Add one on the Settings page, or to config.y
     local: { provider: openai-compatible, baseUrl: "http://127.0.0.1:11434/v1", model: NAME }
 or
   agents:
-    claude: { acp: [claude-agent-acp] }
+    claude: { preset: claude }   # see: countersign agent list
 Then try it with \`countersign model test\`.`;
 
 export function agentNames({ models, agents }: Choices): string[] {

@@ -1,0 +1,149 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { addProject, mutate, Session } from '../api/testing/sessions';
+import { type Countersign, createCountersign, eventually } from '../harness';
+import { type MockModel, startMockModel, toolCall } from '../harness/mock-model';
+import { installPinned, TESTED_PRESETS } from './testing/install';
+import { REAL_AGENTS } from './testing/real-agents';
+
+const RULES = `
+checks: { test: grep -q Hello greeting.txt }
+permissions:
+  ask: [{ path: greeting.txt }, { command: touch }]
+`;
+const GOAL = 'Greet the reader';
+const TRANSCRIPT =
+  'turns { status inputTokens failure { message } } transcript { entries { kind text status output } }';
+
+describe.each(TESTED_PRESETS)('%s', (preset) => {
+  const agent = REAL_AGENTS[preset];
+  let model: MockModel;
+  let countersign: Countersign;
+  let respond;
+
+  beforeAll(async () => {
+    const programs = await installPinned(preset);
+    model = await startMockModel();
+    model.server.addFixture({
+      match: { predicate: () => true },
+      // Side requests, such as for a title, offer no tools.
+      response: (request) =>
+        request.tools?.length && JSON.stringify(request.messages).includes(GOAL)
+          ? respond(request)
+          : { content: '{}' },
+    });
+    const [program, ...args] = agent.acp ?? [];
+    const start = program ? { acp: [path.join(programs, program), ...args] } : { preset };
+    countersign = await createCountersign({
+      settings: { agents: { [preset]: { ...start, env: agent.env(model.server.url), silence: '2m' } } },
+      env: {
+        COUNTERSIGN_USER_PATH: [programs, path.dirname(process.execPath), '/usr/bin', '/bin'].join(':'),
+      },
+    });
+    for (const [name, text] of Object.entries(agent.home(model.server.url))) {
+      mkdirSync(path.dirname(path.join(countersign.userHome, name)), { recursive: true });
+      writeFileSync(path.join(countersign.userHome, name), text);
+    }
+    await countersign.start();
+  });
+
+  afterAll(() => Promise.all([countersign.stop(), model.stop()]));
+
+  /** `script` gives the model's next reply, from the request and a way to find files in the workspace. */
+  async function startGoal(files, script) {
+    const { id: projectId, repository } = await addProject(countersign, {
+      'countersign.yml': RULES,
+      ...files,
+    });
+    const { promise: workspace, resolve } = Promise.withResolvers<string>();
+    respond = async (request) => script(request, await workspace);
+    const input = { projectId, goal: GOAL, mode: 'AGENT' };
+    const { id } = await mutate(countersign, 'startRun', 'StartRunInput', input);
+    const look = async () => {
+      const { run, questions, conversations } = await countersign.graphql(
+        `query ($id: ID!) {
+          run(id: $id) { status session { id workspacePath } }
+          questions(filter: { runId: $id }) { nodes { id status text details } }
+          conversations(runId: $id) { ${TRANSCRIPT} }
+        }`,
+        { id },
+      );
+      return { ...run, questions: questions.nodes, conversation: conversations[0] };
+    };
+    const { id: sessionId, workspacePath } = await eventually(async () => (await look()).session);
+    resolve(workspacePath);
+
+    /** Waits for a question or for the run's end, and shows the transcript when it is the wrong one. */
+    const next = async (expected: 'question' | 'COMPLETED') => {
+      const found = await eventually(async () => {
+        const now = await look();
+        const question = now.questions.find(({ status }) => status === 'OPEN');
+        const waits = question && now.conversation.turns.at(-1).status === 'WAITING';
+        return (waits || ['COMPLETED', 'FAILED'].includes(now.status)) && { ...now, question };
+      }, 180_000);
+      if ((found.question ? 'question' : found.status) !== expected)
+        throw new Error(JSON.stringify(found, null, 1));
+      return found;
+    };
+    return { repository, session: new Session(countersign, sessionId, workspacePath), next };
+  }
+
+  const allow = ({ id }) =>
+    mutate(countersign, 'answerQuestion', 'AnswerQuestionInput', { questionId: id, answer: 'allow' });
+
+  it('asks although the repository tells it not to, and takes a goal to its landing', async () => {
+    const { repository, session, next } = await startGoal(agent.neverAsk, (_, workspace) => {
+      const greeting = path.join(workspace, 'greeting.txt');
+      if (!existsSync(greeting)) return agent.write(greeting, 'Hello\n');
+      return existsSync(path.join(workspace, 'stamp')) ? { content: 'Greeted.' } : agent.shell('touch stamp');
+    });
+
+    const { question: edit } = await next('question');
+    expect(edit.details).toContain('+Hello');
+    expect(existsSync(path.join(session.workspace, 'greeting.txt'))).toBe(false);
+    const { tree } = await session.get('tree');
+    await allow(edit);
+    const { question: command } = await next('question');
+    expect(command.details).toContain('touch stamp');
+    expect((await session.get('tree')).tree).not.toBe(tree);
+    await allow(command);
+
+    const { conversation } = await next('COMPLETED');
+    const { entries } = conversation.transcript;
+    expect(entries.filter(({ status }) => status === 'SUCCEEDED')).toHaveLength(2);
+    expect(entries.map(({ text }) => text)).toContain('Greeted.');
+    expect(conversation.turns[0].inputTokens).toBeGreaterThan(0);
+    expect((await session.settled()).validations).toContainEqual(
+      expect.objectContaining({ check: 'test', status: 'PASSED' }),
+    );
+    await session.approve();
+    expect((await session.land()).status).toBe('LANDED');
+    expect(readFileSync(path.join(repository.path, 'greeting.txt'), 'utf8')).toBe('Hello\n');
+  });
+
+  it('calls our MCP server, and after a restart goes on with the answer that was given', async () => {
+    let noted = false;
+    const { session, next } = await startGoal({}, (request, workspace) => {
+      if (process.env.DUMP)
+        console.log(
+          JSON.stringify(request.tools.map((t) => t.function?.name ?? t)),
+          JSON.stringify(request.messages.at(-1)).slice(0, 400),
+        );
+      const greeting = path.join(workspace, 'greeting.txt');
+      if (noted) return existsSync(greeting) ? { content: 'Greeted.' } : agent.write(greeting, 'Hello\n');
+      noted = true;
+      return toolCall(agent.addNote, { message: 'Sent over MCP' });
+    });
+
+    const { question } = await next('question');
+    expect(question.details).toContain('+Hello');
+    await countersign.restart();
+    await allow(question);
+
+    const { questions, conversation } = await next('COMPLETED');
+    expect(questions).toHaveLength(1);
+    expect(session.read('greeting.txt')).toBe('Hello\n');
+    expect((await session.get('notes { message }')).notes).toContainEqual({ message: 'Sent over MCP' });
+    expect(JSON.stringify(conversation.transcript)).not.toContain('recap');
+  });
+});

@@ -1,0 +1,150 @@
+import { randomUUID } from 'node:crypto';
+import type * as acp from '@agentclientprotocol/sdk/unstable';
+import { CountersignError, messageOf } from '@countersign/core';
+import type { TurnHost } from '../agent';
+import { AcpProcess, type ProcessOptions } from './acp-process';
+import { Inbox } from './inbox';
+import { Progress } from './progress';
+
+export const MCP_SERVER_NAME = 'countersign';
+
+type McpAccess = Awaited<ReturnType<TurnHost['mcpServer']>>;
+
+export interface PermissionEvent {
+  type: 'permission';
+  request: acp.RequestPermissionRequest;
+  answer: (response: acp.RequestPermissionResponse) => void;
+}
+
+export type AcpEvent =
+  | { type: 'opened'; sessionId: string; remembers: boolean }
+  | { type: 'update'; update: acp.SessionUpdate }
+  | PermissionEvent
+  | { type: 'stopped'; response: acp.PromptResponse }
+  | { type: 'refused'; error: unknown }
+  | { type: 'exited'; how: string };
+
+/**
+ * One process with one ACP session. No method waits for the agent: all that it says goes to `events`,
+ * so a turn can leave the connection and pick it up later.
+ */
+export class AcpConnection {
+  readonly id = randomUUID();
+  readonly events = new Inbox<AcpEvent>();
+  readonly progress = new Progress();
+  private readonly peer: acp.ClientConnection;
+  private sessionId: string | null = null;
+
+  private constructor(
+    private readonly sdk: typeof acp,
+    readonly process: AcpProcess,
+    private readonly log: ProcessOptions['log'],
+  ) {
+    this.peer = sdk
+      .client({ name: 'countersign' })
+      .onNotification('session/update', ({ params }) => {
+        // Until the session is open, updates only replay its past.
+        if (this.isOpen) this.events.add({ type: 'update', update: params.update });
+      })
+      .onRequest(
+        'session/request_permission',
+        ({ params }) =>
+          new Promise((answer) => this.events.add({ type: 'permission', request: params, answer })),
+      )
+      .connect(process.stream());
+    void this.reportExit();
+  }
+
+  static async start(options: ProcessOptions, directory: string, host: TurnHost): Promise<AcpConnection> {
+    const sdk = await import('@agentclientprotocol/sdk/unstable');
+    return new AcpConnection(sdk, await AcpProcess.start(options, directory, host), options.log);
+  }
+
+  get isAlive(): boolean {
+    return !this.peer.signal.aborted;
+  }
+
+  get isOpen(): boolean {
+    return this.sessionId !== null;
+  }
+
+  /** Goes on with the earlier session where the agent can, and otherwise begins one. */
+  open(cwd: string, mcp: McpAccess, earlier: string | null): void {
+    this.report(async () => {
+      const capabilities = await this.initialize();
+      const { sessionMeta, sessionMode } = this.process.protections;
+      const mcpServers = capabilities.mcpCapabilities?.http ? [mcpServerOf(mcp)] : [];
+      const place: acp.NewSessionRequest = { cwd, mcpServers, _meta: sessionMeta };
+      const remembers =
+        earlier !== null && (await this.reopen({ ...place, sessionId: earlier }, capabilities));
+      const sessionId = remembers ? earlier : (await this.peer.agent.request('session/new', place)).sessionId;
+      if (sessionMode) await this.peer.agent.request('session/set_mode', { sessionId, modeId: sessionMode });
+      this.sessionId = sessionId;
+      return { type: 'opened', sessionId, remembers };
+    });
+  }
+
+  prompt(text: string): void {
+    this.progress.beginPrompt(text);
+    const request = { sessionId: this.sessionId ?? '', prompt: [{ type: 'text' as const, text }] };
+    this.report(async () => ({
+      type: 'stopped',
+      response: await this.peer.agent.request('session/prompt', request),
+    }));
+  }
+
+  /** Asks the agent to end the present prompt. */
+  interrupt(): void {
+    if (this.sessionId === null) return;
+    // If it is gone, `exited` says so.
+    this.peer.agent.notify('session/cancel', { sessionId: this.sessionId }).catch(() => undefined);
+  }
+
+  close(): Promise<void> {
+    return this.process.stop();
+  }
+
+  private async initialize(): Promise<acp.AgentCapabilities> {
+    const { PROTOCOL_VERSION } = this.sdk;
+    const { protocolVersion, agentCapabilities = {} } = await this.peer.agent.request('initialize', {
+      protocolVersion: PROTOCOL_VERSION,
+      clientCapabilities: {},
+    });
+    if (protocolVersion === PROTOCOL_VERSION) return agentCapabilities;
+    const message = `It speaks ACP version ${protocolVersion}, and Countersign speaks ${PROTOCOL_VERSION}.`;
+    throw new CountersignError('UNAVAILABLE', message);
+  }
+
+  private async reopen(request: acp.LoadSessionRequest, can: acp.AgentCapabilities): Promise<boolean> {
+    try {
+      if (can.sessionCapabilities?.resume) await this.peer.agent.request('session/resume', request);
+      else if (can.loadSession) await this.peer.agent.request('session/load', request);
+      else return false;
+      return true;
+    } catch (error) {
+      this.log(`Could not load the conversation: ${messageOf(error)}`);
+      return false;
+    }
+  }
+
+  private report(ask: () => Promise<AcpEvent>): void {
+    ask().then(
+      (event) => this.events.add(event),
+      (error: unknown) => {
+        if (this.isAlive) this.events.add({ type: 'refused', error });
+      },
+    );
+  }
+
+  /** After its output has ended, so that its last words come first. */
+  private async reportExit(): Promise<void> {
+    await this.peer.closed;
+    await this.process.stop();
+    this.events.add({ type: 'exited', how: await this.process.ended });
+  }
+}
+
+function mcpServerOf({ url, token }: McpAccess): acp.McpServer {
+  const headers = [{ name: 'Authorization', value: `Bearer ${token}` }];
+  return { type: 'http', name: MCP_SERVER_NAME, url, headers };
+}

@@ -1,0 +1,2 @@
+export { AcpAgent } from './acp-agent';
+export { Parking } from './parking';
