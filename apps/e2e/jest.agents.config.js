@@ -4,5 +4,6 @@ module.exports = {
   displayName: 'agents-e2e',
   roots: ['<rootDir>/src/agents'],
   testPathIgnorePatterns: [],
+  maxWorkers: 2,
   testTimeout: 600_000,
 };

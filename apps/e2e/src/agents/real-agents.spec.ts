@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { addProject, mutate, Session } from '../api/testing/sessions';
-import { type Countersign, createCountersign, eventually } from '../harness';
+import { type Countersign, createCountersign, createFolder, eventually } from '../harness';
 import { type MockModel, startMockModel, toolCall } from '../harness/mock-model';
 import { installPinned, TESTED_PRESETS } from './testing/install';
 import { REAL_AGENTS } from './testing/real-agents';
@@ -13,7 +13,7 @@ permissions:
 `;
 const GOAL = 'Greet the reader';
 const TRANSCRIPT =
-  'turns { status inputTokens failure { message } } transcript { entries { kind text status output } }';
+  'turns { status usage { inputTokens } failure { message } } transcript { entries { kind text status output } }';
 
 describe.each(TESTED_PRESETS)('%s', (preset) => {
   const agent = REAL_AGENTS[preset];
@@ -23,6 +23,9 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
 
   beforeAll(async () => {
     const programs = await installPinned(preset);
+    // Countersign takes node_modules/.bin off the PATH of what it starts.
+    const bin = path.join(createFolder(), 'bin');
+    symlinkSync(programs, bin);
     model = await startMockModel();
     model.server.addFixture({
       match: { predicate: () => true },
@@ -37,7 +40,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
     countersign = await createCountersign({
       settings: { agents: { [preset]: { ...start, env: agent.env(model.server.url), silence: '2m' } } },
       env: {
-        COUNTERSIGN_USER_PATH: [programs, path.dirname(process.execPath), '/usr/bin', '/bin'].join(':'),
+        COUNTERSIGN_USER_PATH: [bin, path.dirname(process.execPath), '/usr/bin', '/bin'].join(':'),
       },
     });
     for (const [name, text] of Object.entries(agent.home(model.server.url))) {
@@ -70,7 +73,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
       );
       return { ...run, questions: questions.nodes, conversation: conversations[0] };
     };
-    const { id: sessionId, workspacePath } = await eventually(async () => (await look()).session);
+    const { id: sessionId, workspacePath } = (await look()).session;
     resolve(workspacePath);
 
     /** Waits for a question or for the run's end, and shows the transcript when it is the wrong one. */
@@ -78,11 +81,13 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
       const found = await eventually(async () => {
         const now = await look();
         const question = now.questions.find(({ status }) => status === 'OPEN');
-        const waits = question && now.conversation.turns.at(-1).status === 'WAITING';
-        return (waits || ['COMPLETED', 'FAILED'].includes(now.status)) && { ...now, question };
-      }, 180_000);
-      if ((found.question ? 'question' : found.status) !== expected)
-        throw new Error(JSON.stringify(found, null, 1));
+        const turn = now.conversation?.turns.at(-1);
+        const isStill =
+          (question && turn.status !== 'RUNNING') || ['COMPLETED', 'FAILED'].includes(now.status);
+        if (!isStill) throw new Error(`Still under way: ${JSON.stringify(now)}`);
+        return { ...now, question };
+      }, 70_000);
+      if ((found.question ? 'question' : found.status) !== expected) throw new Error(JSON.stringify(found));
       return found;
     };
     return { repository, session: new Session(countersign, sessionId, workspacePath), next };
@@ -112,7 +117,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
     const { entries } = conversation.transcript;
     expect(entries.filter(({ status }) => status === 'SUCCEEDED')).toHaveLength(2);
     expect(entries.map(({ text }) => text)).toContain('Greeted.');
-    expect(conversation.turns[0].inputTokens).toBeGreaterThan(0);
+    expect(conversation.turns[0].usage.inputTokens).toBeGreaterThan(0);
     expect((await session.settled()).validations).toContainEqual(
       expect.objectContaining({ check: 'test', status: 'PASSED' }),
     );

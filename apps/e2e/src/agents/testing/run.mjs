@@ -6,7 +6,7 @@ import { installPinned, TESTED_PRESETS } from './install.ts';
 const LOOPBACK_ONLY = ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
 const JEST = [
   ...[process.execPath, '--experimental-vm-modules', '--disable-warning=ExperimentalWarning'],
-  ...['node_modules/jest/bin/jest.js', '--maxWorkers', '2', '-c', 'apps/e2e/jest.agents.config.js'],
+  ...['node_modules/jest/bin/jest.js', '-c', 'apps/e2e/jest.agents.config.js'],
 ];
 
 const run = ([program, ...args], stdio) => spawnSync(program, args, { stdio }).status ?? 1;
