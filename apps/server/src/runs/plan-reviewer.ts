@@ -52,7 +52,7 @@ export class PlanReviewer {
       faults.push(...problems.map((problem) => `Step "${step.id}": ${problem}`));
       steps.push({
         key: step.id,
-        description: step.description ?? step.id,
+        description: step.description || step.id,
         tool: step.tool ?? null,
         skill: step.skill ?? null,
         input: step.input,

@@ -26,7 +26,7 @@ const timeoutField = z
 const stepSchema = z
   .object({
     id: idField,
-    description: textField.optional().describe('What the step does, in a line.'),
+    description: z.string().trim().optional().describe('What the step does, in a line.'),
     tool: textField.optional(),
     skill: textField.optional(),
     input: z.record(z.string(), z.unknown()).default({}),
