@@ -27,24 +27,25 @@ export class Product {
   async start(settings = ''): Promise<void> {
     mkdirSync(this.home);
     writeFileSync(path.join(this.home, 'config.yml'), settings);
-    const command = [path.join(ROOT, 'dist/cli/main.mjs'), 'serve', '--no-open', '--port', '0'];
-    const server = spawn(process.execPath, command, {
-      cwd: this.folder,
-      env: this.env,
-      stdio: ['ignore', 'ignore', 'inherit'],
-    });
-    this.server = server;
-    const announcement = path.join(this.home, 'server.json');
-    while (!existsSync(announcement)) {
-      if (server.exitCode !== null || server.signalCode !== null)
-        throw new Error('The server did not start.');
-      await sleep(POLL_MS);
-    }
-    this.url = (JSON.parse(readFileSync(announcement, 'utf8')) as { url: string }).url;
+    await this.serve();
+  }
+
+  /** Returns the milliseconds from the start of the new process until it serves. */
+  async restart(): Promise<number> {
+    await this.halt();
+    const start = performance.now();
+    await this.serve();
+    return performance.now() - start;
+  }
+
+  /** The most that the server's process has held. It needs Linux. */
+  peakMegabytes(): number {
+    const status = readFileSync(`/proc/${this.server?.pid ?? 0}/status`, 'utf8');
+    return Number(/VmHWM:\s+(\d+)/.exec(status)?.[1]) / 1024;
   }
 
   async stop(): Promise<void> {
-    if (this.server?.kill('SIGTERM')) await once(this.server, 'exit');
+    await this.halt();
     rmSync(this.folder, { recursive: true, force: true });
   }
 
@@ -87,5 +88,27 @@ export class Product {
     const query = 'mutation($path: String!) { addProject(input: { path: $path }) { id path } }';
     return (await this.graphql<{ addProject: { id: string; path: string } }>(query, { path: cwd }))
       .addProject;
+  }
+
+  private async serve(): Promise<void> {
+    const command = [path.join(ROOT, 'dist/cli/main.mjs'), 'serve', '--no-open', '--port', '0'];
+    const server = spawn(process.execPath, command, {
+      cwd: this.folder,
+      env: this.env,
+      stdio: ['ignore', 'ignore', 'inherit'],
+    });
+    this.server = server;
+    const announcement = path.join(this.home, 'server.json');
+    while (!existsSync(announcement)) {
+      if (server.exitCode !== null || server.signalCode !== null)
+        throw new Error('The server did not start.');
+      await sleep(POLL_MS);
+    }
+    this.url = (JSON.parse(readFileSync(announcement, 'utf8')) as { url: string }).url;
+  }
+
+  private async halt(): Promise<void> {
+    if (this.server?.kill('SIGTERM')) await once(this.server, 'exit');
+    rmSync(path.join(this.home, 'server.json'), { force: true });
   }
 }

@@ -1,5 +1,6 @@
 import { CountersignError, MemoryIndex, type MemoryQuery, messageOf } from '@countersign/core';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
 import { Mutex } from 'async-mutex';
 import { Database } from '../platform/database/database';
 import { requireBetween } from '../platform/input';
@@ -14,7 +15,7 @@ import type { MemorySearchInput } from './memory.input';
 import { Places } from './places';
 
 /** Few enough that indexing them does not hold up other requests. */
-const CHANGES_AT_ONCE = 500;
+const CHANGES_AT_ONCE = 250;
 
 export interface MemoryHit {
   memory: MemoryEntity;
@@ -35,6 +36,7 @@ export class MemorySearchService implements OnModuleInit, OnModuleDestroy {
   constructor(
     private readonly config: ServerConfig,
     private readonly database: Database,
+    private readonly http: HttpAdapterHost,
     private readonly invalidations: Invalidations,
     private readonly log: Log,
     private readonly redaction: Redaction,
@@ -52,7 +54,8 @@ export class MemorySearchService implements OnModuleInit, OnModuleDestroy {
     this.invalidations.events.on('gap', refresh).on('invalidate', ({ kind }) => {
       if (kind === MEMORY.kind) refresh();
     });
-    refresh();
+    // Any sooner, and the load would compete with the start.
+    this.http.listen$.subscribe(refresh);
   }
 
   onModuleDestroy(): void {

@@ -40,12 +40,15 @@ export class MemoryIndex {
   private readonly bySlot: (RankedMemory | undefined)[] = [];
   private readonly slots = new Map<string, number>();
   private readonly groups = new Map<string, Set<RankedMemory>>();
+  private readonly names = new Map<string | null, string | null>();
   private readonly embeddings = new Map<RankedMemory, Embedding>();
 
   /** Adds them, or replaces those with the same ids. */
   put(memories: readonly IndexedMemory[]): void {
     const seenWords = new Map<string, string[]>();
-    for (const { text, embedding, ...memory } of memories) {
+    for (const given of memories) {
+      const { text, embedding } = given;
+      const memory = this.compact(given);
       this.remove(memory.id);
       const slot = this.bm25.add(indexTerms(text, seenWords));
       this.bySlot[slot] = memory;
@@ -80,6 +83,28 @@ export class MemoryIndex {
       this.byWords(text, new BestHits(depth, accepts)),
       this.byMeaning(embedding, new BestHits(depth, accepts)),
     ]).slice(0, limit);
+  }
+
+  /** Rows arrive with their own copies of the few names that all share, which would be most of the index's size. */
+  private compact(memory: RankedMemory): RankedMemory {
+    return {
+      id: memory.id,
+      position: memory.position,
+      projectId: this.shared(memory.projectId),
+      repositoryId: this.shared(memory.repositoryId),
+      scope: this.shared(memory.scope),
+      source: this.shared(memory.source),
+      confidence: memory.confidence,
+      domain: memory.domain,
+      validUntil: memory.validUntil,
+      conflictGroup: memory.conflictGroup,
+      sourcePriority: memory.sourcePriority,
+    };
+  }
+
+  private shared<Name extends string | null>(name: Name): Name {
+    if (!this.names.has(name)) this.names.set(name, name);
+    return this.names.get(name) as Name;
   }
 
   private byWords(text: string, best: BestHits): Hit[] {
