@@ -1,3 +1,4 @@
+import { plainText } from '../../text/plain-text';
 import type { RawRow } from './memory-row';
 
 const BULLET = /^(\s*)(?:[-*+•–]|\d{1,9}[.)])(?:\s+(?:\[[ xX]\]\s+)?(.*))?$/;
@@ -21,7 +22,9 @@ export function markdownRows(name: string, markdown: string): RawRow[] {
   let open: Item | undefined;
   let inCode = false;
   let afterBlank = false;
-  const lines = markdown.replace(HIDDEN, (hidden) => hidden.replace(/[^\n]/g, '')).split('\n');
+  // A list that was copied from a terminal or a web page.
+  const plain = plainText(markdown).replaceAll('\u00A0', ' ');
+  const lines = plain.replace(HIDDEN, (hidden) => hidden.replace(/[^\n]/g, '')).split('\n');
   for (const [index, line] of lines.entries()) {
     const content = line.trim();
     const indent = line.length - line.trimStart().length;

@@ -11,6 +11,8 @@ it.each([
     'a.md',
     '---\ntags:\n- no\n---\n# Facts\n\nProse.\n\n* one\n\n```\n- no\n```\n---\n<!--\n- no\n-->\n1. [x] two\n',
   ],
+  ['a.json', '// By hand\n["one", "two"]'],
+  ['a.md', '\u001b[32m- one\u001b[0m\n- two'],
   ['Standard input', '```json\n["one", "two"]\n```'],
   ['Standard input', '•\u00A0one\n•\ttwo'],
 ])('reads %s: %j', (name, content) => {

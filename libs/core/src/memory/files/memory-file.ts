@@ -37,10 +37,11 @@ export function renderMemoryFile(memories: readonly ExportedMemory[], format: Me
 }
 
 function rawRows(name: string, text: string): RawRow[] {
-  const looksLikeJson = /^\s*(?:\{|"|\[\s*[{"'\]])/.test(text);
   if (/\.(?:md|markdown)$/i.test(name)) return markdownRows(name, text);
-  if (isJsonLines(text)) return jsonLinesRows(name, text);
-  if (/\.(?:jsonl|ndjson)$/i.test(name) && !text.trimStart().startsWith('['))
-    return jsonLinesRows(name, text);
-  return looksLikeJson || /\.json$/i.test(name) ? jsonRows(name, text) : markdownRows(name, text);
+  // No JSON string spans lines, so a line that starts like a comment is one.
+  const json = text.replace(/^[ \t]*\/\/.*/gm, '');
+  const isNamedLines = /\.(?:jsonl|ndjson)$/i.test(name) && !json.trimStart().startsWith('[');
+  if (isNamedLines || isJsonLines(json)) return jsonLinesRows(name, json);
+  const isJson = /\.json$/i.test(name) || /^\s*(?:\{|\[\s*[{"'\]])/.test(json);
+  return isJson ? jsonRows(name, json) : markdownRows(name, text);
 }
