@@ -9,6 +9,7 @@ import { Journal } from '../platform/journal/journal';
 import { Redaction } from '../platform/redaction';
 import { ProjectsService } from '../projects/projects.service';
 import { StoresService } from '../projects/stores.service';
+import { SessionsService } from '../sessions/sessions.service';
 import { OutputService } from '../validations/output.service';
 import { ValidationEntity } from '../validations/validation.entity';
 import { VALIDATION_FINISHED, ValidationsService } from '../validations/validations.service';
@@ -19,9 +20,9 @@ const FINDINGS_COMPARED = 1000;
 
 const finishedSchema = z.object({ validationId: z.string() });
 const reviewedSchema = z.object({
-  projectId: z.string(),
-  sessionId: z.string().nullable().default(null),
-  findings: z.array(z.string()).default([]),
+  sessionId: z.string(),
+  verdict: z.string(),
+  findings: z.array(z.string()),
 });
 
 /** Turns outcomes into memories of low confidence, for a person to promote or dismiss. */
@@ -34,6 +35,7 @@ export class Observer implements OnModuleInit {
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
     private readonly stores: StoresService,
+    private readonly sessions: SessionsService,
     private readonly validations: ValidationsService,
     private readonly output: OutputService,
     private readonly sessionMemories: SessionMemoriesService,
@@ -75,20 +77,31 @@ export class Observer implements OnModuleInit {
   }
 
   /** Only the second time counts, so that a memory which a person dismissed does not come back. */
-  private async observeFindings({ findings, ...origin }: z.output<typeof reviewedSchema>): Promise<void> {
+  private async observeFindings({
+    sessionId,
+    verdict,
+    findings,
+  }: z.output<typeof reviewedSchema>): Promise<void> {
+    // What QA notes as it passes a chunk is mostly praise.
+    if (verdict === 'PASS') return;
+    const { projectId } = await this.sessions.get(sessionId);
     const earlier = await this.database.query<{ terms: string[] }>(
       'SELECT term_digests AS terms FROM memory_findings WHERE project_id = $1 ORDER BY position DESC LIMIT $2',
-      [origin.projectId, FINDINGS_COMPARED],
+      [projectId, FINDINGS_COMPARED],
     );
     for (const finding of new Set(this.redaction.json(findings))) {
       // Digests, because these rows outlive the memory.
       const terms = queryTerms(finding).map((term) => digest(term).slice(0, 8));
       await this.database.query('INSERT INTO memory_findings (project_id, term_digests) VALUES ($1, $2)', [
-        origin.projectId,
+        projectId,
         terms,
       ]);
       const times = earlier.filter((other) => isSameFinding(terms, other.terms)).length + 1;
-      if (times === 2) await this.sessionMemories.captureIfFit(origin, observedFinding(finding, new Date()));
+      if (times === 2)
+        await this.sessionMemories.captureIfFit(
+          { projectId, sessionId },
+          observedFinding(finding, new Date()),
+        );
     }
   }
 }
