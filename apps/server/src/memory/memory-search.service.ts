@@ -102,11 +102,13 @@ export class MemorySearchService implements OnModuleInit, OnModuleDestroy {
 
   private catchUp(): Promise<void> {
     return this.updating.runExclusive(async () => {
+      // Not kept any longer, because it would keep the words of forgotten memories.
+      const seenWords = new Map<string, string[]>();
       while (!this.stopped) {
         const changes = await this.store.changesSince(this.revision, CHANGES_AT_ONCE);
         if (!changes) return;
         for (const id of changes.deletedIds) this.index.remove(id);
-        this.index.put(changes.saved);
+        this.index.put(changes.saved, seenWords);
         this.revision = changes.revision;
         if (changes.saved.length + changes.deletedIds.length < CHANGES_AT_ONCE) return;
       }

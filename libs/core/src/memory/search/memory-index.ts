@@ -43,9 +43,8 @@ export class MemoryIndex {
   private readonly names = new Map<string | null, string | null>();
   private readonly embeddings = new Map<RankedMemory, Embedding>();
 
-  /** Adds them, or replaces those with the same ids. */
-  put(memories: readonly IndexedMemory[]): void {
-    const seenWords = new Map<string, string[]>();
+  /** Adds them, or replaces those with the same ids. The batches of one load are quicker with one `seenWords`. */
+  put(memories: readonly IndexedMemory[], seenWords = new Map<string, string[]>()): void {
     for (const given of memories) {
       const { text, embedding } = given;
       const memory = this.compact(given);
