@@ -27,7 +27,7 @@ const statementSchema = z.object({
 });
 
 /** An in-toto statement about one landed commit. */
-export type Statement = z.infer<typeof statementSchema>;
+export type ReceiptStatement = z.infer<typeof statementSchema>;
 
 export interface Landed {
   commit: string;
@@ -39,8 +39,8 @@ export type ReceiptStatus = 'VERIFIED' | 'NO_RECEIPT' | 'BAD_SIGNATURE' | 'CHANG
 export function statementFor(
   branch: string,
   { commit, tree }: Landed,
-  predicate: Statement['predicate'],
-): Statement {
+  predicate: ReceiptStatement['predicate'],
+): ReceiptStatement {
   return {
     _type: STATEMENT_TYPE,
     subject: [{ name: branch, digest: { gitCommit: commit, gitTree: tree } }],
@@ -49,13 +49,13 @@ export function statementFor(
   };
 }
 
-export function asStatement(value: unknown): Statement | null {
+export function asStatement(value: unknown): ReceiptStatement | null {
   return statementSchema.safeParse(value).data ?? null;
 }
 
 /** Whether a statement with a good signature is about this commit. Git can copy a note to a rewritten one. */
 export function matchStatement(
-  { subject: [{ digest }] }: Statement,
+  { subject: [{ digest }] }: ReceiptStatement,
   { commit, tree }: Landed,
 ): ReceiptStatus {
   if (digest.gitTree !== tree) return 'CHANGED_TREE';

@@ -1,5 +1,5 @@
 import { createHash, createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
-import { asStatement, type Statement } from '@countersign/core';
+import { asStatement, type ReceiptStatement } from '@countersign/core';
 import { z } from 'zod';
 
 const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
@@ -11,7 +11,7 @@ const envelopeSchema = z.object({
 });
 
 /** A DSSE envelope, as one line of JSON. */
-export function sealEnvelope(statement: Statement, privateKey: KeyObject): string {
+export function sealEnvelope(statement: ReceiptStatement, privateKey: KeyObject): string {
   const payload = Buffer.from(JSON.stringify(statement));
   const keyid = createHash('sha256')
     .update(createPublicKey(privateKey).export({ type: 'spki', format: 'der' }))
@@ -25,7 +25,7 @@ export function sealEnvelope(statement: Statement, privateKey: KeyObject): strin
 }
 
 /** The statement, if one of the keys signed it. */
-export function openEnvelope(text: string, trusted: readonly KeyObject[]): Statement | null {
+export function openEnvelope(text: string, trusted: readonly KeyObject[]): ReceiptStatement | null {
   const envelope = envelopeSchema.safeParse(jsonOrNull(text)).data;
   if (!envelope) return null;
   const payload = Buffer.from(envelope.payload, 'base64');

@@ -6,7 +6,7 @@ import {
   matchStatement,
   messageOf,
   type ReceiptStatus,
-  type Statement,
+  type ReceiptStatement,
 } from '@countersign/core';
 import {
   DataFolder,
@@ -24,7 +24,7 @@ export interface CheckedCommit {
   sessionId: string | null;
   status: ReceiptStatus;
   /** Set when the signature is good. */
-  statement: Statement | null;
+  statement: ReceiptStatement | null;
 }
 
 /** Needs the clone and a key, and no server. */
