@@ -36,6 +36,8 @@ export interface Assessment {
   checks: RequiredCheck[];
 }
 
+type FlagSource = (session: SessionEntity, assessment: Assessment) => Promise<Flag[]>;
+
 export function asRequired(check: CheckDefinition, { config }: Rules): RequiredCheck {
   return { ...check, kind: 'CHECK', fingerprint: digest(check.command, config.setup, ...config.copy) };
 }
@@ -48,6 +50,7 @@ export function hooksFingerprint(hooks: HookSet, session: SessionEntity): string
 @Injectable()
 export class AssessmentsService {
   private readonly secretsByDiff = new Memo<SecretFinding[]>(2000);
+  private readonly flagSources: FlagSource[] = [];
 
   constructor(
     private readonly projects: ProjectsService,
@@ -72,8 +75,16 @@ export class AssessmentsService {
     return { project, rules, diff, checks: hooks ? [hooksCheck(hooks, session), ...checks] : checks };
   }
 
-  flags({ project, rules, diff }: Assessment): Promise<Flag[]> {
-    return Promise.resolve(ruleFlags(pathsOf(diff, project), rules.config.protected));
+  /** Call it in `onModuleInit`. A source is asked each time that the gate is, perhaps in a transaction. */
+  addFlagSource(source: FlagSource): void {
+    this.flagSources.push(source);
+  }
+
+  async flags(session: SessionEntity, assessment: Assessment): Promise<Flag[]> {
+    const { project, rules, diff } = assessment;
+    const flags = ruleFlags(pathsOf(diff, project), rules.config.protected);
+    for (const source of this.flagSources) flags.push(...(await source(session, assessment)));
+    return flags;
   }
 
   secrets({ diff: { store, fromTree, toTree } }: Assessment): Promise<SecretFinding[]> {

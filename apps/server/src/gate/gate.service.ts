@@ -60,7 +60,7 @@ export class GateService {
       conflicts: session.conflicts.map((conflict) => conflict.path),
       oversized: session.oversized,
       secrets: await this.assessments.secrets(assessment),
-      flags: await this.assessments.flags(assessment),
+      flags: await this.assessments.flags(session, assessment),
       review: await this.reviews.covering(session.id, session),
       obstacle: session.obstacle,
     };

@@ -5,6 +5,7 @@ export { parseProjectConfig, type ProjectConfig } from './project/project-config
 export { renderProjectConfig } from './project/render-project-config';
 export { requiredChecks } from './project/required-checks';
 export { isSetupInput } from './project/setup-inputs';
+export { isTestFile } from './project/test-files';
 export { editSettings, restoreMaskedLines, type SettingsEdit } from './settings/edit-settings';
 export * from './settings/agent-presets';
 export { agentEnvironment } from './settings/agents';
