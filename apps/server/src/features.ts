@@ -1,8 +1,10 @@
 import { AgentTokensModule } from './agent-tokens/agent-tokens.module';
 import { ApprovalsModule } from './approvals/approvals.module';
 import { AssessmentsModule } from './assessments/assessments.module';
+import { AutopilotModule } from './autopilot/autopilot.module';
 import { CheckpointsModule } from './checkpoints/checkpoints.module';
 import { ConversationsModule } from './conversations/conversations.module';
+import { DebtModule } from './debt/debt.module';
 import { DiffsModule } from './diffs/diffs.module';
 import { GateModule } from './gate/gate.module';
 import { LandingModule } from './landing/landing.module';
@@ -16,12 +18,14 @@ import { QuestionsModule } from './questions/questions.module';
 import { ReceiptsModule } from './receipts/receipts.module';
 import { ReviewsModule } from './reviews/reviews.module';
 import { RunsModule } from './runs/runs.module';
+import { RolesModule } from './roles/roles.module';
 import { SandboxModule } from './sandbox/sandbox.module';
 import { SessionsModule } from './sessions/sessions.module';
 import { ToolsModule } from './tools/tools.module';
 import { SettingsModule } from './settings/settings.module';
 import { UndoModule } from './undo/undo.module';
 import { ValidationsModule } from './validations/validations.module';
+import { WorkPackagesModule } from './work-packages/work-packages.module';
 
 /** A feature imports only features above it, and hears from those below it through the journal. */
 export const FEATURES = [
@@ -49,4 +53,8 @@ export const FEATURES = [
   ReceiptsModule,
   UndoModule,
   MemoryModule,
+  RolesModule,
+  DebtModule,
+  WorkPackagesModule,
+  AutopilotModule,
 ];

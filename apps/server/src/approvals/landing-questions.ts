@@ -83,6 +83,7 @@ function questionFor(
   ];
   return {
     sessionId: session.id,
+    workPackageId: session.workPackageId,
     kind: 'APPROVAL',
     topic: LANDING_TOPIC,
     subject: `${contentOf(session)} ${digest(...toWaive.flatMap(({ code, subject }) => [code, subject]))}`,

@@ -65,9 +65,10 @@ export class AssessmentsService {
     if (rules.fault) return { project, rules, diff, checks: [] };
 
     const changedPaths = pathsOf(diff, project).map(({ projectPath }) => projectPath);
-    const checks = requiredChecks(rules.config, { changedPaths, changeType: session.changeType }).map(
-      (check) => asRequired(check, rules),
-    );
+    const required = requiredChecks(rules.config, { changedPaths, changeType: session.changeType });
+    const checks = rules.config.checks
+      .filter((check) => required.includes(check) || session.extraChecks?.includes(check.name))
+      .map((check) => asRequired(check, rules));
     const repository = Repository.at(project.root);
     const hooks =
       diff.files.length > 0 &&

@@ -92,7 +92,8 @@ export class Lander {
     const repository = Repository.at(project.root);
     const fromHooks = checks.find((check) => check.kind === 'HOOKS')?.validation?.commitMessage;
     const message = withSessionTrailer(fromHooks ?? session.commitMessage, session.id);
-    const to = await repository.createCommit({ store, tree, parents: [from], message });
+    const parents = session.mergeHead === null ? [from] : [from, session.mergeHead];
+    const to = await repository.createCommit({ store, tree, parents, message });
 
     await this.landings.withLock(landing, async (present) => {
       // Signing can take long, so the last word is spoken under the lock, on the very tree of the commit.

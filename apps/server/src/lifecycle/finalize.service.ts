@@ -82,7 +82,7 @@ export class FinalizeService {
     const commit = await repository.createCommit({
       store,
       tree: session.tree,
-      parents: [session.baseCommit],
+      parents: session.mergeHead === null ? [session.baseCommit] : [session.baseCommit, session.mergeHead],
       message,
     });
     const present = await repository.head(branch).catch(() => null);

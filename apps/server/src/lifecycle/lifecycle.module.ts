@@ -24,6 +24,6 @@ import { StartService } from './start.service';
     ValidationsModule,
   ],
   providers: [ExecService, FinalizeService, LifecycleResolver, NarrativeService, SessionLogJob, StartService],
-  exports: [StartService],
+  exports: [FinalizeService, StartService],
 })
 export class LifecycleModule {}

@@ -19,6 +19,8 @@ import type { StartSessionInput } from './lifecycle.input';
 export interface StartOptions {
   /** Default: the project's. The rules come from the project's target branch either way. */
   targetBranch?: string;
+  /** Begins with a branch's work, to land it as a merge. `baseCommit` is where that branch left the target. */
+  merging?: { head: string; baseCommit: string };
   /** More to write in the session's first transaction. */
   alongside?: (session: SessionEntity) => Promise<unknown>;
 }
@@ -39,13 +41,15 @@ export class StartService {
     const request = this.clean(input);
     const project = await this.projects.get(input.projectId);
     const targetBranch = options.targetBranch ?? project.targetBranch;
-    const commit = await this.stores.branchHead(project, targetBranch);
+    const baseCommit = options.merging?.baseCommit ?? (await this.stores.branchHead(project, targetBranch));
+    const commit = options.merging?.head ?? baseCommit;
     const store = await this.stores.of(project);
     const tree = await store.treeOf(commit);
+    const baseTree = options.merging ? await store.treeOf(baseCommit) : tree;
     const [id, checkpointId] = [randomUUID(), randomUUID()];
     await store.keep(checkpointRef(id), commit);
 
-    const content = { commit, tree, baseCommit: commit, baseTree: tree, conflicts: [] };
+    const content = { commit, tree, baseCommit, baseTree, conflicts: [] };
     await this.database.transaction(async () => {
       const session = await insertRecord(this.database.repository(SessionEntity), {
         ...request,
@@ -54,6 +58,7 @@ export class StartService {
         checkpointId,
         projectId: project.id,
         targetBranch,
+        mergeHead: options.merging?.head ?? null,
         status: 'OPEN',
         startedBy: currentActor().name,
         commitMessage: defaultCommitMessage(request.prompt, request.description),
@@ -67,12 +72,12 @@ export class StartService {
         sessionId: id,
         number: 1,
         kind: 'START',
-        description: `${targetBranch} at ${commit.slice(0, 8)}`,
+        description: `${options.merging ? 'The branch to merge' : targetBranch} at ${commit.slice(0, 8)}`,
       });
       await this.sessions.record(id, {
         type: 'session.started',
         summary: `Started from ${targetBranch}: ${titleOf(request.prompt)}`,
-        data: { ...request, checkpointId, baseCommit: commit, tree },
+        data: { ...request, checkpointId, baseCommit, tree },
       });
       await this.setup.run(id);
       await options.alongside?.(session);

@@ -7,6 +7,7 @@ import { Conversations1798195200000 } from './1798195200000-conversations';
 import { Runs1798195871000 } from './1798195871000-runs';
 import { Undos1798196000000 } from './1798196000000-undos';
 import { Memory1798195751000 } from './1798195751000-memory';
+import { WorkPackages1798196662000 } from './1798196662000-work-packages';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -19,4 +20,5 @@ export const MIGRATIONS: Migration[] = [
   Runs1798195871000,
   Undos1798196000000,
   Memory1798195751000,
+  WorkPackages1798196662000,
 ];

@@ -36,6 +36,18 @@ export class SessionEntity extends RecordEntity {
   @Column('text', { nullable: true })
   driver!: string | null;
 
+  /** Set on a chunk's session and on a package's final review. */
+  @Column('uuid', { nullable: true })
+  workPackageId!: string | null;
+
+  /** Checks that it needs besides those that the rules ask for. */
+  @Column('text', { array: true, nullable: true })
+  extraChecks!: string[] | null;
+
+  /** The head of the branch that it brings in. It lands as a merge commit, with this as second parent. */
+  @Column('text', { nullable: true })
+  mergeHead!: string | null;
+
   /** Without the session's trailer, which is added on landing. */
   @Column('text')
   commitMessage!: string;

@@ -1,0 +1,139 @@
+import { CountersignError, plural, statusInWords, type FinalReviewFacts } from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { MergesService } from '../checkpoints/merges.service';
+import { GateService, type Standing } from '../gate/gate.service';
+import { LandingsService } from '../landing/landings.service';
+import { StartService } from '../lifecycle/start.service';
+import { digest } from '../platform/digest';
+import { ProjectsService } from '../projects/projects.service';
+import { StoresService } from '../projects/stores.service';
+import type { QuestionEntity } from '../questions/question.entity';
+import type { NewQuestion } from '../questions/questions.service';
+import { ReviewsService } from '../reviews/reviews.service';
+import type { SessionEntity } from '../sessions/session.entity';
+import { SessionsService } from '../sessions/sessions.service';
+import { ChecksService } from '../validations/checks.service';
+import { AUTOPILOT } from '../work-packages/controls.service';
+import type { ChunkEntity, WorkPackageEntity } from '../work-packages/work-package.entity';
+import { WorkPackagesService } from '../work-packages/work-packages.service';
+import { branchOf } from './package-sessions';
+import type { Snapshot } from './snapshots';
+
+/** The final review is an ordinary session on the real target, which begins with the package's branch. */
+@Injectable()
+export class FinalReviews {
+  constructor(
+    private readonly projects: ProjectsService,
+    private readonly stores: StoresService,
+    private readonly sessions: SessionsService,
+    private readonly merges: MergesService,
+    private readonly checks: ChecksService,
+    private readonly reviews: ReviewsService,
+    private readonly gate: GateService,
+    private readonly landings: LandingsService,
+    private readonly starts: StartService,
+    private readonly packages: WorkPackagesService,
+  ) {}
+
+  async open(snapshot: Snapshot, chunks: readonly ChunkEntity[]): Promise<void> {
+    const { id: workPackageId, projectId, settings } = snapshot.workPackage;
+    const { branch, baseCommit } = branchOf(snapshot.workPackage);
+    const head = await this.stores.branchHead(await this.projects.get(projectId), branch);
+    const done = chunks.filter(({ status }) => status === 'DONE').map(({ definition }) => definition);
+    const description = [`Merges ${branch}:`, ...done.map(({ key, goal }) => `- ${key}: ${goal}`)].join('\n');
+    await this.starts.start(
+      { projectId, prompt: settings.title, description },
+      {
+        merging: { head, baseCommit },
+        alongside: (session) =>
+          snapshot.commit(async (workPackage) => {
+            const extraChecks = [...new Set(done.flatMap(({ checks }) => checks))];
+            await this.sessions.update(session, { workPackageId, extraChecks });
+            await this.sessions.setDriver(session.id, AUTOPILOT);
+            await this.packages.change(
+              workPackage,
+              { reviewSessionId: session.id },
+              {
+                type: 'package.review_opened',
+                summary: 'Opened the final review.',
+                data: { sessionId: session.id, head },
+              },
+            );
+          }),
+      },
+    );
+  }
+
+  /** With the target merged in, so that the person sees what would land. */
+  async check(workPackage: WorkPackageEntity): Promise<void> {
+    const { id, conflicts } = await this.merges.mergeTarget(idOf(workPackage));
+    if (conflicts.length === 0) await this.checks.run({ sessionId: id, force: false });
+  }
+
+  async factsOf({ reviewSessionId }: WorkPackageEntity): Promise<FinalReviewFacts | null> {
+    if (reviewSessionId === null) return null;
+    const session = await this.sessions.get(reviewSessionId);
+    const standing = await this.gate.evaluate(session);
+    const { review } = standing.evidence;
+    return {
+      status: session.status,
+      nextStep: standing.gate.nextStep,
+      content: contentOf(session, standing),
+      request: review?.decision === 'CHANGES_REQUESTED' ? (review.reason ?? '') : null,
+    };
+  }
+
+  /** What a close_commit question shows. */
+  async describe(
+    workPackage: WorkPackageEntity,
+  ): Promise<Pick<NewQuestion, 'sessionId' | 'kind' | 'details' | 'needsComment'>> {
+    const session = await this.sessions.get(idOf(workPackage));
+    const { gate, evidence } = await this.gate.evaluate(session);
+    const toWaive = gate.blockers.filter(({ waivable }) => waivable);
+    const details = [
+      `${plural(evidence.changedFileCount, 'file')} for ${session.targetBranch}, as tree ${session.tree.slice(0, 8)}.`,
+      ...evidence.checks.map(({ name, status }) => `${name}: ${statusInWords(status ?? 'not run')}`),
+      ...toWaive.map(({ message }) => `Approving accepts this: ${message}`),
+    ];
+    return {
+      sessionId: session.id,
+      kind: 'APPROVAL',
+      details: details.join('\n'),
+      needsComment: toWaive.length > 0 ? ['approve'] : [],
+    };
+  }
+
+  /** For an approved close_commit question. Call it under the package's lock. */
+  land(workPackage: WorkPackageEntity, { subject, comment }: QuestionEntity): Promise<void> {
+    return this.sessions.withLock(idOf(workPackage), async (session) => {
+      const standing = await this.gate.evaluate(session);
+      if (contentOf(session, standing) !== subject) stale();
+      const { waived, blockers } = standing.gate;
+      const waivers = [...waived, ...blockers.filter(({ waivable }) => waivable)];
+      await this.reviews.record(
+        session,
+        'APPROVED',
+        comment,
+        waivers.map((one) => ({ code: one.code, subject: one.subject })),
+      );
+      await this.landings.enqueue(session);
+    });
+  }
+}
+
+function idOf({ reviewSessionId }: WorkPackageEntity): string {
+  return reviewSessionId ?? stale();
+}
+
+function stale(): never {
+  const message =
+    'The final review has changed since you were asked. See what waits now with `countersign question list`.';
+  throw new CountersignError('STALE', message);
+}
+
+function contentOf({ baseCommit, tree }: SessionEntity, { gate }: Standing): string {
+  const toWaive = gate.blockers
+    .filter(({ waivable }) => waivable)
+    .flatMap(({ code, subject }) => [code, subject]);
+  return `${baseCommit} ${tree} ${digest(...toWaive)}`;
+}

@@ -1,0 +1,167 @@
+import {
+  nextPackageMove,
+  onHold,
+  plural,
+  type PackageFacts,
+  type PackageMove,
+  type Rest,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { DebtService } from '../debt/debt.service';
+import { Redaction } from '../platform/redaction';
+import { SessionsService } from '../sessions/sessions.service';
+import { ChunksService } from '../work-packages/chunks.service';
+import { AUTOPILOT } from '../work-packages/controls.service';
+import { DefinitionsService } from '../work-packages/definitions.service';
+import type { ChunkEntity, WorkPackageEntity } from '../work-packages/work-package.entity';
+import { WorkPackagesService } from '../work-packages/work-packages.service';
+import { handoff } from './chunk-runner';
+import { FinalReviews } from './final-reviews';
+import { PackageSessions } from './package-sessions';
+import type { Snapshot } from './snapshots';
+import { StopQuestions } from './stop-questions';
+
+/** Carries out a package's next move, once none of its chunks has one. */
+@Injectable()
+export class PackageRunner {
+  constructor(
+    private readonly redaction: Redaction,
+    private readonly sessions: SessionsService,
+    private readonly debt: DebtService,
+    private readonly packages: WorkPackagesService,
+    private readonly chunks: ChunksService,
+    private readonly definitions: DefinitionsService,
+    private readonly packageSessions: PackageSessions,
+    private readonly reviews: FinalReviews,
+    private readonly stops: StopQuestions,
+  ) {}
+
+  /** Says whether there may be more to do. */
+  async step(snapshot: Snapshot, chunks: ChunkEntity[]): Promise<boolean> {
+    const next = nextPackageMove(await this.factsOf(snapshot, chunks));
+    switch (next.move) {
+      case 'START':
+        await this.packageSessions.startChunk(
+          snapshot,
+          await this.chunks.get(snapshot.workPackage.id, next.key),
+        );
+        break;
+      case 'HOLD':
+        await snapshot.commit(async (workPackage) => {
+          const chunk = await this.chunks.get(workPackage.id, next.key);
+          await this.chunks.change(workPackage, chunk, onHold(next.hold), handoff(next.hold.summary));
+        });
+        break;
+      case 'OPEN_REVIEW':
+        await this.reviews.open(snapshot, chunks);
+        break;
+      case 'CHECK_REVIEW':
+        await this.reviews.check(snapshot.workPackage);
+        break;
+      case 'REOPEN':
+        await snapshot.commit((workPackage) => this.reopen(workPackage, next));
+        break;
+      case 'COMPLETE':
+        await snapshot.commit((workPackage) => this.complete(workPackage));
+        break;
+      case 'REST':
+        await snapshot.commit((workPackage) => this.rest(workPackage, next, chunks));
+    }
+    return next.move !== 'REST';
+  }
+
+  stopForFault(snapshot: Snapshot, message: string): Promise<void> {
+    const fault = this.redaction.text(message);
+    return snapshot.commit((workPackage) =>
+      this.packages.change(workPackage, { fault }, { type: 'package.faulted', summary: fault }),
+    );
+  }
+
+  private async factsOf({ workPackage, exhausted }: Snapshot, chunks: ChunkEntity[]): Promise<PackageFacts> {
+    const { status, settings, passedStops, paused, finishing, closeRequested, declined, fault } = workPackage;
+    const blockingDebt = (await this.debt.concerning(workPackage))
+      .filter((debt) => debt.blocking && (debt.status === 'OPEN' || debt.status === 'SCHEDULED'))
+      .map(({ id, text }) => ({
+        id,
+        text,
+        hasChunk: chunks.some(
+          (chunk) => chunk.debtId === id && chunk.status !== 'CANCELLED' && chunk.status !== 'DONE',
+        ),
+      }));
+    const review = await this.reviews.factsOf(workPackage);
+    return {
+      status,
+      settings,
+      passedStops,
+      paused,
+      finishing,
+      closeRequested,
+      declined,
+      fault,
+      chunks,
+      exhausted,
+      blockingDebt,
+      review,
+    };
+  }
+
+  private async rest(
+    workPackage: WorkPackageEntity,
+    { status, stops, reason }: Rest,
+    chunks: ChunkEntity[],
+  ): Promise<void> {
+    const { reviewSessionId, closeRequested } = workPackage;
+    if (status !== workPackage.status || reason !== workPackage.stopReason) {
+      const done = plural(chunks.filter((chunk) => chunk.status === 'DONE').length, 'chunk');
+      const events = {
+        ACTIVE: { type: 'package.active', summary: `Autopilot is at work. ${reason ?? ''}`.trim() },
+        WAITING: { type: 'package.stopped', summary: `Autopilot stopped. ${reason ?? ''}` },
+        IN_REVIEW: {
+          type: 'package.finished',
+          summary: `Autopilot finished with ${done} done. The final review is yours.`,
+        },
+      };
+      const data = { reason, sessionId: reviewSessionId };
+      await this.packages.change(workPackage, { status, stopReason: reason }, { ...events[status], data });
+    }
+    // With no driver, the session asks its own landing question. A close_commit question takes its place.
+    if (reviewSessionId !== null)
+      await this.sessions.setDriver(
+        reviewSessionId,
+        status === 'IN_REVIEW' && !closeRequested ? null : AUTOPILOT,
+      );
+    await this.stops.sync(workPackage, stops);
+  }
+
+  private async reopen(
+    workPackage: WorkPackageEntity,
+    { request, declined }: PackageMove & { move: 'REOPEN' },
+  ): Promise<void> {
+    await this.packages.change(
+      workPackage,
+      { status: 'ACTIVE', stopReason: null, reviewSessionId: null, closeRequested: false, declined },
+      {
+        type: 'package.reopened',
+        summary: declined ?? 'There is more to do, so the final review is put off.',
+      },
+    );
+    if (request !== null) await this.definitions.addRequest(workPackage, request);
+  }
+
+  private async complete(workPackage: WorkPackageEntity): Promise<void> {
+    const summary = 'It has landed, and is archived.';
+    if (workPackage.status !== 'IN_REVIEW')
+      await this.packages.change(
+        workPackage,
+        { status: 'IN_REVIEW' },
+        { type: 'package.in_review', summary: 'Its final review has landed.' },
+      );
+    await this.packages.change(
+      workPackage,
+      { status: 'COMPLETED', stopReason: null },
+      { type: 'package.completed', summary },
+    );
+    await this.chunks.cancelRemaining(workPackage, 'The package landed without it.');
+    await this.stops.sync(workPackage, []);
+  }
+}

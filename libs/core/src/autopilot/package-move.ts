@@ -1,0 +1,172 @@
+import type { NextStep } from '../sessions/gate';
+import type { SessionStatus } from '../sessions/statuses';
+import { listOf } from '../text';
+import type { ChunkDefinition, PackageSettings } from './definition';
+import { holdFor, type Hold } from './holds';
+import { isAtWork, isClosed, type ChunkOrigin, type ChunkStatus, type WorkPackageStatus } from './statuses';
+import type { Stop } from './stops';
+
+export interface QueuedChunk {
+  definition: Pick<ChunkDefinition, 'key' | 'milestone' | 'dependsOn'>;
+  status: ChunkStatus;
+  origin: ChunkOrigin;
+}
+
+export interface FinalReviewFacts {
+  status: SessionStatus;
+  nextStep: NextStep;
+  /** Names its base, its tree and the blockers that an approval would waive. */
+  content: string;
+  /** Set while changes are requested, and empty when no reason was given. */
+  request: string | null;
+}
+
+/** What people and faults have set on a package. */
+export interface PackageControls {
+  passedStops: string[];
+  paused: boolean;
+  /** No more chunks start: what is done goes to the final review. */
+  finishing: boolean;
+  /** The operator wrote "commit this". */
+  closeRequested: boolean;
+  /** Why the last final review came to nothing. */
+  declined: string | null;
+  fault: string | null;
+}
+
+export interface PackageFacts extends PackageControls {
+  status: WorkPackageStatus;
+  settings: Pick<PackageSettings, 'stopAfter' | 'maxParallel'>;
+  chunks: readonly QueuedChunk[];
+  /** Which budget is used up. */
+  exhausted: string | null;
+  /** `hasChunk`: a chunk of this package is to mend it. */
+  blockingDebt: readonly { id: string; text: string; hasChunk: boolean }[];
+  review: FinalReviewFacts | null;
+}
+
+export interface Rest {
+  move: 'REST';
+  status: 'ACTIVE' | 'WAITING' | 'IN_REVIEW';
+  stops: Stop[];
+  /** Why it is not running. */
+  reason: string | null;
+}
+
+export type PackageMove =
+  | { move: 'START'; key: string }
+  | { move: 'HOLD'; key: string; hold: Hold }
+  | { move: 'OPEN_REVIEW' | 'CHECK_REVIEW' | 'COMPLETE' }
+  /** Ends the final review. `request` becomes a chunk. */
+  | { move: 'REOPEN'; request: string | null; declined: string | null }
+  | Rest;
+
+/** What a live package does once none of its chunks can move. */
+export function nextPackageMove(facts: PackageFacts): PackageMove {
+  if (facts.review?.status === 'LANDED' || facts.review?.status === 'REVERTED') return { move: 'COMPLETE' };
+  if (facts.fault !== null)
+    return rest('WAITING', [{ kind: 'FAULT', subject: facts.fault, reason: facts.fault }]);
+  if (facts.review) return reviewMove(facts, facts.review);
+  if (facts.paused) return { ...rest('WAITING', []), reason: 'It is paused.' };
+
+  const { chunks, finishing, exhausted } = facts;
+  const stops = queueStops(facts);
+  const move = finishing || exhausted !== null ? null : queueMove(facts, stops);
+  if (move) return move;
+  if (chunks.some(isAtWork) && exhausted === null) return rest('ACTIVE', stops);
+  if (stops.length > 0) return rest('WAITING', stops);
+  if (finishing || chunks.every(isClosed)) return closingMove(facts);
+  const blocked = chunks.filter(({ status }) => status === 'BLOCKED').map(({ definition }) => definition.key);
+  return { ...rest('WAITING', []), reason: `A person must decide on ${listOf(blocked)}.` };
+}
+
+function queueStops({
+  chunks,
+  settings,
+  passedStops,
+  finishing,
+  exhausted,
+  blockingDebt,
+}: PackageFacts): Stop[] {
+  const isReached = (name: string): boolean => {
+    const own = chunks.filter(({ definition }) => definition.key === name || definition.milestone === name);
+    return own.every(isClosed);
+  };
+  const hasBacklog = !finishing && chunks.some(({ status }) => status === 'BACKLOG');
+  // With nothing left to start, the final review is the stop.
+  const chosen = hasBacklog
+    ? settings.stopAfter.filter((name) => !passedStops.includes(name) && isReached(name))
+    : [];
+  const stops: Stop[] = blockingDebt
+    .filter(({ hasChunk }) => !hasChunk || finishing)
+    .map(({ id, text }) => ({ kind: 'DEBT', subject: id, reason: `Blocking debt holds the queue: ${text}` }));
+  if (chosen.length > 0) {
+    const reason = `It has reached the stop after ${listOf(chosen)}.`;
+    stops.push({ kind: 'CHOSEN_STOP', subject: JSON.stringify(chosen), reason });
+  }
+  if (exhausted !== null && (hasBacklog || chunks.some(isAtWork))) {
+    stops.push({ kind: 'BUDGET', subject: '', reason: `Its budget is used up: ${exhausted}.` });
+  }
+  return stops;
+}
+
+function queueMove(
+  { chunks, settings, blockingDebt }: PackageFacts,
+  stops: readonly Stop[],
+): PackageMove | null {
+  const statusOf = new Map(chunks.map(({ definition, status }) => [definition.key, status]));
+  const backlog = chunks.filter(({ status }) => status === 'BACKLOG');
+  for (const { definition } of backlog) {
+    const skipped = definition.dependsOn.filter((key) => statusOf.get(key) === 'CANCELLED');
+    if (skipped.length === 0) continue;
+    const summary = `It depends on ${listOf(skipped)}, which was skipped. A retry starts it all the same.`;
+    return { move: 'HOLD', key: definition.key, hold: holdFor('DEPENDENCY_SKIPPED', summary) };
+  }
+  const ready = backlog.filter(({ definition }) =>
+    definition.dependsOn.every((key) => statusOf.get(key) === 'DONE'),
+  );
+  const hasRoom =
+    chunks.filter(isAtWork).length < settings.maxParallel &&
+    !stops.some(({ kind }) => kind === 'CHOSEN_STOP');
+  const next =
+    ready.find(({ origin }) => origin === 'EMERGENCY') ??
+    ready.find(({ origin }) => hasRoom && (blockingDebt.length === 0 || origin === 'DEBT'));
+  return next ? { move: 'START', key: next.definition.key } : null;
+}
+
+function closingMove({ chunks, declined }: PackageFacts): PackageMove {
+  const reason = chunks.some(({ status }) => status === 'DONE')
+    ? declined
+    : 'No chunk is done, so there is nothing to review.';
+  return reason === null
+    ? { move: 'OPEN_REVIEW' }
+    : rest('WAITING', [{ kind: 'NO_REVIEW', subject: reason, reason }]);
+}
+
+function reviewMove(
+  facts: PackageFacts,
+  { status, nextStep, content, request }: FinalReviewFacts,
+): PackageMove {
+  if (status === 'LANDING') return rest('IN_REVIEW', []);
+  if (status !== 'OPEN')
+    return { move: 'REOPEN', request: null, declined: 'The final review ended without a landing.' };
+  if (request === '')
+    return { move: 'REOPEN', request: null, declined: 'Changes were requested in the final review.' };
+  const hasMoreToDo = facts.blockingDebt.length > 0 || (!facts.finishing && !facts.chunks.every(isClosed));
+  if (request !== null || hasMoreToDo) return { move: 'REOPEN', request, declined: null };
+  if (facts.status !== 'IN_REVIEW') {
+    if (nextStep === 'RUN_CHECKS') return { move: 'CHECK_REVIEW' };
+    if (nextStep === 'WAIT') return rest('ACTIVE', []);
+  }
+  const mayClose = facts.closeRequested && (nextStep === 'APPROVE' || nextStep === 'LAND');
+  const closing: Stop = {
+    kind: 'CLOSE_COMMIT',
+    subject: content,
+    reason: 'You asked to commit the reviewed work.',
+  };
+  return { ...rest('IN_REVIEW', mayClose ? [closing] : []), reason: 'It waits for the final review.' };
+}
+
+function rest(status: Rest['status'], stops: Stop[]): Rest {
+  return { move: 'REST', status, stops, reason: stops.map(({ reason }) => reason).join(' ') || null };
+}

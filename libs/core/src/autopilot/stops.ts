@@ -1,0 +1,55 @@
+/** Why a whole package waits for a person. Each has one open question. */
+export type StopKind = 'CHOSEN_STOP' | 'BUDGET' | 'DEBT' | 'FAULT' | 'NO_REVIEW' | 'CLOSE_COMMIT';
+
+export interface Stop {
+  kind: StopKind;
+  /** What an answer covers: a stop's name, a debt's id, the content of the final review. */
+  subject: string;
+  reason: string;
+}
+
+interface StopQuestion {
+  topic: string;
+  ask: string;
+  options: string[];
+  freeText: boolean;
+}
+
+export const STOP_QUESTIONS: Readonly<Record<StopKind, StopQuestion>> = {
+  CHOSEN_STOP: {
+    topic: 'package_stop',
+    ask: 'Continue, or finish with what is done?',
+    options: ['continue', 'finish'],
+    freeText: false,
+  },
+  BUDGET: {
+    topic: 'package_budget',
+    ask: 'Continue with the same allowance again?',
+    options: ['continue', 'cancel'],
+    freeText: false,
+  },
+  DEBT: {
+    topic: 'package_debt',
+    ask: 'What should become of it?',
+    options: ['make a chunk', 'not blocking', 'resolved'],
+    freeText: false,
+  },
+  FAULT: {
+    topic: 'package_fault',
+    ask: 'Continue once that is mended?',
+    options: ['continue', 'cancel'],
+    freeText: false,
+  },
+  NO_REVIEW: {
+    topic: 'package_rework',
+    ask: 'Write what should change, and it becomes a chunk. Or continue to a new review, or cancel.',
+    options: ['continue', 'cancel'],
+    freeText: true,
+  },
+  CLOSE_COMMIT: {
+    topic: 'close_commit',
+    ask: 'Land it and close the package?',
+    options: ['approve', 'reject'],
+    freeText: false,
+  },
+};

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { parseUserValue } from '../config/user-file/parse-user-file';
+import { messageOf } from '../errors';
+import { listOf } from '../text';
+import { replyValue } from './reply-value';
+import type { DebtKind } from './statuses';
+
+const itemsSchema = z
+  .array(z.union([z.string(), z.looseObject({ text: z.string(), serious: z.boolean().default(false) })]))
+  .default([]);
+
+const replySchema = z.looseObject({
+  verdict: z.enum(['PASS', 'BLOCKED']),
+  classification: z.enum(['fixable', 'requires_decision', 'scope_change']).nullable().catch(null),
+  findings: z.union([z.array(z.string()), z.string()]).default([]),
+  criteria: z
+    .array(z.looseObject({ criterion: z.string(), met: z.boolean(), evidence: z.string().default('') }))
+    .default([]),
+  testImpact: z.enum(['met', 'missing']).default('met'),
+  matters: z.array(z.string()).default([]),
+  good: z.array(z.string()).default([]),
+  bad: itemsSchema,
+  ugly: itemsSchema,
+});
+
+export interface QaCriterion {
+  criterion: string;
+  met: boolean;
+  evidence: string;
+}
+
+export interface QaItem {
+  kind: DebtKind;
+  text: string;
+  serious: boolean;
+}
+
+export interface QaVerdict {
+  verdict: 'PASS' | 'BLOCKED';
+  classification: 'fixable' | 'requires_decision' | 'scope_change' | null;
+  findings: string[];
+  criteria: QaCriterion[];
+  /** What QA says that a person must decide. */
+  matters: string[];
+  good: string[];
+  items: QaItem[];
+}
+
+interface Expectations {
+  acceptance: readonly string[];
+  testImpact: string;
+}
+
+/** Whatever is not clearly a verdict is a fault, and so is a PASS that does not cover every criterion. */
+export function readVerdict(reply: string, chunk: Expectations): { verdict: QaVerdict } | { fault: string } {
+  let parsed: z.output<typeof replySchema>;
+  try {
+    parsed = parseUserValue('The verdict', replyValue(reply), replySchema);
+  } catch (error) {
+    return { fault: messageOf(error) };
+  }
+  // A person accepts missing tests as a follow-up, in the same way as any other serious item.
+  const missingTests = { text: `The test impact is not met: ${chunk.testImpact}`, serious: true };
+  const verdict: QaVerdict = {
+    verdict: parsed.verdict,
+    classification: parsed.verdict === 'BLOCKED' ? parsed.classification : null,
+    findings: [parsed.findings].flat(),
+    criteria: parsed.criteria.map(({ criterion, met, evidence }) => ({
+      criterion: chunk.acceptance.find((one) => isSame(one, criterion)) ?? criterion,
+      met,
+      evidence,
+    })),
+    matters: parsed.matters.filter((matter) => matter.trim() !== ''),
+    good: parsed.good,
+    items: [
+      ...itemsOf('BAD', parsed.testImpact === 'met' ? parsed.bad : [...parsed.bad, missingTests]),
+      ...itemsOf('UGLY', parsed.ugly),
+    ],
+  };
+  const unmet = verdict.verdict === 'PASS' ? unmetCriteria(verdict, chunk.acceptance) : [];
+  if (unmet.length === 0) return { verdict };
+  return { fault: `It says PASS, but does not mark as met: ${listOf(unmet.map((one) => `“${one}”`))}.` };
+}
+
+export function unmetCriteria({ criteria }: QaVerdict, acceptance: readonly string[]): string[] {
+  const unnamed = acceptance.filter((one) => !criteria.some(({ criterion }) => isSame(one, criterion)));
+  return [...unnamed, ...criteria.filter(({ met }) => !met).map(({ criterion }) => criterion)];
+}
+
+function itemsOf(kind: DebtKind, items: z.output<typeof itemsSchema>): QaItem[] {
+  return items
+    .map((item) => (typeof item === 'string' ? { text: item, serious: false } : item))
+    .map(({ text, serious }) => ({ kind, text: text.trim(), serious }))
+    .filter(({ text }) => text !== '');
+}
+
+/** Forgives how a criterion was copied (case, spacing, quotes, a list marker), but no other wording. */
+function isSame(one: string, other: string): boolean {
+  const fold = (text: string): string =>
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/^\s*(?:\d+[.)]|[-*])\s+|[`"'“”‘’]|\.\s*$/g, '')
+      .replace(/\s+/g, ' ')
+      .trim();
+  return fold(one) === fold(other);
+}

@@ -1,0 +1,2 @@
+export * from './built-in-prompts';
+export * from './roles';
