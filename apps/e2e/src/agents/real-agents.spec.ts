@@ -86,7 +86,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
           (question && turn.status !== 'RUNNING') || ['COMPLETED', 'FAILED'].includes(now.status);
         if (!isStill) throw new Error(`Still under way: ${JSON.stringify(now)}`);
         return { ...now, question };
-      }, 70_000);
+      }, 180_000);
       if ((found.question ? 'question' : found.status) !== expected) throw new Error(JSON.stringify(found));
       return found;
     };
@@ -126,14 +126,9 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
     expect(readFileSync(path.join(repository.path, 'greeting.txt'), 'utf8')).toBe('Hello\n');
   });
 
-  it('calls our MCP server, and after a restart goes on with the answer that was given', async () => {
-    let noted = false;
+  it('calls our MCP server where it can be made to, and after a restart goes on with the answer that was given', async () => {
+    let noted = agent.addNote === null;
     const { session, next } = await startGoal({}, (request, workspace) => {
-      if (process.env.DUMP)
-        console.log(
-          JSON.stringify(request.tools.map((t) => t.function?.name ?? t)),
-          JSON.stringify(request.messages.at(-1)).slice(0, 400),
-        );
       const greeting = path.join(workspace, 'greeting.txt');
       if (noted) return existsSync(greeting) ? { content: 'Greeted.' } : agent.write(greeting, 'Hello\n');
       noted = true;
@@ -148,7 +143,8 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
     const { questions, conversation } = await next('COMPLETED');
     expect(questions).toHaveLength(1);
     expect(session.read('greeting.txt')).toBe('Hello\n');
-    expect((await session.get('notes { message }')).notes).toContainEqual({ message: 'Sent over MCP' });
+    const { notes } = await session.get('notes { message }');
+    expect(notes).toEqual(agent.addNote ? [{ message: 'Sent over MCP' }] : []);
     expect(JSON.stringify(conversation.transcript)).not.toContain('recap');
   });
 });

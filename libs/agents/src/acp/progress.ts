@@ -39,7 +39,8 @@ export class Progress {
   merge(update: ToolCallUpdate): ToolCallUpdate {
     const changed = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
     const earlier = this.calls.get(update.toolCallId);
-    const call = { ...earlier, ...Object.fromEntries(changed), toolCallId: update.toolCallId };
+    const _meta = { ...earlier?._meta, ...update._meta };
+    const call = { ...earlier, ...Object.fromEntries(changed), _meta, toolCallId: update.toolCallId };
     this.calls.set(update.toolCallId, call);
     if (!earlier) this.replyIsOver = true;
     return call;

@@ -30,6 +30,8 @@ const inputSchema = z
     filePath: optionalText,
     filepath: optionalText,
     diff: optionalText,
+    server: optionalText,
+    tool: optionalText,
   })
   .catch({});
 
@@ -56,6 +58,9 @@ export function describeCall(call: ToolCallUpdate, directory: string): Permissio
   const paths = [...new Set(files.flatMap((file) => (file ? [relative(file)] : [])))];
   const title = titleOf(call, directory);
 
+  // Codex marks a call to an MCP server as `execute`, and the sandbox does not contain what that does.
+  if (input.server && input.tool && !input.command && call.kind === 'execute')
+    return { tool: `${input.server}.${input.tool}`, title, paths, command: null, details: argumentsOf(call) };
   if (call.kind === 'execute') {
     const command = commandLine(input.command) ?? call.title ?? null;
     return { tool: 'shell', title, paths: paths.filter((file) => file !== '.'), command, details: null };

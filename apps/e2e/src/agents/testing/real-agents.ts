@@ -15,7 +15,7 @@ interface RealAgent {
   write(file: string, content: string): FixtureResponse;
   shell(command: string): FixtureResponse;
   /** Its name for add_note of our MCP server. */
-  addNote: string;
+  addNote: string | null;
 }
 
 const json = JSON.stringify;
@@ -89,7 +89,8 @@ export const REAL_AGENTS: Record<string, RealAgent> = {
   },
 
   codex: {
-    addNote: 'mcp__countersign__add_note',
+    // Codex takes MCP calls only with a namespace, which the mock model cannot send.
+    addNote: null,
     env: () => ({ MOCK_KEY: KEY }),
     home: (url) => ({
       '.codex/config.toml': [
