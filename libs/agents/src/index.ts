@@ -11,3 +11,4 @@ export { runLoop } from './loop/run-loop';
 export { Model } from './models/model';
 export { type ConnectionResult, tryModel } from './models/try-model';
 export { embedTexts } from './embeddings/embed-texts';
+export { expandValues } from './variables';

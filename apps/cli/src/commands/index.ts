@@ -24,8 +24,6 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
   Work: [runCommand, execCommand, landCommand, statusCommand, openCommand],
   Proof: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
   Manage: [sessionCommands, questionCommands, memoryCommands, projectCommands],
-  'Set up': [serveCommand, stopCommand, initCommand, modelCommands, doctorCommand, mcpCommand],
-  Manage: [sessionCommands, questionCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, agentCommands, modelCommands, doctorCommand, mcpCommand],
   Tools: [toolCommands, skillCommands, permissionCommands],
 };

@@ -3,13 +3,13 @@ import {
   type Agent,
   CommandAgent,
   type ConnectionResult,
+  expandValues,
   Model,
   runLoop,
   tryModel,
   tryProgram,
 } from '@countersign/agents';
 import {
-  agentEnvironment,
   commandOf,
   CountersignError,
   presetOf,
@@ -82,7 +82,7 @@ export class AgentsService {
       throw new CountersignError('UNAVAILABLE', `${name} is no longer in config.yml. Add it again.`);
     const options = {
       command: commandOf(agent),
-      env: { ...agentEnvironment(name, agent, process.env), COUNTERSIGN_ROLE: role },
+      env: { ...expandValues(agent.env, process.env), COUNTERSIGN_ROLE: role },
       timeoutMs: agent.timeout,
       writable: agent.writable ?? [],
       hiddenVariables: this.config.hiddenVariables,

@@ -75,12 +75,15 @@ export function describeCall(call: ToolCallUpdate, directory: string): Permissio
   return { tool, title, paths, command: null, details };
 }
 
-export function outputOf({ content, rawOutput }: ToolCallUpdate): string | undefined {
+export function outputOf(call: ToolCallUpdate): string | undefined {
+  const { content, rawOutput } = call;
   const texts = (content ?? []).flatMap((each) =>
     each.type === 'content' && each.content.type === 'text' ? [each.content.text] : [],
   );
   if (texts.length > 0) return texts.join('\n');
-  return typeof rawOutput === 'string' ? rawOutput : rawOutput ? JSON.stringify(rawOutput) : undefined;
+  if (typeof rawOutput === 'string') return rawOutput;
+  // The raw result of an edit only repeats its diff.
+  return rawOutput && !isEdit(call) ? JSON.stringify(rawOutput) : undefined;
 }
 
 function argumentsOf(call: ToolCallUpdate): string | null {

@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { CountersignError, secretsInEnvironment, type McpServerSettings } from '@countersign/core';
 import { commandEnvironment } from '@countersign/workspace';
 import type { Transport } from '@modelcontextprotocol/client';
+import { expand, expandValues } from '../variables';
 
 export type McpTransportKind = 'STDIO' | 'HTTP' | 'IN_PROCESS';
 
@@ -58,20 +59,4 @@ async function openHttp(settings: McpServerSettings, { env }: Surroundings): Pro
   }
   const options = { requestInit: { headers: expandValues(settings.headers, env) } };
   return new (settings.type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport)(url, options);
-}
-
-/** Fills in `${NAME}` and `${NAME:-default}`. */
-function expand(text: string, env: NodeJS.ProcessEnv): string {
-  return text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
-    const value = (env[name] === '' ? undefined : env[name]) ?? fallback;
-    if (value !== undefined) return value;
-    throw new CountersignError(
-      'BAD_INPUT',
-      `The variable ${name} is not set where Countersign's server runs.`,
-    );
-  });
-}
-
-function expandValues(values: Record<string, string>, env: NodeJS.ProcessEnv): Record<string, string> {
-  return Object.fromEntries(Object.entries(values).map(([key, value]) => [key, expand(value, env)]));
 }

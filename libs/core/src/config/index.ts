@@ -8,7 +8,6 @@ export { isSetupInput } from './project/setup-inputs';
 export { isTestFile } from './project/test-files';
 export { editSettings, restoreMaskedLines, type SettingsEdit } from './settings/edit-settings';
 export * from './settings/agent-presets';
-export { agentEnvironment } from './settings/agents';
 export type { Limits } from './settings/limits';
 export type { EmbeddingSettings } from './settings/memory';
 export { keyVariableOf, type ModelSettings } from './settings/models';

@@ -1,5 +1,4 @@
 import { commandOf, presetOf } from './agent-presets';
-import { agentEnvironment } from './agents';
 import { parseSettings } from './settings';
 
 const agentOf = (text: string) => parseSettings(`agents: { a: ${text} }`).agents.a;
@@ -17,10 +16,4 @@ it.each([
 
 it.each(['{}', '{ preset: gemini, command: [sh] }', '{ preset: gemni }'])('refuses %s', (text) => {
   expect(() => agentOf(text)).toThrow(/preset/);
-});
-
-it("fills in the server's variables, and names one that is missing", () => {
-  const agent = agentOf('{ preset: codex, env: { A: "x-${B}", C: "$B" } }');
-  expect(agentEnvironment('a', agent, { B: '$&' })).toEqual({ A: 'x-$&', C: '$B' });
-  expect(() => agentEnvironment('a', agent, {})).toThrow('agents.a.env.A needs the variable B');
 });

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { CountersignError } from '../../errors';
 import { durationField, textField, variableNameField } from '../fields';
 import { PRESET_NAMES } from './agent-presets';
 
@@ -31,23 +30,3 @@ const agentSchema = z
   );
 
 export const agentsSchema = z.record(z.string(), agentSchema);
-
-type AgentSettings = z.output<typeof agentSchema>;
-
-/** An agent's `env`, with each `${NAME}` filled in from the server's variables. */
-export function agentEnvironment(
-  name: string,
-  { env }: AgentSettings,
-  variables: Readonly<Record<string, string | undefined>>,
-): Record<string, string> {
-  const filled = ([key, text]: [string, string]): [string, string] => [
-    key,
-    text.replace(/\$\{(\w+)\}/g, (_, variable: string) => {
-      const value = variables[variable];
-      if (value !== undefined) return value;
-      const message = `agents.${name}.env.${key} needs the variable ${variable}. Set it and restart Countersign.`;
-      throw new CountersignError('UNAVAILABLE', message);
-    }),
-  ];
-  return Object.fromEntries(Object.entries(env).map(filled));
-}
