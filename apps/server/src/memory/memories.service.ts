@@ -91,7 +91,7 @@ export class MemoriesService {
 
   promote(memoryId: string): Promise<UnsavedMemory> {
     return this.journal.withLock(MEMORY, async () => {
-      const memory = await this.store.get(memoryId);
+      const memory: UnsavedMemory = await this.store.get(memoryId);
       const confidence = Math.max(memory.confidence, DEFAULT_CONFIDENCE);
       return this.replace({ ...memory, source: 'EXPLICIT', confidence, validUntil: null }, 'Promoted');
     });
@@ -99,7 +99,7 @@ export class MemoriesService {
 
   correct({ memoryId, projectId, ...given }: CorrectMemoryInput): Promise<UnsavedMemory> {
     return this.journal.withLock(MEMORY, async () => {
-      const memory = await this.store.get(memoryId);
+      const memory: UnsavedMemory = await this.store.get(memoryId);
       const { statement, place, fingerprint } = await this.writer.prepare({
         projectId: projectId ?? memory.projectId,
         statement: {
