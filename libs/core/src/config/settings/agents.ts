@@ -26,7 +26,7 @@ const agentSchema = z
   })
   .refine(
     ({ preset, acp, command }) => !(preset ?? acp) !== !command,
-    'needs either "preset" or "acp", for an ACP agent, or else "command".',
+    'needs either "acp" or "command". Give exactly one, or in place of "acp" a "preset".',
   );
 
 export const agentsSchema = z.record(z.string(), agentSchema);
