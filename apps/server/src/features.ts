@@ -16,6 +16,7 @@ import { ProjectsModule } from './projects/projects.module';
 import { ProvenanceModule } from './provenance/provenance.module';
 import { QuestionsModule } from './questions/questions.module';
 import { ReceiptsModule } from './receipts/receipts.module';
+import { RequirementsModule } from './requirements/requirements.module';
 import { ReviewsModule } from './reviews/reviews.module';
 import { RunsModule } from './runs/runs.module';
 import { RolesModule } from './roles/roles.module';
@@ -48,8 +49,8 @@ export const FEATURES = [
   McpModule,
   SettingsModule,
   ConversationsModule,
-  RunsModule,
   ProvenanceModule,
+  RunsModule,
   ReceiptsModule,
   UndoModule,
   MemoryModule,
@@ -57,4 +58,5 @@ export const FEATURES = [
   DebtModule,
   WorkPackagesModule,
   AutopilotModule,
+  RequirementsModule,
 ];

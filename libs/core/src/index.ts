@@ -5,6 +5,7 @@ export * from './edits';
 export * from './memory';
 export * from './permissions';
 export * from './redaction';
+export * from './requirements';
 export * from './roles';
 export * from './runs';
 export * from './sessions';

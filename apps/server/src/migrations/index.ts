@@ -8,6 +8,7 @@ import { Runs1798195871000 } from './1798195871000-runs';
 import { Undos1798196000000 } from './1798196000000-undos';
 import { Memory1798195751000 } from './1798195751000-memory';
 import { WorkPackages1798196662000 } from './1798196662000-work-packages';
+import { Requirements1798197277000 } from './1798197277000-requirements';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -21,4 +22,5 @@ export const MIGRATIONS: Migration[] = [
   Undos1798196000000,
   Memory1798195751000,
   WorkPackages1798196662000,
+  Requirements1798197277000,
 ];

@@ -27,7 +27,8 @@ export class ProvenanceService {
     const review = await this.reviews.covering(session.id, session);
     const approval = review?.decision === 'APPROVED' ? review : null;
     const more = [];
-    for (const source of this.sources) more.push(await source(session));
+    // A higher feature registers later, and knows of the larger piece of work.
+    for (const source of this.sources.toReversed()) more.push(await source(session));
     return {
       origins: more.flatMap(({ origins = [] }) => origins),
       agents: await this.conversations.contributors(session.id),

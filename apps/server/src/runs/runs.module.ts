@@ -5,6 +5,7 @@ import { GateModule } from '../gate/gate.module';
 import { LifecycleModule } from '../lifecycle/lifecycle.module';
 import { PermissionsModule } from '../permissions/permissions.module';
 import { ProjectsModule } from '../projects/projects.module';
+import { ProvenanceModule } from '../provenance/provenance.module';
 import { QuestionsModule } from '../questions/questions.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { ToolsModule } from '../tools/tools.module';
@@ -22,6 +23,7 @@ import { PlansService } from './plans.service';
 import { ProposalsResolver } from './proposals.resolver';
 import { Referrals } from './referrals';
 import { RunEvents } from './run-events';
+import { RunProvenance } from './run-provenance';
 import { RunQuestions } from './run-questions';
 import { RunReader } from './run-reader';
 import { RunTurns } from './run-turns';
@@ -40,6 +42,7 @@ import { StepsService } from './steps.service';
     LifecycleModule,
     PermissionsModule,
     ProjectsModule,
+    ProvenanceModule,
     QuestionsModule,
     SessionsModule,
     ToolsModule,
@@ -60,6 +63,7 @@ import { StepsService } from './steps.service';
     PlansService,
     Referrals,
     RunEvents,
+    RunProvenance,
     RunQuestions,
     RunReader,
     RunTurns,

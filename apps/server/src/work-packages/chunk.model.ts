@@ -11,7 +11,7 @@ import { DebtKindEnum } from '../debt/debt.model';
 import { RecordModel } from '../platform/graphql/record.model';
 import { graphqlEnum } from '../platform/graphql/schema-kit';
 
-const ChunkStatusEnum = graphqlEnum<ChunkStatus>('ChunkStatus', 'Where a chunk stands.', {
+export const ChunkStatusEnum = graphqlEnum<ChunkStatus>('ChunkStatus', 'Where a chunk stands.', {
   BACKLOG: 'It waits for its dependencies and its turn.',
   DEVELOPING: 'The Developer or the checks are at work.',
   IN_QA: "QA reviews it, or it is landing on the package's branch.",

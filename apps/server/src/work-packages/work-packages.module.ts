@@ -5,6 +5,7 @@ import { DebtModule } from '../debt/debt.module';
 import { DiffsModule } from '../diffs/diffs.module';
 import { GateModule } from '../gate/gate.module';
 import { ProjectsModule } from '../projects/projects.module';
+import { ProvenanceModule } from '../provenance/provenance.module';
 import { QuestionsModule } from '../questions/questions.module';
 import { ReviewsModule } from '../reviews/reviews.module';
 import { RolesModule } from '../roles/roles.module';
@@ -17,6 +18,7 @@ import { ChunksService } from './chunks.service';
 import { ControlsService } from './controls.service';
 import { DefinitionsService } from './definitions.service';
 import { PackageFieldsResolver } from './package-fields.resolver';
+import { PackageProvenance } from './package-provenance';
 import { ProjectionsService } from './projections.service';
 import { PromptsService } from './prompts.service';
 import { WorkPackagesResolver } from './work-packages.resolver';
@@ -30,6 +32,7 @@ import { WorkPackagesService } from './work-packages.service';
     DiffsModule,
     GateModule,
     ProjectsModule,
+    ProvenanceModule,
     QuestionsModule,
     ReviewsModule,
     RolesModule,
@@ -44,6 +47,7 @@ import { WorkPackagesService } from './work-packages.service';
     ControlsService,
     DefinitionsService,
     PackageFieldsResolver,
+    PackageProvenance,
     ProjectionsService,
     PromptsService,
     WorkPackagesResolver,

@@ -1,4 +1,5 @@
 import { describeResult, excerpt, type CheckResult } from '../runs/check-feedback';
+import { bullets, fenced, joined, section } from '../text/prompt-parts';
 import type { Brief } from './chunk-state';
 import type { ChunkDefinition, PackageSettings } from './definition';
 import { RESERVED_MATTERS } from './matters';
@@ -104,23 +105,4 @@ function chunkSections({ settings, definition, guidance }: PromptFacts): string[
     section('Expected generated files', bullets(definition.generatedFiles)),
     section('Decided by the operator', bullets(guidance)),
   ];
-}
-
-function section(heading: string, body: string | null): string {
-  return body ? `## ${heading}\n${body}` : '';
-}
-
-function bullets(items: readonly string[]): string {
-  return items.map((item) => `- ${item}`).join('\n');
-}
-
-/** The fence is longer than any in the text, so quoted text cannot pose as a section of the prompt. */
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
-}
-
-function joined(parts: readonly string[]): string {
-  return `${parts.filter(Boolean).join('\n\n')}\n`;
 }

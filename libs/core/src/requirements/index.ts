@@ -1,0 +1,9 @@
+export * from './apply-event';
+export * from './draft';
+export * from './impact';
+export type { ChunkCoverage, PlanFacts, ProposedPlan } from './plan';
+export * from './prompts';
+export * from './questions';
+export type { RequirementReview } from './review';
+export * from './standing';
+export * from './state';

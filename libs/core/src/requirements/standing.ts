@@ -1,0 +1,61 @@
+import { shortId, titleOf } from '../sessions';
+import { plural } from '../text';
+import { latestVersion, type RequirementState } from './state';
+
+export interface RequirementStanding {
+  summary: string;
+  /** What a person can do next. Null when there is nothing. */
+  command: string | null;
+}
+
+interface StandingIds {
+  requirementId: string;
+  questionId: string | null;
+  workPackageId: string | null;
+}
+
+export function requirementTitle(state: RequirementState): string {
+  return titleOf(latestVersion(state)?.draft.title ?? state.source);
+}
+
+export function requirementSummary(state: RequirementState): string {
+  const version = `version ${state.versions.length}`;
+  switch (state.status) {
+    case 'DRAFTING':
+      return `Intake is drafting version ${state.versions.length + 1}.`;
+    case 'REVIEWING':
+      return `Requirements Review is reading ${version}.`;
+    case 'WAITING_FOR_ANSWERS':
+      return `Requirements Review blocked ${version}, and waits for ${plural(state.unanswered.length, 'answer')}.`;
+    case 'WAITING_FOR_APPROVAL':
+      return `Requirements Review passed ${version}, which waits for approval.`;
+    case 'APPROVED':
+      return `Its package is older than the approved ${version}. Edit the package, or plan again.`;
+    case 'PLANNING':
+      return `The Chunk Planner is splitting ${version}.`;
+    case 'REVIEWING_PLAN':
+      return `Requirements Review is reading the plan for ${version}.`;
+    case 'PLANNED':
+      return `A work package was drafted from ${version}.`;
+    case 'BLOCKED':
+      return state.hold?.reason ?? 'It waits for a person.';
+    case 'CANCELLED':
+      return 'It was cancelled.';
+  }
+}
+
+export function requirementStanding(state: RequirementState, ids: StandingIds): RequirementStanding {
+  const command = nextCommand(state, ids);
+  return { summary: requirementSummary(state), command: command && `countersign ${command}` };
+}
+
+function nextCommand({ status, versions }: RequirementState, ids: StandingIds): string | null {
+  const id = shortId(ids.requirementId);
+  if (status === 'CANCELLED') return null;
+  if (status === 'WAITING_FOR_APPROVAL') return `requirement approve ${id} ${versions.length}`;
+  if (status === 'APPROVED') return `requirement plan ${id}`;
+  if (status === 'PLANNED')
+    return ids.workPackageId ? `package show ${shortId(ids.workPackageId)}` : `requirement plan ${id}`;
+  if (ids.questionId === null) return `requirement show ${id} --wait`;
+  return `question answer ${shortId(ids.questionId)} ${status === 'BLOCKED' ? 'retry' : '"YOUR ANSWER"'}`;
+}
