@@ -72,6 +72,7 @@ it('takes parallel chunks to one merge commit, through a block, a decision, a st
   ]);
   expect([repository.read('api.txt'), repository.read('store.txt')]).toEqual(['header\n', 'csv\n']);
   expect(repository.exists('qa.txt')).toBe(false);
+  expect(await countersign.cli(['verify', '--repo', repository.path])).toMatchObject({ code: 0 });
   expect(done.archivedAt).not.toBeNull();
   expect(done.report).toMatch(
     /## Details[^]+## Good[^]+## Bad[^]+## Ugly[^]+## Validation[^]+## Next[^]+api: BLOCKED, then PASS/,

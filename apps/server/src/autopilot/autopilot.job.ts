@@ -95,9 +95,9 @@ export class AutopilotJob implements OnModuleInit {
       if (moved) return true;
     }
     return this.packageRunner.step(snapshot, chunks).catch(async (error: unknown) => {
-      if (!(error instanceof CountersignError) || workPackage.fault !== null) throw error;
-      await this.packageRunner.stopForFault(snapshot, error.message);
-      return true;
+      if (!(error instanceof CountersignError)) throw error;
+      if (workPackage.fault === null) await this.packageRunner.stopForFault(snapshot, error.message);
+      return false;
     });
   }
 }

@@ -2,6 +2,7 @@ import {
   nextPackageMove,
   onHold,
   plural,
+  restOnFault,
   type PackageFacts,
   type PackageMove,
   type Rest,
@@ -72,9 +73,11 @@ export class PackageRunner {
 
   stopForFault(snapshot: Snapshot, message: string): Promise<void> {
     const fault = this.redaction.text(message);
-    return snapshot.commit((workPackage) =>
-      this.packages.change(workPackage, { fault }, { type: 'package.faulted', summary: fault }),
-    );
+    // The question is asked at once: the fault may keep the package from being read again.
+    return snapshot.commit(async (workPackage) => {
+      await this.packages.change(workPackage, { fault }, { type: 'package.faulted', summary: fault });
+      await this.rest(workPackage, restOnFault(fault), []);
+    });
   }
 
   private async factsOf({ workPackage, exhausted }: Snapshot, chunks: ChunkEntity[]): Promise<PackageFacts> {

@@ -145,12 +145,18 @@ export class ProjectionsService {
         options: one.options,
         needsComment: one.needsComment,
       })),
-      review: reviewSessionId === null ? null : await this.ofReview(await this.sessions.get(reviewSessionId)),
+      review:
+        reviewSessionId === null
+          ? null
+          : await this.ofReview(workPackage, await this.sessions.get(reviewSessionId)),
     };
   }
 
-  private async ofReview(session: SessionEntity): Promise<PackageProjection['review']> {
-    const blockers = session.driver === null ? await this.gate.blockers(session) : [];
+  private async ofReview(
+    { status }: WorkPackageEntity,
+    session: SessionEntity,
+  ): Promise<PackageProjection['review']> {
+    const blockers = status === 'IN_REVIEW' ? await this.gate.blockers(session) : [];
     return {
       sessionId: session.id,
       status: session.status,

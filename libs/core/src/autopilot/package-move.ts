@@ -64,8 +64,7 @@ export type PackageMove =
 /** What a live package does once none of its chunks can move. */
 export function nextPackageMove(facts: PackageFacts): PackageMove {
   if (facts.review?.status === 'LANDED' || facts.review?.status === 'REVERTED') return { move: 'COMPLETE' };
-  if (facts.fault !== null)
-    return rest('WAITING', [{ kind: 'FAULT', subject: facts.fault, reason: facts.fault }]);
+  if (facts.fault !== null) return restOnFault(facts.fault);
   if (facts.review) return reviewMove(facts, facts.review);
   if (facts.paused) return { ...rest('WAITING', []), reason: 'It is paused.' };
 
@@ -78,6 +77,10 @@ export function nextPackageMove(facts: PackageFacts): PackageMove {
   if (finishing || chunks.every(isClosed)) return closingMove(facts);
   const blocked = chunks.filter(({ status }) => status === 'BLOCKED').map(({ definition }) => definition.key);
   return { ...rest('WAITING', []), reason: `A person must decide on ${listOf(blocked)}.` };
+}
+
+export function restOnFault(fault: string): Rest {
+  return rest('WAITING', [{ kind: 'FAULT', subject: fault, reason: fault }]);
 }
 
 function queueStops({
