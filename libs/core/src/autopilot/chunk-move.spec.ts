@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { isClosed } from './statuses';
 import { ChunkWorld, type Dice } from './testing/chunk-world';
 
-const SEEDED = { seed: 6, numRuns: 800 };
+const SEEDED = { seed: 6, numRuns: 1500 };
 const ROLLS = fc.array(fc.nat(5039), { maxLength: 150, size: 'max' });
 const HELPFUL: Dice = ([first]) => first;
 
