@@ -211,3 +211,19 @@ it('refuses an unknown check at import, and an unknown role or an edited draft a
   expect(draft).toMatchObject({ status: 'DRAFT', branch: null });
   expect(statuses(draft)).toEqual({ api: 'CANCELLED', route: 'BACKLOG', format: 'BACKLOG' });
 });
+
+it('remembers a finding that QA makes twice', async () => {
+  const work = await runPackage(
+    countersign,
+    { maxAttempts: 2, chunks: [chunk('api')] },
+    { 'developer.sh': 'echo more >> $key.txt', 'qa.sh': "block fixable 'The pelican route has no test'" },
+  );
+  await work.until('WAITING');
+
+  const { searchMemories } = await countersign.graphql(
+    '{ searchMemories(input: { query: "pelican", everywhere: true }) { memory { text source confidence } } }',
+  );
+  expect(searchMemories.map(({ memory }) => memory)).toEqual([
+    { text: expect.stringContaining('The pelican route has no test'), source: 'OBSERVED', confidence: 0.3 },
+  ]);
+});
