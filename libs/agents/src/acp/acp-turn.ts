@@ -82,7 +82,9 @@ export class AcpTurn {
         return this.ending?.outcome ?? this.stopped(event.response);
       case 'refused':
         // Some agents answer an interruption with an error.
-        return this.unsent.length > 0 && !this.ending ? this.steer() : refusal(this.agent, event.error);
+        if (this.ending || this.unsent.length === 0) return refusal(this.agent, event.error);
+        this.steer();
+        return undefined;
       case 'exited':
         return crash(this.agent, event.how, process.complaints, isOpen);
     }
@@ -121,8 +123,13 @@ export class AcpTurn {
   private async stopped({ stopReason }: PromptResponse): Promise<TurnEnd | undefined> {
     const { reply, gaveUpAtDenial } = this.connection.progress;
     await this.takeSteering();
-    if (this.unsent.length > 0) return this.steer();
-    if (gaveUpAtDenial && this.nudges++ < MOST_NUDGES) return this.send(AFTER_DENIAL);
+    if (this.unsent.length > 0) this.steer();
+    else if (gaveUpAtDenial && this.nudges++ < MOST_NUDGES) this.send(AFTER_DENIAL);
+    else return this.outcomeOf(stopReason, reply);
+    return undefined;
+  }
+
+  private outcomeOf(stopReason: PromptResponse['stopReason'], reply: string): TurnOutcome {
     if (stopReason === 'end_turn') return { outcome: 'replied', reply: reply.trim() };
     const message = `${this.agent.name} ${CUT_SHORT[stopReason]}.`;
     return failure('STUCK', message, 'Its work is kept. Reword or split the task, then try again.');
@@ -159,11 +166,11 @@ export class AcpTurn {
     return true;
   }
 
-  private steer(): undefined {
+  private steer(): void {
     this.send(steeringPrompt(this.unsent));
   }
 
-  private send(prompt: string): undefined {
+  private send(prompt: string): void {
     this.unsent = [];
     this.connection.prompt(this.host.redactor.redact(prompt));
   }
