@@ -7,7 +7,9 @@ import { landCommand } from './land';
 import { mcpCommand } from './mcp';
 import { memoryCommands } from './memory';
 import { modelCommands } from './model';
+import { nextCommand } from './next';
 import { openCommand } from './open';
+import { chunkCommands, debtCommands, packageCommands, promptCommand } from './package';
 import { permissionCommands } from './permission';
 import { projectCommands } from './project';
 import { journalCommands, receiptCommands, undoCommand, verifyCommand, whyCommand } from './proof';
@@ -21,7 +23,8 @@ import { toolCommands } from './tool';
 
 /** Every command, under its heading in the help. A new one needs only a line here. */
 export const COMMANDS: Record<string, CommandEntry[]> = {
-  Work: [runCommand, execCommand, landCommand, statusCommand, openCommand],
+  Work: [runCommand, execCommand, landCommand, statusCommand, nextCommand, openCommand],
+  Autopilot: [packageCommands, chunkCommands, debtCommands, promptCommand],
   Proof: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
   Manage: [sessionCommands, questionCommands, memoryCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, agentCommands, modelCommands, doctorCommand, mcpCommand],

@@ -11,4 +11,5 @@ export * from './shared-parameters';
 export { withSpinner } from './spinner';
 export * from './table';
 export * from './text';
+export { readUserFile } from './user-file';
 export { watchUntil } from './watch';

@@ -1,15 +1,19 @@
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import {
   CountersignError,
-  decodeUserFile,
   MEMORY_FILE_FORMATS,
   MEMORY_SCOPES,
-  messageOf,
   plural,
   renderMemoryFile,
 } from '@countersign/core';
-import { argument, choiceOption, connect, defineCommand, repoOption, withSpinner } from '../../kit';
+import {
+  argument,
+  choiceOption,
+  connect,
+  defineCommand,
+  readUserFile,
+  repoOption,
+  withSpinner,
+} from '../../kit';
 import {
   ImportMemoryFileDocument,
   MemoriesToExportDocument,
@@ -29,7 +33,7 @@ export const importFile = defineCommand({
   },
   async run({ file, repo, scope }, output) {
     const name = file === '-' ? 'Standard input' : file;
-    const content = decodeUserFile(await read(file));
+    const content = await readUserFile(file);
     const client = await connect(output);
     const projectId = await projectIdHere(client, output, repo);
     const { importMemoryFile: result } = await withSpinner(output, 'Importing', () =>
@@ -77,13 +81,3 @@ export const exportFile = defineCommand({
     return { value: memories, lines: [] };
   },
 });
-
-async function read(file: string): Promise<Uint8Array> {
-  try {
-    return await (file === '-' ? buffer(process.stdin) : readFile(file));
-  } catch (cause) {
-    throw new CountersignError('BAD_INPUT', `Cannot read ${file} (${messageOf(cause)}). Check the path.`, {
-      cause,
-    });
-  }
-}

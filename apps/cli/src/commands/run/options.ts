@@ -1,7 +1,5 @@
 import type { BudgetInput } from '@countersign/api';
-import { CountersignError, decodeUserFile, messageOf, parseDuration } from '@countersign/core';
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
+import { CountersignError, parseDuration } from '@countersign/core';
 import { argument, choiceOption, flag, integerOption, textOption } from '../../kit';
 
 export const runArgument = argument('run', "the run's id, or a unique prefix of it");
@@ -56,15 +54,4 @@ export function budgetOf({
     );
   }
   return { tokens: maxTokens, costUsd, durationMs };
-}
-
-/** The text goes to the server as it is, so that a fault is reported with its line. */
-export async function readPlanFile(file: string | undefined): Promise<string | undefined> {
-  if (file === undefined) return undefined;
-  try {
-    return decodeUserFile(await (file === '-' ? buffer(process.stdin) : readFile(file)));
-  } catch (cause) {
-    const message = `Cannot read the plan ${file} (${messageOf(cause)}). Give --plan a JSON or YAML file.`;
-    throw new CountersignError('BAD_INPUT', message, { cause });
-  }
 }

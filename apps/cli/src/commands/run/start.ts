@@ -6,11 +6,12 @@ import {
   flag,
   type Outcome,
   type Output,
+  readUserFile,
   repoOption,
 } from '../../kit';
 import { addProject, projectFolder } from '../../projects/projects';
 import { findRun, followRun } from './follow';
-import { budgetOf, readPlanFile, runArgument, runOptions } from './options';
+import { budgetOf, runArgument, runOptions } from './options';
 import { headline } from './run-lines';
 import { ExecuteRunDocument, type RunSummaryFragment, StartRunDocument } from './run.generated';
 
@@ -35,7 +36,10 @@ export const start = defineCommand({
   },
   async run({ repo, planFile, maxTokens, maxCost, maxTime, detach, ...input }, output) {
     // A wrong option, file or folder must not cost the start of a server.
-    const given = { budget: budgetOf({ maxTokens, maxCost, maxTime }), plan: await readPlanFile(planFile) };
+    const given = {
+      budget: budgetOf({ maxTokens, maxCost, maxTime }),
+      plan: planFile && (await readUserFile(planFile)),
+    };
     const folder = await projectFolder(repo);
     const client = await connect(output);
     const project = await addProject(client, output, folder);
@@ -52,7 +56,10 @@ export const execute = defineCommand({
   examples: ['run execute 9c41d07a', 'run execute 9c41d07a --plan edited.json --approval none'],
   parameters: { runId: runArgument, ...runOptions },
   async run({ planFile, maxTokens, maxCost, maxTime, detach, ...input }, output) {
-    const given = { budget: budgetOf({ maxTokens, maxCost, maxTime }), plan: await readPlanFile(planFile) };
+    const given = {
+      budget: budgetOf({ maxTokens, maxCost, maxTime }),
+      plan: planFile && (await readUserFile(planFile)),
+    };
     const client = await connect(output);
     const { executeRun } = await client.request(ExecuteRunDocument, { input: { ...input, ...given } });
     return afterStart(client, output, executeRun, detach);

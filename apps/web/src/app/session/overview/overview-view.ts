@@ -78,7 +78,8 @@ export function toOverviewView(session: Session): OverviewView {
     commitMessage,
     planSteps: planSteps.map((step) => ({ ...step, isAdHoc: step.kind === 'AD_HOC' })),
     editable: session.status === 'OPEN',
-    summary: toFacts(session.summary),
+    // A session that ended without a summary of its own has the narrative for one, which is shown already.
+    summary: toFacts(session.summary).filter((fact) => fact.name !== 'narrative'),
     metadata: toFacts(session.metadata),
     notes: session.notes.map((note) => ({ ...note, level: NOTE_LEVELS[note.level] })),
     flags: toEvidenceView(session).flags,

@@ -17,11 +17,16 @@ export interface TimelineEntryView {
 
 type Session = NonNullable<SessionTimelineQuery['session']>;
 
+/** A result follows each of these, and says it all. */
+const ROUTINE = ['validation.queued', 'validation.running'];
+
 export function toTimelineEntries(session: Session): TimelineEntryView[] {
-  return session.timeline.nodes.map(({ checkpointId, ...entry }) => ({
-    ...entry,
-    checkpoint: toCheckpointView(session, checkpointId),
-  }));
+  return session.timeline.nodes
+    .filter(({ type }) => !ROUTINE.includes(type))
+    .map(({ checkpointId, ...entry }) => ({
+      ...entry,
+      checkpoint: toCheckpointView(session, checkpointId),
+    }));
 }
 
 function toCheckpointView({ checkpoints, status }: Session, id: string | null): CheckpointView | undefined {

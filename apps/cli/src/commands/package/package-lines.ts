@@ -1,0 +1,70 @@
+import { CountersignError, titleOf } from '@countersign/core';
+import { argument, type Line, type Outcome, paint, section, table, words } from '../../kit';
+import type { HandoffDetailFragment, PackageRowFragment, SummaryDetailFragment } from './package.generated';
+
+export const packageArgument = argument('package', "the work package's id, or a unique prefix of it");
+export const chunkArgument = argument('chunk', "the chunk's key");
+
+const HEADINGS = {
+  details: 'Details',
+  good: 'Good',
+  bad: 'Bad',
+  ugly: 'Ugly',
+  validation: 'Validation',
+  next: 'Next',
+};
+
+export function foundPackage<Found>(id: string, { workPackage }: { workPackage: Found | null }): Found {
+  if (workPackage) return workPackage;
+  throw new CountersignError(
+    'NOT_FOUND',
+    `There is no work package ${id}. List them with: countersign package list`,
+  );
+}
+
+export function packageHeadline({ shortId, title, status }: PackageRowFragment): Line {
+  return [paint('cyan', shortId), ' ', paint('bold', titleOf(title)), ` (${words(status)})`];
+}
+
+export function handoffLines({
+  state,
+  blockers,
+  recommendedAction,
+  command,
+  needsApproval,
+}: HandoffDetailFragment): Line[] {
+  return [
+    state,
+    ...blockers.map((blocker): Line => [paint('yellow', 'Blocked: '), blocker]),
+    [recommendedAction, paint('dim', needsApproval ? ' A person must approve.' : ' It needs no approval.')],
+    ...(command === null ? [] : [['Next: ', paint('bold', command)]]),
+  ];
+}
+
+export function summaryLines(summary: SummaryDetailFragment): Line[] {
+  return Object.entries(HEADINGS).flatMap(([key, heading]) => {
+    const items = summary[key as keyof typeof HEADINGS];
+    return section(heading, items.length > 0 ? items : [paint('dim', 'Nothing.')]);
+  });
+}
+
+/** What every command that changes a package prints. */
+export function packageOutcome(workPackage: PackageRowFragment): Outcome {
+  const rows = workPackage.chunks.map(({ key, status, attempts, session, definition }) => [
+    key,
+    words(status),
+    String(attempts),
+    session?.shortId ?? '',
+    titleOf(definition.goal),
+  ]);
+  return {
+    value: workPackage,
+    lines: [
+      packageHeadline(workPackage),
+      '',
+      ...table(['chunk', 'state', 'attempts', 'session', 'goal'], rows),
+      '',
+      ...handoffLines(workPackage.handoff),
+    ],
+  };
+}

@@ -1,0 +1,111 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { CountersignError, messageOf, plural, titleOf } from '@countersign/core';
+import {
+  argument,
+  choicesOption,
+  connect,
+  defineCommand,
+  flag,
+  nextPageHint,
+  pageOptions,
+  table,
+  textOption,
+  words,
+} from '../../kit';
+import { findProject } from '../../projects/projects';
+import { followOption } from './define';
+import { followPackage } from './follow';
+import { foundPackage, packageArgument, packageOutcome } from './package-lines';
+import {
+  WorkPackageBundleDocument,
+  WorkPackageDocument,
+  WorkPackageReportDocument,
+  WorkPackagesDocument,
+} from './package.generated';
+
+const STATUSES = ['DRAFT', 'ACTIVE', 'WAITING', 'IN_REVIEW', 'COMPLETED', 'CANCELLED'] as const;
+
+export const list = defineCommand({
+  name: 'list',
+  summary: 'List work packages, newest first',
+  examples: ['package list', 'package list --status waiting,in_review'],
+  parameters: {
+    repo: textOption('--repo <dir>', "only this project's"),
+    status: choicesOption('--status <status>', 'only these', STATUSES),
+    ...pageOptions,
+  },
+  async run({ repo, status, ...page }, output) {
+    const client = await connect(output);
+    const projectId = repo && (await findProject(client, repo)).id;
+    const { workPackages } = await client.request(WorkPackagesDocument, {
+      filter: { projectId, status },
+      ...page,
+    });
+    const rows = workPackages.nodes.map(({ shortId, status: state, chunks, title }) => [
+      shortId,
+      words(state),
+      `${chunks.filter((chunk) => chunk.status === 'DONE').length} of ${chunks.length}`,
+      titleOf(title),
+    ]);
+    const lines = [
+      ...table(['package', 'state', 'done', 'title'], rows),
+      ...nextPageHint(workPackages.pageInfo),
+    ];
+    return {
+      value: workPackages,
+      lines: rows.length > 0 ? lines : ['No work packages. Add one with: countersign package import FILE'],
+    };
+  },
+});
+
+export const show = defineCommand({
+  name: 'show',
+  summary: "Show a package's chunks and what comes next",
+  examples: ['package show 7c1d --follow'],
+  parameters: { id: packageArgument, follow: followOption },
+  async run({ id, follow }, output) {
+    const client = await connect(output);
+    const present = foundPackage(id, await client.request(WorkPackageDocument, { id }));
+    return packageOutcome(follow ? await followPackage(client, output, present) : present);
+  },
+});
+
+export const report = defineCommand({
+  name: 'report',
+  summary: "Print a package's report, as Markdown",
+  examples: ['package report 7c1d', 'package report 7c1d --yaml'],
+  parameters: { id: packageArgument, yaml: flag('--yaml', 'print the same as a YAML packet') },
+  async run({ id, yaml }, output) {
+    const client = await connect(output);
+    const value = foundPackage(id, await client.request(WorkPackageReportDocument, { id }));
+    return { value, lines: (yaml ? value.packet : value.report).trimEnd().split('\n') };
+  },
+});
+
+export const exportBundle = defineCommand({
+  name: 'export',
+  summary: "Write a package's definition, report and evidence into a new folder",
+  examples: ['package export 7c1d csv-export'],
+  parameters: { id: packageArgument, folder: argument('dir', 'a folder that does not exist yet') },
+  async run({ id, folder }, output) {
+    const client = await connect(output);
+    const { bundle } = foundPackage(id, await client.request(WorkPackageBundleDocument, { id }));
+    await mkdir(folder).catch((cause: unknown) => {
+      throw new CountersignError(
+        'BAD_INPUT',
+        `Cannot create ${folder} (${messageOf(cause)}). Name a new folder.`,
+      );
+    });
+    for (const file of bundle) {
+      // Rooting the name first keeps it inside the folder, whatever a chunk's key holds.
+      const location = path.join(folder, path.join('/', file.path));
+      await mkdir(path.dirname(location), { recursive: true });
+      await writeFile(location, file.content);
+    }
+    return {
+      value: { folder, paths: bundle.map((file) => file.path) },
+      lines: [`Wrote ${plural(bundle.length, 'file')} to ${folder}.`],
+    };
+  },
+});
