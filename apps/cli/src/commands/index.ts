@@ -14,6 +14,7 @@ import { permissionCommands } from './permission';
 import { projectCommands } from './project';
 import { journalCommands, receiptCommands, undoCommand, verifyCommand, whyCommand } from './proof';
 import { questionCommands } from './question';
+import { requirementCommands } from './requirement';
 import { runCommand } from './run';
 import { serveCommand, stopCommand } from './server';
 import { sessionCommands } from './session';
@@ -24,7 +25,7 @@ import { toolCommands } from './tool';
 /** Every command, under its heading in the help. A new one needs only a line here. */
 export const COMMANDS: Record<string, CommandEntry[]> = {
   Work: [runCommand, execCommand, landCommand, statusCommand, nextCommand, openCommand],
-  Autopilot: [packageCommands, chunkCommands, debtCommands, promptCommand],
+  Autopilot: [requirementCommands, packageCommands, chunkCommands, debtCommands, promptCommand],
   Proof: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
   Manage: [sessionCommands, questionCommands, memoryCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, agentCommands, modelCommands, doctorCommand, mcpCommand],

@@ -25,7 +25,7 @@ export function nextHandoff(
 ): HandoffDetailFragment {
   const packages = workPackages.nodes.map(({ handoff }) => handoff);
   const asked = questions.nodes
-    .filter(({ about }) => !projectId || about?.project.id === projectId)
+    .filter(({ about, requirement }) => !projectId || (about ?? requirement)?.project.id === projectId)
     .map(({ id, text, options: [option] }) => ({
       state: `A question waits: ${oneLine(text)}`,
       blockers: [],

@@ -15,7 +15,7 @@ interface StandingIds {
 }
 
 export function requirementTitle(state: RequirementState): string {
-  return titleOf(latestVersion(state)?.draft.title ?? state.source);
+  return titleOf(latestVersion(state)?.draft.title ?? state.source.replace(/^#+\s+/, ''));
 }
 
 export function requirementSummary(state: RequirementState): string {

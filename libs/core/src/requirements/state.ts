@@ -5,16 +5,20 @@ import type { ProposedPlan } from './plan';
 import type { RequirementReview } from './review';
 
 /** The statuses in which a role is at work. */
-export type RequirementStep = 'DRAFTING' | 'REVIEWING' | 'PLANNING' | 'REVIEWING_PLAN';
+export const REQUIREMENT_STEPS = ['DRAFTING', 'REVIEWING', 'PLANNING', 'REVIEWING_PLAN'] as const;
 
-export type RequirementStatus =
-  | RequirementStep
-  | 'WAITING_FOR_ANSWERS'
-  | 'WAITING_FOR_APPROVAL'
-  | 'BLOCKED'
-  | 'APPROVED'
-  | 'PLANNED'
-  | 'CANCELLED';
+export const REQUIREMENT_STATUSES = [
+  ...REQUIREMENT_STEPS,
+  'WAITING_FOR_ANSWERS',
+  'WAITING_FOR_APPROVAL',
+  'BLOCKED',
+  'APPROVED',
+  'PLANNED',
+  'CANCELLED',
+] as const;
+
+export type RequirementStep = (typeof REQUIREMENT_STEPS)[number];
+export type RequirementStatus = (typeof REQUIREMENT_STATUSES)[number];
 
 /** A person may always ask for a change, make one, or give up. */
 const BY_A_PERSON = ['DRAFTING', 'REVIEWING', 'CANCELLED'] as const;

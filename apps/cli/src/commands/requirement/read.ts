@@ -1,0 +1,62 @@
+import { REQUIREMENT_STATUSES } from '@countersign/core';
+import {
+  choicesOption,
+  connect,
+  defineCommand,
+  flag,
+  nextPageHint,
+  pageOptions,
+  repoOption,
+  table,
+  words,
+} from '../../kit';
+import { findProject } from '../../projects/projects';
+import { RequirementsDocument } from './requirement.generated';
+import { findRequirement, requirementArgument, requirementOutcome } from './wait';
+
+export const list = defineCommand({
+  name: 'list',
+  summary: 'List requirements, newest first',
+  examples: ['requirement list', 'requirement list --status waiting_for_approval'],
+  parameters: {
+    repo: repoOption,
+    status: choicesOption('--status <status>', 'only those with this status', REQUIREMENT_STATUSES),
+    ...pageOptions,
+  },
+  async run({ repo, status, ...page }, output) {
+    const client = await connect(output);
+    const projectId = repo === undefined ? undefined : (await findProject(client, repo)).id;
+    const { requirements } = await client.request(RequirementsDocument, {
+      filter: { projectId, status },
+      ...page,
+    });
+    const rows = requirements.nodes.map((one) => [
+      one.shortId,
+      one.project.name,
+      words(one.status),
+      String(one.latest?.number ?? ''),
+      one.title,
+    ]);
+    return {
+      value: requirements,
+      lines:
+        rows.length > 0
+          ? [
+              ...table(['id', 'project', 'status', 'version', 'title'], rows),
+              ...nextPageHint(requirements.pageInfo),
+            ]
+          : ['No requirements. Add one with: countersign requirement add "IDEA"'],
+    };
+  },
+});
+
+export const show = defineCommand({
+  name: 'show',
+  summary: 'Show a requirement, its reviews, its packages and what to do next',
+  examples: ['requirement show 5e8b', 'requirement show 5e8b --wait'],
+  parameters: { id: requirementArgument, wait: flag('--wait', 'first wait until no role is at work on it') },
+  async run({ id, wait }, output) {
+    const client = await connect(output);
+    return requirementOutcome(client, output, await findRequirement(client, id), wait);
+  },
+});
