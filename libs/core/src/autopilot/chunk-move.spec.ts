@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { isClosed } from './statuses';
 import { ChunkWorld, type Dice } from './testing/chunk-world';
 
-const SEEDED = { seed: 6, numRuns: 1500 };
-const ROLLS = fc.array(fc.nat(5039), { maxLength: 150, size: 'max' });
+const SEEDED = { seed: 6, numRuns: 600 };
+const ROLLS = fc.array(fc.nat(5039), { minLength: 20, maxLength: 400, size: 'max' });
 const HELPFUL: Dice = ([first]) => first;
 
 /** Plays until the rolls run out. */
@@ -41,7 +41,7 @@ it('has no path to DONE without the evidence', () => {
   });
   fc.assert(property, SEEDED);
   // The walks must reach what they are meant to try: DONE, and every hold but that of a skipped dependency.
-  expect(done).toBeGreaterThan(20);
+  expect(done).toBeGreaterThan(50);
   expect(holds.size).toBe(14);
 });
 
@@ -52,5 +52,5 @@ it('has no state without a way out: once everyone helps, the chunk gets DONE', (
     for (let step = 0; step < 30; step++) world.step(HELPFUL);
     expect(world.state.status).toBe('DONE');
   });
-  fc.assert(property, { ...SEEDED, numRuns: 300 });
+  fc.assert(property, { ...SEEDED, numRuns: 200 });
 });

@@ -129,7 +129,9 @@ export class ChunkWorld {
     this.holds.add(hold.reason);
     const isOpen = this.session === 'OPEN';
     const options = holdOptions(hold, isOpen);
-    const answer = dice([options[0], options[0], ...options]);
+    // Skipping and splitting end a walk, so they are rare.
+    const lasting = options.filter((option) => option !== 'skip' && option !== 'split');
+    const answer = dice(dice([...Array(9).fill(lasting), options]));
     if (answer === 'accept') this.approve(blockersToWaive(this.facts()));
     if (['register', 'register as blocking', 'out of scope'].includes(answer)) this.decidedItems.push(ITEM);
     if (hold.reason === 'CHECKS_CANNOT_RUN' && answer === 'retry') this.runCheck(dice);
