@@ -36,6 +36,17 @@ const PROMPT: Status = { label: 'Prompt', tone: 'neutral', icon: MessageSquareTe
 const THOUGHT: Status = { label: 'Thought', tone: 'neutral', icon: Brain };
 const DATA: Status = { label: 'Reply', tone: 'neutral', icon: Braces };
 
+const TOOL_VERBS = new Map([
+  ['read_file', 'Read'],
+  ['list_files', 'List files'],
+  ['search', 'Search for'],
+  ['apply_changes', 'Change files'],
+  ['shell', 'Run'],
+  ['run_checks', 'Run the checks'],
+  ['ask_operator', 'Ask you'],
+  ['delegate', 'Delegate'],
+]);
+
 const CALL_STATUS: Record<ToolCallStatus, Status> = {
   RUNNING: { label: 'Running', tone: 'accent', icon: LoaderCircle },
   SUCCEEDED: { label: 'Succeeded', tone: 'success', icon: CircleCheck },
@@ -76,7 +87,7 @@ function bodyOf({ kind, text, status, input, output, plan }: TranscriptLineFragm
       return {
         form: 'fold',
         mark: CALL_STATUS[status ?? 'RUNNING'],
-        title: text,
+        title: callTitle(text),
         output,
         ...readable(input ?? ''),
       };
@@ -98,6 +109,12 @@ function readable(text: string): Pick<Fold, 'text' | 'input'> {
   }
 }
 
+/** The built-in agent begins a title with the tool's name. */
+function callTitle(title: string): string {
+  return title.replace(/^\w+/, (tool) => TOOL_VERBS.get(tool) ?? tool);
+}
+
+/** The first line that is no heading. */
 function opening(text: string): string {
-  return text.slice(0, 200).replace(/^[#\s]+/, '');
+  return /^[^#\n].{0,200}/m.exec(text)?.[0] ?? '';
 }

@@ -25,6 +25,9 @@ import { ComposerFacade } from './composer.facade';
     .hint {
       flex: 1 1 240px;
     }
+    .hint + div {
+      margin-left: auto;
+    }
     .dry-run {
       gap: var(--space-1);
     }

@@ -21,9 +21,10 @@ const FIRST_STEPS = 8;
         <li class="stack">
           <div class="cluster">
             <span class="grow">
-              <strong class="user-text">{{ step.description }}</strong>&ngsp;<code class="muted">{{
-                step.key
-              }}</code>
+              <strong class="user-text">{{ step.description }}</strong>
+              @if (step.key !== step.description) {
+                &ngsp;<code class="muted">{{ step.key }}</code>
+              }
             </span>
             <cs-status-badge [status]="step.risk" [title]="step.riskReason" />
           </div>

@@ -1,4 +1,4 @@
-import { Component, computed, input, signal, viewChildren } from '@angular/core';
+import { Component, computed, input, linkedSignal, viewChildren } from '@angular/core';
 import { DependencyGraph } from '../../graph/dependency-graph';
 import { stopwatch } from '../../ui/stopwatch';
 import { type StepView, toGraphNode } from './plan-view';
@@ -33,7 +33,12 @@ export class PlanSteps {
   readonly steps = input.required<readonly StepView[]>();
 
   private readonly rows = viewChildren(StepRow);
-  protected readonly selected = signal<string | undefined>(undefined);
+  /** Changes only with the plan's version. */
+  private readonly firstId = computed(() => this.steps()[0]?.id);
+  protected readonly selected = linkedSignal<string | undefined, string | undefined>({
+    source: this.firstId,
+    computation: () => undefined,
+  });
   protected readonly now = stopwatch(computed(() => this.steps().some(({ isRunning }) => isRunning)));
   protected readonly nodes = computed(() => this.steps().map((step) => toGraphNode(step, this.now())));
 

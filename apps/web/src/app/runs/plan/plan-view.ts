@@ -33,7 +33,9 @@ export interface PlanView {
   outcome: Status;
   isProposed: boolean;
   risk: Status;
-  feedback: { text: string; isFailure: boolean } | undefined;
+  failure: string | null;
+  /** What the person who rejected it said. */
+  rejection: string | null;
   reproduction: ToolInputView | undefined;
   steps: StepView[];
 }
@@ -69,7 +71,8 @@ export function toPlanView(plan: PlanDetailsFragment, isBeingAsked = false): Pla
     origin: ORIGINS[plan.source],
     outcome: PLAN_OUTCOME[outcome],
     risk: RISK[plan.risk],
-    feedback: feedback ? { text: feedback, isFailure: outcome === 'FAILED' } : undefined,
+    failure: outcome === 'FAILED' ? feedback : null,
+    rejection: outcome === 'REJECTED' ? feedback : null,
     reproduction: reproduction ? toToolInputView({ command: reproduction }) : undefined,
     steps: steps.map((step) =>
       toStepView(step, isProposed && !isBeingAsked && steps.length <= MOST_OPEN_STEPS),

@@ -16,9 +16,10 @@ import { StepOutput } from './step-output';
       <cs-icon class="muted" [icon]="chevron()" [size]="14" />
       <cs-status-icon [status]="view.status" />
       <span class="name">
-        <strong class="user-text">{{ view.description }}</strong>&ngsp;<code class="muted">{{
-          view.key
-        }}</code>
+        <strong class="user-text">{{ view.description }}</strong>
+        @if (view.key !== view.description) {
+          &ngsp;<code class="muted">{{ view.key }}</code>
+        }
       </span>
       <span class="muted timing">{{ timing() }}</span>
       <cs-status-badge [status]="view.risk" [title]="view.riskReason" />
@@ -65,7 +66,6 @@ import { StepOutput } from './step-output';
     }
     .details {
       --gap: var(--space-2);
-      margin-top: calc(-1 * var(--space-1));
       padding: 0 var(--space-4) var(--space-3) 58px;
     }
     @media (width < 600px) {

@@ -49,6 +49,9 @@ import type { RunView } from './run-view';
       padding-block: 0;
       font-size: var(--text-xs);
     }
+    .failure {
+      border-top: 1px solid var(--border);
+    }
     .about {
       --gap: var(--space-2);
       padding: var(--space-3) var(--space-4);

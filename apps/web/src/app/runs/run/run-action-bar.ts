@@ -17,7 +17,7 @@ const PRIMARY = {
   imports: [Dialog, Icon, RouterLink],
   template: `
     @let busy = perform.pending();
-    @let next = run().next;
+    @let next = isEditing() ? undefined : run().next;
     @if (next === 'review') {
       <a class="button primary" [routerLink]="['/sessions', run().sessionId, 'diff']">
         <cs-icon [icon]="icons.Signature" />Review and land
@@ -58,6 +58,8 @@ const PRIMARY = {
 })
 export class RunActionBar {
   readonly run = input.required<RunView>();
+  /** The editor has the primary button then, and one here would ignore the edit. */
+  readonly isEditing = input.required<boolean>();
   protected readonly perform = inject(RunActionsFacade).perform;
   protected readonly confirming = signal(false);
   protected readonly primary = PRIMARY;

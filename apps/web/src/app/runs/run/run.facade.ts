@@ -17,7 +17,7 @@ export class RunFacade {
   private readonly query = liveQuery(
     RunPageDocument,
     () => ({ id: this.id() }),
-    ({ id }) => [{ kind: 'run', id }, { kind: 'question' }],
+    ({ id }) => [{ kind: 'run', id }, { kind: 'session' }],
   );
   /** For the other facades of the page; no template reads it. */
   readonly stored = computed(() => {

@@ -28,13 +28,13 @@ export function toGauges(
     },
     gauge('Tokens', tokens, budget.tokens, count),
     usage.costUsd === null && tokens > 0
-      ? { ...cost, used: 'Unknown', remark: 'no price is set', share: undefined }
+      ? { ...cost, used: 'Unknown', remark: '· no price', share: undefined }
       : cost,
     gauge('Time at work', usage.durationMs + sinceFetchMs, budget.durationMs, time),
   ];
 }
 
 function gauge(name: string, used: number, limit: number | null, format: (amount: number) => string): Gauge {
-  if (limit === null) return { name, used: format(used), remark: 'no limit', share: undefined };
+  if (limit === null) return { name, used: format(used), remark: '· no limit', share: undefined };
   return { name, used: format(used), remark: `of ${format(limit)}`, share: Math.min(used / limit, 1) };
 }

@@ -63,7 +63,7 @@ export function toRoleView({
     agent,
     label: roleLabel(name),
     hasLists: prefer.length + exclude.length > 0,
-    outcome: resolvesTo.length > 0 ? resolvesTo.join(', then ') : 'nothing fills it',
+    outcome: resolvesTo.length > 0 ? resolvesTo.join(', then ') : 'none',
   };
 }
 

@@ -19,7 +19,9 @@ import { ModelsFacade } from './models.facade';
           </p>
           <select #choice class="input" [attr.aria-label]="role.label" (change)="choose(role, choice)">
             <option value="" [selected]="!role.agent">
-              {{ role.agent ? 'Not set' : (role.hasLists ? 'By its lists: ' : 'Not set: ') + role.outcome }}
+              {{
+                role.agent ? 'Automatic' : (role.hasLists ? 'By its lists: ' : 'Automatic: ') + role.outcome
+              }}
             </option>
             @for (agent of agents(); track agent.name) {
               <option [value]="agent.name" [selected]="agent.name === role.agent">{{ agent.name }}</option>
