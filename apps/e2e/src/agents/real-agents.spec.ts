@@ -130,8 +130,10 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
     let noted = agent.addNote === null;
     const { session, next } = await startGoal({}, (request, workspace) => {
       const greeting = path.join(workspace, 'greeting.txt');
+      noted ||= request.messages.some(
+        ({ role, content }) => role === 'tool' && /noted/.test(JSON.stringify(content)),
+      );
       if (noted) return existsSync(greeting) ? { content: 'Greeted.' } : agent.write(greeting, 'Hello\n');
-      noted = true;
       return toolCall(agent.addNote, { message: 'Sent over MCP' });
     });
 

@@ -53,7 +53,8 @@ const PROTECTIONS: Record<PresetName, Protect> = {
   async qwen({ directory, env, temporary }, home) {
     const found = settingsIn(directory, ['.qwen', '.env', '.mcp.json']);
     const writable = [env['QWEN_HOME'] ?? path.join(home, '.qwen')];
-    if (!found) return { approvalMode: 'default', writable };
+    // Otherwise it may take the prompt before it has connected to our MCP server.
+    if (!found) return { approvalMode: 'default', env: { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' }, writable };
     const settings = path.join(temporary, 'settings.json');
     const folders = path.join(temporary, 'trustedFolders.json');
     await writeFile(settings, JSON.stringify({ security: { folderTrust: { enabled: true } } }));
