@@ -9,7 +9,6 @@ import {
   transition,
   type Amounts,
   type PackageSettings,
-  type WorkPackageStatus,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { In, LessThan } from 'typeorm';
