@@ -6,6 +6,7 @@ import { CheckpointsModule } from './checkpoints/checkpoints.module';
 import { ConversationsModule } from './conversations/conversations.module';
 import { DebtModule } from './debt/debt.module';
 import { DiffsModule } from './diffs/diffs.module';
+import { FeedbackModule } from './feedback/feedback.module';
 import { GateModule } from './gate/gate.module';
 import { LandingModule } from './landing/landing.module';
 import { LifecycleModule } from './lifecycle/lifecycle.module';
@@ -49,6 +50,8 @@ export const FEATURES = [
   McpModule,
   SettingsModule,
   ConversationsModule,
+  RunsModule,
+  FeedbackModule,
   ProvenanceModule,
   RunsModule,
   ReceiptsModule,

@@ -2,6 +2,7 @@ export * from './errors';
 export * from './autopilot';
 export * from './config';
 export * from './edits';
+export * from './feedback';
 export * from './memory';
 export * from './permissions';
 export * from './redaction';

@@ -113,6 +113,12 @@ export class DiffArgs {
 
   @Field(() => ID, { nullable: true, description: 'A checkpoint. Default: the latest.' })
   to?: string | null;
+
+  @Field(() => Boolean, {
+    nullable: true,
+    description: 'Leave out what merges of the target brought in after `from`.',
+  })
+  withoutMerges?: boolean | null;
 }
 
 @ArgsType()

@@ -1,6 +1,7 @@
 import type { ChangedFile, FileHunks, Store } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { isUtf8 } from 'node:buffer';
+import type { CheckpointEntity } from '../checkpoints/checkpoint.entity';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { requireBetween } from '../platform/input';
 import { Memo } from '../platform/memo';
@@ -13,6 +14,7 @@ import type { DiffArgs, DiffModel, FileArgs, FileVersionModel, HunksArgs } from 
 const MOST_CONTEXT_LINES = 1_000_000;
 
 export interface Diff extends DiffModel {
+  sessionId: string;
   store: Store;
 }
 
@@ -20,6 +22,7 @@ export interface Diff extends DiffModel {
 @Injectable()
 export class DiffsService {
   private readonly changedFiles = new Memo<ChangedFile[]>(500);
+  private readonly mergedTrees = new Memo<string>(100);
 
   constructor(
     private readonly projects: ProjectsService,
@@ -28,17 +31,29 @@ export class DiffsService {
     private readonly checkpoints: CheckpointsService,
   ) {}
 
-  async of(session: SessionEntity, { from, to }: DiffArgs = {}): Promise<Diff> {
+  async of(session: SessionEntity, { from, to, withoutMerges }: DiffArgs = {}): Promise<Diff> {
     const newer = to ? await this.checkpoints.get(session.id, to) : session;
-    const fromTree = from ? (await this.checkpoints.get(session.id, from)).tree : newer.baseTree;
-    const toTree = newer.tree;
+    const older = from ? await this.checkpoints.get(session.id, from) : null;
     const store = await this.storeOf(session);
+    const fromTree =
+      older && withoutMerges
+        ? await this.onBase(store, older, newer.baseCommit)
+        : (older?.tree ?? newer.baseTree);
+    const toTree = newer.tree;
     const files = await this.changedFiles.get(`${fromTree} ${toTree}`, () =>
       store.changedFiles(fromTree, toTree),
     );
     const total = (lines: 'additions' | 'deletions'): number =>
       files.reduce((sum, file) => sum + file[lines], 0);
-    return { store, fromTree, toTree, files, additions: total('additions'), deletions: total('deletions') };
+    return {
+      sessionId: session.id,
+      store,
+      fromTree,
+      toTree,
+      files,
+      additions: total('additions'),
+      deletions: total('deletions'),
+    };
   }
 
   hunks({ store, fromTree, toTree, files }: Diff, { paths, context }: HunksArgs): Promise<FileHunks[]> {
@@ -67,6 +82,19 @@ export class DiffsService {
       encoding: isText ? 'UTF8' : 'BASE64',
       content: file.content.toString(isText ? 'utf8' : 'base64'),
     };
+  }
+
+  /** A checkpoint's work on another base. Conflicts keep their markers, so a diff from it shows their resolution. */
+  private async onBase(
+    store: Store,
+    { commit, tree, baseCommit }: CheckpointEntity,
+    base: string,
+  ): Promise<string> {
+    if (baseCommit === base) return tree;
+    return this.mergedTrees.get(
+      `${commit} ${base}`,
+      async () => (await store.merge({ base: baseCommit, ours: commit, theirs: base })).tree,
+    );
   }
 
   private async storeOf(session: SessionEntity): Promise<Store> {

@@ -43,6 +43,6 @@ import { UnplannedWork } from './unplanned-work';
     SessionTools,
     UnplannedWork,
   ],
-  exports: [McpTools],
+  exports: [McpTools, SessionReports],
 })
 export class McpModule {}

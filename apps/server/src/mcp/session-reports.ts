@@ -20,9 +20,13 @@ export interface GateReport {
   blockers: BlockerModel[];
 }
 
+type OverviewPart = (session: SessionEntity) => Promise<Record<string, unknown>>;
+
 /** A session as an agent reads it. */
 @Injectable()
 export class SessionReports {
+  private readonly parts: OverviewPart[] = [];
+
   constructor(
     private readonly projects: ProjectsService,
     private readonly notes: NotesService,
@@ -31,6 +35,11 @@ export class SessionReports {
     private readonly gates: GateService,
     private readonly permissions: PermissionsService,
   ) {}
+
+  /** Lets a higher feature tell agents more. Call it in `onModuleInit`. */
+  addToOverview(part: OverviewPart): void {
+    this.parts.push(part);
+  }
 
   async gate(session: SessionEntity): Promise<GateReport> {
     const gate = await this.gates.describe(session);
@@ -41,6 +50,7 @@ export class SessionReports {
     const { id: sessionId, prompt, status, targetBranch, tree } = session;
     const { files } = await this.diffs.of(session);
     const steps = await this.notes.planSteps(sessionId);
+    const parts = await Promise.all(this.parts.map((part) => part(session)));
     return {
       ...{ sessionId, prompt, status, targetBranch, tree },
       workspacePath: await this.workspaces.location(session),
@@ -58,6 +68,7 @@ export class SessionReports {
       changedFileCount: files.length,
       changedFiles: files.slice(0, FILES_SHOWN).map(({ path }) => path),
       ...(await this.gate(session)),
+      ...Object.fromEntries(parts.flatMap((part) => Object.entries(part))),
     };
   }
 

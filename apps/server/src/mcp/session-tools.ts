@@ -101,7 +101,8 @@ export class SessionTools implements OnModuleInit {
     return [
       sessionTool({
         name: 'show_session',
-        description: 'Its status, plan, notes and changed files, and the blockers that keep it from landing.',
+        description:
+          'Its status, plan, notes and changed files, the blockers that keep it from landing, and the changes that a reviewer requested, with their line comments.',
         access: 'read',
         readOnly: true,
         input: {},

@@ -9,6 +9,7 @@ import { Undos1798196000000 } from './1798196000000-undos';
 import { Memory1798195751000 } from './1798195751000-memory';
 import { WorkPackages1798196662000 } from './1798196662000-work-packages';
 import { Requirements1798197277000 } from './1798197277000-requirements';
+import { Feedback1798197048000 } from './1798197048000-feedback';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -23,4 +24,5 @@ export const MIGRATIONS: Migration[] = [
   Memory1798195751000,
   WorkPackages1798196662000,
   Requirements1798197277000,
+  Feedback1798197048000,
 ];

@@ -1,4 +1,10 @@
-import { CountersignError, exhaustedBudget, type Amounts, type RunState } from '@countersign/core';
+import {
+  CountersignError,
+  exhaustedBudget,
+  hasRunEnded,
+  type Amounts,
+  type RunState,
+} from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { TurnsService } from '../conversations/turns.service';
 import { AgentsService } from '../settings/agents.service';
@@ -19,6 +25,8 @@ export class RunTurns implements OnModuleInit {
     this.turns.addBudget(async ({ runId }) => {
       if (runId === null) return 'continue';
       const run = await this.runs.get(runId);
+      // A person may go on with the conversation after the run, when nothing would resume a paused turn.
+      if (hasRunEnded(run.status)) return 'continue';
       // The turn may have spent something since its last call.
       await this.runs.invalidate(runId);
       if (exhaustedBudget(run.budget, await this.spent(run)) === null) return 'continue';

@@ -72,10 +72,13 @@ export function plannerPrompt(brief: PlannerBrief): string {
 
 /** The prompt of each attempt of an agent that is held to the checks. */
 export function agentPrompt(goal: string, checkFeedback: string | null): string {
+  const task = sections({ Goal: goal });
+  return checkFeedback ? `${task}\n\n${failedChecksPrompt(checkFeedback)}` : task;
+}
+
+export function failedChecksPrompt(checkFeedback: string): string {
   return sections({
-    Goal: goal,
-    'These checks failed on your work':
-      checkFeedback && `${checkFeedback}\n\nYour changes are still in place. Fix the cause.`,
+    'These checks failed on your work': `${checkFeedback}\n\nYour changes are still in place. Fix the cause.`,
   });
 }
 
@@ -96,7 +99,7 @@ export function skillPrompt({ goal, task, input, skill }: SkillBrief): string {
   });
 }
 
-function sections(bodies: Record<string, string | false | null>): string {
+export function sections(bodies: Record<string, string | false | null>): string {
   return Object.entries(bodies)
     .flatMap(([heading, body]) => (body ? [`# ${heading}\n\n${body}`] : []))
     .join('\n\n');

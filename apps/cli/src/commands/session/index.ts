@@ -1,5 +1,6 @@
 import { defineGroup } from '../../kit';
 import { diff } from './diff';
+import { cancel, comment, prompt } from './feedback';
 import { exportBranch, finalize } from './finish';
 import { list } from './list';
 import { approve, reject, requestChanges } from './review';
@@ -16,6 +17,9 @@ export const sessionCommands = defineGroup('session', 'Inspect, change and revie
   restore,
   note,
   merge,
+  prompt,
+  cancel,
+  comment,
   approve,
   requestChanges,
   reject,

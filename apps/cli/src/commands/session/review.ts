@@ -3,6 +3,7 @@ import { evidence, headline, whatNext } from '../../sessions/evidence';
 import { findProgress, sessionArgument } from '../../sessions/find';
 import { ApproveSessionDocument } from '../../sessions/sessions.generated';
 import { requireReason, waiverOptions } from '../../sessions/waiver';
+import { followUpState } from './feedback';
 import { RejectSessionDocument, RequestChangesDocument } from './session.generated';
 
 const subject = {
@@ -36,17 +37,19 @@ export const approve = defineCommand({
 
 export const requestChanges = defineCommand({
   name: 'request-changes',
-  summary: 'Send the work back, saying what should change',
+  summary: 'Send the work back with your line comments, saying what should change',
   examples: ['session request-changes 3f2a9c1e --reason "Keep the old flag working"'],
   parameters: { ...subject, reason: requiredOption('--reason <text>', 'what should change') },
   async run({ id, tree, reason }, output) {
     const client = await connect(output);
     const input = { ...(await reviewed(client, id, tree)), reason };
     const { requestChanges: session } = await client.request(RequestChangesDocument, { input });
-    return {
-      value: session,
-      lines: [['Requested changes to ', headline(session)], ...(await whatNext(client, output, session))],
-    };
+    const { working, turn } = await followUpState(client, session.id);
+    const next =
+      working && turn
+        ? [`${turn.agent} is working on it. See: countersign session show ${session.shortId}`]
+        : await whatNext(client, output, session);
+    return { value: session, lines: [['Requested changes to ', headline(session)], ...next] };
   },
 });
 

@@ -1,5 +1,6 @@
 import { Component, inject } from '@angular/core';
 import { Bot } from 'lucide';
+import { FollowUpBox } from '../feedback/follow-up-box';
 import { EmptyState } from '../ui/empty-state';
 import { LoadStatus } from '../ui/load-status';
 import { ConversationLog } from './conversation-log';
@@ -7,7 +8,7 @@ import { SessionAgentFacade } from './session-agent.facade';
 
 @Component({
   selector: 'cs-session-agent',
-  imports: [ConversationLog, EmptyState, LoadStatus],
+  imports: [ConversationLog, EmptyState, FollowUpBox, LoadStatus],
   providers: [SessionAgentFacade],
   template: `
     <cs-load-status [state]="facade.state" />
@@ -26,6 +27,7 @@ import { SessionAgentFacade } from './session-agent.facade';
         </cs-empty-state>
       }
     }
+    <cs-follow-up-box />
   `,
   host: { class: 'stack' },
 })

@@ -11,6 +11,7 @@ export interface Comparison {
   sessionId: string;
   from: string | null;
   to: string | null;
+  withoutMerges: boolean;
   fromTree: string;
   toTree: string;
 }

@@ -11,10 +11,13 @@ import {
 } from '@angular/core';
 import { toSignal } from '@angular/core/rxjs-interop';
 import { FileDiff as FileDiffIcon } from 'lucide';
+import { LineComment } from '../feedback/line-comment';
+import { commentOnCurrentLine, stepLine } from '../feedback/line-keys';
 import { DiffStat } from '../ui/diff-stat';
 import { EmptyState } from '../ui/empty-state';
 import { plural } from '../ui/format';
 import { LoadStatus } from '../ui/load-status';
+import { Notice } from '../ui/notice';
 import { DiffFacade } from './diff.facade';
 import { FileScroller } from './file-scroller';
 import { FileTree } from './file-tree';
@@ -30,7 +33,18 @@ const TYPING = 'input:not([type=checkbox]), textarea, select, dialog, [role=menu
 
 @Component({
   selector: 'cs-session-diff',
-  imports: [DiffStat, EmptyState, FileDiff, FileScroller, FileTree, FileViewer, LazyBlock, LoadStatus],
+  imports: [
+    DiffStat,
+    EmptyState,
+    FileDiff,
+    FileScroller,
+    FileTree,
+    FileViewer,
+    LazyBlock,
+    LineComment,
+    LoadStatus,
+    Notice,
+  ],
   templateUrl: './session-diff.html',
   styleUrl: './session-diff.css',
   host: { class: 'stack', '(document:keydown)': 'onKey($event)' },
@@ -82,6 +96,12 @@ export class SessionDiff {
     if (event.key === 'j') this.step(current, 1);
     if (event.key === 'k') this.step(current, -1);
     if (event.key === 'v') this.toggleViewed(current);
+    if (event.key === 'n' || event.key === 'p') stepLine(event.key === 'n' ? 1 : -1);
+    if (event.key === 'c') {
+      // The letter would otherwise be typed into the comment.
+      event.preventDefault();
+      commentOnCurrentLine();
+    }
   }
 
   private step(from: FileView, by: number): void {

@@ -27,6 +27,10 @@ export interface SessionView {
   outcome: string | undefined;
   /** The latest run that has worked in it. */
   run: { id: string; isUnderWay: boolean } | undefined;
+  /** An agent is at work on a follow-up. */
+  isFollowingUp: boolean;
+  /** Who a request for changes goes to, if anyone, and how many line comments go with it. */
+  review: { agent: string | null; comments: number };
   menu: SessionAction[];
   patchUrl: string;
 }
@@ -52,6 +56,11 @@ export function toSessionView(session: SessionHeaderFragment): SessionView {
     gate: toGateView(session),
     outcome: outcomeOf(session),
     run: run && { id: run.id, isUnderWay: UNDER_WAY.includes(run.status) },
+    isFollowingUp: session.followUp.working,
+    review: {
+      agent: session.followUp.takesReviews ? session.followUp.agent : null,
+      comments: session.comments.filter(({ reviewId }) => reviewId === null).length,
+    },
     menu: menuActions(session.status, session.gate?.nextStep),
     patchUrl: `/sessions/${id}/patch`,
   };

@@ -1,4 +1,6 @@
 import { Component, computed, input, output } from '@angular/core';
+import { belongsOn, type CommentedLine, type CommentView } from '../../feedback/comment-view';
+import { LineComment } from '../../feedback/line-comment';
 import { Notice } from '../../ui/notice';
 import type { DiffLine } from '../model/diff-lines';
 import type { DiffLayout, DiffRow } from '../model/diff-rows';
@@ -9,7 +11,7 @@ import { GapControls, type RevealRequest } from './gap-controls';
 
 interface Cell {
   kind: DiffLine['kind'] | 'empty';
-  numbers: (number | null)[];
+  numbers: (CommentedLine | null)[];
   segments: Segment[];
   noNewline: boolean;
 }
@@ -17,7 +19,7 @@ interface Cell {
 /** A block of a file's rows. Whatever is attached to a line goes in a row of its own below it. */
 @Component({
   selector: 'cs-diff-table',
-  imports: [GapControls, Notice],
+  imports: [GapControls, LineComment, Notice],
   templateUrl: './diff-table.html',
   styleUrls: ['./diff-table.css', '../syntax/colours.css'],
 })
@@ -26,6 +28,9 @@ export class DiffTable {
   readonly layout = input.required<DiffLayout>();
   readonly highlights = input.required<Highlights>();
   readonly flags = input.required<readonly FlagView[]>();
+  readonly comments = input.required<readonly CommentView[]>();
+  readonly takesComments = input.required<boolean>();
+  readonly commentRequested = output<CommentedLine>();
   readonly revealed = output<RevealRequest>();
 
   protected readonly columnCount = computed(() => (this.layout() === 'split' ? 4 : 3));
@@ -47,9 +52,20 @@ export class DiffTable {
     ),
   );
 
+  /** Apart from `drawn`, so that a new comment does not draw the lines again. */
+  protected readonly commentsByRow = computed(() =>
+    this.rows().map((row) =>
+      row.kind === 'gap'
+        ? []
+        : this.comments().filter((comment) => row.cells.some((line) => line && belongsOn(comment, line))),
+    ),
+  );
+
   private toCell(line: DiffLine | null, side: number): Cell {
     if (!line) return { kind: 'empty', numbers: [null], segments: [], noNewline: false };
-    const numbers = [line.oldNumber, line.newNumber];
+    const numbered = (of: CommentedLine['side'], number: number | null): CommentedLine | null =>
+      number === null ? null : { side: of, line: number, lineText: line.text };
+    const numbers = [numbered('OLD', line.oldNumber), numbered('NEW', line.newNumber)];
     return {
       kind: line.kind,
       numbers: this.layout() === 'split' ? numbers.slice(side, side + 1) : numbers,

@@ -1,5 +1,7 @@
 import { Component, computed, input, linkedSignal, output, signal } from '@angular/core';
 import { ChevronDown, ChevronRight, FileSearch } from 'lucide';
+import { belongsOn, type CommentedLine, type CommentView } from '../../feedback/comment-view';
+import { LineComment } from '../../feedback/line-comment';
 import { DiffStat } from '../../ui/diff-stat';
 import { ErrorMessage } from '../../ui/error-message';
 import { plural } from '../../ui/format';
@@ -19,7 +21,7 @@ const ROWS_PER_BLOCK = 80;
 
 @Component({
   selector: 'cs-file-diff',
-  imports: [DiffStat, DiffTable, ErrorMessage, Icon, LazyBlock, Notice, StatusIcon],
+  imports: [DiffStat, DiffTable, ErrorMessage, Icon, LazyBlock, LineComment, Notice, StatusIcon],
   templateUrl: './file-diff.html',
   styleUrl: './file-diff.css',
   host: {
@@ -35,6 +37,9 @@ export class FileDiff {
   readonly layout = input.required<DiffLayout>();
   readonly viewed = input.required<boolean>();
   readonly contents = input.required<DiffContents>();
+  readonly comments = input<readonly CommentView[]>();
+  readonly takesComments = input.required<boolean>();
+  readonly commentRequested = output<CommentedLine>();
   readonly viewedToggled = output();
   readonly collapsed = output();
   readonly wholeFileRequested = output();
@@ -65,6 +70,13 @@ export class FileDiff {
     const items = this.expanded() ? (this.facade.items() ?? []) : [];
     return this.file().flags.filter(
       ({ line }) => line === null || !items.some((item) => item.kind !== 'gap' && item.newNumber === line),
+    );
+  });
+  /** So do comments. */
+  protected readonly fileComments = computed(() => {
+    const items = this.expanded() ? (this.facade.items() ?? []) : [];
+    return this.comments()?.filter(
+      (comment) => !items.some((item) => item.kind !== 'gap' && belongsOn(comment, item)),
     );
   });
   protected readonly pathParts = computed(() => this.file().path.split(/(?<=\/)/));

@@ -3,6 +3,7 @@ import { FormsModule } from '@angular/forms';
 import { Dialog } from '../../ui/dialog';
 import { ErrorMessage } from '../../ui/error-message';
 import { Field } from '../../ui/field';
+import { plural } from '../../ui/format';
 import { Notice } from '../../ui/notice';
 import { type ReviewRequest, SessionActionsFacade } from './session-actions.facade';
 
@@ -34,18 +35,16 @@ const WORDING = {
     <cs-dialog #dialog [heading]="wording().heading" (closed)="actions.closeDialog()">
       <form class="stack" ngNativeValidate (ngSubmit)="submit(dialog)">
         <p class="muted">{{ wording().explanation }}</p>
+        @if (request().name === 'requestChanges') {
+          <p>{{ delivery() }}</p>
+        }
         @if (request().name === 'approveAndLand') {
           @for (blocker of request().session.gate?.waivable; track $index) {
             <cs-notice tone="warning">{{ blocker.message }}</cs-notice>
           }
         }
         <label [csField]="wording().field">
-          <textarea
-            class="input"
-            name="reason"
-            [required]="request().name !== 'reject'"
-            [(ngModel)]="reason"
-          ></textarea>
+          <textarea class="input" name="reason" [required]="needsReason()" [(ngModel)]="reason"></textarea>
         </label>
         <cs-error-message [error]="actions.review.error()" />
         <div class="form-actions">
@@ -67,6 +66,15 @@ export class ReviewDialog {
   readonly request = input.required<ReviewRequest>();
   protected readonly actions = inject(SessionActionsFacade);
   protected readonly wording = computed(() => WORDING[this.request().name]);
+  protected readonly needsReason = computed(() => {
+    const { name, session } = this.request();
+    return name === 'requestChanges' ? session.review.comments === 0 : name !== 'reject';
+  });
+  protected readonly delivery = computed(() => {
+    const { agent, comments } = this.request().session.review;
+    const review = comments > 0 ? `Your review, with ${plural(comments, 'line comment')},` : 'Your review';
+    return `${review} ${agent ? `goes to ${agent} as its next prompt` : 'is recorded for whoever works here next'}.`;
+  });
   protected readonly reason = signal('');
 
   protected async submit(dialog: Dialog): Promise<void> {

@@ -1,6 +1,7 @@
 import type { NextStep, SessionStatus } from '@countersign/api';
 import {
   Ban,
+  Bot,
   Check,
   FileDiff,
   FlagTriangleRight,
@@ -27,6 +28,9 @@ const ACTIONS = {
   cancelLanding: { label: 'Cancel landing', icon: Undo2 },
   exportBranch: { label: 'Export branch', icon: GitBranch },
   requestChanges: { label: 'Request changes', icon: MessageSquareWarning },
+  handOverConflict: { label: 'Resolve with the agent', icon: Bot },
+  handOverFailure: { label: 'Fix with the agent', icon: Bot },
+  handOverReview: { label: 'Send to the agent', icon: Bot },
   reject: { label: 'Reject', icon: Ban },
   finalize: { label: 'Finalize', icon: FlagTriangleRight },
   showDiff: { label: 'Review diff', icon: FileDiff },

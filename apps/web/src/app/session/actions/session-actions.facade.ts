@@ -14,6 +14,7 @@ import {
   CancelLandingDocument,
   ExportBranchDocument,
   FinalizeSessionDocument,
+  HandOverDocument,
   LandSessionDocument,
   MergeTargetDocument,
   RejectSessionDocument,
@@ -107,6 +108,13 @@ export class SessionActionsFacade {
       case 'acceptConflicts':
         await this.client.request(AcceptConflictsDocument, variables);
         return 'Accepted the conflicted files that have no markers';
+      case 'handOverConflict':
+      case 'handOverFailure':
+      case 'handOverReview': {
+        const input = { sessionId: session.id, blocker: session.gate?.handOvers[name] ?? '' };
+        const { handOver } = await this.client.request(HandOverDocument, { input });
+        return `Handed it to ${handOver.agent}`;
+      }
       case 'cancelLanding':
         await this.client.request(CancelLandingDocument, variables);
         return 'Cancelled the landing';
@@ -127,7 +135,7 @@ export class SessionActionsFacade {
       }
       case 'requestChanges':
         await this.client.request(RequestChangesDocument, { input }).catch(explainStale);
-        return 'Requested changes';
+        return session.review.agent ? `Sent the review to ${session.review.agent}` : 'Requested changes';
       case 'reject':
         await this.client.request(RejectSessionDocument, { input }).catch(explainStale);
         return 'Rejected the session';

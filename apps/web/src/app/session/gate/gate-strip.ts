@@ -30,7 +30,7 @@ import type { GateView } from './gate-view';
                 [text]="blocker.nextAction"
               />
             </p>
-            @if (blocker.action; as action) {
+            @for (action of blocker.actions; track action.name) {
               <button type="button" class="button small" [disabled]="busy()" (click)="act.emit(action.name)">
                 {{ action.label }}
               </button>

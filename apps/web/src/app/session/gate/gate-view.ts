@@ -1,5 +1,6 @@
 import type { GateStageName, GateStageState, NextStep } from '@countersign/api';
 import { CircleCheck, CircleDashed, CircleMinus, CircleX, OctagonAlert, TriangleAlert } from 'lucide';
+import { plural } from '../../ui/format';
 import type { Status } from '../../ui/status';
 import { type ActionName, type SessionAction, sessionAction } from '../actions/session-action';
 import type { SessionHeaderFragment } from '../session.generated';
@@ -8,13 +9,15 @@ interface BlockerView {
   message: string;
   nextAction: string;
   status: Status;
-  action: SessionAction | undefined;
+  actions: SessionAction[];
 }
 
 export interface GateView {
   stages: { name: string; status: Status; summary: string }[];
   blockers: BlockerView[];
   waivable: { code: string; message: string }[];
+  /** The code of the blocker that each of those buttons hands to the agent. */
+  handOvers: Partial<Record<ActionName, string>>;
   /** The next step. Undefined while there is only waiting to do. */
   primary: SessionAction | undefined;
   waitingFor: string;
@@ -58,6 +61,14 @@ const BLOCKER_ACTIONS: Partial<Record<string, ActionName>> = {
   FLAGGED: 'showDiff',
 };
 
+const HAND_OVERS: Partial<Record<string, ActionName>> = {
+  CONFLICT: 'handOverConflict',
+  CHECK_FAILED: 'handOverFailure',
+  CHECK_FAILS_ON_BASE: 'handOverFailure',
+  HOOK_FAILED: 'handOverFailure',
+  CHANGES_REQUESTED: 'handOverReview',
+};
+
 /** Work is made, fixed and resolved in the workspace. The page's part is to take it in and check it. */
 const PRIMARY_ACTIONS: Record<NextStep, ActionName | undefined> = {
   MAKE_CHANGES: 'takeCheckpoint',
@@ -69,37 +80,54 @@ const PRIMARY_ACTIONS: Record<NextStep, ActionName | undefined> = {
   LAND: 'land',
 };
 
-export function toGateView({ gate, blockers, status }: SessionHeaderFragment): GateView | undefined {
+export function toGateView(session: SessionHeaderFragment): GateView | undefined {
+  const { gate, blockers, status, followUp } = session;
   if (!gate) return undefined;
   const landing = status === 'LANDING';
-  const primary = landing ? undefined : PRIMARY_ACTIONS[gate.nextStep];
-  const reviewable = gate.nextStep === 'MAKE_CHANGES' ? undefined : sessionAction('requestChanges');
+  const primary = landing || followUp.working ? undefined : PRIMARY_ACTIONS[gate.nextStep];
+  const reviewable = gate.nextStep === 'MAKE_CHANGES' ? undefined : reviewAction(session);
+  const handOvers: typeof HAND_OVERS = followUp.agent === null || followUp.working ? {} : HAND_OVERS;
   return {
     stages: gate.stages.map(({ name, state, summary }) => ({
       name: STAGE_NAMES[name],
       status: STAGE_STATUS[state],
       summary,
     })),
-    blockers: toBlockerViews(blockers, primary),
+    blockers: toBlockerViews(blockers, primary, handOvers),
+    handOvers: Object.fromEntries(
+      blockers.flatMap(({ code }) => (handOvers[code] ? [[handOvers[code], code] as const] : [])),
+    ),
     waivable: blockers.filter(({ waivable }) => waivable).map(({ code, message }) => ({ code, message })),
     primary: primary && sessionAction(primary),
-    waitingFor: landing ? 'Landing' : 'Running checks',
+    waitingFor: landing ? 'Landing' : followUp.working ? 'Agent at work' : 'Running checks',
     secondary: landing ? sessionAction('cancelLanding') : reviewable,
   };
 }
 
+function reviewAction({ comments }: SessionHeaderFragment): SessionAction {
+  const action = sessionAction('requestChanges');
+  const pending = comments.filter(({ reviewId }) => reviewId === null).length;
+  return pending === 0 ? action : { ...action, label: `${action.label} (${plural(pending, 'comment')})` };
+}
+
 /** Each button appears once, on the first blocker that it helps with. */
-function toBlockerViews(blockers: readonly Blocker[], primary: ActionName | undefined): BlockerView[] {
-  const actions = blockers.map(({ code }) => BLOCKER_ACTIONS[code]);
+function toBlockerViews(
+  blockers: readonly Blocker[],
+  primary: ActionName | undefined,
+  handOvers: typeof HAND_OVERS,
+): BlockerView[] {
+  const offered = blockers.map(({ code }) =>
+    [handOvers[code], BLOCKER_ACTIONS[code]].filter((name) => name !== undefined),
+  );
   return blockers.map(({ code, message, nextAction, waivable }, index) => {
-    const action = actions[index];
+    const isNew = (name: ActionName): boolean =>
+      name !== primary && offered.findIndex((names) => names.includes(name)) === index;
     const trouble = waivable ? WAIVABLE : BLOCKING;
     return {
       message,
       nextAction,
       status: ROUTINE_BLOCKERS.has(code) ? STAGE_STATUS.PENDING : trouble,
-      action:
-        action && action !== primary && actions.indexOf(action) === index ? sessionAction(action) : undefined,
+      actions: offered[index]?.filter(isNew).map(sessionAction) ?? [],
     };
   });
 }

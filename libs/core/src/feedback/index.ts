@@ -1,0 +1,2 @@
+export * from './follow-line';
+export * from './prompts';
