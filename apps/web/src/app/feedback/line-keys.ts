@@ -7,8 +7,9 @@ function buttonIn(row: Element | null | undefined): HTMLElement | undefined {
 function currentLine(): HTMLElement | undefined {
   const focused = document.querySelector<HTMLElement>('button.line:focus');
   const changes = [...document.querySelectorAll('cs-diff-table tr:has(.added, .removed)')];
-  const inFile = changes.filter((row) => row.closest('.current') && row.getBoundingClientRect().top > 0);
-  return focused ?? buttonIn(document.querySelector('cs-diff-table tr:hover')) ?? buttonIn(inFile[0]);
+  const inSight = changes.filter((row) => row.getBoundingClientRect().top > 0);
+  const first = inSight.find((row) => row.closest('.current')) ?? inSight[0];
+  return focused ?? buttonIn(document.querySelector('cs-diff-table tr:hover')) ?? buttonIn(first);
 }
 
 export function commentOnCurrentLine(): void {
