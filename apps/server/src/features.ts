@@ -53,7 +53,6 @@ export const FEATURES = [
   RunsModule,
   FeedbackModule,
   ProvenanceModule,
-  RunsModule,
   ReceiptsModule,
   UndoModule,
   MemoryModule,

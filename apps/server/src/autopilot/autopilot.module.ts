@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { CheckpointsModule } from '../checkpoints/checkpoints.module';
 import { ConversationsModule } from '../conversations/conversations.module';
 import { DebtModule } from '../debt/debt.module';
+import { FeedbackModule } from '../feedback/feedback.module';
 import { GateModule } from '../gate/gate.module';
 import { LandingModule } from '../landing/landing.module';
 import { LifecycleModule } from '../lifecycle/lifecycle.module';
@@ -28,6 +29,7 @@ import { StopQuestions } from './stop-questions';
     CheckpointsModule,
     ConversationsModule,
     DebtModule,
+    FeedbackModule,
     GateModule,
     LandingModule,
     LifecycleModule,

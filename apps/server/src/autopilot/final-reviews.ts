@@ -1,6 +1,7 @@
 import { CountersignError, plural, statusInWords, type FinalReviewFacts } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { MergesService } from '../checkpoints/merges.service';
+import { ChangeRequestsService } from '../feedback/change-requests.service';
 import { GateService, type Standing } from '../gate/gate.service';
 import { LandingsService } from '../landing/landings.service';
 import { StartService } from '../lifecycle/start.service';
@@ -29,6 +30,7 @@ export class FinalReviews {
     private readonly merges: MergesService,
     private readonly checks: ChecksService,
     private readonly reviews: ReviewsService,
+    private readonly changeRequests: ChangeRequestsService,
     private readonly gate: GateService,
     private readonly landings: LandingsService,
     private readonly starts: StartService,
@@ -79,7 +81,7 @@ export class FinalReviews {
       status: session.status,
       nextStep: standing.gate.nextStep,
       content: contentOf(session, standing),
-      request: review?.decision === 'CHANGES_REQUESTED' ? (review.reason ?? '') : null,
+      request: review?.decision === 'CHANGES_REQUESTED' ? await this.changeRequests.text(session) : null,
     };
   }
 

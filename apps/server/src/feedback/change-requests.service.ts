@@ -1,4 +1,4 @@
-import { type ReviewComment, reviewPrompt } from '@countersign/core';
+import { type ReviewComment, reviewPrompt, reviewText } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiffsService } from '../diffs/diffs.service';
 import { SessionReports } from '../mcp/session-reports';
@@ -45,6 +45,12 @@ export class ChangeRequestsService implements OnModuleInit {
   async prompt(session: SessionEntity): Promise<string> {
     const request = await this.latest(session);
     return reviewPrompt(request?.reason ?? null, request?.comments ?? []);
+  }
+
+  /** For an orchestrator that words its own prompt. */
+  async text(session: SessionEntity): Promise<string> {
+    const request = await this.latest(session);
+    return reviewText(request?.reason ?? null, request?.comments ?? []);
   }
 
   async sinceReview(session: SessionEntity): Promise<SinceReviewModel | null> {

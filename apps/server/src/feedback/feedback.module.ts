@@ -40,5 +40,6 @@ import { HandOversService } from './hand-overs.service';
     FollowUpsService,
     HandOversService,
   ],
+  exports: [ChangeRequestsService],
 })
 export class FeedbackModule {}

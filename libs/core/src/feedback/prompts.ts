@@ -41,10 +41,18 @@ export function followUpPrompt(goal: string, last: EarlierTurn | null, message: 
 
 export function reviewPrompt(reason: string | null, comments: readonly ReviewComment[]): string {
   return sections({
-    'The reviewer requests changes':
-      reason ?? (comments.length > 0 ? 'Address each comment.' : 'They gave no reason. Ask them for one.'),
-    "Comments, with paths from the repository's root": comments.map(describeComment).join('\n\n'),
+    'The reviewer requests changes': reviewText(reason, comments) || 'They gave no reason. Ask them for one.',
   });
+}
+
+/** Empty when the reviewer said nothing. */
+export function reviewText(reason: string | null, comments: readonly ReviewComment[]): string {
+  if (comments.length === 0) return reason ?? '';
+  return [
+    reason ?? 'Address each comment.',
+    "The comments, with paths from the repository's root:",
+    ...comments.map(describeComment),
+  ].join('\n\n');
 }
 
 export function conflictPrompt(
