@@ -31,7 +31,7 @@ export interface PermissionQuery extends Omit<Circumstances, 'granted'> {
   scope: WorkScope;
   /** The first call under a key asks, and later ones read the answer. */
   key: string;
-  turnId?: string;
+  turnId?: string | null;
   request: PermissionRequest;
   /** When false, what would need a question is denied. */
   mayAsk?: boolean;
