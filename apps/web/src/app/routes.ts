@@ -19,6 +19,36 @@ export const routes: Routes = [
     loadChildren: async () => (await import('./session/session-routes')).sessionRoutes,
   },
   {
+    path: 'requirements',
+    title: 'Requirements',
+    loadComponent: async () => (await import('./requirements/requirements-page')).RequirementsPage,
+  },
+  {
+    path: 'requirements/:requirementId',
+    title: 'Requirement',
+    loadComponent: async () => (await import('./requirements/requirement/requirement-page')).RequirementPage,
+  },
+  {
+    path: 'packages',
+    title: 'Packages',
+    loadComponent: async () => (await import('./packages/packages-page')).PackagesPage,
+  },
+  {
+    path: 'packages/:packageId',
+    title: 'Package',
+    loadComponent: async () => (await import('./packages/package/package-page')).PackagePage,
+  },
+  {
+    path: 'packages/:packageId/chunks/:chunkKey',
+    title: 'Chunk',
+    loadComponent: async () => (await import('./packages/chunk/chunk-page')).ChunkPage,
+  },
+  {
+    path: 'debt',
+    title: 'Debt',
+    loadComponent: async () => (await import('./debt/debt-page')).DebtPage,
+  },
+  {
     path: 'memory',
     title: 'Memory',
     loadComponent: async () => (await import('./memory/memory-page')).MemoryPage,

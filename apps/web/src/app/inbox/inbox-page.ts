@@ -3,15 +3,15 @@ import { RouterLink } from '@angular/router';
 import { Inbox } from 'lucide';
 import { QuestionCard } from '../questions/question-card';
 import { NewRunButton } from '../runs/composer/new-run-button';
-import { RunList } from '../runs/run-list';
 import { SessionList } from '../sessions/session-list';
 import { EmptyState } from '../ui/empty-state';
+import { LinkList } from '../ui/link-list';
 import { LoadStatus } from '../ui/load-status';
 import { InboxFacade } from './inbox.facade';
 
 @Component({
   selector: 'cs-inbox-page',
-  imports: [EmptyState, LoadStatus, NewRunButton, QuestionCard, RouterLink, RunList, SessionList],
+  imports: [EmptyState, LinkList, LoadStatus, NewRunButton, QuestionCard, RouterLink, SessionList],
   providers: [InboxFacade],
   template: `
     <div class="page-header">
@@ -37,7 +37,7 @@ import { InboxFacade } from './inbox.facade';
             <p class="muted small">{{ facade.furtherQuestions() }} more will appear as you answer these.</p>
           }
         </section>
-      } @else if (groups.length === 0 && facade.runs().length === 0) {
+      } @else if (groups.length === 0 && facade.runs().length === 0 && facade.packages().length === 0) {
         <cs-empty-state
           class="card"
           [icon]="icon"
@@ -47,12 +47,20 @@ import { InboxFacade } from './inbox.facade';
           Questions and blocked sessions appear here as they happen. Hand over some work:
         </cs-empty-state>
       }
+      @if (facade.packages().length > 0) {
+        <section class="stack" aria-label="Packages under way">
+          <h2 class="cluster">
+            Packages under way <span class="count">{{ facade.packages().length }}</span>
+          </h2>
+          <cs-link-list path="/packages" [rows]="facade.packages()" />
+        </section>
+      }
       @if (facade.runs().length > 0) {
         <section class="stack" aria-label="Runs under way">
           <h2 class="cluster">
             Runs under way <span class="count">{{ facade.runs().length }}</span>
           </h2>
-          <cs-run-list [runs]="facade.runs()" />
+          <cs-link-list path="/runs" [rows]="facade.runs()" />
         </section>
       }
       @for (group of groups; track group.heading) {

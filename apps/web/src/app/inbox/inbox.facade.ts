@@ -1,5 +1,6 @@
 import { computed, Injectable } from '@angular/core';
 import { liveQuery, type LoadState } from '../data/live-query';
+import { toPackageRow } from '../packages/package-row-view';
 import { questionItems } from '../questions/question-items';
 import { toQuestionView } from '../questions/question-view';
 import { UNDER_WAY } from '../runs/run-status';
@@ -11,7 +12,7 @@ export class InboxFacade {
   private readonly query = liveQuery(
     InboxDocument,
     () => ({ underWay: UNDER_WAY }),
-    () => [{ kind: 'question' }, { kind: 'session' }, { kind: 'run' }],
+    () => [{ kind: 'question' }, { kind: 'session' }, { kind: 'run' }, { kind: 'package' }],
   );
   private readonly open = computed(() => this.query.data()?.questions.nodes.map(toQuestionView) ?? []);
 
@@ -24,6 +25,7 @@ export class InboxFacade {
     const data = this.query.data();
     return data && toSessionGroups(data);
   });
+  readonly packages = computed(() => this.query.data()?.workPackages.nodes.map(toPackageRow) ?? []);
   readonly runs = computed(() => {
     const data = this.query.data();
     return data ? toBusyRuns(data) : [];

@@ -21,6 +21,7 @@ export interface QuestionView {
   freeText: boolean;
   createdAt: string;
   runId: string | null;
+  workPackageId: string | null;
   /** The steps that an approval would let run. */
   proposal: Proposal | undefined;
   draftHint: string | undefined;
@@ -35,7 +36,7 @@ const KINDS: Record<QuestionKind, Status> = {
 };
 
 export function toQuestionView(question: QuestionCardFragment): QuestionView {
-  const { id, text, freeText, createdAt, runId, session } = question;
+  const { id, text, freeText, createdAt, runId, workPackageId, session } = question;
   const proposal = proposalOf(question);
   const isLanding = question.topic === 'landing';
   return {
@@ -44,6 +45,7 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
     freeText,
     createdAt,
     runId,
+    workPackageId,
     proposal,
     draftHint: question.plan ? 'To get another plan, say what to change and reject' : undefined,
     // The details of a landing or a proposal are the same in plain text, for channels that cannot show more.

@@ -1,14 +1,6 @@
-import type { Status } from '../ui/status';
+import type { LinkRow } from '../ui/link-list';
 import { RUN_MODES, RUN_STATUS } from './run-status';
 import type { RunRowFragment } from './runs.generated';
-
-export interface RunRowView {
-  id: string;
-  title: string;
-  facts: string;
-  status: Status;
-  createdAt: string;
-}
 
 export function toRunRow({
   id,
@@ -19,7 +11,7 @@ export function toRunRow({
   iteration,
   maxIterations,
   createdAt,
-}: RunRowFragment): RunRowView {
+}: RunRowFragment): LinkRow {
   const attempt = iteration > 1 ? [`Attempt ${iteration} of ${maxIterations}`] : [];
   return {
     id,

@@ -2,15 +2,15 @@ import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { SearchX, Workflow } from 'lucide';
 import { EmptyState } from '../ui/empty-state';
+import { LinkList } from '../ui/link-list';
 import { LoadStatus } from '../ui/load-status';
 import { Pager } from '../ui/pager';
 import { RunComposer } from './composer/run-composer';
-import { RunList } from './run-list';
 import { RunsFacade } from './runs.facade';
 
 @Component({
   selector: 'cs-runs-page',
-  imports: [EmptyState, LoadStatus, Pager, RouterLink, RunComposer, RunList],
+  imports: [EmptyState, LinkList, LoadStatus, Pager, RouterLink, RunComposer],
   providers: [RunsFacade],
   template: `
     <div class="page-header"><h1>Runs</h1></div>
@@ -43,7 +43,7 @@ import { RunsFacade } from './runs.facade';
       <cs-load-status [state]="facade.state" />
       @if (facade.runs(); as runs) {
         @if (runs.length > 0) {
-          <cs-run-list [runs]="runs" />
+          <cs-link-list path="/runs" [rows]="runs" />
           <cs-pager [paging]="facade.paging()" />
         } @else if (facade.filtered()) {
           <cs-empty-state class="card" [icon]="icons.SearchX" heading="No run matches">

@@ -1,0 +1,42 @@
+import { Component, inject } from '@angular/core';
+import { RouterLink } from '@angular/router';
+import { GitPullRequestArrow, Package, SearchX } from 'lucide';
+import { ConversationLog } from '../../conversations/conversation-log';
+import { SessionDiff } from '../../diff/session-diff';
+import { QuestionList } from '../../questions/question-list';
+import { PageTitle } from '../../shell/page-title';
+import { EmptyState } from '../../ui/empty-state';
+import { HeadedLists } from '../../ui/headed-lists';
+import { Icon } from '../../ui/icon';
+import { LoadStatus } from '../../ui/load-status';
+import { Notice } from '../../ui/notice';
+import { QueryTabs } from '../../ui/query-tabs';
+import { StatusBadge } from '../../ui/status-badge';
+import { SessionValidations } from '../../validations/session-validations';
+import { EditDialogs } from '../edit/edit-dialogs';
+import { PackageEditsFacade } from '../edit/package-edits.facade';
+import { ChunkEvidence } from './chunk-evidence';
+import { ChunkPrompts } from './chunk-prompts';
+import { ChunkFacade } from './chunk.facade';
+
+@Component({
+  selector: 'cs-chunk-page',
+  imports: [ChunkEvidence, ChunkPrompts, ConversationLog, EditDialogs, EmptyState, HeadedLists, Icon, LoadStatus, Notice, QueryTabs, QuestionList, RouterLink, SessionDiff, SessionValidations, StatusBadge],
+  providers: [ChunkFacade, PackageEditsFacade],
+  templateUrl: './chunk-page.html',
+  host: { class: 'page wide' },
+  styles: `
+    :host {
+      gap: var(--space-4);
+    }
+  `,
+})
+export class ChunkPage {
+  protected readonly facade = inject(ChunkFacade);
+  protected readonly edits = inject(PackageEditsFacade);
+  protected readonly icons = { GitPullRequestArrow, Package, SearchX };
+
+  constructor() {
+    inject(PageTitle).follow(() => this.facade.chunk()?.goal);
+  }
+}

@@ -1,0 +1,42 @@
+import { Component, input, output } from '@angular/core';
+import { command } from '../data/command';
+import { Dialog } from './dialog';
+import { ErrorMessage } from './error-message';
+
+/** A dialog around some fields. It closes once `action` succeeds. A failure shows below what was typed. */
+@Component({
+  selector: 'cs-form-dialog',
+  imports: [Dialog, ErrorMessage],
+  template: `
+    <cs-dialog #dialog [heading]="heading()" (closed)="closed.emit()">
+      <form class="stack" (submit)="$event.preventDefault(); submit(dialog)">
+        <ng-content />
+        <cs-error-message [error]="send.error()" />
+        <div class="form-actions">
+          <button type="button" class="button" (click)="dialog.close()">{{ dismissLabel() }}</button>
+          <button type="submit" class="button" [class]="emphasis()" [disabled]="send.pending()">
+            {{ submitLabel() }}
+          </button>
+        </div>
+      </form>
+    </cs-dialog>
+  `,
+  styles: `
+    :host {
+      display: contents;
+    }
+  `,
+})
+export class FormDialog {
+  readonly heading = input.required<string>();
+  readonly submitLabel = input.required<string>();
+  readonly dismissLabel = input('Cancel');
+  readonly emphasis = input<'primary' | 'danger'>('primary');
+  readonly action = input.required<() => Promise<unknown>>();
+  readonly closed = output();
+  protected readonly send = command(() => this.action()());
+
+  protected async submit(dialog: Dialog): Promise<void> {
+    if (await this.send.run()) dialog.close();
+  }
+}
