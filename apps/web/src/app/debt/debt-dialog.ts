@@ -56,7 +56,8 @@ export class DebtDialog {
 
   protected readonly save = (): Promise<void> => {
     const { debt, status } = this.decision();
-    if (status === 'SCHEDULED') return this.actions.schedule({ debtId: debt.id, workPackageId: this.workPackageId() });
+    if (status === 'SCHEDULED')
+      return this.actions.schedule({ debtId: debt.id, workPackageId: this.workPackageId() });
     return this.actions.update({ debtId: debt.id, status, note: this.note().trim() || null });
   };
 }

@@ -16,7 +16,9 @@ import { RegisterDialog } from './register-dialog';
   template: `
     <div class="page-header">
       <h1>Debt</h1>
-      <button type="button" class="button primary" (click)="registering.set(true)"><cs-icon [icon]="icons.Plus" />Register debt</button>
+      <button type="button" class="button primary" (click)="registering.set(true)">
+        <cs-icon [icon]="icons.Plus" />Register debt
+      </button>
     </div>
     <div class="stack">
       <nav csQueryTabs aria-label="Debt" [tabs]="facade.tabs" [current]="facade.tab()"></nav>
@@ -30,7 +32,12 @@ import { RegisterDialog } from './register-dialog';
             A debt comes here once it is resolved or ruled out of scope.
           </cs-empty-state>
         } @else {
-          <cs-empty-state class="card" [icon]="icons.ReceiptText" heading="No debt is carried" command='countersign debt add "The export holds every row in memory"'>
+          <cs-empty-state
+            class="card"
+            [icon]="icons.ReceiptText"
+            heading="No debt is carried"
+            command='countersign debt add "The export holds every row in memory"'
+          >
             Faults and shortcuts that you chose to live with stay here until they are settled.
           </cs-empty-state>
         }

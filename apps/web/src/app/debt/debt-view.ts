@@ -42,6 +42,9 @@ export function toDebtView(debt: DebtRowFragment): DebtView {
     status: blocking && status === 'OPEN' ? BLOCKING : DEBT_STATUS[status],
     isOpen: status === 'OPEN',
     isSettled: status === 'RESOLVED' || status === 'OUT_OF_SCOPE',
-    origin: workPackageId && foundIn ? { label: `Found in ${foundIn}`, path: ['/packages', workPackageId, 'chunks', foundIn] } : undefined,
+    origin:
+      workPackageId && foundIn
+        ? { label: `Found in ${foundIn}`, path: ['/packages', workPackageId, 'chunks', foundIn] }
+        : undefined,
   };
 }

@@ -22,7 +22,10 @@ import { DebtFacade } from './debt.facade';
         </label>
       </div>
       <div class="choices">
-        <label><input type="checkbox" [(ngModel)]="form.blocking" /> Hold the queues of the project's packages</label>
+        <label
+          ><input type="checkbox" [(ngModel)]="form.blocking" /> Hold the queues of the project's
+          packages</label
+        >
       </div>
     </cs-form-dialog>
   `,
@@ -35,6 +38,11 @@ import { DebtFacade } from './debt.facade';
 export class RegisterDialog {
   readonly closed = output();
   private readonly facade = inject(DebtFacade);
-  protected readonly form: { projectId: string; text: string; kind: DebtKind; blocking: boolean } = { projectId: '', text: '', kind: 'BAD', blocking: false };
+  protected readonly form: { projectId: string; text: string; kind: DebtKind; blocking: boolean } = {
+    projectId: '',
+    text: '',
+    kind: 'BAD',
+    blocking: false,
+  };
   protected readonly save = (): Promise<void> => this.facade.register(this.form);
 }

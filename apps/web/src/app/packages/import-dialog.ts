@@ -18,9 +18,24 @@ chunks:
   selector: 'cs-import-dialog',
   imports: [Field, FormDialog, FormsModule, ProjectPicker],
   template: `
-    <cs-form-dialog heading="Import a work package" submitLabel="Import" [action]="save" (closed)="closed.emit()">
-      <label csField="The package, as YAML or JSON" hint="It arrives as a draft. Nothing runs until you approve it.">
-        <textarea class="input code" required spellcheck="false" autocapitalize="off" [placeholder]="example" [(ngModel)]="text"></textarea>
+    <cs-form-dialog
+      heading="Import a work package"
+      submitLabel="Import"
+      [action]="save"
+      (closed)="closed.emit()"
+    >
+      <label
+        csField="The package, as YAML or JSON"
+        hint="It arrives as a draft. Nothing runs until you approve it."
+      >
+        <textarea
+          class="input code"
+          required
+          spellcheck="false"
+          autocapitalize="off"
+          [placeholder]="example"
+          [(ngModel)]="text"
+        ></textarea>
       </label>
       <cs-project-picker [(projectId)]="projectId" />
     </cs-form-dialog>
@@ -37,5 +52,6 @@ export class ImportDialog {
   protected readonly example = EXAMPLE;
   protected readonly text = signal('');
   protected readonly projectId = signal('');
-  protected readonly save = (): Promise<void> => this.facade.import({ projectId: this.projectId(), text: this.text() });
+  protected readonly save = (): Promise<void> =>
+    this.facade.import({ projectId: this.projectId(), text: this.text() });
 }

@@ -1,5 +1,16 @@
 import type { ChunkStatus, WorkPackageStatus } from '@countersign/api';
-import { Ban, CircleCheck, CircleDashed, CirclePause, GitMerge, Hand, LoaderCircle, PencilLine, ScanSearch, Signature } from 'lucide';
+import {
+  Ban,
+  CircleCheck,
+  CircleDashed,
+  CirclePause,
+  GitMerge,
+  Hand,
+  LoaderCircle,
+  PencilLine,
+  ScanSearch,
+  Signature,
+} from 'lucide';
 import type { Status } from '../ui/status';
 
 const PACKAGE_STATUS: Record<WorkPackageStatus, Status> = {

@@ -33,8 +33,14 @@ import { PackagesFacade } from './packages.facade';
             A package comes here once it has landed or is cancelled.
           </cs-empty-state>
         } @else {
-          <cs-empty-state class="card" [icon]="icons.Package" heading="No package is open" command="countersign package import package.yml">
-            A work package is a queue of chunks that autopilot turns into one reviewed branch. Have one planned from
+          <cs-empty-state
+            class="card"
+            [icon]="icons.Package"
+            heading="No package is open"
+            command="countersign package import package.yml"
+          >
+            A work package is a queue of chunks that autopilot turns into one reviewed branch. Have one
+            planned from
             <a routerLink="/requirements">a requirement</a>, or import your own.
           </cs-empty-state>
         }

@@ -1,12 +1,12 @@
 import { computed, inject, Injectable } from '@angular/core';
 import { Router } from '@angular/router';
 import type { ImportWorkPackageInput, WorkPackageStatus } from '@countersign/api';
+import { Archive, Package } from 'lucide';
 import { GraphqlClient } from '../data/graphql-client';
 import { liveQuery, type LoadState } from '../data/live-query';
 import { toPaging } from '../data/paging';
 import { queryParam } from '../data/url-state';
 import type { QueryTab } from '../ui/query-tabs';
-import { Archive, Package } from 'lucide';
 import { toPackageRow } from './package-row-view';
 import { UNDER_WAY } from './package-status';
 import { ImportPackageDocument, PackagesDocument } from './packages.generated';

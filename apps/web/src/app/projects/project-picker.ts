@@ -2,10 +2,10 @@ import { Component, computed, effect, model } from '@angular/core';
 import { FormsModule } from '@angular/forms';
 import { RouterLink } from '@angular/router';
 import { liveQuery } from '../data/live-query';
+import { ProjectChoicesDocument } from '../sessions/sessions.generated';
 import { Field } from '../ui/field';
 import { LoadStatus } from '../ui/load-status';
 import { Notice } from '../ui/notice';
-import { ProjectPickerDocument } from './projects.generated';
 
 /** The project field of a form. It begins with the first project. */
 @Component({
@@ -31,7 +31,7 @@ import { ProjectPickerDocument } from './projects.generated';
 export class ProjectPicker {
   readonly projectId = model.required<string>();
   protected readonly query = liveQuery(
-    ProjectPickerDocument,
+    ProjectChoicesDocument,
     () => ({}),
     () => [{ kind: 'project' }],
   );

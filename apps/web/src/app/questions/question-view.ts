@@ -22,6 +22,7 @@ export interface QuestionView {
   createdAt: string;
   runId: string | null;
   workPackageId: string | null;
+  requirementId: string | null;
   /** The steps that an approval would let run. */
   proposal: Proposal | undefined;
   draftHint: string | undefined;
@@ -46,6 +47,7 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
     createdAt,
     runId,
     workPackageId,
+    requirementId: question.requirement?.id ?? null,
     proposal,
     draftHint: question.plan ? 'To get another plan, say what to change and reject' : undefined,
     // The details of a landing or a proposal are the same in plain text, for channels that cannot show more.

@@ -1,4 +1,15 @@
-import { Brain, FolderGit2, GitPullRequestArrow, type IconNode, Inbox, Lightbulb, Package, ReceiptText, Settings, Workflow } from 'lucide';
+import {
+  Brain,
+  FolderGit2,
+  GitPullRequestArrow,
+  type IconNode,
+  Inbox,
+  Lightbulb,
+  Package,
+  ReceiptText,
+  Settings,
+  Workflow,
+} from 'lucide';
 
 interface NavigationItem {
   path: string;

@@ -11,7 +11,7 @@ export interface HeadedList {
   selector: 'cs-headed-lists',
   imports: [Sentence],
   template: `
-    @for (list of lists(); track list.heading) {
+    @for (list of lists(); track $index) {
       <div class="row">
         <h3>{{ list.heading }}</h3>
         <ul [attr.aria-label]="list.heading" [class.several]="list.items.length > 1">

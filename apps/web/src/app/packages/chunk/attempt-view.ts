@@ -61,7 +61,9 @@ function toEntry({ id, role, kind, text, verdict, createdAt }: ChunkHistoryEntry
 function verdictLines({ findings, matters, criteria, items }: VerdictFragment): string[] {
   return [
     ...findings,
-    ...criteria.filter(({ met }) => !met).map(({ criterion, evidence }) => `Not met: ${criterion}${evidence && ` (${evidence})`}`),
+    ...criteria
+      .filter(({ met }) => !met)
+      .map(({ criterion, evidence }) => `Not met: ${criterion}${evidence && ` (${evidence})`}`),
     ...matters.map((matter) => `For you to decide: ${matter}`),
     ...items.map(({ kind, text }) => `${DEBT_KINDS[kind]}: ${text}`),
   ];

@@ -1,5 +1,6 @@
 import { Component, inject, input } from '@angular/core';
 import { FormsModule } from '@angular/forms';
+import { PromptPreview } from '../../conversations/prompt-preview';
 import { ErrorMessage } from '../../ui/error-message';
 import { LoadStatus } from '../../ui/load-status';
 import { Notice } from '../../ui/notice';
@@ -7,7 +8,7 @@ import { PromptFacade } from './prompt.facade';
 
 @Component({
   selector: 'cs-chunk-prompts',
-  imports: [ErrorMessage, FormsModule, LoadStatus, Notice],
+  imports: [ErrorMessage, FormsModule, LoadStatus, Notice, PromptPreview],
   providers: [PromptFacade],
   template: `
     <div class="cluster">
@@ -18,7 +19,14 @@ import { PromptFacade } from './prompt.facade';
       </select>
       <p class="muted small grow">Built from the chunk as it is now.</p>
       @if (canSend() && facade.prompt(); as prompt) {
-        <button type="button" class="button" [disabled]="facade.send.pending()" (click)="facade.send.run(prompt.stamp)">Send this prompt</button>
+        <button
+          type="button"
+          class="button"
+          [disabled]="facade.send.pending()"
+          (click)="facade.send.run(prompt.stamp)"
+        >
+          Send this prompt
+        </button>
       }
     </div>
     <cs-error-message [error]="facade.send.error()" />
@@ -28,11 +36,7 @@ import { PromptFacade } from './prompt.facade';
       <cs-load-status [state]="facade.state" />
     }
     @if (facade.prompt(); as prompt) {
-      <details class="small">
-        <summary class="muted">The role's instructions and the project's standards</summary>
-        <pre class="card card-body user-text" [textContent]="prompt.instructions"></pre>
-      </details>
-      <section aria-label="Prompt"><pre class="card card-body user-text" [textContent]="prompt.text"></pre></section>
+      <cs-prompt-preview [prompt]="prompt" />
     }
   `,
   host: { class: 'stack' },

@@ -30,7 +30,8 @@ const NOT_MET: Status = { label: 'Not met', tone: 'danger', icon: CircleX };
 const NOT_JUDGED: Status = { label: 'Not judged yet', tone: 'neutral', icon: CircleDashed };
 
 export function toChunkView(chunk: ChunkDetailsFragment): ChunkView {
-  const { key, status, origin, emergencyReason, attempts, attemptLimit, definition, session, verdict } = chunk;
+  const { key, status, origin, emergencyReason, attempts, attemptLimit, definition, session, verdict } =
+    chunk;
   return {
     key,
     emergencyReason,

@@ -37,7 +37,10 @@ export class ChunkFacade {
   readonly questions = computed(() => {
     const { chunk, questions = [] } = this.stored() ?? {};
     return questions
-      .filter(({ id, session }) => id === chunk?.question?.id || (session !== null && session.id === chunk?.session?.id))
+      .filter(
+        ({ id, session }) =>
+          id === chunk?.question?.id || (session !== null && session.id === chunk?.session?.id),
+      )
       .map((question) => ({ ...toQuestionView(question), workPackageId: null }));
   });
   readonly tabs = computed((): QueryTab[] => [
@@ -57,5 +60,7 @@ export class ChunkFacade {
     () => [{ kind: 'conversation' }],
   );
   readonly conversationsState: LoadState = this.conversations;
-  readonly conversationIds = computed(() => this.conversations.data()?.session?.conversations.map(({ id }) => id));
+  readonly conversationIds = computed(() =>
+    this.conversations.data()?.session?.conversations.map(({ id }) => id),
+  );
 }

@@ -15,12 +15,18 @@ export class PromptFacade {
   private readonly key = pathParam('chunkKey');
 
   readonly kind = signal<ChunkPromptKind>('DEVELOPER');
-  private readonly subject = computed(() => ({ workPackageId: this.id(), chunkKey: this.key(), kind: this.kind() }));
+  private readonly subject = computed(() => ({
+    workPackageId: this.id(),
+    chunkKey: this.key(),
+    kind: this.kind(),
+  }));
   private readonly query = liveQuery(ChunkPromptDocument, this.subject, () => [{ kind: 'package' }]);
 
   readonly state: LoadState = this.query;
   /** Why the chunk's state calls for no such prompt, which is no failure. */
-  readonly absence = computed(() => (this.query.error()?.code === 'STALE' ? this.query.error()?.message : undefined));
+  readonly absence = computed(() =>
+    this.query.error()?.code === 'STALE' ? this.query.error()?.message : undefined,
+  );
   readonly prompt = computed(() => (this.absence() ? undefined : this.query.data()?.chunkPrompt));
 
   readonly send = command(async (stamp: string) => {

@@ -8,7 +8,11 @@ import { Component, input, model } from '@angular/core';
     <div>
       @for (choice of choices(); track choice.value) {
         <label>
-          <input type="checkbox" [checked]="chosen().includes(choice.value)" (change)="toggle(choice.value)" />
+          <input
+            type="checkbox"
+            [checked]="chosen().includes(choice.value)"
+            (change)="toggle(choice.value)"
+          />
           {{ choice.label }}
         </label>
       } @empty {
@@ -32,6 +36,8 @@ export class ChoiceGroup {
   readonly chosen = model.required<string[]>();
 
   protected toggle(value: string): void {
-    this.chosen.update((chosen) => (chosen.includes(value) ? chosen.filter((one) => one !== value) : [...chosen, value]));
+    this.chosen.update((chosen) =>
+      chosen.includes(value) ? chosen.filter((one) => one !== value) : [...chosen, value],
+    );
   }
 }

@@ -22,9 +22,13 @@ export class ChunkDialog {
     if (this.edit().key) return 'Edit the chunk';
     return this.isEmergency() ? 'Add an emergency chunk' : 'Add a chunk';
   });
-  protected readonly checks = computed(() => this.edit().checkNames.map((value) => ({ value, label: value })));
+  protected readonly checks = computed(() =>
+    this.edit().checkNames.map((value) => ({ value, label: value })),
+  );
   protected readonly others = computed(() =>
-    this.edit().definition.chunks.flatMap(({ key }) => (key === this.edit().key ? [] : { value: key, label: key })),
+    this.edit().definition.chunks.flatMap(({ key }) =>
+      key === this.edit().key ? [] : { value: key, label: key },
+    ),
   );
   /** A copy, which the fields write to. */
   protected readonly form = computed(() => {

@@ -26,8 +26,16 @@ export interface Definition {
 }
 
 export const POLICIES = [
-  { name: 'assertiveSolving', label: 'Assertive solving', hint: 'The Developer may fix a small, local prerequisite.' },
-  { name: 'researchGating', label: 'Research gating', hint: 'One attempt goes to finding a way round a missing mechanism.' },
+  {
+    name: 'assertiveSolving',
+    label: 'Assertive solving',
+    hint: 'The Developer may fix a small, local prerequisite.',
+  },
+  {
+    name: 'researchGating',
+    label: 'Research gating',
+    hint: 'One attempt goes to finding a way round a missing mechanism.',
+  },
 ] as const;
 
 /** Each milestone once, then each chunk. */
@@ -35,7 +43,9 @@ export function stopChoices({ chunks }: Definition): { value: string; label: str
   const milestones = new Set(chunks.flatMap(({ milestone }) => milestone ?? []));
   return [
     ...[...milestones].map((value) => ({ value, label: `The milestone ${value}` })),
-    ...chunks.filter(({ key }) => !milestones.has(key)).map(({ key }) => ({ value: key, label: `The chunk ${key}` })),
+    ...chunks
+      .filter(({ key }) => !milestones.has(key))
+      .map(({ key }) => ({ value: key, label: `The chunk ${key}` })),
   ];
 }
 
@@ -44,6 +54,8 @@ export function withoutChunk(definition: Definition, key: string): Definition {
   const chunks = definition.chunks
     .filter((chunk) => chunk.key !== key)
     .map((chunk) => ({ ...chunk, dependsOn: chunk.dependsOn.filter((other) => other !== key) }));
-  const stopAfter = definition.stopAfter.filter((stop) => chunks.some((chunk) => [chunk.key, chunk.milestone].includes(stop)));
+  const stopAfter = definition.stopAfter.filter((stop) =>
+    chunks.some((chunk) => [chunk.key, chunk.milestone].includes(stop)),
+  );
   return { ...definition, chunks, stopAfter };
 }

@@ -19,16 +19,35 @@ import { SettingsDialog } from './settings-dialog';
           <cs-settings-dialog [definition]="edit.definition" />
         }
         @case ('text') {
-          <cs-form-dialog heading="Edit the package" submitLabel="Save" [action]="saveText(edit.version)" (closed)="edits.end()">
+          <cs-form-dialog
+            heading="Edit the package"
+            submitLabel="Save"
+            [action]="saveText(edit.version)"
+            (closed)="edits.end()"
+          >
             <label csField="The package, as YAML" hint="Chunks that have begun must stay as they are.">
-              <textarea class="input code" required spellcheck="false" autocapitalize="off" [(ngModel)]="text"></textarea>
+              <textarea
+                class="input code"
+                required
+                spellcheck="false"
+                autocapitalize="off"
+                [(ngModel)]="text"
+              ></textarea>
             </label>
           </cs-form-dialog>
         }
         @case ('removal') {
           @if (edit.key; as key) {
-            <cs-form-dialog heading="Remove this chunk?" submitLabel="Remove" emphasis="danger" [action]="remove(key)" (closed)="edits.end()">
-              <p>The chunks that depend on <code>{{ key }}</code> will no longer wait for it.</p>
+            <cs-form-dialog
+              heading="Remove this chunk?"
+              submitLabel="Remove"
+              emphasis="danger"
+              [action]="remove(key)"
+              (closed)="edits.end()"
+            >
+              <p>
+                The chunks that depend on <code>{{ key }}</code> will no longer wait for it.
+              </p>
             </cs-form-dialog>
           }
         }

@@ -33,7 +33,9 @@ export class PackageEditsFacade {
   private readonly current = signal<Edit | undefined>(undefined);
 
   readonly edit = this.current.asReadonly();
-  readonly begin = command(async (request: EditRequest) => this.current.set({ ...request, ...(await this.source()) }));
+  readonly begin = command(async (request: EditRequest) =>
+    this.current.set({ ...request, ...(await this.source()) }),
+  );
 
   end(): void {
     this.current.set(undefined);
@@ -76,6 +78,11 @@ export class PackageEditsFacade {
     const { workPackage } = await this.client.request(PackageSourceDocument, { id: this.id() });
     if (!workPackage) throw new ApiError('NOT_FOUND', 'There is no such package. Check the link.');
     const { version, text, definition, project } = workPackage;
-    return { version, text, definition: definition as Definition, checkNames: project.rules.checks.map(({ name }) => name) };
+    return {
+      version,
+      text,
+      definition: definition as Definition,
+      checkNames: project.rules.checks.map(({ name }) => name),
+    };
   }
 }

@@ -53,7 +53,9 @@ function toCard({ key, status, origin, attempts, hold, definition }: ChunkCardFr
     key,
     goal: definition.goal,
     status: CHUNK_STATUS[status],
-    facts: [key, definition.milestone, ORIGINS[origin], attempts > 1 && `Attempt ${attempts}`].filter(Boolean).join(' · '),
+    facts: [key, definition.milestone, ORIGINS[origin], attempts > 1 && `Attempt ${attempts}`]
+      .filter(Boolean)
+      .join(' · '),
     hold: hold?.summary,
   };
 }

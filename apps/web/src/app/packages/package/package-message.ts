@@ -13,8 +13,18 @@ import { PackageFacade } from './package.facade';
     @if (isOpen() || text()) {
       <div class="card card-body">
         <form #form class="stack" ngNativeValidate (ngSubmit)="send.run()">
-          <label csField="Message to the package" hint="More work becomes a backlog chunk, unless a running chunk covers it. “Commit this” finishes with what is done.">
-            <textarea class="input" name="text" required [(ngModel)]="text" (keydown.control.enter)="form.requestSubmit()" (keydown.meta.enter)="form.requestSubmit()"></textarea>
+          <label
+            csField="Message to the package"
+            hint="More work becomes a backlog chunk, unless a running chunk covers it. “Commit this” finishes with what is done."
+          >
+            <textarea
+              class="input"
+              name="text"
+              required
+              [(ngModel)]="text"
+              (keydown.control.enter)="form.requestSubmit()"
+              (keydown.meta.enter)="form.requestSubmit()"
+            ></textarea>
           </label>
           <cs-error-message [error]="send.error()" />
           @if (outcome(); as outcome) {

@@ -22,7 +22,18 @@ const EXPORTS = [
 /** The report, which becomes the final review once there is a session to land. */
 @Component({
   selector: 'cs-package-report',
-  imports: [Copyable, ErrorMessage, EvidenceSummary, HeadedLists, Icon, LoadStatus, QuestionList, RouterLink, SessionDiff, StatusIcon],
+  imports: [
+    Copyable,
+    ErrorMessage,
+    EvidenceSummary,
+    HeadedLists,
+    Icon,
+    LoadStatus,
+    QuestionList,
+    RouterLink,
+    SessionDiff,
+    StatusIcon,
+  ],
   providers: [ReportFacade],
   templateUrl: './package-report.html',
   host: { class: 'stack' },
@@ -44,5 +55,7 @@ export class PackageReport {
   protected readonly facade = inject(ReportFacade);
   protected readonly exports = EXPORTS;
   protected readonly downloadIcon = Download;
-  protected readonly isEvidenceInQuestion = computed(() => this.workPackage().reviewQuestions.some(({ session }) => session?.evidence));
+  protected readonly isEvidenceInQuestion = computed(() =>
+    this.workPackage().reviewQuestions.some(({ session }) => session?.evidence),
+  );
 }

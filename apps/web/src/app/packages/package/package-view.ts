@@ -39,7 +39,8 @@ export interface PackageView {
 }
 
 export function toPackageView(workPackage: PackageDetailsFragment): PackageView {
-  const { id, shortId, version, title, status, paused, project, branch, requirementId, createdAt } = workPackage;
+  const { id, shortId, version, title, status, paused, project, branch, requirementId, createdAt } =
+    workPackage;
   const { handoff, questions, chunks, reviewSession } = workPackage;
   const asked = (inReview: boolean): QuestionView[] =>
     questions
@@ -57,7 +58,10 @@ export function toPackageView(workPackage: PackageDetailsFragment): PackageView 
     description: workPackage.settings.description,
     status: packageStatus(workPackage),
     // A question has a card of its own.
-    handoff: { ...handoff, blockers: handoff.blockers.filter((blocker) => !questions.some(({ text }) => text === blocker)) },
+    handoff: {
+      ...handoff,
+      blockers: handoff.blockers.filter((blocker) => !questions.some(({ text }) => text === blocker)),
+    },
     next: nextStep(workPackage),
     isDraft: status === 'DRAFT',
     isUnderWay: UNDER_WAY.includes(status),
@@ -65,7 +69,10 @@ export function toPackageView(workPackage: PackageDetailsFragment): PackageView 
     questions: asked(false),
     reviewQuestions: asked(true),
     review: reviewSession
-      ? { sessionId: reviewSession.id, landedAs: reviewSession.landedCommit ? shortHash(reviewSession.landedCommit) : undefined }
+      ? {
+          sessionId: reviewSession.id,
+          landedAs: reviewSession.landedCommit ? shortHash(reviewSession.landedCommit) : undefined,
+        }
       : undefined,
     columns: toColumns(chunks),
     nodes: toGraphNodes(chunks),

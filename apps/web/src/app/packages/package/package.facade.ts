@@ -46,7 +46,10 @@ export class PackageFacade {
     const input = { workPackageId: this.id() };
     if (action === 'pause') await this.client.request(PausePackageDocument, { input });
     else if (action === 'resume') await this.client.request(ResumePackageDocument, { input });
-    else await this.client.request(ApprovePackageDocument, { input: { ...input, version: this.workPackage()?.version } });
+    else
+      await this.client.request(ApprovePackageDocument, {
+        input: { ...input, version: this.workPackage()?.version },
+      });
     await this.query.refetch();
   });
 

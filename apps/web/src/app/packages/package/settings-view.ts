@@ -3,7 +3,12 @@ import type { HeadedList } from '../../ui/headed-lists';
 import { POLICIES } from '../edit/definition';
 import type { PackageDetailsFragment } from './package.generated';
 
-export function toSettingsLists({ settings, passedStops, budget, spent }: PackageDetailsFragment): HeadedList[] {
+export function toSettingsLists({
+  settings,
+  passedStops,
+  budget,
+  spent,
+}: PackageDetailsFragment): HeadedList[] {
   const { stopAfter, policies, maxAttempts, maxParallel } = settings;
   const tokens = (amount: number): string => plural(amount, 'token');
   const spending = [
@@ -12,9 +17,15 @@ export function toSettingsLists({ settings, passedStops, budget, spent }: Packag
     use(spent.durationMs, budget.durationMs, formatDuration),
   ].flat();
   return [
-    { heading: 'Stops after', items: stopAfter.map((stop) => (passedStops.includes(stop) ? `${stop} (passed)` : stop)) },
+    {
+      heading: 'Stops after',
+      items: stopAfter.map((stop) => (passedStops.includes(stop) ? `${stop} (passed)` : stop)),
+    },
     { heading: 'Policies', items: POLICIES.filter(({ name }) => policies[name]).map(({ label }) => label) },
-    { heading: 'Limits', items: [`${plural(maxAttempts, 'attempt')} for each chunk, ${plural(maxParallel, 'chunk')} at once`] },
+    {
+      heading: 'Limits',
+      items: [`${plural(maxAttempts, 'attempt')} for each chunk, ${plural(maxParallel, 'chunk')} at once`],
+    },
     ...(spending.length > 0 ? [{ heading: 'Spent', items: spending }] : []),
   ];
 }

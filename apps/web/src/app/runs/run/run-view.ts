@@ -20,6 +20,7 @@ export interface RunView {
   createdAt: string;
   sessionId: string | undefined;
   sourceRunId: string | null;
+  requirementId: string | undefined;
   next: NextAction | undefined;
   isUnderWay: boolean;
   canPause: boolean;
@@ -43,6 +44,7 @@ export function toRunView(run: RunDetailsFragment): RunView {
     title,
     createdAt,
     sourceRunId,
+    requirementId: run.requirement?.id,
     isUnderWay,
     goal: run.goal.trim() === title ? undefined : run.goal,
     facts: [run.project.name, RUN_MODES[run.mode].label, ...(run.agent ? [run.agent] : [])],
