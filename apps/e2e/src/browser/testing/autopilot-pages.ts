@@ -29,7 +29,7 @@ export class AutopilotPages {
   }
 
   async goTo(name: string): Promise<void> {
-    await this.page.locator('cs-sidebar').getByRole('link', { name }).click();
+    await this.page.getByRole('banner').getByRole('link', { name }).click();
   }
 
   async choose(action: string): Promise<void> {
