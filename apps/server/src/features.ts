@@ -12,6 +12,7 @@ import { LandingModule } from './landing/landing.module';
 import { LifecycleModule } from './lifecycle/lifecycle.module';
 import { McpModule } from './mcp/mcp.module';
 import { MemoryModule } from './memory/memory.module';
+import { NotificationsModule } from './notifications/notifications.module';
 import { PermissionsModule } from './permissions/permissions.module';
 import { ProjectsModule } from './projects/projects.module';
 import { ProvenanceModule } from './provenance/provenance.module';
@@ -25,6 +26,7 @@ import { SandboxModule } from './sandbox/sandbox.module';
 import { SessionsModule } from './sessions/sessions.module';
 import { ToolsModule } from './tools/tools.module';
 import { SettingsModule } from './settings/settings.module';
+import { TelegramModule } from './telegram/telegram.module';
 import { UndoModule } from './undo/undo.module';
 import { ValidationsModule } from './validations/validations.module';
 import { WorkPackagesModule } from './work-packages/work-packages.module';
@@ -61,4 +63,6 @@ export const FEATURES = [
   WorkPackagesModule,
   AutopilotModule,
   RequirementsModule,
+  NotificationsModule,
+  TelegramModule,
 ];

@@ -13,3 +13,4 @@ export * from './sessions';
 export * from './text';
 export * from './turns';
 export * from './receipts';
+export * from './telegram';

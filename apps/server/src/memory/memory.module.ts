@@ -50,5 +50,6 @@ import { SessionMemoriesService } from './session-memories.service';
     SessionMemoriesResolver,
     SessionMemoriesService,
   ],
+  exports: [MemoriesService],
 })
 export class MemoryModule {}

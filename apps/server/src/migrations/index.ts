@@ -10,6 +10,7 @@ import { Memory1798195751000 } from './1798195751000-memory';
 import { WorkPackages1798196662000 } from './1798196662000-work-packages';
 import { Requirements1798197277000 } from './1798197277000-requirements';
 import { Feedback1798197048000 } from './1798197048000-feedback';
+import { Notifications1798198000000 } from './1798198000000-notifications';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -25,4 +26,5 @@ export const MIGRATIONS: Migration[] = [
   WorkPackages1798196662000,
   Requirements1798197277000,
   Feedback1798197048000,
+  Notifications1798198000000,
 ];

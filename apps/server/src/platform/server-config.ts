@@ -27,6 +27,11 @@ export class ServerConfig {
 
   /** The variables that hold our own keys. No command gets them. */
   get hiddenVariables(): string[] {
-    return Object.values(this.settings.models).flatMap((model) => keyVariableOf(model) ?? []);
+    const { models, webhooks, telegram } = this.settings;
+    return [
+      ...Object.values(models).flatMap((model) => keyVariableOf(model) ?? []),
+      ...Object.values(webhooks).map((webhook) => webhook.secretEnv),
+      ...(telegram ? [telegram.tokenEnv] : []),
+    ];
   }
 }

@@ -54,6 +54,7 @@ import { WorkPackagesService } from './work-packages.service';
     WorkPackagesService,
   ],
   exports: [
+    ProjectionsService,
     ChunkFactsService,
     ChunksService,
     ControlsService,

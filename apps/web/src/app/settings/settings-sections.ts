@@ -1,5 +1,5 @@
 import type { Route } from '@angular/router';
-import { BookOpen, Bot, FileCog, type IconNode, KeyRound, Plug } from 'lucide';
+import { Bell, BookOpen, Bot, FileCog, type IconNode, KeyRound, Plug } from 'lucide';
 
 interface SettingsSection {
   path: string;
@@ -33,6 +33,12 @@ export const SETTINGS_SECTIONS: readonly SettingsSection[] = [
     label: 'Permissions',
     icon: KeyRound,
     loadComponent: async () => (await import('./tools/permission-settings')).PermissionSettings,
+  },
+  {
+    path: 'notifications',
+    label: 'Notifications',
+    icon: Bell,
+    loadComponent: async () => (await import('./notifications/notification-settings')).NotificationSettings,
   },
   {
     path: 'file',

@@ -1,6 +1,7 @@
 import { Component, inject } from '@angular/core';
 import { Router, RouterOutlet } from '@angular/router';
 import { ToastOutlet } from '../ui/toast-outlet';
+import { BrowserNotifications } from './browser-notifications';
 import { OfflineBanner } from './offline-banner';
 import { ShellFacade } from './shell.facade';
 import { Sidebar } from './sidebar';
@@ -58,6 +59,10 @@ import { SignedOutPage } from './signed-out-page';
 export class App {
   protected readonly shell = inject(ShellFacade);
   private readonly router = inject(Router);
+
+  constructor() {
+    inject(BrowserNotifications);
+  }
 
   /** Keyboards and screen readers start at the new page, not at the link that led to it. */
   protected enterPage(main: HTMLElement): void {

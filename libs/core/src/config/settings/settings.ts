@@ -11,6 +11,7 @@ import { modelsSchema } from './models';
 import { namesIn, rolesSchema } from './roles';
 import { sandboxSchema } from './sandbox';
 import { telegramSchema } from './telegram';
+import { webhooksSchema } from './webhooks';
 
 const hostField = textField
   .toLowerCase()
@@ -36,6 +37,7 @@ export const settingsSchema = z
     permissions: permissionsSchema.prefault({}).describe('What agents may do, in every project.'),
     memory: memorySchema.prefault({}).describe('How memories are found and given to prompts.'),
     sandbox: sandboxSchema.default('auto').describe("Whether agents' commands run in a sandbox."),
+    webhooks: webhooksSchema.default({}).describe('Addresses that get each notification, by name.'),
     telegram: telegramSchema.optional().describe('The Telegram bot.'),
   })
   .superRefine(({ models, agents, roles }, context) => {

@@ -1,0 +1,129 @@
+import { createHmac } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { chunk, runPackage, SETTINGS } from '../api/testing/packages';
+import { addProject } from '../api/testing/sessions';
+import { Countersign, eventually, startCountersign } from '../harness';
+import { BOT_TOKEN, FakeTelegram } from './testing/fake-telegram';
+
+const [OWNER, STRANGER, NEWCOMER] = [11, 22, 33];
+const SECRET = 'a-secret-for-signing';
+const posts = [];
+const receiver = createServer(async (request, response) => {
+  posts.push({ headers: request.headers, body: await text(request) });
+  response.writeHead(posts.length === 1 ? 503 : 204).end();
+});
+let telegram;
+let options;
+let countersign;
+
+beforeAll(async () => {
+  telegram = await new FakeTelegram().start();
+  await once(receiver.listen(0, '127.0.0.1'), 'listening');
+  const webhooks = { ci: { url: `http://127.0.0.1:${receiver.address().port}/`, secretEnv: 'SIGNING' } };
+  options = {
+    settings: { ...SETTINGS, webhooks, telegram: { allowedUsers: [OWNER], apiRoot: telegram.url } },
+    env: { TELEGRAM_BOT_TOKEN: BOT_TOKEN, SIGNING: SECRET },
+  };
+  countersign = await startCountersign(options);
+});
+afterAll(async () => {
+  await countersign.stop();
+  telegram.stop();
+  receiver.close();
+});
+
+async function awaitingApproval(prompt, files?) {
+  const session = await (await addProject(countersign, files)).start(prompt);
+  await session.create('b.txt', 'b\n');
+  await session.validate();
+  return session;
+}
+
+it('drives a work package to its landing, and refuses a stranger and a stale button', async () => {
+  const definition = { stopAfter: ['api'], chunks: [chunk('api'), chunk('page', { dependsOn: ['api'] })] };
+  const work = await runPackage(countersign, definition, {
+    'developer.sh': `if has 'Use CSV'; then echo csv; else echo first; fi > $key.txt`,
+    'qa.sh': `if [ $key-$(cat $key.txt) = api-first ]; then block requires_decision "a_b<x>$(printf '%05000d' 0)"; else pass; fi`,
+  });
+
+  const decision = await eventually(
+    () => telegram.messages.find((message) => message.buttons.length > 0) ?? null,
+  );
+  expect(telegram.messages.at(telegram.messages.indexOf(decision) - 1).text).toContain('a_b<x>');
+  expect(await telegram.press(STRANGER, decision, 'skip')).toContain('not allowed');
+  telegram.send(OWNER, 'Use CSV', decision);
+  await eventually(() => decision.buttons.length === 0);
+  expect(await telegram.press(OWNER, decision, 'skip')).toContain('already answered');
+
+  const openStop = () =>
+    eventually(() => telegram.messages.find(({ buttons }) => buttons[0]?.text === 'continue') ?? null);
+  const stop = await openStop();
+  telegram.send(OWNER, '/next');
+  await telegram.received(OWNER, /Answer this question\n.*stop after api/);
+  telegram.send(OWNER, '/pause');
+  await eventually(() => stop.buttons.length === 0);
+  expect(await telegram.press(OWNER, stop, 'continue')).toContain('withdrawn');
+  telegram.send(OWNER, '/resume');
+  await telegram.press(OWNER, await openStop(), 'continue');
+
+  const landing = await telegram.received(OWNER, /^Land .*\n2 files changed[^]*test: passed/);
+  await telegram.press(OWNER, landing, 'approve');
+  await work.until('COMPLETED');
+  expect(work.repository.read('api.txt')).toBe('csv\n');
+  telegram.send(OWNER, '/details');
+  await telegram.received(OWNER, /Details[^]*Good[^]*Bad[^]*Ugly[^]*Validation[^]*Next/);
+  expect(telegram.messages.filter((message) => message.chat.id === STRANGER)).toEqual([]);
+});
+
+it('signs each webhook, and repeats one that failed', async () => {
+  await awaitingApproval('Tell the webhook');
+  await eventually(() => posts.some(({ body }) => body.includes('Tell the webhook')));
+  const [failed, { headers, body }] = posts;
+  const expected = createHmac('sha256', SECRET).update(
+    `${headers['webhook-id']}.${headers['webhook-timestamp']}.${body}`,
+  );
+  expect([body, headers['webhook-signature']]).toEqual([failed.body, `v1,${expected.digest('base64')}`]);
+});
+
+it('pairs once with a code, sends what waits, and takes a waiver by reply', async () => {
+  const session = await awaitingApproval('Unchecked', { 'countersign.yml': '' });
+  const { code } = (await countersign.graphql('mutation { createTelegramPairing { code } }'))
+    .createTelegramPairing;
+  telegram.send(NEWCOMER, `/start ${code}`);
+  telegram.send(STRANGER, `/start ${code}`);
+  await telegram.received(STRANGER, /not allowed/);
+
+  const question = await telegram.received(NEWCOMER, /Land “Unchecked”/);
+  expect(await telegram.press(NEWCOMER, question, 'approve')).toContain('needs a reason');
+  telegram.send(NEWCOMER, 'approve: only prose', question);
+  await telegram.received(OWNER, /Land “Unchecked”[^]*Telegram 33\) answered: approve/);
+  expect(await session.settled()).toMatchObject({ status: 'LANDED', reviews: [{ reason: 'only prose' }] });
+
+  telegram.send(NEWCOMER, '/remember I prefer small commits');
+  await telegram.received(NEWCOMER, /Remembered/);
+  const { searchMemories } = await countersign.graphql(
+    '{ searchMemories(input: { query: "commits" }) { memory { scope } } }',
+  );
+  expect(searchMemories).toEqual([{ memory: { scope: 'USER' } }]);
+});
+
+it('polls from one of two servers, and loses nothing to a 409, a 429 or a restart', async () => {
+  const second = new Countersign(options, countersign.databaseUrl);
+  await second.start();
+  telegram.failNext('getUpdates', 409);
+  await eventually(() => !telegram.hasFailuresLeft);
+  await second.stop();
+
+  telegram.failNext('sendMessage', 429, { retry_after: 3600 });
+  const session = await awaitingApproval('After an outage');
+  await eventually(async () =>
+    (await countersign.graphql('{ outbox { error } }')).outbox.some(({ error }) => error?.includes('429')),
+  );
+  await countersign.restart();
+  for (const user of [OWNER, NEWCOMER]) await telegram.received(user, /After an outage/);
+  await telegram.press(OWNER, await telegram.received(OWNER, /After an outage/), 'approve');
+  expect(await session.settled()).toMatchObject({ status: 'LANDED', reviews: [{ decision: 'APPROVED' }] });
+  expect(telegram.conflicts).toBe(0);
+});
