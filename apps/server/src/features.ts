@@ -15,6 +15,7 @@ import { MemoryModule } from './memory/memory.module';
 import { NotificationsModule } from './notifications/notifications.module';
 import { PermissionsModule } from './permissions/permissions.module';
 import { ProjectsModule } from './projects/projects.module';
+import { ProofsModule } from './proofs/proofs.module';
 import { ProvenanceModule } from './provenance/provenance.module';
 import { QuestionsModule } from './questions/questions.module';
 import { ReceiptsModule } from './receipts/receipts.module';
@@ -41,6 +42,7 @@ export const FEATURES = [
   DiffsModule,
   AssessmentsModule,
   ValidationsModule,
+  ProofsModule,
   QuestionsModule,
   PermissionsModule,
   ToolsModule,

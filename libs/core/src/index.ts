@@ -10,6 +10,7 @@ export * from './requirements';
 export * from './roles';
 export * from './runs';
 export * from './sessions';
+export * from './test-reports';
 export * from './text';
 export * from './turns';
 export * from './receipts';

@@ -15,6 +15,7 @@ import {
 import { type Session, sessionPath } from './find';
 import { nextCommand } from './next-command';
 import type { ChangedFileSummaryFragment } from './sessions.generated';
+import { proofLines, reportLines } from './tests';
 import { validationLine } from './validations';
 
 const LISTED_FILES = 30;
@@ -32,8 +33,10 @@ export function headline({ shortId, title }: Pick<Session, 'shortId' | 'title'>)
 
 /** What a person decides on: the change, its checks and the gate. */
 export function evidence(session: Session): Line[] {
-  const checks = (session.gate?.checks ?? []).map(({ name, validation }) =>
-    validation ? validationLine(validation) : [MARKS.waiting, ` ${name} has not run`],
+  const checks = (session.gate?.checks ?? []).flatMap(({ name, validation }): Line[] =>
+    validation
+      ? [validationLine(validation), ...reportLines(validation.report)]
+      : [[MARKS.waiting, ` ${name} has not run`]],
   );
   return [...diffSummary(session), ...section('Checks', checks), ...gateSummary(session)];
 }
@@ -59,7 +62,7 @@ export function fileLines(files: ChangedFileSummaryFragment[]): Line[] {
   );
 }
 
-export function gateSummary({ gate, flags, blockers }: Session): Line[] {
+export function gateSummary({ gate, proof, flags, blockers }: Session): Line[] {
   if (!gate) return [];
   const stages = gate.stages.map(({ name, state, summary }) => [
     [STAGE_MARKS[state], ` ${words(name)}`],
@@ -78,6 +81,7 @@ export function gateSummary({ gate, flags, blockers }: Session): Line[] {
       paint('dim', `  ${oneLine(nextAction)}`),
     ]);
   return [
+    ...section('Red then green', proofLines(proof)),
     ...section('Gate', columns(stages)),
     ...section('Flags', flagLines),
     ...section('Blockers', blockerLines),

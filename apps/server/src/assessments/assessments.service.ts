@@ -39,7 +39,8 @@ export interface Assessment {
 type FlagSource = (session: SessionEntity, assessment: Assessment) => Promise<Flag[]>;
 
 export function asRequired(check: CheckDefinition, { config }: Rules): RequiredCheck {
-  return { ...check, kind: 'CHECK', fingerprint: digest(check.command, config.setup, ...config.copy) };
+  const fingerprint = digest(check.command, check.report ?? null, config.setup, ...config.copy);
+  return { ...check, kind: 'CHECK', fingerprint };
 }
 
 export function hooksFingerprint(hooks: HookSet, session: SessionEntity): string {

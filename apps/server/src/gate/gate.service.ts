@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { AssessmentsService, type Assessment, type RequiredCheck } from '../assessments/assessments.service';
 import { Redaction } from '../platform/redaction';
 import { StoresService } from '../projects/stores.service';
+import { ProofsService } from '../proofs/proofs.service';
 import { ReviewsService } from '../reviews/reviews.service';
 import type { SessionEntity } from '../sessions/session.entity';
 import type { ValidationEntity } from '../validations/validation.entity';
@@ -27,6 +28,7 @@ export class GateService {
     private readonly stores: StoresService,
     private readonly assessments: AssessmentsService,
     private readonly validations: ValidationsService,
+    private readonly proofs: ProofsService,
     private readonly reviews: ReviewsService,
   ) {}
 
@@ -40,6 +42,7 @@ export class GateService {
       validation: deciding(results, session.tree, check.fingerprint, check.name),
     }));
     const baselines = results.filter((validation) => validation.kind === 'BASELINE');
+    const proof = await this.proofs.evidence(session, assessment);
     const evidence: Evidence = {
       shortId: shortId(session.id),
       targetBranch: session.targetBranch,
@@ -47,20 +50,24 @@ export class GateService {
       changedFileCount: diff.files.length,
       rulesFault: rules.fault,
       projectHasChecks: rules.config.checks.length > 0,
-      checks: checks.map(({ name, kind, fingerprint, validation }) => ({
-        name,
-        kind,
-        status: validation?.status ?? null,
-        error: validation?.error ?? null,
-        statusOnBase:
-          validation?.status === 'FAILED'
-            ? (deciding(baselines, session.baseTree, fingerprint, name)?.status ?? null)
-            : null,
-      })),
+      checks: [
+        ...checks.map(({ name, kind, fingerprint, validation }) => ({
+          name,
+          kind,
+          status: validation?.status ?? null,
+          error: validation?.error ?? null,
+          statusOnBase:
+            validation?.status === 'FAILED'
+              ? (deciding(baselines, session.baseTree, fingerprint, name)?.status ?? null)
+              : null,
+        })),
+        ...proof.checks,
+      ],
+      unproved: proof.unproved,
       conflicts: session.conflicts.map((conflict) => conflict.path),
       oversized: session.oversized,
       secrets: await this.assessments.secrets(assessment),
-      flags: await this.assessments.flags(session, assessment),
+      flags: [...(await this.assessments.flags(session, assessment)), ...proof.flags],
       review: await this.reviews.covering(session.id, session),
       obstacle: session.obstacle,
     };

@@ -5,7 +5,7 @@ import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { NotesService } from '../sessions/notes.service';
 import { SessionsService } from '../sessions/sessions.service';
 import { ChecksService } from '../validations/checks.service';
-import { OutputService } from '../validations/output.service';
+import { ReportsService } from '../validations/reports.service';
 import { ValidationsService } from '../validations/validations.service';
 import { waitAtMost, type SessionCall } from './mcp-tool';
 import { SessionReports, type GateReport } from './session-reports';
@@ -35,7 +35,7 @@ export class AgentChecksService {
     private readonly checkpoints: CheckpointsService,
     private readonly checks: ChecksService,
     private readonly validations: ValidationsService,
-    private readonly output: OutputService,
+    private readonly testReports: ReportsService,
     private readonly reports: SessionReports,
     private readonly unplanned: UnplannedWork,
   ) {}
@@ -70,7 +70,7 @@ export class AgentChecksService {
   private async report(id: string): Promise<ValidationReport> {
     const validation = await this.validations.get(id);
     const { check, status, error } = validation;
-    const output = status === 'PASSED' ? null : plainText(await this.output.text(validation));
+    const output = status === 'PASSED' ? null : plainText(await this.testReports.forPrompt(validation));
     return { check, status, error, output: output && boundedOutput(output, OUTPUT_SHOWN) };
   }
 }

@@ -11,6 +11,7 @@ import { WorkPackages1798196662000 } from './1798196662000-work-packages';
 import { Requirements1798197277000 } from './1798197277000-requirements';
 import { Feedback1798197048000 } from './1798197048000-feedback';
 import { Notifications1798198000000 } from './1798198000000-notifications';
+import { TestReports1798197400000 } from './1798197400000-test-reports';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -27,4 +28,5 @@ export const MIGRATIONS: Migration[] = [
   Requirements1798197277000,
   Feedback1798197048000,
   Notifications1798198000000,
+  TestReports1798197400000,
 ];

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { GateService, type Standing } from '../gate/gate.service';
 import { SessionsService } from '../sessions/sessions.service';
 import { ChecksService } from '../validations/checks.service';
-import { OutputService } from '../validations/output.service';
+import { ReportsService } from '../validations/reports.service';
 import type { ValidationEntity } from '../validations/validation.entity';
 import { ValidationsService } from '../validations/validations.service';
 
@@ -17,7 +17,7 @@ export class CheckFeedbackService {
     private readonly sessions: SessionsService,
     private readonly checks: ChecksService,
     private readonly validations: ValidationsService,
-    private readonly output: OutputService,
+    private readonly testReports: ReportsService,
     private readonly gate: GateService,
   ) {}
 
@@ -31,13 +31,14 @@ export class CheckFeedbackService {
     sessionId: string,
     more: readonly CheckResult[] = [],
   ): Promise<{ verdict: Verdict; checked: Checked }> {
-    const { checks, assessment } = await this.standing(sessionId);
+    const { checks, assessment, evidence } = await this.standing(sessionId);
     const required = await Promise.all(
       checks.flatMap(({ name, validation }) => (validation ? [this.resultOf(name, validation)] : [])),
     );
     const results = [...required, ...more];
+    const isProving = evidence.checks.some(({ kind, status }) => kind === 'PROOF' && isUnderWay(status));
     return {
-      verdict: required.length < checks.length ? { state: 'PENDING' } : checksVerdict(results),
+      verdict: required.length < checks.length || isProving ? { state: 'PENDING' } : checksVerdict(results),
       checked: {
         results: results.map(({ name, status }) => ({ name, status })),
         changedFiles: assessment.diff.files.map(({ path }) => path),
@@ -48,12 +49,17 @@ export class CheckFeedbackService {
   async resultOf(name: string, validation: ValidationEntity): Promise<CheckResult> {
     const { command, status, exitCode, error } = validation;
     const isNeeded = status !== 'PASSED' && !isUnderWay(status);
-    const output = isNeeded ? `${await this.output.text(validation)}\n${error ?? ''}` : '';
+    const output = isNeeded ? `${await this.testReports.forPrompt(validation)}\n${error ?? ''}` : '';
     return { name, command, status, exitCode, output };
   }
 
   async stop(sessionId: string): Promise<void> {
-    for (const { id, status } of await this.validations.list(sessionId)) {
+    for (const { id, status } of await this.validations.list(sessionId, [
+      'CHECK',
+      'HOOKS',
+      'COMMAND',
+      'PROOF',
+    ])) {
       if (isUnderWay(status)) await this.validations.cancel(id);
     }
   }
@@ -61,7 +67,7 @@ export class CheckFeedbackService {
   /** The tree or the rules may have changed since the start, and then what is missing is queued. */
   private async standing(sessionId: string): Promise<Standing> {
     const standing = await this.gate.evaluate(await this.sessions.get(sessionId));
-    if (standing.checks.every(({ validation }) => validation) && !standing.assessment.rules.fault)
+    if (standing.evidence.checks.every(({ status }) => status !== null) && !standing.assessment.rules.fault)
       return standing;
     await this.start(sessionId);
     return this.gate.evaluate(await this.sessions.get(sessionId));

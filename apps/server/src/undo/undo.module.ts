@@ -3,6 +3,7 @@ import { CheckpointsModule } from '../checkpoints/checkpoints.module';
 import { DiffsModule } from '../diffs/diffs.module';
 import { LifecycleModule } from '../lifecycle/lifecycle.module';
 import { ProjectsModule } from '../projects/projects.module';
+import { ProofsModule } from '../proofs/proofs.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { ValidationsModule } from '../validations/validations.module';
 import { UndoResolver } from './undo.resolver';
@@ -14,6 +15,7 @@ import { UndoService } from './undo.service';
     DiffsModule,
     LifecycleModule,
     ProjectsModule,
+    ProofsModule,
     SessionsModule,
     ValidationsModule,
   ],

@@ -11,6 +11,7 @@ import { Journal } from '../platform/journal/journal';
 import { KeyedMutex } from '../platform/keyed-mutex';
 import { ProjectsService } from '../projects/projects.service';
 import { StoresService } from '../projects/stores.service';
+import { ProofsService } from '../proofs/proofs.service';
 import type { SessionEntity } from '../sessions/session.entity';
 import { SessionsService } from '../sessions/sessions.service';
 import { ChecksService } from '../validations/checks.service';
@@ -35,10 +36,13 @@ export class UndoService implements OnModuleInit {
     private readonly checkpoints: CheckpointsService,
     private readonly diffs: DiffsService,
     private readonly checks: ChecksService,
+    private readonly proofs: ProofsService,
     private readonly starter: StartService,
   ) {}
 
   onModuleInit(): void {
+    // It puts earlier tests back, which need not fail on the code that it removes.
+    this.proofs.exempt(async ({ id }) => (await this.undoneBy(id)) !== null);
     this.journal.subscribe(['session.landed'], async ({ id }) => {
       const undone = await this.undoneBy(id);
       if (!undone) return;

@@ -1,4 +1,4 @@
-import { CountersignError, withSessionTrailer } from '@countersign/core';
+import { CountersignError, withFiles, withSessionTrailer } from '@countersign/core';
 import {
   CheckCheckouts,
   findHooks,
@@ -51,10 +51,11 @@ export class ValidationExecutor {
     const { sessionId } = validation;
     // A check's checkout is chosen later, and the sandbox is then moved around that one.
     const directory = this.workspaces.directory({ id: sessionId });
+    const rules = await this.rules.at(project, validation.rulesCommit);
     const request: CheckoutRequest = {
       checkpoint: snapshotOf(validation),
       baseCommit: validation.baseCommit,
-      preparation: preparationFor(project, await this.rules.at(project, validation.rulesCommit)),
+      preparation: preparationFor(project, rules),
       controls: {
         ...io,
         timeoutMs: validation.timeoutMs,
@@ -66,11 +67,13 @@ export class ValidationExecutor {
     };
     if (validation.kind === 'SETUP') return this.prepareWorkspace(validation, request);
     if (validation.kind === 'HOOKS') return this.runHooks(validation, project, request);
-    const { command, sealedCommand } = validation;
+    const { sealedCommand, files, check } = validation;
+    const command = sealedCommand === null ? validation.command : this.redaction.unseal(sealedCommand);
     const checkouts = await this.checkoutsOf(project);
     return checkouts.run({
       ...request,
-      command: sealedCommand === null ? command : this.redaction.unseal(sealedCommand),
+      command: files ? withFiles(command, files) : command,
+      report: rules.config.checks.find(({ name }) => name === check)?.report,
     });
   }
 

@@ -25,7 +25,7 @@ export type ValidationOrder = Pick<
   | 'rulesCommit'
   | 'fingerprint'
   | 'setupKey'
->;
+> & { files?: string[] | null };
 
 /** Turns an order into a validation: one that is under way already, an earlier pass, or a new job. */
 @Injectable()

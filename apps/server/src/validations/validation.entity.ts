@@ -1,9 +1,9 @@
-import type { ValidationStatus } from '@countersign/core';
+import type { TestResult, ValidationStatus } from '@countersign/core';
 import type { SandboxState } from '@countersign/workspace';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { SessionRecordEntity } from '../sessions/session.entity';
 
-export type ValidationKind = 'CHECK' | 'HOOKS' | 'COMMAND' | 'BASELINE' | 'SETUP';
+export type ValidationKind = 'CHECK' | 'HOOKS' | 'COMMAND' | 'BASELINE' | 'PROOF' | 'SETUP';
 export type OutputStream = 'stdout' | 'stderr';
 
 @Entity('validations')
@@ -24,6 +24,10 @@ export class ValidationEntity extends SessionRecordEntity {
   /** The exact command, kept only until it has run and only when redaction changed it. */
   @Column('text', { nullable: true })
   sealedCommand!: string | null;
+
+  /** What `{files}` in the command stands for. */
+  @Column('jsonb', { nullable: true })
+  files!: string[] | null;
 
   @Column('integer')
   timeoutMs!: number;
@@ -86,6 +90,18 @@ export class ValidationEntity extends SessionRecordEntity {
 
   @Column('timestamptz', { nullable: true })
   finishedAt!: Date | null;
+}
+
+@Entity('test_reports')
+export class TestReportEntity {
+  @PrimaryColumn('uuid')
+  validationId!: string;
+
+  @Column('jsonb')
+  tests!: TestResult[];
+
+  @Column('text', { nullable: true })
+  fault!: string | null;
 }
 
 /** Offsets count UTF-16 units, through both streams in the order of arrival. */

@@ -7,6 +7,7 @@ import { SandboxService } from '../sandbox/sandbox.service';
 import { BaselinesService } from './baselines.service';
 import { HookEditsService } from './hook-edits.service';
 import { OutputService } from './output.service';
+import { ReportsService } from './reports.service';
 import { ValidationExecutor, type ExecutionResult } from './validation-executor';
 import { VALIDATION_QUEUE } from './validation-queue';
 import type { ValidationEntity } from './validation.entity';
@@ -30,6 +31,7 @@ export class ValidationJob implements OnModuleInit {
     private readonly sandbox: SandboxService,
     private readonly validations: ValidationsService,
     private readonly output: OutputService,
+    private readonly reports: ReportsService,
     private readonly executor: ValidationExecutor,
     private readonly baselines: BaselinesService,
     private readonly hookEdits: HookEditsService,
@@ -99,6 +101,7 @@ export class ValidationJob implements OnModuleInit {
     const baseline = status === 'FAILED' ? await this.baselines.orderFor(claimed) : null;
     await this.validations.withLock(claimed.id, async (validation) => {
       if (validation.status !== 'RUNNING' || validation.attempt !== claimed.attempt) return;
+      if (result.report) await this.reports.save(validation, result.report);
       // Queued first, so that no one takes the failure for the last word.
       if (baseline) await this.baselines.add(baseline);
       await this.validations.moveTo(validation, status, {

@@ -22,7 +22,8 @@ export const ValidationKindEnum = graphqlEnum<ValidationKind>('ValidationKind', 
   CHECK: "One of the project's checks.",
   HOOKS: "The repository's commit hooks.",
   COMMAND: 'An ad hoc command. It is on record, but opens no gate.',
-  BASELINE: 'A check that failed, on the base without the change.',
+  BASELINE: 'A check on the base, without the change: after a failure, or to compare tests.',
+  PROOF: "The change's tests on the base's source. It opens no gate.",
   SETUP: 'copy and setup, in the workspace.',
 });
 
@@ -36,6 +37,9 @@ export class ValidationModel extends RecordModel {
 
   @Field(() => String, { description: 'The command.' })
   command!: string;
+
+  @Field(() => [String], { nullable: true, description: 'What {files} in the command stands for.' })
+  files!: string[] | null;
 
   @Field(() => String, { description: 'The git tree that it ran on.' })
   tree!: string;

@@ -8,6 +8,8 @@ import { BaselinesService } from './baselines.service';
 import { ChecksService } from './checks.service';
 import { HookEditsService } from './hook-edits.service';
 import { OutputService } from './output.service';
+import { ReportsResolver, TestReportResolver } from './reports.resolver';
+import { ReportsService } from './reports.service';
 import { SetupService } from './setup.service';
 import { ValidationExecutor } from './validation-executor';
 import { ValidationQueue } from './validation-queue';
@@ -22,7 +24,10 @@ import { ValidationsService } from './validations.service';
     ChecksService,
     HookEditsService,
     OutputService,
+    ReportsResolver,
+    ReportsService,
     SetupService,
+    TestReportResolver,
     ValidationExecutor,
     ValidationQueue,
     ValidationJob,
@@ -30,6 +35,6 @@ import { ValidationsService } from './validations.service';
     SessionValidationsResolver,
     ValidationsService,
   ],
-  exports: [ChecksService, OutputService, SetupService, ValidationsService],
+  exports: [ChecksService, OutputService, ReportsService, SetupService, ValidationQueue, ValidationsService],
 })
 export class ValidationsModule {}

@@ -80,8 +80,9 @@ export class ValidationsResolver {
   }
 
   @ResolveField(() => Boolean, { description: "It ran on other files than the session's present ones." })
-  async outdated(@Parent() { kind, tree, sessionId }: ValidationEntity): Promise<boolean> {
+  async outdated(@Parent() { kind, tree, baseCommit, sessionId }: ValidationEntity): Promise<boolean> {
     const session = await this.sessions.get(sessionId);
+    if (kind === 'PROOF') return baseCommit !== session.baseCommit;
     return kind !== 'SETUP' && tree !== (kind === 'BASELINE' ? session.baseTree : session.tree);
   }
 
@@ -111,7 +112,7 @@ export class SessionValidationsResolver {
   }
 
   @ResolveField(() => [ValidationModel], {
-    description: 'Oldest first. SETUP and BASELINE come only when kinds names them.',
+    description: 'Oldest first. SETUP, BASELINE and PROOF come only when kinds names them.',
   })
   validations(
     @Parent() session: SessionEntity,

@@ -28,6 +28,7 @@ export function labelOf({ kind, check, command }: ValidationEntity): string {
     HOOKS: 'The commit hooks',
     COMMAND: `The command “${titleOf(command)}”`,
     BASELINE: `Without the change, the check ${check ?? ''}`,
+    PROOF: `With only the change's tests, the check ${check ?? ''}`,
     SETUP: 'Setup',
   };
   return labels[kind];

@@ -8,7 +8,7 @@ import { GateService, type Standing } from '../gate/gate.service';
 import { ProjectsService } from '../projects/projects.service';
 import type { SessionEntity } from '../sessions/session.entity';
 import { SettingsService } from '../settings/settings.service';
-import { OutputService } from '../validations/output.service';
+import { ReportsService } from '../validations/reports.service';
 import { ChunksService } from './chunks.service';
 import type { ChunkEntity } from './work-package.entity';
 
@@ -27,7 +27,7 @@ export class ChunkFactsService {
     private readonly projects: ProjectsService,
     private readonly checkpoints: CheckpointsService,
     private readonly diffs: DiffsService,
-    private readonly output: OutputService,
+    private readonly testReports: ReportsService,
     private readonly gate: GateService,
     private readonly settings: SettingsService,
     private readonly debt: DebtService,
@@ -74,7 +74,7 @@ export class ChunkFactsService {
     for (const { name, validation } of checks) {
       if (!validation) continue;
       const { command, status, exitCode } = validation;
-      results.push({ name, command, status, exitCode, output: await this.output.text(validation) });
+      results.push({ name, command, status, exitCode, output: await this.testReports.forPrompt(validation) });
     }
     return results;
   }

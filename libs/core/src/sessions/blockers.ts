@@ -11,6 +11,7 @@ export const BLOCKER_KINDS = {
   CHECKS_PENDING: { stage: 'CHECKS', waivable: false },
   CHECK_FAILED: { stage: 'CHECKS', waivable: false },
   CHECK_FAILS_ON_BASE: { stage: 'CHECKS', waivable: true },
+  NOT_PROVED: { stage: 'CHECKS', waivable: true },
   HOOK_FAILED: { stage: 'CHECKS', waivable: false },
   FILE_TOO_LARGE: { stage: 'REVIEW', waivable: false },
   SECRET: { stage: 'REVIEW', waivable: true },
@@ -46,6 +47,7 @@ export function findBlockers(evidence: Evidence): Blocker[] {
   return [
     ...conflicts(evidence),
     ...checks(evidence),
+    ...proof(evidence),
     ...oversized(evidence),
     ...findings(evidence),
     ...approval(evidence),
@@ -129,6 +131,17 @@ function failedCheck(check: CheckEvidence, evidence: Evidence): Blocker {
       : 'Read its output and correct the change in the workspace';
   const message = `The check ${check.name} did not pass.${detail}`;
   return blocker('CHECK_FAILED', message, `${remedy}, then run ${validate}.`, check.name);
+}
+
+function proof(evidence: Evidence): Blocker[] {
+  if (!evidence.unproved) return [];
+  return [
+    blocker(
+      'NOT_PROVED',
+      `A profile requires a test that fails without this change. ${evidence.unproved}`,
+      `Add a test whose assertion fails on ${evidence.targetBranch}, or accept the change with ${waiveCommand(evidence, 'NOT_PROVED')}.`,
+    ),
+  ];
 }
 
 function oversized(evidence: Evidence): Blocker[] {

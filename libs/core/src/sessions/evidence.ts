@@ -25,7 +25,8 @@ export interface Obstacle {
 
 export interface CheckEvidence {
   name: string;
-  kind: 'CHECK' | 'HOOKS';
+  /** The proof counts among the checks only while it is awaited. */
+  kind: 'CHECK' | 'HOOKS' | 'PROOF';
   /** Null when it has not run on this tree. */
   status: ValidationStatus | null;
   error: string | null;
@@ -42,6 +43,8 @@ export interface Evidence {
   rulesFault: { message: string; nextAction: string } | null;
   projectHasChecks: boolean;
   checks: readonly CheckEvidence[];
+  /** Why a proof that a profile requires is not there. */
+  unproved: string | null;
   conflicts: readonly string[];
   oversized: readonly { path: string; bytes: number }[];
   secrets: readonly { path: string; line: number; kind: string }[];

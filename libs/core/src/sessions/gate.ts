@@ -32,6 +32,7 @@ const SHORT_WORDS: Record<BlockerCode, string> = {
   CHECKS_PENDING: 'Not run yet',
   CHECK_FAILED: 'A check failed',
   CHECK_FAILS_ON_BASE: 'Fails on the target too',
+  NOT_PROVED: 'No proof',
   HOOK_FAILED: 'A hook failed',
   FILE_TOO_LARGE: 'A file is too large',
   SECRET: 'Possible secret',

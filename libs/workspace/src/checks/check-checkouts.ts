@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
-import { messageOf } from '@countersign/core';
+import { messageOf, type TestReport } from '@countersign/core';
 import { type CommandOptions, type CommandResult, runCommand, type RunControls } from '../commands';
 import type { Store } from '../git';
 import type { Snapshot } from '../workspaces';
 import { hidingCopiedSecrets, type Preparation, setupKeyOfFiles } from './preparation';
 import { SetupFailure } from './quiet-setup';
+import { ReportCollector } from './report-collector';
 import { guardedSwap, type HookCall, runHooksIn } from './run-hooks';
 import { recordedKey } from './setup-record';
 import { Slot } from './slot';
@@ -18,7 +19,11 @@ export interface CheckoutRequest {
   readonly controls: RunControls;
 }
 
-export type CheckRequest = CheckoutRequest & Pick<CommandOptions, 'command' | 'env'>;
+export interface CheckRequest extends CheckoutRequest, Pick<CommandOptions, 'command' | 'env'> {
+  /** A path or glob of the command's test reports. Default: the usual places. */
+  readonly report?: string;
+}
+
 export type HooksRequest = CheckoutRequest & HookCall;
 
 export interface CheckResult extends CommandResult {
@@ -26,6 +31,7 @@ export interface CheckResult extends CommandResult {
   readonly setupFailed: boolean;
   /** A commit on top of the checkpoint, when the command changed tracked files. */
   readonly changed: Snapshot | null;
+  readonly report?: TestReport | null;
 }
 
 interface Options {
@@ -49,7 +55,13 @@ export class CheckCheckouts {
   run(request: CheckRequest): Promise<CheckResult> {
     const { checkpoint, command, env } = request;
     return this.inSlot(checkpoint.tree, request, async (slot, controls) => {
-      const result = await runCommand({ ...controls, command, env, cwd: slot.projectDirectory });
+      const reports = new ReportCollector(slot, controls, request.report);
+      const result = await runCommand({
+        ...(await reports.start()),
+        command,
+        env,
+        cwd: slot.projectDirectory,
+      });
       // The exit code stands even if the command left its checkout in a state that git cannot read.
       const unreadable = (error: unknown): string => {
         controls.onOutput('stderr', controls.redactor.redact(`\nEdits were not kept: ${messageOf(error)}\n`));
@@ -60,6 +72,7 @@ export class CheckCheckouts {
         ...result,
         setupFailed: false,
         changed: await this.commit(checkpoint, tree, 'Edits by a check'),
+        report: result.outcome === 'exited' ? await reports.collect(result.droppedBytes) : null,
       };
     }).catch(resultOfFailedSetup);
   }

@@ -7,3 +7,4 @@ export type { Preparation } from './preparation';
 export { readProjectRules, RULES_FILES } from './project-rules';
 export type { ProjectRules } from './project-rules';
 export { SetupFailure } from './quiet-setup';
+export { overlayTree } from './tree-edits';

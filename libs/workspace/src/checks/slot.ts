@@ -40,6 +40,14 @@ export class Slot {
     this.tracked = trackedPaths(contents.files);
   }
 
+  get subdirectory(): string {
+    return this.contents.preparation.subdirectory;
+  }
+
+  get files(): string[] {
+    return [...this.tracked.files];
+  }
+
   async fill(controls: RunControls): Promise<void> {
     const { subdirectory } = this.contents.preparation;
     if (subdirectory !== '' && !this.tracked.folders.has(subdirectory)) {

@@ -22,3 +22,16 @@ export async function editTree(
     await rm(scratch, { recursive: true, force: true });
   }
 }
+
+/** Writes `tree` with the given paths as `source` has them, or lacks them. */
+export async function overlayTree(
+  store: Store,
+  tree: string,
+  source: string,
+  paths: readonly string[],
+): Promise<string> {
+  const wanted = new Set(paths);
+  const filesOf = async (one: string): Promise<TreeFile[]> =>
+    (await store.listFiles(one)).filter(({ path }) => wanted.has(path));
+  return editTree(store, tree, { remove: await filesOf(tree), add: await filesOf(source) });
+}

@@ -119,7 +119,7 @@ export class Session {
   async settled() {
     await eventually(async () => {
       const { status, validations } = await this.get(
-        'status validations(kinds: [CHECK, HOOKS, COMMAND, BASELINE, SETUP]) { status }',
+        'status validations(kinds: [CHECK, HOOKS, COMMAND, BASELINE, PROOF, SETUP]) { status }',
       );
       return (
         status !== 'LANDING' &&

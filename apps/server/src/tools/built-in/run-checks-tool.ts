@@ -3,7 +3,7 @@ import { plainText, statusInWords } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { z } from 'zod';
 import { ChecksService } from '../../validations/checks.service';
-import { OutputService } from '../../validations/output.service';
+import { ReportsService } from '../../validations/reports.service';
 import type { ValidationEntity } from '../../validations/validation.entity';
 import { labelOf, ValidationsService } from '../../validations/validations.service';
 import { defineTool, failure, sessionIdOf, success, type ToolCall } from '../tool';
@@ -16,7 +16,7 @@ export class RunChecksTool implements OnModuleInit {
   constructor(
     private readonly checks: ChecksService,
     private readonly validations: ValidationsService,
-    private readonly output: OutputService,
+    private readonly testReports: ReportsService,
     private readonly registry: ToolRegistry,
   ) {}
 
@@ -24,7 +24,8 @@ export class RunChecksTool implements OnModuleInit {
     this.registry.add(
       defineTool({
         name: 'run_checks',
-        description: "Runs the project's checks on the work so far, and gives the output of those that fail.",
+        description:
+          "Runs the project's checks on the work so far, and gives the failing tests or the output of those that fail.",
         access: 'write',
         repeatable: true,
         input: z.object({
@@ -66,7 +67,7 @@ export class RunChecksTool implements OnModuleInit {
     const { status, error } = validation;
     const verdict = `${labelOf(validation)}: ${statusInWords(status)}.`;
     if (status === 'PASSED') return verdict;
-    const output = boundedOutput(plainText(await this.output.text(validation)), length);
+    const output = boundedOutput(plainText(await this.testReports.forPrompt(validation)), length);
     return [verdict, error, output.trimEnd()].filter(Boolean).join('\n');
   }
 }

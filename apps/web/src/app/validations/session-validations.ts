@@ -3,6 +3,7 @@ import { Play } from 'lucide';
 import { ErrorMessage } from '../ui/error-message';
 import { Icon } from '../ui/icon';
 import { LoadStatus } from '../ui/load-status';
+import { ProofCard } from './proof-card';
 import { ValidationRow } from './validation-row';
 import { ValidationsFacade } from './validations.facade';
 
@@ -10,7 +11,7 @@ const EARLIER_PAGE = 20;
 
 @Component({
   selector: 'cs-session-validations',
-  imports: [ErrorMessage, Icon, LoadStatus, ValidationRow],
+  imports: [ErrorMessage, Icon, LoadStatus, ProofCard, ValidationRow],
   templateUrl: './session-validations.html',
   host: { class: 'stack' },
   styles: `

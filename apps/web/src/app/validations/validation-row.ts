@@ -6,6 +6,7 @@ import { RelativeTime } from '../ui/relative-time';
 import type { Status } from '../ui/status';
 import { StatusBadge } from '../ui/status-badge';
 import { VALIDATION_STATUS } from '../ui/validation-status';
+import { TestList } from './tests/test-list';
 import { ValidationOutput } from './validation-output';
 import type { ValidationView } from './validation-view';
 import type { ValidationsFacade } from './validations.facade';
@@ -14,7 +15,7 @@ const NOT_RUN: Status = { label: 'Not run', tone: 'neutral', icon: Circle };
 
 @Component({
   selector: 'cs-validation-row',
-  imports: [Icon, Notice, RelativeTime, StatusBadge, ValidationOutput],
+  imports: [Icon, Notice, RelativeTime, StatusBadge, TestList, ValidationOutput],
   templateUrl: './validation-row.html',
   styleUrl: './validation-row.css',
   host: { role: 'listitem' },

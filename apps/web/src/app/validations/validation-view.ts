@@ -36,6 +36,7 @@ const TITLES: Record<ValidationKind, (check: string) => string> = {
   HOOKS: () => 'Commit hooks',
   COMMAND: () => 'Command',
   BASELINE: (check) => `${check}, without this change`,
+  PROOF: (check) => `${check}, with only this change's tests`,
   SETUP: () => 'Setup',
 };
 
@@ -46,6 +47,7 @@ export function groupValidations(session: Session): ValidationGroups {
   const newestFirst = session.validations.toReversed();
   const subjects = new Set(required.map(({ name }) => `CHECK ${name}`));
   const latest = newestFirst.filter((validation) => {
+    if (validation.kind === 'PROOF') return false;
     const subject = `${validation.kind} ${validation.check ?? validation.command}`;
     const counts = validation.kind === 'BASELINE' || (validation.kind !== 'SETUP' && !validation.outdated);
     if (!counts || subjects.has(subject)) return false;
@@ -60,6 +62,7 @@ export function groupValidations(session: Session): ValidationGroups {
     ...latest.filter(({ kind }) => kind !== 'BASELINE').map((validation) => current(validation, editable)),
   ];
   const supporting = [
+    ...newestFirst.filter(({ id }) => id === session.proof?.validation?.id).map(toView),
     ...(session.setup ? [current(session.setup, editable)] : []),
     ...latest.filter(({ kind }) => kind === 'BASELINE').map(toView),
   ];
@@ -78,13 +81,13 @@ function current(validation: Validation, editable: boolean): ValidationView {
 }
 
 function toView(validation: Validation): ValidationView {
-  const { id, kind, status, command, error, createdAt } = validation;
+  const { id, kind, status, command, files, error, createdAt } = validation;
   return {
     key: id,
     id,
     status,
     title: TITLES[kind](validation.check ?? 'Check'),
-    command,
+    command: files ? command.replaceAll('{files}', () => files.join(' ')) : command,
     facts: factsOf(validation),
     explanation: explain(validation),
     error,
@@ -135,9 +138,11 @@ function factsOf({ reused, exitCode, durationMs, droppedBytes }: Validation): st
 function explain({ kind, status }: Validation): string | null {
   if (status === 'STALE') return 'This command changed files, so its result does not count for this tree.';
   if (kind === 'SETUP') return 'Setup prepares a checkout, for example by installing dependencies.';
+  if (kind === 'PROOF')
+    return "The change's tests on the base's source. A failure is what they should show here.";
   if (kind !== 'BASELINE') return null;
-  if (status === 'PASSED') return 'The check passes on the base, so the failure comes from this change.';
+  if (status === 'PASSED') return 'The check passes on the base, so any failure comes from this change.';
   if (status === 'FAILED')
     return 'The check fails on the base too: the target was failing before this change.';
-  return 'A failed check runs on the base too, to tell whether this change is the cause.';
+  return 'A check runs on the base too, to tell what this change is the cause of.';
 }

@@ -32,12 +32,13 @@ export class ValidationsFacade {
   readonly error = this.action.error;
   readonly editable = computed(() => this.session()?.status === 'OPEN');
   readonly hasChecks = computed(() => Boolean(this.session()?.gate?.checks.length));
+  readonly proof = computed(() => this.session()?.proof);
   readonly groups = computed(() => {
     const session = this.session();
     return session ? groupValidations(session) : undefined;
   });
 
-  constructor(private readonly sessionId: Signal<string>) {}
+  constructor(readonly sessionId: Signal<string>) {}
 
   runAll(): Promise<boolean> {
     const input = { sessionId: this.sessionId(), force: false };

@@ -12,6 +12,11 @@ export const copiedPathField = textField
   .refine((path) => !segmentsOf(path).includes('.git'), 'must not be in .git. Name an ignored file.')
   .refine((path) => segmentsOf(path).length > 0, 'must name a file or a folder in the project.');
 
+export const reportPathField = textField.refine(
+  (path) => !/^[/\\~]/.test(path) && !segmentsOf(path).includes('..'),
+  'must be a path inside the project, such as reports/junit.xml.',
+);
+
 function segmentsOf(path: string): string[] {
   return path
     .toLowerCase()

@@ -7,6 +7,10 @@ const profileSchema = z
     paths: globsField.default([]).describe('Files that need only the checks of this profile.'),
     types: z.array(textField).default([]).describe('Change types that add the checks of this profile.'),
     checks: z.array(textField).describe('Names of checks.'),
+    proof: z
+      .enum(['required', 'optional'])
+      .optional()
+      .describe('Whether the change needs tests that fail without it. Default: optional.'),
   })
   .refine(
     ({ paths, types }) => paths.length + types.length > 0,

@@ -54,14 +54,13 @@ function section(comment: string, key: keyof ProjectConfig, value: unknown): str
   return `# ${comment}\n${stringify({ [key]: value }, { lineWidth: 0, aliasDuplicateObjects: false })}`;
 }
 
-function renderCheck({ command, timeoutMs }: CheckDefinition): unknown {
-  return timeoutMs === DEFAULT_TIMEOUT_MS
-    ? command
-    : { run: command, timeout: formatDuration(timeoutMs, Infinity) };
+function renderCheck({ command, timeoutMs, report, runFiles }: CheckDefinition): unknown {
+  const timeout = timeoutMs === DEFAULT_TIMEOUT_MS ? undefined : formatDuration(timeoutMs, Infinity);
+  return (timeout ?? report ?? runFiles) ? { run: command, timeout, report, runFiles } : command;
 }
 
-function renderProfile({ paths, types, checks }: ProjectConfig['profiles'][number]): unknown {
-  return { paths: unlessEmpty(paths), types: unlessEmpty(types), checks };
+function renderProfile({ paths, types, checks, proof }: ProjectConfig['profiles'][number]): unknown {
+  return { paths: unlessEmpty(paths), types: unlessEmpty(types), checks, proof };
 }
 
 function byName<T extends { name: string }>(

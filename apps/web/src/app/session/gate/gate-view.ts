@@ -49,6 +49,7 @@ const ROUTINE_BLOCKERS = new Set(['NO_CHANGES', 'CHECKS_PENDING', 'NOT_APPROVED'
 const BLOCKER_ACTIONS: Partial<Record<string, ActionName>> = {
   CHECKS_PENDING: 'showValidations',
   CHECK_FAILED: 'showValidations',
+  NOT_PROVED: 'showValidations',
   CHECK_FAILS_ON_BASE: 'showValidations',
   HOOK_FAILED: 'showValidations',
   CONFLICT: 'acceptConflicts',

@@ -1,0 +1,136 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isTestReport } from './read-report';
+import { read } from './testing/reports';
+
+const rows = ({ tests }) =>
+  tests.map(({ status, name, file, failedToLoad }) => [status, name, file, failedToLoad]);
+
+describe('node:test', () => {
+  const directory = realpathSync(mkdtempSync(join(tmpdir(), 'reports-')));
+  const sources = {
+    'load.test.js': "require('./missing');",
+    'sum.test.js': `const { describe, it } = require('node:test');
+      const assert = require('node:assert');
+      describe('sum', () => {
+        it('keeps 0 < 1 & "#"', () => {});
+        it('adds', () => assert.strictEqual(1 - 2, 3));
+        it.skip('carries', () => {});
+      });
+      it('rounds', { todo: true }, () => assert.fail());`,
+  };
+  const run = (reporter) => {
+    const options = { cwd: directory, encoding: 'utf8', env: {} };
+    const { stdout } = spawnSync(process.execPath, ['--test', `--test-reporter=${reporter}`], options);
+    return read(stdout, { directory, files: Object.keys(sources) });
+  };
+  beforeAll(() =>
+    Object.entries(sources).forEach(([name, text]) => writeFileSync(join(directory, name), text)),
+  );
+  afterAll(() => rmSync(directory, { recursive: true }));
+
+  it.each(['tap', 'junit'])('is read from %s, failures first', async (reporter) => {
+    const report = await run(reporter);
+    expect(rows(report)).toEqual(
+      expect.arrayContaining([
+        ['FAILED', 'load.test.js', 'load.test.js', true],
+        ['FAILED', 'sum › adds', 'sum.test.js', false],
+        ['PASSED', expect.stringContaining('sum › keeps 0 < 1 & '), 'sum.test.js', false],
+        ['SKIPPED', 'sum › carries', 'sum.test.js', false],
+        ['SKIPPED', 'rounds', 'sum.test.js', false],
+      ]),
+    );
+    expect(report.tests.map(({ status }) => status === 'FAILED')).toEqual([true, true, false, false, false]);
+    expect(report.tests[1].message).toContain('-1 !== 3');
+    expect(report.tests[1].message).not.toMatch(new RegExp(`${directory}|node:internal`));
+  });
+});
+
+it("reads Jest's XML", async () => {
+  const report = await read(
+    `<?xml version="1.0"?><testsuites name="jest tests"><testsuite name="cart" tests="2">
+      <testcase classname="cart is empty" name="cart is empty" time="0.002"></testcase>
+      <testcase classname="cart adds" name="cart adds" time="0.25" file="src/cart.spec.ts">
+        <failure>Error: expect(received).toBe(expected)&#10;Expected: &quot;&lt;b&gt;&quot;</failure>
+      </testcase></testsuite></testsuites>`,
+    { subdirectory: 'web', files: ['api/src/cart.spec.ts', 'web/src/cart.spec.ts'] },
+  );
+  expect(rows(report)).toEqual([
+    ['FAILED', 'cart adds', 'web/src/cart.spec.ts', false],
+    ['PASSED', 'cart is empty', null, false],
+  ]);
+  expect(report.tests[0]).toMatchObject({
+    durationMs: 250,
+    message: expect.stringContaining('\nExpected: "<b>"'),
+  });
+});
+
+it("reads pytest's XML", async () => {
+  const report = await read(
+    `<testsuites><testsuite name="pytest">
+      <testcase classname="" name="tests.test_new"><error message="collection failure">E   ImportError: cannot import name 'tax'</error></testcase>
+      <testcase classname="tests.test_cart.TestCart" name="test_adds[1]"><failure message="assert 1 == 2">E   assert 1 == 2</failure></testcase>
+      <testcase classname="tests.test_cart" name="test_later"><skipped type="pytest.skip" message="later"/></testcase>
+    </testsuite></testsuites>`,
+    { files: ['tests/test_new.py', 'tests/test_cart.py'] },
+  );
+  expect(rows(report)).toEqual([
+    ['FAILED', 'pytest › tests.test_new', 'tests/test_new.py', true],
+    ['FAILED', 'tests.test_cart.TestCart › test_adds[1]', 'tests/test_cart.py', false],
+    ['SKIPPED', 'tests.test_cart › test_later', 'tests/test_cart.py', false],
+  ]);
+});
+
+it("reads Surefire's XML", async () => {
+  const file = 'core/src/test/java/shop/CartTest.java';
+  const report = await read(
+    `<testsuite name="shop.CartTest"><properties><property name="os" value="Linux"/></properties>
+      <testcase name="adds" classname="shop.CartTest$Nested" time="1,200.5"><failure message="expected: &lt;2&gt;"><![CDATA[AssertionFailedError: expected: <2> &amp;]]></failure></testcase>
+      <testcase name="retries" classname="shop.CartTest"><flakyFailure message="once"/></testcase>
+    </testsuite>`,
+    { files: [file] },
+  );
+  expect(rows(report)).toEqual([
+    ['FAILED', 'shop.CartTest$Nested › adds', file, false],
+    ['PASSED', 'shop.CartTest › retries', file, false],
+  ]);
+  expect(report.tests[0]).toMatchObject({
+    durationMs: 1_200_500,
+    message: 'AssertionFailedError: expected: <2> &amp;',
+  });
+});
+
+it('reads every TAP stream among other output', async () => {
+  const stream = (name) => `> npm test\nTAP version 13\nok 1 - ${name}\n1..1\n`;
+  expect((await read(stream('a') + stream('b'))).tests.map(({ name }) => name)).toEqual(['a', 'b']);
+  expect(isTestReport('ok  \texample.com/shop\t0.01s\n')).toBe(false);
+});
+
+it.each([
+  ['<testsuite><testcase name="a"/><testcase na', 'cut off'],
+  ['{ "tests": [] }', 'neither JUnit XML nor TAP'],
+])('names the fault of %s', async (text, fault) => {
+  expect(await read(text)).toEqual({ tests: [], fault: expect.stringContaining(fault) });
+});
+
+it('expands no entity that a file declares', async () => {
+  const { tests } = await read(
+    '<!DOCTYPE a [<!ENTITY big "xxxx">]><testsuite><testcase name="&big;"/></testsuite>',
+  );
+  expect(tests.map(({ name }) => name)).toEqual(['&big;']);
+});
+
+it('redacts a secret that XML escaped, and bounds what it keeps', async () => {
+  const failure = `<testcase name="a&amp;b"><failure>a&amp;b ${'x'.repeat(9000)}</failure></testcase>`;
+  const { tests, fault } = await read(
+    `<testsuite>${'<testcase name="t"/>'.repeat(20_001)}${failure}</testsuite>`,
+    {
+      redact: (text) => text.replaceAll('a&b', '[hidden]'),
+    },
+  );
+  expect([tests.length, tests[0].name, tests[0].message.length]).toEqual([20_000, '[hidden]', 2000]);
+  expect(tests[0].message).toMatch(/^\[hidden\] x/);
+  expect(fault).toBe('2 more tests were not kept.');
+});
