@@ -43,8 +43,9 @@ describe('node:test', () => {
       ]),
     );
     expect(report.tests.map(({ status }) => status === 'FAILED')).toEqual([true, true, false, false, false]);
-    expect(report.tests[1].message).toContain('-1 !== 3');
-    expect(report.tests[1].message).not.toMatch(new RegExp(`${directory}|node:internal`));
+    const { message } = report.tests.find(({ name }) => name === 'sum › adds');
+    expect(message).toContain('-1 !== 3');
+    expect(message).not.toMatch(new RegExp(`${directory}|node:internal`));
   });
 });
 
