@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { pathOnDisk } from '../git/raw-path';
 import { testGit, TestRepository } from '../git/testing';
 import { TestSession } from './testing';
@@ -9,6 +10,20 @@ describe('taking a snapshot', () => {
     const session = await TestSession.create({ a: '1' });
     session.write({ a: '1' });
     expect(await session.snapshot()).toEqual({ ...session.start, oversized: [] });
+  });
+
+  it('sees an edit that left the size and the second of a file as they were', async () => {
+    const second = (session) => Math.floor(statSync(session.path('a')).ctimeMs / 1000);
+    let session;
+    let checkedOutIn;
+    do {
+      session = await TestSession.create({ a: '1' });
+      checkedOutIn = second(session);
+      session.write({ a: '2' });
+    } while (second(session) !== checkedOutIn);
+    while (Date.now() < (checkedOutIn + 1.1) * 1000) await setTimeout(50);
+    await session.snapshot();
+    expect(await session.recorded('a')).toBe('2');
   });
 
   it('follows files that become folders or links', async () => {

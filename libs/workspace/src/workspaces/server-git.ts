@@ -42,7 +42,9 @@ export class ServerGit {
 
   /** Makes an index hold a tree, keeping the times it knows of unchanged files. */
   async loadIndex(tree: string, indexFile = this.indexFile): Promise<void> {
-    const git = this.in(this.options.stateDirectory, indexFile);
+    // In the workspace, because on writing an index git rereads the files that are as new as the old one.
+    // Anywhere else, it would forget an edit of the same size that was made in that second.
+    const git = this.in(this.options.directory, indexFile);
     const args = ['read-tree', '--reset', '-i', tree];
     if ((await git.attempt(args)).exitCode === 0) return;
     await this.discard(indexFile);
