@@ -81,3 +81,27 @@ test.describe('an ad hoc command', () => {
     await expect(page.getByRole('group', { name: 'total.js' })).toContainText('// formatted');
   });
 });
+
+test('shows the proof, and each test beside the base', async ({ shop, validations, page }) => {
+  const check = 'checks:\n  test: node --test --test-reporter=junit --test-reporter-destination=junit.xml\n';
+  shop.repository.commit('Report the tests', { 'countersign.yml': check });
+  const sessionId = await shop.exec('Skip missing prices', {
+    'total.js': 'exports.total = (prices) => prices.reduce((sum, price) => sum + (price ?? 0), 0);\n',
+    'missing.test.js': `require('node:test')('skips ${MARKUP}', () =>
+      require('node:assert').equal(require('./total').total([2, undefined]), 2));`,
+  });
+  await validations.open(sessionId);
+  await expect(page.getByRole('region', { name: 'Red then green' })).toContainText(
+    'Fails without the change, passes with it.',
+  );
+  await validations.present('node --test').getByRole('button', { name: 'Passed' }).click();
+  const added = page.getByRole('table', { name: 'Tests of test', exact: true }).getByRole('row').first();
+  await expect(added).toContainText(`skips ${MARKUP}`);
+  await expect(added).toContainText('Added');
+  await page.getByRole('button', { name: "with only this change's tests" }).click();
+  await expect(page.getByRole('row', { name: 'Failed' })).toContainText('NaN == 2');
+  await expectAccessible(page);
+
+  await added.getByRole('link', { name: 'missing.test.js' }).click();
+  await expect(page).toHaveURL(/diff\?file=missing\.test\.js/);
+});

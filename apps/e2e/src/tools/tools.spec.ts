@@ -88,6 +88,26 @@ it('shows a model no image, secret or denied file, and keeps it from writing the
   ]);
 });
 
+it('tells a model which tests failed, and spares it the log', async () => {
+  const repository = createRepository({
+    'countersign.yml': 'checks: { test: node --test --test-reporter=tap }\n',
+    'a.test.js': `const test = require('node:test');
+      test('is fine', () => console.log('chatter'));
+      test('adds', () => require('node:assert').equal(1, 2));`,
+  });
+  const edit = toolCall('apply_changes', { changes: [{ type: 'CREATE', path: 'a.txt', content: 'a' }] });
+  model.queue('mock', [edit, toolCall('run_checks', {}), 'Done.', 'I give up.']);
+  await (await StartedRun.start(countersign, repository, { ...AGENT, maxIterations: 2 })).ended();
+
+  const requests = model.requests('mock');
+  const toolResult = requests.at(-2)?.messages.at(-1)?.content;
+  const fixPrompt = requests.at(-1)?.messages.at(-1)?.content;
+  for (const text of [toolResult, fixPrompt]) {
+    expect(text).toMatch(/FAILED adds \(a\.test\.js:3.*\nAssertionError: 1 == 2/);
+    expect(text).not.toContain('chatter');
+  }
+});
+
 it('asks before commands and MCP tools, holds to a denial, and remembers "always" until it is revoked', async () => {
   const repository = createRepository();
   model.queue('mock', [
