@@ -7,6 +7,7 @@ import { ConversationsModule } from './conversations/conversations.module';
 import { DebtModule } from './debt/debt.module';
 import { DiffsModule } from './diffs/diffs.module';
 import { FeedbackModule } from './feedback/feedback.module';
+import { FlagsModule } from './flags/flags.module';
 import { GateModule } from './gate/gate.module';
 import { LandingModule } from './landing/landing.module';
 import { LifecycleModule } from './lifecycle/lifecycle.module';
@@ -59,6 +60,7 @@ export const FEATURES = [
   ProvenanceModule,
   ReceiptsModule,
   UndoModule,
+  FlagsModule,
   MemoryModule,
   RolesModule,
   DebtModule,

@@ -20,5 +20,6 @@ import { UndoService } from './undo.service';
     ValidationsModule,
   ],
   providers: [UndoService, UndoResolver],
+  exports: [UndoService],
 })
 export class UndoModule {}

@@ -1,0 +1,65 @@
+import { startCountersign } from '../harness';
+import { chunk, runPackage, SETTINGS } from './testing/packages';
+import { addProject, codes, Session } from './testing/sessions';
+
+const TEST = "// Sums.\nit('adds', () => {\n  expect(add(1, 2)).toBe(3);\n});\n";
+const FLAGS = 'flags { code path line }';
+
+let countersign;
+
+beforeAll(async () => {
+  countersign = await startCountersign({ settings: SETTINGS });
+});
+afterAll(() => countersign.stop());
+
+it('keeps a skipped test, a deleted assertion and a narrowed script from landing until they are accepted', async () => {
+  const { start } = await addProject(countersign, {
+    'a.test.js': TEST,
+    'b.test.js': TEST,
+    'c.test.js': TEST.replaceAll('add', 'sum'),
+    'package.json': '{ "scripts": { "test": "jest" } }\n',
+  });
+  const session = await start();
+  session.write('a.test.js', TEST.replace('it(', 'it.skip('));
+  session.write('b.test.js', TEST.replace(/ +expect.*\n/, ''));
+  session.write('package.json', '{ "scripts": { "test": "jest c.test" } }\n');
+  await session.ready();
+  expect((await session.get(FLAGS)).flags).toEqual([
+    { code: 'TEST_SKIPPED', path: 'a.test.js', line: 2 },
+    { code: 'ASSERTION_REMOVED', path: 'b.test.js', line: 3 },
+    { code: 'TEST_CONFIG_CHANGED', path: 'package.json', line: 1 },
+  ]);
+  await expect(session.land()).rejects.toMatchObject({ code: 'GATE_CLOSED' });
+  await session.approve({ waive: ['FLAGGED'], reason: 'Agreed' });
+  expect(codes(await session.get())).toEqual([]);
+});
+
+it('excuses an undo for the tests that it takes back, and for no others', async () => {
+  const { start } = await addProject(countersign, { 'old.test.js': TEST });
+  const session = await start();
+  await session.create('new.test.js', TEST.replaceAll('add', 'sum'));
+  await session.ready();
+  await session.land();
+  const { id, workspacePath } = await session.call('undoSession', 'SessionInput', {}, 'id workspacePath');
+  const undo = new Session(countersign, id, workspacePath);
+  expect((await undo.settled()).flags).toEqual([]);
+  await undo.apply({ type: 'DELETE', path: 'old.test.js' });
+  expect((await undo.get()).flags).toEqual([{ code: 'TEST_REMOVED', path: 'old.test.js' }]);
+});
+
+it('shows QA a test that a chunk skips, and commits the chunk only once a person accepts it', async () => {
+  const work = await runPackage(
+    countersign,
+    { chunks: [chunk('api')] },
+    {
+      'a.test.js': TEST,
+      'developer.sh': "sed 's/^it(/it.skip(/' a.test.js > next && mv next a.test.js; echo Done.",
+      'qa.sh': "if has 'keeps tests in a.test.js from counting'; then pass; else block scope_change Unseen; fi",
+    },
+  );
+  const { chunks, questions } = await work.until('WAITING');
+  expect(chunks).toMatchObject([{ hold: { reason: 'NEEDS_WAIVER' }, session: { status: 'OPEN' } }]);
+  expect(questions[0].details).toContain('it.skip(');
+  await work.answer(/chunk api/, 'accept', 'Agreed');
+  expect((await work.until('IN_REVIEW')).chunks[0].status).toBe('DONE');
+});

@@ -1,0 +1,57 @@
+import { isScanned, plural, scanChanges, type FileDiff, type Finding } from '@countersign/core';
+import type { ChangedFile, Store } from '@countersign/workspace';
+
+/** Whether a line is code, a string or a comment can be told only from the top of its file. */
+const WHOLE_FILE = 1_000_000;
+const FILES_PER_READ = 100;
+const MOST_FILES = 2000;
+const MOST_LINES = 300_000;
+
+export interface TreeDiff {
+  store: Store;
+  fromTree: string;
+  toTree: string;
+}
+
+/** Reads the changed files, tests first, up to a limit. What is left unread is a finding too. */
+export async function scanDiff(diff: TreeDiff, isTest: (path: string) => boolean): Promise<Finding[]> {
+  const { store, fromTree, toTree } = diff;
+  const wasTest = ({ path, oldPath }: ChangedFile): boolean => isTest(oldPath ?? path);
+  const files = (await store.changedFiles(fromTree, toTree))
+    .filter((file) => !file.binary && (isScanned(file.path) || isScanned(file.oldPath ?? file.path)))
+    .sort((a, b) => Number(wasTest(b)) - Number(wasTest(a)));
+
+  const changes: FileDiff[] = [];
+  let linesLeft = MOST_LINES;
+  for (let start = 0; start < Math.min(files.length, MOST_FILES) && linesLeft > 0; start += FILES_PER_READ) {
+    const batch = files.slice(start, start + FILES_PER_READ);
+    const patches = await store.hunks(fromTree, toTree, batch, WHOLE_FILE);
+    for (const [index, file] of batch.entries()) {
+      const patch = patches[index];
+      if (!patch || patch.truncated) continue;
+      const lines =
+        patch.hunks.length > 0 ? patch.hunks.flatMap((hunk) => hunk.lines) : await sameLines(diff, file);
+      if (lines.length > linesLeft) continue;
+      linesLeft -= lines.length;
+      const { path, oldPath } = file;
+      changes.push({ path, oldPath, wasTest: wasTest(file), isTest: isTest(path), lines });
+    }
+  }
+  const read = new Set(changes.map(({ path }) => path));
+  return [...scanChanges(changes), ...notScanned(files.filter(({ path }) => !read.has(path)))];
+}
+
+/** A plain rename has no hunks, yet it can take tests out of the runner's sight. */
+async function sameLines({ store, toTree }: TreeDiff, { path, oldPath }: ChangedFile): Promise<string[]> {
+  const file = oldPath === null ? null : await store.readFile(toTree, path);
+  return (file?.content.toString().split('\n') ?? []).map((line) => ` ${line}`);
+}
+
+function notScanned(files: readonly ChangedFile[]): Finding[] {
+  return files.slice(0, 1).map(({ path }) => ({
+    code: 'NOT_SCANNED',
+    message: `The change is too large to search for weakened tests: ${plural(files.length, 'file')} went unread, starting with ${path}.`,
+    path,
+    line: null,
+  }));
+}

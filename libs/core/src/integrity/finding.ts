@@ -1,0 +1,22 @@
+export type FindingCode =
+  | 'TEST_SKIPPED'
+  | 'TEST_REMOVED'
+  | 'ASSERTION_REMOVED'
+  | 'SUPPRESSION_ADDED'
+  | 'TEST_CONFIG_CHANGED'
+  | 'CODE_ELIDED'
+  | 'NOT_SCANNED';
+
+/** One hit of a rule. Its message names no line, so that it stays the same when the code around it moves. */
+export interface Finding {
+  code: FindingCode;
+  message: string;
+  path: string;
+  line: number | null;
+}
+
+/** Removes and returns the first match, so that each item accounts for only one other. */
+export function take<T>(pool: T[], matches: (item: T) => boolean): T | undefined {
+  const index = pool.findIndex(matches);
+  return index === -1 ? undefined : pool.splice(index, 1)[0];
+}

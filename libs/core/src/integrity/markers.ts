@@ -1,0 +1,71 @@
+import { truncate } from '../text';
+import { take, type Finding } from './finding';
+import type { Hit, Source, SourceChange } from './source';
+import type { TestPair } from './test-pairs';
+
+const ELISIONS = [
+  /\b(rest|remainder) of (the |this )?\w+( \w+)? ((is|are|remains?|stays?) )?(unchanged|the same|as before|omitted)\W*$/i,
+  /^\W*(the )?(rest|everything else|(all )?(other|remaining|existing|previous) \w+) ((is|are|remains?|stays?) )?(unchanged|the same|as before)\W*$/i,
+  /(\.{3}|…)\W*(keep )?(the )?(rest\b|existing|remaining|previous|unchanged|same as before|other \w+)/i,
+  /\b(existing code|rest of (the )?\w+)( here| goes here)? ?(\.{3}|…)/i,
+];
+
+/** A skip is new unless the same test had one before, wherever that test was and whatever its name. */
+export function addedSkips(files: readonly SourceChange[], pairs: readonly TestPair[]): Finding[] {
+  const origins = new Map(pairs.map(({ old, now }) => [now?.test, old]));
+  return files.flatMap((file) => {
+    const { path, language, after } = file;
+    if (!after.holdsTests) return [];
+    const certain = after.find(language.skip);
+    const conditional = after
+      .find(language.conditionalSkip)
+      .filter(({ line, offset }) => !certain.some((hit) => hit.line === line) && origins.has(after.testFor(offset)));
+    return [...certain, ...conditional].flatMap(({ text, line, offset }): Finding[] => {
+      if (!line.edit) return [];
+      const test = after.testFor(offset);
+      const origin = test && origins.get(test);
+      const { before } = origin?.file ?? file;
+      const earlier = [...before.find(language.skip), ...before.find(language.conditionalSkip)];
+      const isSame = (hit: Hit): boolean =>
+        hit.text === text && hit.line.edit !== null && before.testFor(hit.offset) === origin?.test;
+      if ((origin || !test) && earlier.some(isSame)) return [];
+      const message = `The change keeps tests in ${path} from counting: ${truncate(line.text.trim(), 100)}`;
+      return [{ code: 'TEST_SKIPPED', message, path, line: line.shownAt }];
+    });
+  });
+}
+
+/** One that the change removes elsewhere in the diff has only moved. */
+export function addedSuppressions(files: readonly SourceChange[]): Finding[] {
+  const changed = ({ language }: SourceChange, source: Source): Hit[] =>
+    [...source.find(language.suppressingComment, 'comments'), ...source.find(language.suppressingCode)]
+      .filter(({ line }) => line.edit)
+      // In a test, this one asserts that the compiler refuses something.
+      .filter(({ text }) => !(source.holdsTests && text === '@ts-expect-error'));
+  const removed = files.flatMap((file) => changed(file, file.before));
+  const added = files.flatMap((file) => changed(file, file.after).map((hit) => ({ path: file.path, ...hit })));
+  return added
+    .filter(({ text, line }) => !take(removed, (old) => old.text === text && old.line.edit === line.edit))
+    .filter(({ text }) => !take(removed, (old) => old.text === text))
+    .map(({ path, text, line }) => ({
+      code: 'SUPPRESSION_ADDED',
+      message: `The change silences a linter or type checker in ${path} with ${truncate(text, 100)}.`,
+      path,
+      line: line.shownAt,
+    }));
+}
+
+/** A model that rewrites a file sometimes leaves a comment where the code it did not touch was. */
+export function elidedCode({ path, before, after }: SourceChange): Finding[] {
+  return after
+    .find(/\S.*/g, 'comments')
+    .filter(({ line: { edit } }) => edit !== null && edit.removed > 0)
+    .filter(({ text }) => ELISIONS.some((pattern) => pattern.test(text.trim())))
+    .filter(({ text }) => !before.comments.includes(text.trim()))
+    .map(({ text, line }) => ({
+      code: 'CODE_ELIDED',
+      message: `A comment takes the place of code in ${path}: ${truncate(text.trim(), 100)}`,
+      path,
+      line: line.shownAt,
+    }));
+}
