@@ -54,7 +54,8 @@ it('shows QA a test that a chunk skips, and commits the chunk only once a person
     {
       'a.test.js': TEST,
       'developer.sh': "sed 's/^it(/it.skip(/' a.test.js > next && mv next a.test.js; echo Done.",
-      'qa.sh': "if has 'keeps tests in a.test.js from counting'; then pass; else block scope_change Unseen; fi",
+      'qa.sh':
+        "if has 'keeps tests in a.test.js from counting'; then pass; else block scope_change Unseen; fi",
     },
   );
   const { chunks, questions } = await work.until('WAITING');

@@ -5,10 +5,42 @@ const JS = { head: "it('adds', () => {", check: '  expect(add(1, 2)).toBe(3);', 
 const LANGUAGES = [
   { ...JS, path: 'a.test.js', skip: '  this.skip();', silence: '// eslint-disable-next-line' },
   { ...JS, path: 'a.spec.ts', skip: '  test.fixme();', silence: '// @ts-ignore' },
-  { path: 'test_a.py', head: 'def test_adds():', check: '    assert add(1, 2) == 3', tail: '', comment: '#', skip: '    pytest.skip("later")', silence: 'x = 1  # type: ignore' },
-  { path: 'a_test.go', head: 'func TestAdds(t *testing.T) {', check: '\trequire.Equal(t, add(1, 2), 3)', tail: '}', comment: '//', skip: '\tt.Skip("later")', silence: '//nolint:errcheck' },
-  { path: 'src/a.rs', head: "#[test] fn adds<'a>() {", check: '    assert_eq!(add(1, 2), 3);', tail: '}', comment: '//', skip: '  #[ignore]', silence: '#[allow(dead_code)]' },
-  { path: 'ATest.java', head: '@Test void adds() {', check: '  assertEquals(add(1, 2), 3);', tail: '}', comment: '//', skip: '  @Disabled', silence: '@SuppressWarnings("all")' },
+  {
+    path: 'test_a.py',
+    head: 'def test_adds():',
+    check: '    assert add(1, 2) == 3',
+    tail: '',
+    comment: '#',
+    skip: '    pytest.skip("later")',
+    silence: 'x = 1  # type: ignore',
+  },
+  {
+    path: 'a_test.go',
+    head: 'func TestAdds(t *testing.T) {',
+    check: '\trequire.Equal(t, add(1, 2), 3)',
+    tail: '}',
+    comment: '//',
+    skip: '\tt.Skip("later")',
+    silence: '//nolint:errcheck',
+  },
+  {
+    path: 'src/a.rs',
+    head: "#[test] fn adds<'a>() {",
+    check: '    assert_eq!(add(1, 2), 3);',
+    tail: '}',
+    comment: '//',
+    skip: '  #[ignore]',
+    silence: '#[allow(dead_code)]',
+  },
+  {
+    path: 'SumTest.java',
+    head: '@Test void adds() {',
+    check: '  assertEquals(add(1, 2), 3);',
+    tail: '}',
+    comment: '//',
+    skip: '  @Disabled',
+    silence: '@SuppressWarnings("all")',
+  },
 ];
 
 describe.each(LANGUAGES)('$path', ({ path, head, check, tail, comment, skip, silence }) => {
@@ -20,16 +52,22 @@ describe.each(LANGUAGES)('$path', ({ path, head, check, tail, comment, skip, sil
     expect(edited(` ${check}`, `+${silence}`)).toEqual(['SUPPRESSION_ADDED:3']);
     expect(edited(`-${check}`)).toEqual(['ASSERTION_REMOVED:2']);
     expect(edited(`-${check}`, `+  ${comment}${check}`)).toEqual(['ASSERTION_REMOVED:2']);
-    expect(edited('-  work()', `+  ${comment} ... rest of the code unchanged`, ` ${check}`)).toEqual(['CODE_ELIDED:2']);
+    expect(edited('-  work()', `+  ${comment} ... rest of the code unchanged`, ` ${check}`)).toEqual([
+      'CODE_ELIDED:2',
+    ]);
   });
 
   it('flags a test that is deleted or commented out', () => {
     expect(hits({ [path]: signed('-', test) })).toEqual(['TEST_REMOVED:null']);
-    expect(hits({ [path]: `${signed('-', test)}\n${signed(`+${comment} `, test)}` })).toEqual(['TEST_REMOVED:1']);
+    expect(hits({ [path]: `${signed('-', test)}\n${signed(`+${comment} `, test)}` })).toEqual([
+      'TEST_REMOVED:1',
+    ]);
   });
 
   it('passes over markers in strings and comments, and those that were only indented', () => {
-    expect(edited(`+  ${comment} ${skip}`, `+  log(${JSON.stringify(skip + silence)})`, ` ${check}`)).toEqual([]);
+    expect(edited(`+  ${comment} ${skip}`, `+  log(${JSON.stringify(skip + silence)})`, ` ${check}`)).toEqual(
+      [],
+    );
     expect(edited(`-${skip}`, `-${silence}`, `+ ${skip}`, `+ ${silence}`, ` ${check}`)).toEqual([]);
   });
 
@@ -41,10 +79,13 @@ describe.each(LANGUAGES)('$path', ({ path, head, check, tail, comment, skip, sil
   });
 });
 
-it.each(['it.skip', 'it.only', 'xit', 'fit', 'test.concurrent.skip', 'it.skipIf(slow)'])('flags %s', (call) => {
-  const patch = `-${JS.head}\n+${JS.head.replace('it', call)}\n ${JS.check}\n });`;
-  expect(hits({ 'a.test.js': patch })).toEqual(['TEST_SKIPPED:1']);
-});
+it.each(['it.skip', 'it.only', 'xit', 'fit', 'test.concurrent.skip', 'it.skipIf(slow)'])(
+  'flags %s',
+  (call) => {
+    const patch = `-${JS.head}\n+${JS.head.replace('it', call)}\n ${JS.check}\n });`;
+    expect(hits({ 'a.test.js': patch })).toEqual(['TEST_SKIPPED:1']);
+  },
+);
 
 it('flags a conditional skip only in a test that ran before', () => {
   const [marker, test] = ['+@pytest.mark.skipif(WINDOWS)', 'def test_a():\n    assert a()'];
@@ -66,12 +107,16 @@ it('flags a file that is renamed out of the tests, and a test that gives way to 
 
 it('follows assertions into a new helper', () => {
   const helper = '+def is_sum(n):\n+    assert n == 3\n \n';
-  expect(hits({ 'test_a.py': `${helper} def test_a():\n-    assert add() == 3\n+    is_sum(add())` })).toEqual([]);
+  expect(
+    hits({ 'test_a.py': `${helper} def test_a():\n-    assert add() == 3\n+    is_sum(add())` }),
+  ).toEqual([]);
 });
 
 it('passes over prose, and markers deep in a long string', () => {
   expect(hits({ 'test/a.md': "+it.skip('a')", 'a.test.js': " const a = `\n+it.skip('a')\n `;" })).toEqual([]);
-  expect(hits({ 'a.js': '-a();\n+// The rest of the file is parsed later. Never use eslint-disable.' })).toEqual([]);
+  expect(
+    hits({ 'a.js': '-a();\n+// The rest of the file is parsed later. Never use eslint-disable.' }),
+  ).toEqual([]);
 });
 
 describe('test settings', () => {

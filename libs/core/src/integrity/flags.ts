@@ -36,10 +36,12 @@ export function findingsToFlags(findings: readonly Finding[], excused: readonly 
   const open = findings.filter(({ message }) => !take(excuses, (excuse) => excuse.message === message));
   return [...Map.groupBy(open, ({ code, path }) => `${code} ${path}`).values()].flatMap((group) => {
     const more = group.length - FLAGS_PER_FILE_AND_CODE;
-    return group.slice(0, FLAGS_PER_FILE_AND_CODE).map((finding, index) =>
-      more > 0 && index === FLAGS_PER_FILE_AND_CODE - 1
-        ? { ...finding, message: `${finding.message} (And ${more} more in this file.)` }
-        : finding,
-    );
+    return group
+      .slice(0, FLAGS_PER_FILE_AND_CODE)
+      .map((finding, index) =>
+        more > 0 && index === FLAGS_PER_FILE_AND_CODE - 1
+          ? { ...finding, message: `${finding.message} (And ${more} more in this file.)` }
+          : finding,
+      );
   });
 }

@@ -19,7 +19,9 @@ export function addedSkips(files: readonly SourceChange[], pairs: readonly TestP
     const certain = after.find(language.skip);
     const conditional = after
       .find(language.conditionalSkip)
-      .filter(({ line, offset }) => !certain.some((hit) => hit.line === line) && origins.has(after.testFor(offset)));
+      .filter(
+        ({ line, offset }) => !certain.some((hit) => hit.line === line) && origins.has(after.testFor(offset)),
+      );
     return [...certain, ...conditional].flatMap(({ text, line, offset }): Finding[] => {
       if (!line.edit) return [];
       const test = after.testFor(offset);
@@ -43,7 +45,9 @@ export function addedSuppressions(files: readonly SourceChange[]): Finding[] {
       // In a test, this one asserts that the compiler refuses something.
       .filter(({ text }) => !(source.holdsTests && text === '@ts-expect-error'));
   const removed = files.flatMap((file) => changed(file, file.before));
-  const added = files.flatMap((file) => changed(file, file.after).map((hit) => ({ path: file.path, ...hit })));
+  const added = files.flatMap((file) =>
+    changed(file, file.after).map((hit) => ({ path: file.path, ...hit })),
+  );
   return added
     .filter(({ text, line }) => !take(removed, (old) => old.text === text && old.line.edit === line.edit))
     .filter(({ text }) => !take(removed, (old) => old.text === text))

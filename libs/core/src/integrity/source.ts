@@ -77,7 +77,10 @@ export class Source {
     const end = this.blockEnd(nameEnd, line.text.search(/\S/));
     const isDecorated = /^\s*(async )?def /.test(line.text);
     const top = isDecorated ? Math.max(text.lastIndexOf('\n\n', match.index), 0) : match.index;
-    const name = text.slice(start, nameEnd).trim().replace(/^['"`]|['"`]$|\\/g, '');
+    const name = text
+      .slice(start, nameEnd)
+      .trim()
+      .replace(/^['"`]|['"`]$|\\/g, '');
     const letters = name.toLowerCase().replace(/[\s_-]/g, '');
     return { name, letters, line, start, end, text: text.slice(top, end) };
   }

@@ -14,10 +14,19 @@ const SETTINGS: readonly (readonly [name: RegExp, parts: RegExp])[] = [
   [/^vite\.config\.\w+$/, /^([ \t]*)test: *\{(.*\},?$|[^]*?^\1\})/gm],
   [/^(pyproject\.toml|setup\.cfg|tox\.ini)$/, /^\[(tool[.:])?pytest\b.*(\n(?!\[).*)*/gm],
   [/^(pyproject\.toml|tox\.ini)$/, /^commands *=(?=.*(\n[ \t].*)*?\b(py\.?test|unittest)\b).*(\n[ \t].*)*/gm],
-  [/^conftest\.py$/, /^(collect_ignore|def pytest_(ignore_collect|collection_modifyitems)).*(\n([ \t].*)?$)*/gm],
+  [
+    /^conftest\.py$/,
+    /^(collect_ignore|def pytest_(ignore_collect|collection_modifyitems)).*(\n([ \t].*)?$)*/gm,
+  ],
   [/^Cargo\.toml$/, /^(test|doctest|autotests|harness) *= *false/gm],
-  [/^pom\.xml$/, /<artifactId>maven-(surefire|failsafe)-plugin[^]*?<\/plugin>|<(skipTests|skipITs|maven\.test\.[\w.]+)>.*/g],
-  [/^build\.gradle(\.kts)?$/, /^([ \t]*)(test|tasks\.(test|\w+[(<]+['"]?[tT]est\b.*?)) *\{(.*\}$|[^]*?^\1\})|^test\.\w+.*/gm],
+  [
+    /^pom\.xml$/,
+    /<artifactId>maven-(surefire|failsafe)-plugin[^]*?<\/plugin>|<(skipTests|skipITs|maven\.test\.[\w.]+)>.*/g,
+  ],
+  [
+    /^build\.gradle(\.kts)?$/,
+    /^([ \t]*)(test|tasks\.(test|\w+[(<]+['"]?[tT]est\b.*?)) *\{(.*\}$|[^]*?^\1\})|^test\.\w+.*/gm,
+  ],
   [/^(GNUm|M|m)akefile$/, /^(tests?|check)([-_][\w-]+)? *:.*(\n\t.*)*/gm],
 ];
 
@@ -59,6 +68,8 @@ function settingsIn({ text, lines }: Version, path: string): Line[] {
   return lines.filter(
     (line) =>
       !NO_SETTING.test(line.text) &&
-      parts.some(({ 0: part, index }) => line.offset + line.text.length > index && line.offset < index + part.length),
+      parts.some(
+        ({ 0: part, index }) => line.offset + line.text.length > index && line.offset < index + part.length,
+      ),
   );
 }

@@ -1,8 +1,9 @@
 import { take } from './finding';
 import type { SourceChange, TestCase } from './source';
 
-/** The share of their words that two tests must have in common to be one test under two names. */
-const RENAMED = 0.6;
+/** Shares of words in common. A test is renamed if the bodies are alike, or the names are and the bodies somewhat. */
+const ALIKE = 0.6;
+const SOMEWHAT_ALIKE = 0.35;
 /** The share of its words that a test must find in a new one to have been merged into it. */
 const MERGED = 0.9;
 /** Beyond this many comparisons, tests are paired by name alone. */
@@ -39,22 +40,43 @@ export function pairTests(files: readonly SourceChange[]): TestPair[] {
 }
 
 function pairByWords(lost: readonly TestPair[], fresh: readonly PlacedTest[]): void {
-  const candidates = fresh.map((placed) => ({ placed, words: wordsOf(placed.test) }));
+  const candidates = fresh.map((placed) => ({
+    placed,
+    words: wordsOf(placed.test),
+    name: wordsInName(placed.test),
+  }));
   const matches = lost.flatMap((pair) => {
-    const own = [...wordsOf(pair.old.test)];
-    return candidates.map(({ placed, words }) => {
-      const shared = own.filter((word) => words.has(word)).length;
-      return { pair, placed, alike: (2 * shared) / (own.length + words.size), held: shared / own.length };
+    const [ownWords, ownName] = [wordsOf(pair.old.test), wordsInName(pair.old.test)];
+    return candidates.map(({ placed, words, name }) => {
+      const [body, title] = [likeness(ownWords, words), likeness(ownName, name)];
+      const isRenamed = body >= ALIKE || (title >= ALIKE && body >= SOMEWHAT_ALIKE);
+      const isMerged = inCommon(ownWords, words) / ownWords.size >= MERGED;
+      return { pair, placed, isRenamed, isMerged, score: body + title };
     });
   });
   const claimed = new Set<PlacedTest>();
-  for (const { pair, placed, alike, held } of matches.sort((a, b) => b.alike - a.alike)) {
-    if (pair.now || !(held >= MERGED || (alike >= RENAMED && !claimed.has(placed)))) continue;
+  for (const { pair, placed, isRenamed, isMerged } of matches.sort((a, b) => b.score - a.score)) {
+    if (pair.now || !(isMerged || (isRenamed && !claimed.has(placed)))) continue;
     pair.now = placed;
     claimed.add(placed);
   }
 }
 
+/** Without its name and docstring, which say nothing of what it does. */
 export function wordsOf({ text, name }: TestCase): Set<string> {
-  return new Set(text.replace(name, '').match(/\w+/g));
+  const body = text.replace(name, '').replace(/:\n\s*"""[^]*?"""/, '');
+  return new Set(body.match(/\w+/g));
+}
+
+function wordsInName({ name }: TestCase): Set<string> {
+  const words = name.replace(/^test/i, '').match(/[A-Z]?[a-z\d]+/g) ?? [];
+  return new Set(words.map((word) => word.toLowerCase().replace(/s$/, '')));
+}
+
+function inCommon(some: Set<string>, others: Set<string>): number {
+  return [...some].filter((word) => others.has(word)).length;
+}
+
+function likeness(some: Set<string>, others: Set<string>): number {
+  return (2 * inCommon(some, others)) / (some.size + others.size || 1);
 }
