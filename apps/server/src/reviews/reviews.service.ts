@@ -92,6 +92,9 @@ export class ReviewsService implements OnModuleInit {
     const before = (await this.checkpoints.list(session.id)).at(-2);
     const earlier = before && session.conflicts.length === 0 && (await this.covering(session.id, before));
     if (!earlier) return;
+    // A restore and a second merge must not overrule what a person has since said of this very content.
+    const present = await this.covering(session.id, session);
+    if (present && present.position > earlier.position) return;
     const { decision, reason, waivers, reviewer, id: carriedFromId } = earlier;
     const review = await this.insert(session, { decision, reason, waivers, reviewer, carriedFromId });
     await this.sessions.record(session.id, {
