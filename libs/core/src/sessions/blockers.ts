@@ -69,7 +69,7 @@ function conflicts({ conflicts: paths, targetBranch, shortId }: Evidence): Block
     blocker(
       'CONFLICT',
       `The change conflicts with ${targetBranch} in ${listOf(paths)}.`,
-      `Resolve the conflict in the workspace, then run \`countersign session validate ${shortId}\`.`,
+      `Resolve the conflict in the workspace, then run \`countersign session validate ${shortId}\`. To keep a file that has no conflict markers as it is, run \`countersign session merge ${shortId} --accept\`.`,
     ),
   ];
 }
