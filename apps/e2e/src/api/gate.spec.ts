@@ -20,6 +20,12 @@ async function changed(files?) {
   return { ...project, session };
 }
 
+function commitOnTarget(repository) {
+  repository.write('hotfix.txt', 'fix\n');
+  repository.git('add', 'hotfix.txt');
+  repository.git('commit', '-m', 'Hotfix');
+}
+
 describe('evidence', () => {
   it('believes the check, not a note, an ad hoc command or a waiver', async () => {
     const { session } = await changed();
@@ -53,6 +59,28 @@ describe('evidence', () => {
       validations: [{ outdated: true }],
       reviews: [{ outdated: true }],
     });
+  });
+
+  it('refuses an approval of the same tree on a base that the person has not seen', async () => {
+    const { session, repository } = await changed();
+    const seen = await session.get('tree baseCommit');
+    commitOnTarget(repository);
+    await session.call('mergeTarget');
+    const { tree } = await session.apply({ type: 'DELETE', path: 'hotfix.txt' });
+    expect(tree).toBe(seen.tree);
+    await expect(session.approve(seen)).rejects.toMatchObject({ code: 'STALE' });
+  });
+
+  it('does not carry an approval over a later request for changes', async () => {
+    const { session, repository } = await changed();
+    await session.approve();
+    const approved = (await session.get()).checkpoints.at(-1);
+    commitOnTarget(repository);
+    const { tree } = await session.call('mergeTarget', 'SessionInput', {}, 'tree');
+    await session.call('requestChanges', 'ReviewSessionInput', { tree, reason: 'Not with the hotfix' });
+    await session.call('restoreCheckpoint', 'RestoreCheckpointInput', { checkpointId: approved.id });
+    await session.call('mergeTarget');
+    expect(codes(await session.get())).toContain('CHANGES_REQUESTED');
   });
 
   it("runs the target's checks when the session rewrites them, and flags that", async () => {

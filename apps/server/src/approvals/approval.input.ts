@@ -6,6 +6,12 @@ export class ReviewSessionInput extends SessionInput {
   @Field(() => String, { description: "The session's tree, as it was shown." })
   tree!: string;
 
+  @Field(() => String, {
+    nullable: true,
+    description: "The session's base, as it was shown. On another base, the same tree is another change.",
+  })
+  baseCommit?: string | null;
+
   @Field(() => String, { nullable: true, description: 'Why. It stays on record.' })
   reason?: string | null;
 }

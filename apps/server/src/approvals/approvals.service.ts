@@ -60,13 +60,13 @@ export class ApprovalsService implements OnModuleInit {
   }
 
   private async decide(
-    { sessionId, tree, reason }: ReviewSessionInput,
+    { sessionId, tree, baseCommit, reason }: ReviewSessionInput,
     work: (session: SessionEntity, reason: string | null) => Promise<void>,
   ): Promise<SessionEntity> {
     await this.checkpoints.take(sessionId);
     return this.sessions.withLock(sessionId, async (session) => {
       requireOpen(session);
-      if (session.tree !== tree) {
+      if (session.tree !== tree || session.baseCommit !== (baseCommit ?? session.baseCommit)) {
         const message = `Session ${shortId(session.id)} has changed since you saw it. Look at its present diff, then decide again.`;
         throw new CountersignError('STALE', message);
       }

@@ -68,10 +68,14 @@ async function gatherEvidence(client: Client, output: Output, before: Session): 
   return findSession(client, before.id);
 }
 
-async function approveAndLand(client: Client, { id, tree, gate }: Session, waiver: Waiver): Promise<void> {
+async function approveAndLand(
+  client: Client,
+  { id, tree, baseCommit, gate }: Session,
+  waiver: Waiver,
+): Promise<void> {
   // An open gate has its approval, and another would replace the waivers that came with it.
   if (!gate?.open)
-    await client.request(ApproveSessionDocument, { input: { sessionId: id, tree, ...waiver } });
+    await client.request(ApproveSessionDocument, { input: { sessionId: id, tree, baseCommit, ...waiver } });
   await client.request(LandSessionDocument, { input: { sessionId: id } });
 }
 

@@ -12,8 +12,9 @@ export interface SessionView {
   shortId: string;
   title: string;
   status: Status;
-  /** The tree that this view describes, and so the one that a review made from it covers. */
+  /** The tree and base that this view describes, and so those that a review made from it covers. */
   tree: string;
+  baseCommit: string;
   changeType: string | null;
   createdAt: string;
   project: { id: string; name: string; targetBranch: string };
@@ -36,7 +37,7 @@ export interface SessionView {
 }
 
 export function toSessionView(session: SessionHeaderFragment): SessionView {
-  const { id, shortId, title, tree, changeType, createdAt } = session;
+  const { id, shortId, title, tree, baseCommit, changeType, createdAt } = session;
   const { rules, ...project } = session.project;
   const run = session.runs.at(-1);
   return {
@@ -44,6 +45,7 @@ export function toSessionView(session: SessionHeaderFragment): SessionView {
     shortId,
     title,
     tree,
+    baseCommit,
     changeType,
     createdAt,
     project,

@@ -126,7 +126,7 @@ export class SessionActionsFacade {
   }
 
   private async sendReview({ name, session }: ReviewRequest, reason: string | null): Promise<string> {
-    const input = { sessionId: session.id, tree: session.tree, reason };
+    const input = { sessionId: session.id, tree: session.tree, baseCommit: session.baseCommit, reason };
     switch (name) {
       case 'approveAndLand': {
         const waive = [...new Set(session.gate?.waivable.map(({ code }) => code))];
