@@ -29,6 +29,8 @@ export function branchName(ref: string): string {
 }
 
 export async function tipOrNull(git: Git, branch: string): Promise<string | null> {
+  // No argument of a process can hold a NUL, and no branch's name does.
+  if (branch.includes('\0')) return null;
   const args = ['show-ref', '--verify', '--hash', branchRef(branch)];
   const result = await git.attempt(args);
   if (result.exitCode === 0) return result.stdout.toString().trim();
