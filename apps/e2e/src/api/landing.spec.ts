@@ -1,7 +1,7 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { createFolder, eventually, startCountersign } from '../harness';
-import { addProject, codes, LINES } from './testing/sessions';
+import { addProject, codes, LINES, mutate } from './testing/sessions';
 
 let countersign;
 
@@ -186,6 +186,34 @@ describe('commit hooks', () => {
       `fix: add b\n\nCountersign-Session: ${session.id}\nSeen-by: hook`,
     );
   });
+});
+
+it('says what to do when its branch was renamed', async () => {
+  const { session, repository, id: projectId } = await approved();
+  repository.git('branch', '-m', 'trunk');
+  await mutate(countersign, 'setTargetBranch', 'SetTargetBranchInput', { projectId, targetBranch: 'trunk' });
+  expect((await session.land()).blockers[0].message).toContain('lands on main, which');
+  repository.git('branch', 'main');
+  expect((await session.land()).status).toBe('LANDED');
+});
+
+it('says why an interrupted landing cannot be recovered yet, and then finishes it', async () => {
+  const { session, repository } = await approved();
+  const writing = path.join(createFolder('filter'), 'writing');
+  const once = `test -e ${writing}.done || { touch ${writing}; while test -e ${writing}; do sleep 0.05; done; }`;
+  repository.git('config', 'filter.slow.smudge', `${once}; cat`);
+  repository.write('.git/info/attributes', 'a.txt filter=slow\n');
+  await session.call('landSession');
+  await eventually(() => existsSync(writing));
+  await countersign.kill();
+  renameSync(repository.path, `${repository.path}-away`);
+  renameSync(writing, `${writing}.done`);
+  await countersign.start();
+  await eventually(async () => codes(await session.get()).includes('TARGET_BUSY'));
+
+  renameSync(`${repository.path}-away`, repository.path);
+  expect((await session.land()).status).toBe('LANDED');
+  expect(repository.git('status', '--porcelain')).toBe('');
 });
 
 it('finishes a landing that a crash cut short, once', async () => {

@@ -1,4 +1,11 @@
-import { landingMove, messageOf, shortId, withSessionTrailer, type Obstacle } from '@countersign/core';
+import {
+  CountersignError,
+  landingMove,
+  messageOf,
+  shortId,
+  withSessionTrailer,
+  type Obstacle,
+} from '@countersign/core';
 import { Repository } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
@@ -53,7 +60,7 @@ export class Lander {
   private async attempt(landing: LandingEntity, held: HeldWorkspace): Promise<'waiting' | 'progressed'> {
     // It may have been cancelled while this waited for the workspace.
     if (held.session.status !== 'LANDING') return 'progressed';
-    const target = await this.stores.branchHead(held.project, landing.branch);
+    const target = await this.targetOf(landing, held);
     if (target !== landing.fromCommit) await this.landings.noteTarget(landing, target);
     if (landing.lostRaces >= MOST_LOST_RACES) {
       const message = `${landing.branch} moved ${MOST_LOST_RACES} times while this was being checked.`;
@@ -81,6 +88,20 @@ export class Lander {
         await this.land(landing, held, standing);
     }
     return 'progressed';
+  }
+
+  /** A session keeps its branch when the project gets another, so choosing one is no way out. */
+  private async targetOf({ branch }: LandingEntity, { project, session }: HeldWorkspace): Promise<string> {
+    try {
+      return await this.stores.branchHead(project, branch);
+    } catch (cause) {
+      const isMissing = cause instanceof CountersignError && cause.code === 'NOT_FOUND';
+      if (!isMissing || branch === project.targetBranch) throw cause;
+      const message =
+        `This session lands on ${branch}, which ${project.root} no longer has. Bring that branch back, ` +
+        `or take the work away with \`countersign session export ${shortId(session.id)}\`.`;
+      throw new CountersignError('NOT_FOUND', message, { cause });
+    }
   }
 
   private async land(
@@ -117,7 +138,17 @@ export class Lander {
   private async recover(landing: LandingEntity, { project }: HeldWorkspace): Promise<void> {
     const { branch, fromCommit: from, toCommit: to } = landing;
     if (from === null || to === null) throw new Error(`Landing ${landing.id} is moving without an intent.`);
-    const outcome = await Repository.at(project.root).recoverLanding({ branch, from, to });
+    const outcome = await Repository.at(project.root)
+      .recoverLanding({ branch, from, to })
+      .catch(async (error: unknown) => {
+        // The branch may have moved, so it cannot step aside. Its job is tried again, and the session says why.
+        await this.landings.noteObstacle(landing, {
+          code: 'TARGET_BUSY',
+          message: messageOf(error),
+          nextAction: `Once that is mended, ${retry(landing)}`,
+        });
+        throw error;
+      });
     await (outcome === 'landed' ? this.complete(landing, to) : this.landings.requeue(landing));
   }
 

@@ -41,10 +41,11 @@ export class LandingsService {
     private readonly gate: GateService,
   ) {}
 
-  /** Asking twice is harmless. */
+  /** Asking twice is harmless, and wakes a landing that has stalled. */
   async request(sessionId: string): Promise<SessionEntity> {
     const isDone = ({ status }: SessionEntity): boolean => status === 'LANDING' || status === 'LANDED';
     const session = await this.sessions.get(sessionId);
+    for (const landing of await this.active({ sessionId: session.id })) await this.wake(landing);
     if (isDone(session)) return session;
     return this.workspaces.hold(session.id, async (held) => {
       if (held.session.status === 'OPEN') await this.checkpoints.capture(held);
@@ -128,10 +129,24 @@ export class LandingsService {
     });
   }
 
+  /** For a landing that keeps its place in the queue. */
+  async noteObstacle(landing: LandingEntity, found: Obstacle): Promise<void> {
+    const obstacle = this.redaction.json(found);
+    await this.withLock(landing, async (session) => {
+      if (session.obstacle?.message === obstacle.message) return;
+      await this.sessions.update(session, { obstacle });
+      await this.sessions.record(session.id, {
+        type: 'landing.stalled',
+        summary: `The landing cannot go on yet. ${obstacle.message}`,
+      });
+    });
+  }
+
   async requeue(landing: LandingEntity): Promise<void> {
-    await this.withLock(landing, async ({ id }) => {
+    await this.withLock(landing, async (session) => {
       await this.moveTo(landing, 'QUEUED', { toCommit: null });
-      await this.sessions.record(id, {
+      await this.sessions.update(session, { obstacle: null });
+      await this.sessions.record(session.id, {
         type: 'landing.requeued',
         summary: `${landing.branch} was not moved. Trying again.`,
       });
