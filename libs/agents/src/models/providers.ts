@@ -1,5 +1,6 @@
 import { keyVariableOf, type ModelSettings } from '@countersign/core';
 import type { LanguageModel } from 'ai';
+import { lenientFetch } from './lenient-fetch';
 import { ModelFault } from './model-fault';
 
 /** Left to itself, a provider's package would read its address and its key from variables of its own choice. */
@@ -32,6 +33,7 @@ export async function connect(
       return (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
         ...options,
         name: 'compatible',
+        fetch: lenientFetch,
         includeUsage: !plain,
         supportsStructuredOutputs: true,
       })(settings.model);
