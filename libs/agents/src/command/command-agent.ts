@@ -16,7 +16,8 @@ export class CommandAgent implements Agent {
   constructor(private readonly options: CommandAgentOptions) {}
 
   async takeTurn(turn: TurnRequest, host: TurnHost): Promise<TurnOutcome> {
-    if (turn.resumed) {
+    // One that only reads gets a fresh scratch checkout, so nothing is left of its first try.
+    if (turn.resumed && turn.access === 'write') {
       const message = 'The server stopped while the command ran. It was not repeated.';
       return { outcome: 'failed', kind: 'CRASHED', message, nextAction: 'Look at its work, then try again.' };
     }
