@@ -59,8 +59,7 @@ export class Execution {
       this.over.abort();
       await Promise.all(this.calls);
     }
-    // What the stop cut short stays RUNNING, and the job's next delivery deals with it.
-    this.returned = this.returned.filter(({ result }) => result.outcome === 'succeeded');
+    this.returned = this.returned.flatMap(afterStop);
     await this.tick(() => Promise.resolve(null));
     stopping.throwIfAborted();
   }
@@ -133,10 +132,20 @@ export class Execution {
   }
 }
 
+/** What is harmless to repeat stays RUNNING, for the job's next delivery. */
+function afterStop(returned: Returned): Returned[] {
+  const { step, result } = returned;
+  if (result.outcome === 'succeeded') return [returned];
+  if (result.outcome !== 'failed' || isRepeatable(step)) return [];
+  return [{ ...returned, result: { ...result, error: INTERRUPTED } }];
+}
+
+/** Its tool is called again with the same key, and knows whether the call had not begun, was cut short or had ended. */
 function interrupted(step: StepEntity): Returned {
-  const again = { outcome: isAgentStep(step) ? 'delegated' : 'waiting' } as const;
-  const result = isRepeatable(step)
-    ? again
-    : ({ outcome: 'failed', output: null, error: INTERRUPTED } as const);
-  return { step, result, wakes: -1, at: new Date() };
+  return {
+    step,
+    result: { outcome: isAgentStep(step) ? 'delegated' : 'waiting' },
+    wakes: -1,
+    at: new Date(),
+  };
 }
