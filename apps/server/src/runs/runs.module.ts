@@ -16,6 +16,7 @@ import { CheckFeedbackService } from './check-feedback.service';
 import { ControlsService } from './controls.service';
 import { EndingsService } from './endings.service';
 import { ExecuteJob } from './execute.job';
+import { FactGoals } from './fact-goals';
 import { PlanReviewer } from './plan-reviewer';
 import { Planner } from './planner';
 import { PlansResolver, StepsResolver } from './plans.resolver';
@@ -55,6 +56,7 @@ import { StepsService } from './steps.service';
     ControlsService,
     EndingsService,
     ExecuteJob,
+    FactGoals,
     PlanReviewer,
     Planner,
     PlansResolver,

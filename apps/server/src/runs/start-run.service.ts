@@ -18,6 +18,7 @@ import { Redaction } from '../platform/redaction';
 import { ProjectsService } from '../projects/projects.service';
 import { requireReadable, RulesService } from '../projects/rules.service';
 import { SessionsService } from '../sessions/sessions.service';
+import { FactGoals } from './fact-goals';
 import { PlanReviewer, type Draft } from './plan-reviewer';
 import { PlansService } from './plans.service';
 import { RunEntity } from './run.entity';
@@ -45,6 +46,7 @@ interface Accepted {
   settings: Settings;
   draft: Draft | null;
   sourceRunId: string | null;
+  isFact: boolean;
 }
 
 @Injectable()
@@ -60,6 +62,7 @@ export class StartRunService {
     private readonly runs: RunsService,
     private readonly plans: PlansService,
     private readonly reviewer: PlanReviewer,
+    private readonly facts: FactGoals,
   ) {}
 
   async start(input: StartRunInput): Promise<RunEntity> {
@@ -119,11 +122,13 @@ export class StartRunService {
     }
     requireReadable(await this.rules.inForce(project));
     const draft = plan === null ? null : await this.reviewer.review(project.id, plan, mode === 'DEBUG');
+    const isFact = draft === null && this.facts.isOne(settings.goal);
     // In DEBUG a given plan only reproduces the failure, and the fix still needs a planner.
-    if (draft === null || settings.agent !== null || (mode === 'DEBUG' && !dryRun)) {
+    const needsAgent = !isFact && (draft === null || (mode === 'DEBUG' && !dryRun));
+    if (needsAgent || settings.agent !== null) {
       await this.agents.require(mode === 'AGENT' ? 'developer' : 'planner', settings.agent);
     }
-    return { settings, draft, sourceRunId };
+    return { settings, draft, sourceRunId, isFact };
   }
 
   private async inUnusedSession(
@@ -140,14 +145,18 @@ export class StartRunService {
   private async inNewSession(accepted: Accepted): Promise<RunEntity> {
     const { projectId, goal: prompt } = accepted.settings;
     let runId = '';
-    await this.sessionStart.start(
+    const { id: sessionId } = await this.sessionStart.start(
       { projectId, prompt },
       { alongside: async (session) => (runId = (await this.insert(accepted, session.id)).id) },
     );
+    if (accepted.isFact) await this.facts.endSession(sessionId);
     return this.runs.get(runId);
   }
 
-  private insert({ settings, draft, sourceRunId }: Accepted, sessionId: string | null): Promise<RunEntity> {
+  private insert(
+    { settings, draft, sourceRunId, isFact }: Accepted,
+    sessionId: string | null,
+  ): Promise<RunEntity> {
     return this.database.transaction(async () => {
       const run = await insertRecord(this.database.repository(RunEntity), {
         ...settings,
@@ -171,6 +180,7 @@ export class StartRunService {
         summary: `Started a run in ${settings.mode.toLowerCase()} mode: ${titleOf(settings.goal)}`,
         data: { ...settings },
       });
+      if (isFact) return this.facts.endRun(run);
       if (sessionId !== null) await this.sessions.setDriver(sessionId, DRIVER);
       if (draft) await this.plans.add(run, draft, 'USER');
       await this.runs.invalidate(run.id);

@@ -1,7 +1,7 @@
 export { revivedBy, supersederOf } from './conflicts';
 export { MEMORY_FILE_FORMATS, parseMemoryFile, renderMemoryFile } from './files/memory-file';
 export { type MemoryRow, parseExpiry } from './files/memory-row';
-export { findInstructions } from './instructions';
+export { findInstructions, isOnlyInstructions } from './instructions';
 export * from './memory';
 export { isSameFinding, observedFinding, observedFix } from './observations';
 export { memorySection, withinBudget } from './prompt';

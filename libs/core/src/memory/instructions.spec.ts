@@ -1,4 +1,4 @@
-import { findInstructions } from './instructions';
+import { findInstructions, isOnlyInstructions } from './instructions';
 
 it.each([
   ['Remember that we use pnpm.', 'we use pnpm.', 'PROJECT'],
@@ -34,4 +34,13 @@ it.each([
   '> Remember that someone else wrote this',
 ])('leaves %j a task', (message) => {
   expect(findInstructions(message)).toEqual([]);
+});
+
+it.each([
+  ['Remember that we use pnpm. Keep in mind that prices are in cents.', true],
+  ['Remember that we use pnpm. Add a lint script.', false],
+  ['Remember that we use pnpm.\n```\nnpm ERR!\n```', false],
+  ['Note that the build fails, fix it', false],
+])('says whether %j holds nothing but facts', (message, expected) => {
+  expect(isOnlyInstructions(message)).toBe(expected);
 });

@@ -44,6 +44,12 @@ export function findInstructions(message: string): Instruction[] {
   });
 }
 
+/** Whether the message asks for nothing but to have facts remembered. */
+export function isOnlyInstructions(message: string): boolean {
+  const { length } = findInstructions(message);
+  return length > 0 && length === sentencesOf(message).length && !/```|^\s*>/m.test(message);
+}
+
 /** Code and quotations are someone else's words. */
 function sentencesOf(message: string): string[] {
   return message

@@ -25,7 +25,8 @@ const UNDER_WAY: readonly RunStatus[] = [
 ];
 
 export const RUN_TRANSITIONS: TransitionTable<RunStatus> = {
-  QUEUED: [...UNDER_WAY, 'PLANNED', 'DRY_RUN'],
+  // A goal that is only a fact to remember is completed at once.
+  QUEUED: [...UNDER_WAY, 'PLANNED', 'DRY_RUN', 'COMPLETED'],
   PLANNING: [...UNDER_WAY, 'PLANNED', 'DRY_RUN'],
   WAITING_FOR_CLARIFICATION: [...UNDER_WAY, 'REFERRED'],
   WAITING_FOR_APPROVAL: [...UNDER_WAY, 'REJECTED'],
