@@ -50,7 +50,7 @@ it("gives one run's fact to the next run's prompts, and keeps no copy once it is
   };
   const question = '{ "clarification": "Which one?" }';
   await memories.remember(projectId, 'Badgers dig');
-  await run('Remember that invoices are numbered per year', 'PLAN', [question]);
+  await run('Add a footer. Remember that invoices are numbered per year', 'PLAN', [question]);
   const { id } = await memories.remember(projectId, 'Invoices go to Quetzal');
 
   const planned = await run('Add an invoice export', 'PLAN', [question]);
@@ -66,6 +66,29 @@ it("gives one run's fact to the next run's prompts, and keeps no copy once it is
   });
   expect(await tablesHolding(countersign, 'Quetzal')).toEqual([]);
   mock.always('mock', () => 'Done');
+});
+
+it('shows what `run` and `exec` captured with its undo, and asks no planner about a fact', async () => {
+  const repository = createRepository();
+  const sent = mock.requests('mock').length;
+  const run = await countersign.cli(['run', 'Remember that ferrets sleep late', '--json'], {
+    cwd: repository.path,
+  });
+  expect([run.code, mock.requests('mock').length]).toEqual([0, sent]);
+  expect(JSON.parse(run.stdout)).toMatchObject({
+    status: 'COMPLETED',
+    plans: [],
+    session: { status: 'COMPLETED' },
+  });
+  const [, undo] = /ferrets sleep late \(undo: countersign (.+)\)/.exec(run.stderr);
+  expect((await countersign.cli(undo.split(' '))).code).toBe(0);
+
+  const exec = await countersign.cli(['exec', 'Tidy. Remember that stoats hunt', '--', 'true'], {
+    cwd: repository.path,
+  });
+  expect(exec.stdout).toContain('stoats hunt (undo: countersign memory forget');
+  const { id } = await mutate(countersign, 'addProject', 'AddProjectInput', { path: repository.path });
+  expect(await memories.search(id, 'ferrets stoats')).toEqual(['stoats hunt']);
 });
 
 it('keeps each scope where it belongs', async () => {

@@ -10,9 +10,11 @@ import {
   textOption,
 } from '../../kit';
 import { needsMoreWork } from '../../sessions/blockers';
+import { capturedLines } from '../../sessions/captured';
 import { diffSummary, gateSummary, headline, whatNext } from '../../sessions/evidence';
 import { findSession, type Session } from '../../sessions/find';
 import { followSession, followSetup } from '../../sessions/follow';
+import { CapturedMemoriesDocument } from '../../sessions/sessions.generated';
 import { type Reached, type StartInput, startOptions, startSession, workspaceOf } from '../../sessions/start';
 import { RecordExecDocument } from './exec.generated';
 import { splitWords } from './split-words';
@@ -40,7 +42,9 @@ export const execCommand = defineCommand({
     const succeeded = await runAndCheck(client, output, before, command);
 
     const session = await findSession(client, before.id);
+    const captured = await client.request(CapturedMemoriesDocument, { id: session.id });
     const lines = [
+      ...capturedLines(captured.session).values(),
       ...diffSummary(session),
       ...gateSummary(session),
       ...(await whatNext(client, output, session)),

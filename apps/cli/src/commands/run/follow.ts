@@ -11,6 +11,7 @@ import {
   words,
 } from '../../kit';
 import { QuestionPrompts } from '../../questions/question-prompts';
+import { capturedLines } from '../../sessions/captured';
 import { endingLines, headline, stepLine } from './run-lines';
 import {
   FollowRunDocument,
@@ -67,7 +68,8 @@ export async function followRun(
 }
 
 /** Each line with a key under which it is told once. */
-function* newsOf({ plans }: RunProgressFragment): Generator<[string, Line]> {
+function* newsOf({ session, plans }: RunProgressFragment): Generator<[string, Line]> {
+  yield* capturedLines(session);
   for (const { version, outcome, feedback, steps } of plans) {
     const begun = steps.filter(({ status, startedAt }) => startedAt !== null || status === 'SKIPPED');
     if (begun.length > 0) yield [`${version}`, paint('bold', `Plan ${version}`)];

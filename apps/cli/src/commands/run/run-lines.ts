@@ -100,6 +100,6 @@ function reportLines(run: Run): Line[] {
 function nextCommand({ shortId, status, session, plans }: Run): string | null {
   if (status === 'PLANNED' || status === 'DRY_RUN')
     return plans.length > 0 ? `countersign run execute ${shortId}` : null;
-  if (status === 'COMPLETED' && session) return `countersign land ${session.shortId}`;
+  if (status === 'COMPLETED' && session?.status === 'OPEN') return `countersign land ${session.shortId}`;
   return status === 'FAILED' && session ? `countersign session show ${session.shortId}` : null;
 }

@@ -10,6 +10,7 @@ import {
   repoOption,
 } from '../../kit';
 import { addProject, projectFolder } from '../../projects/projects';
+import { capturedLines } from '../../sessions/captured';
 import { findRun, followRun } from './follow';
 import { budgetOf, runArgument, runOptions } from './options';
 import { headline } from './run-lines';
@@ -73,6 +74,10 @@ async function afterStart(
   detach: boolean,
 ): Promise<Outcome> {
   if (!detach) return followRun(client, output, run);
-  const lines = [headline(run), `Follow it with: countersign run show ${run.shortId} --follow`];
+  const lines = [
+    headline(run),
+    ...capturedLines(run.session).values(),
+    `Follow it with: countersign run show ${run.shortId} --follow`,
+  ];
   return { value: await findRun(client, run.id), lines };
 }
