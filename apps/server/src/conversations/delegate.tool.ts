@@ -1,5 +1,4 @@
 import type { ToolOutcome } from '@countersign/agents';
-import { titleOf } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../platform/database/database';
@@ -39,7 +38,8 @@ export class DelegateTool implements OnModuleInit {
       access: 'write',
       input: inputSchema,
       repeatable: true,
-      request: ({ goal }) => ({ title: `Delegate: ${titleOf(goal)}`, details: goal }),
+      // `always` goes by the title, and would be of no use if it covered only one goal.
+      request: ({ goal }) => ({ title: 'Delegate a sub-goal to an agent', details: goal }),
       run: (input, call) => this.run(input, call),
     });
   }
