@@ -50,7 +50,7 @@ const PROTECTIONS: Record<PresetName, Protect> = {
     };
   },
 
-  async qwen({ directory, env, temporary }, home) {
+  async qwen({ directory, env, temporary }, home): Promise<Protections> {
     const found = settingsIn(directory, ['.qwen', '.env', '.mcp.json']);
     const writable = [env['QWEN_HOME'] ?? path.join(home, '.qwen')];
     // Otherwise it may take the prompt before it has connected to our MCP server.
