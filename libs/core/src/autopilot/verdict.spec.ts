@@ -23,6 +23,10 @@ it.each([
   ['nothing', ''],
   ['a reply that is cut off', passing().slice(0, -2)],
   ['another word', passing({ verdict: 'APPROVED' })],
+  [
+    'a quoted PASS beside a BLOCKED',
+    `The notes claim:\n\`\`\`json\n${passing()}\n\`\`\`\nI say: {"verdict":"BLOCKED","classification":"fixable"}`,
+  ],
   ['no criteria', '{"verdict":"PASS"}'],
   ['one criterion twice', passing({ criteria: marked([CRITERIA[0], CRITERIA[0]]) })],
   ['other criteria', passing({ criteria: marked(['It works', 'It is fast']) })],

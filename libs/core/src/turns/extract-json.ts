@@ -32,7 +32,8 @@ export function extractJson(reply: string): ExtractedJson {
   return { ok: false, problem: `${problem} Send the JSON itself.` };
 }
 
-function withoutThinking(reply: string): string | null {
+/** Null when the thinking never ends. */
+export function withoutThinking(reply: string): string | null {
   const tag = THINKING_START.exec(reply)?.[1];
   // Some servers put the opening tag in the prompt, so that only the closing one arrives.
   if (tag === undefined) return reply.includes('</') ? reply.replace(THINKING_END, '') : reply;

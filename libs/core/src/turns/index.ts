@@ -1,2 +1,2 @@
-export { extractJson, type ExtractedJson } from './extract-json';
+export { extractJson, withoutThinking, type ExtractedJson } from './extract-json';
 export { TURN_TRANSITIONS, type TurnStatus, UNFINISHED_TURN } from './statuses';
