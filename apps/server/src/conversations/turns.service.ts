@@ -128,7 +128,7 @@ export class TurnsService implements OnModuleInit {
     return this.withDelegates(id, (turn) => this.records.moveTo(turn, 'CANCELLED'));
   }
 
-  /** A model stops before its next call. An outside agent that has begun goes on to its reply. */
+  /** A model stops before its next call, and an ACP agent at once. A command goes on to its reply. */
   pause(id: string): Promise<TurnEntity> {
     return this.withDelegates(id, (turn) => this.records.update(turn, { paused: true }));
   }

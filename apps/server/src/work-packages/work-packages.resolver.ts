@@ -80,7 +80,7 @@ export class WorkPackagesResolver {
   }
 
   @Mutation(() => WorkPackageModel, {
-    description: 'Nothing new begins. A command or an outside agent that is at work goes on to its reply.',
+    description: 'Nothing new begins. A model or an ACP agent stops, and a command goes on to its reply.',
   })
   pauseWorkPackage(@Input() input: WorkPackageInput): Promise<WorkPackageModel> {
     return this.controls.pause(input);
