@@ -12,7 +12,7 @@ export interface BundleFile {
 
 /** Markdown. */
 export function packageReport(projection: PackageProjection): string {
-  const { title, chunks, stopReason, review, targetBranch } = projection;
+  const { title, chunks, review, targetBranch } = projection;
   const done = chunks.filter(({ status }) => status === 'DONE');
   const remaining = chunks.filter(({ status }) => status !== 'DONE');
   const lines = (some: ChunkProjection[], text: (chunk: ChunkProjection) => string): string[] =>
@@ -36,7 +36,7 @@ export function packageReport(projection: PackageProjection): string {
         ? `stray files: ${listOf(strayFiles)}`
         : 'no stray files, and its turns have ended',
     ),
-    'Stop reason': stopReason === null ? [] : [stopReason],
+    'Stop reason': whyStopped(projection, remaining.length),
     'Review needed': handoffOf(projection).blockers,
   };
   const rendered = Object.entries(sections).map(([heading, items]) => renderSection(heading, items));
@@ -60,6 +60,15 @@ export function packageBundle(projection: PackageProjection, definition: string)
       content: `# ${chunk.definition.key}\n\n${renderSummary(chunkSummary(chunk, projection))}\n`,
     })),
   ];
+}
+
+function whyStopped({ status, stopReason }: PackageProjection, remaining: number): string[] {
+  if (status === 'CANCELLED') return ['It was cancelled.'];
+  if (status === 'COMPLETED')
+    return [
+      remaining > 0 ? `It landed with ${plural(remaining, 'chunk')} left out.` : 'Every chunk has landed.',
+    ];
+  return stopReason === null ? [] : [stopReason];
 }
 
 function qaHistory({ evidence }: ChunkProjection): string {
