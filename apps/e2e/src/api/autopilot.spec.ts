@@ -191,6 +191,30 @@ it('stops on its budget and while paused, and makes a chunk of changes requested
   expect((await work.until('IN_REVIEW')).reviewSession.tree).toBe(second.tree);
 });
 
+it('asks about a conflict and a failed check in the final review, and has the Developer fix them', async () => {
+  const work = await importPackage(
+    countersign,
+    { stopAfter: ['api'], chunks: [chunk('api'), chunk('page', { dependsOn: ['api'] })] },
+    {
+      'developer.sh': `if [ -n "$key" ]; then echo first
+elif grep -q '<<<<' api.txt; then echo broken
+else echo mended; fi > next; mv next api.txt`,
+    },
+  );
+  await work.call('approveWorkPackage');
+  work.repository.commit('Meanwhile', { 'api.txt': 'theirs\n' });
+  await work.question(/stop after api/);
+  await work.say('commit this');
+  await work.answer(/cannot land.*conflict/i, 'fix');
+  await work.answer(/cannot land.*test/, 'fix');
+  await work.answer(/close the package/, 'approve');
+
+  const done = await work.until('COMPLETED');
+  expect(statuses(done)).toEqual({ api: 'DONE', page: 'CANCELLED' });
+  expect(done.report).toContain('It landed with 1 chunk left out.');
+  expect(work.repository.read('api.txt')).toBe('mended\n');
+});
+
 it('refuses an unknown check at import, and an unknown role or an edited draft at approval', async () => {
   await expect(importPackage(countersign, { chunks: [chunk('api', { checks: ['tset'] })] })).rejects.toThrow(
     /check "tset".*Did you mean "test"/,

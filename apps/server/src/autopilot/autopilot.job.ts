@@ -19,6 +19,7 @@ const CONCURRENT_PACKAGES = 4;
 const SESSION_NEWS = [
   ...SESSION_ENDED,
   'session.open',
+  'session.driver_changed',
   'turn.finished',
   VALIDATION_FINISHED,
   'review.recorded',

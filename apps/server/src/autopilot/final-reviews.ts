@@ -1,7 +1,16 @@
-import { CountersignError, plural, statusInWords, type FinalReviewFacts } from '@countersign/core';
+import {
+  CountersignError,
+  plural,
+  statusInWords,
+  type Blocker,
+  type BlockerCode,
+  type FinalReviewFacts,
+} from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { MergesService } from '../checkpoints/merges.service';
 import { ChangeRequestsService } from '../feedback/change-requests.service';
+import { FOLLOW_UP_DRIVER } from '../feedback/follow-ups.service';
+import { HandOversService } from '../feedback/hand-overs.service';
 import { GateService, type Standing } from '../gate/gate.service';
 import { LandingsService } from '../landing/landings.service';
 import { StartService } from '../lifecycle/start.service';
@@ -20,6 +29,8 @@ import { WorkPackagesService } from '../work-packages/work-packages.service';
 import { branchOf } from './package-sessions';
 import type { Snapshot } from './snapshots';
 
+const FOR_THE_DEVELOPER: readonly BlockerCode[] = ['CONFLICT', 'CHECK_FAILED', 'HOOK_FAILED'];
+
 /** The final review is an ordinary session on the real target, which begins with the package's branch. */
 @Injectable()
 export class FinalReviews {
@@ -31,6 +42,7 @@ export class FinalReviews {
     private readonly checks: ChecksService,
     private readonly reviews: ReviewsService,
     private readonly changeRequests: ChangeRequestsService,
+    private readonly handOvers: HandOversService,
     private readonly gate: GateService,
     private readonly landings: LandingsService,
     private readonly starts: StartService,
@@ -82,7 +94,24 @@ export class FinalReviews {
       nextStep: standing.gate.nextStep,
       content: contentOf(session, standing),
       request: review?.decision === 'CHANGES_REQUESTED' ? await this.changeRequests.text(session) : null,
+      failure: failureOf(standing)?.message ?? null,
+      isFollowingUp: session.driver === FOLLOW_UP_DRIVER,
     };
+  }
+
+  /** A follow-up keeps the session until it ends: only then is its work checked. */
+  setDriver(sessionId: string, driver: string | null): Promise<void> {
+    return this.sessions.withLock(sessionId, async (session) => {
+      if (session.driver !== FOLLOW_UP_DRIVER) await this.sessions.setDriver(sessionId, driver);
+    });
+  }
+
+  /** Gives what keeps it from landing to the Developer. Call it under the package's lock. */
+  handOver(workPackage: WorkPackageEntity): Promise<void> {
+    return this.sessions.withLock(idOf(workPackage), async (session) => {
+      const { code } = failureOf(await this.gate.evaluate(session)) ?? stale();
+      await this.handOvers.handOver({ sessionId: session.id, blocker: code });
+    });
   }
 
   /** What a close_commit question shows. */
@@ -131,6 +160,10 @@ function stale(): never {
   const message =
     'The final review has changed since you were asked. See what waits now with `countersign question list`.';
   throw new CountersignError('STALE', message);
+}
+
+function failureOf({ gate }: Standing): Blocker | undefined {
+  return gate.blockers.find(({ code }) => FOR_THE_DEVELOPER.includes(code));
 }
 
 function contentOf({ baseCommit, tree }: SessionEntity, { gate }: Standing): string {

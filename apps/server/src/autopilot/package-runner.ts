@@ -10,7 +10,6 @@ import {
 import { Injectable } from '@nestjs/common';
 import { DebtService } from '../debt/debt.service';
 import { Redaction } from '../platform/redaction';
-import { SessionsService } from '../sessions/sessions.service';
 import { ChunksService } from '../work-packages/chunks.service';
 import { AUTOPILOT } from '../work-packages/controls.service';
 import { DefinitionsService } from '../work-packages/definitions.service';
@@ -27,7 +26,6 @@ import { StopQuestions } from './stop-questions';
 export class PackageRunner {
   constructor(
     private readonly redaction: Redaction,
-    private readonly sessions: SessionsService,
     private readonly debt: DebtService,
     private readonly packages: WorkPackagesService,
     private readonly chunks: ChunksService,
@@ -128,11 +126,9 @@ export class PackageRunner {
       await this.packages.change(workPackage, { status, stopReason: reason }, { ...events[status], data });
     }
     // With no driver, the session asks its own landing question. A close_commit question takes its place.
+    const isClosing = closeRequested && !stops.some(({ kind }) => kind === 'REVIEW_BLOCKED');
     if (reviewSessionId !== null)
-      await this.sessions.setDriver(
-        reviewSessionId,
-        status === 'IN_REVIEW' && !closeRequested ? null : AUTOPILOT,
-      );
+      await this.reviews.setDriver(reviewSessionId, status === 'IN_REVIEW' && !isClosing ? null : AUTOPILOT);
     await this.stops.sync(workPackage, stops);
   }
 

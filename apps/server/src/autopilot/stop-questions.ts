@@ -59,6 +59,7 @@ export class StopQuestions implements OnModuleInit {
         kind: 'DECISION',
         subject,
         text: `“${titleOf(workPackage.settings.title)}”: ${/[.!?]$/.test(reason) ? reason : `${reason}.`} ${ask}`,
+        ...(kind === 'REVIEW_BLOCKED' && { sessionId: workPackage.reviewSessionId }),
         ...(kind === 'CLOSE_COMMIT' && (await this.reviews.describe(workPackage))),
       });
     }
@@ -97,6 +98,9 @@ export class StopQuestions implements OnModuleInit {
       case 'NO_REVIEW':
         if (answer !== null && answer !== 'continue') await this.definitions.addRequest(workPackage, answer);
         return { declined: null, ...(workPackage.declined === null && { finishing: false }) };
+      case 'REVIEW_BLOCKED':
+        await this.reviews.handOver(workPackage);
+        return {};
       case 'CLOSE_COMMIT':
         if (answer === 'reject') return { closeRequested: false, finishing: false };
         await this.reviews.land(workPackage, question);

@@ -40,6 +40,6 @@ import { HandOversService } from './hand-overs.service';
     FollowUpsService,
     HandOversService,
   ],
-  exports: [ChangeRequestsService],
+  exports: [ChangeRequestsService, HandOversService],
 })
 export class FeedbackModule {}

@@ -60,6 +60,44 @@ it('asks before it starts a chunk whose dependency was skipped', () => {
   expect(move).toMatchObject({ move: 'HOLD', key: 'b', hold: { reason: 'DEPENDENCY_SKIPPED' } });
 });
 
+describe('in the final review', () => {
+  const done = queued('a', 'DONE');
+  const moveOf = (chunks: QueuedChunk[], review = {}, more = {}) =>
+    nextPackageMove(
+      facts(chunks, {
+        status: 'IN_REVIEW',
+        finishing: true,
+        review: {
+          status: 'OPEN',
+          nextStep: 'APPROVE',
+          content: 'tree',
+          request: null,
+          failure: null,
+          isFollowingUp: false,
+          ...review,
+        },
+        ...more,
+      }),
+    );
+
+  it('puts it off when a chunk that was left behind goes back to work', () => {
+    expect(moveOf([done, queued('b', 'BLOCKED')])).toMatchObject({ move: 'REST', status: 'IN_REVIEW' });
+    expect(moveOf([done, queued('b', 'DEVELOPING')])).toMatchObject({ move: 'REOPEN' });
+  });
+
+  it('asks about a failure, unless an agent is at work on it', () => {
+    const failed = { nextStep: 'FIX', failure: 'The check test failed.' };
+    expect(moveOf([done], failed)).toMatchObject({ stops: [{ kind: 'REVIEW_BLOCKED' }] });
+    expect(moveOf([done], { ...failed, isFollowingUp: true })).toMatchObject({ stops: [] });
+  });
+
+  it('checks what was edited since, once it is asked to commit', () => {
+    expect(moveOf([done], { nextStep: 'RUN_CHECKS' }, { closeRequested: true })).toEqual({
+      move: 'CHECK_REVIEW',
+    });
+  });
+});
+
 it('starts only what is ready, and never rests without work, a question or a pause', () => {
   const statuses = fc.constantFrom<ChunkStatus>(
     'BACKLOG',

@@ -19,6 +19,10 @@ export interface FinalReviewFacts {
   content: string;
   /** Set while changes are requested, and empty when no reason was given. */
   request: string | null;
+  /** Describes a conflict, or a failed check or hook. */
+  failure: string | null;
+  /** An agent is at work on a follow-up in it. */
+  isFollowingUp: boolean;
 }
 
 /** What people and faults have set on a package. */
@@ -146,28 +150,34 @@ function closingMove({ chunks, declined }: PackageFacts): PackageMove {
     : rest('WAITING', [{ kind: 'NO_REVIEW', subject: reason, reason }]);
 }
 
-function reviewMove(
-  facts: PackageFacts,
-  { status, nextStep, content, request }: FinalReviewFacts,
-): PackageMove {
+function reviewMove(facts: PackageFacts, review: FinalReviewFacts): PackageMove {
+  const { status, nextStep, request } = review;
   if (status === 'LANDING') return rest('IN_REVIEW', []);
   if (status !== 'OPEN')
     return { move: 'REOPEN', request: null, declined: 'The final review ended without a landing.' };
   if (request === '')
     return { move: 'REOPEN', request: null, declined: 'Changes were requested in the final review.' };
-  const hasMoreToDo = facts.blockingDebt.length > 0 || (!facts.finishing && !facts.chunks.every(isClosed));
-  if (request !== null || hasMoreToDo) return { move: 'REOPEN', request, declined: null };
-  if (facts.status !== 'IN_REVIEW') {
-    if (nextStep === 'RUN_CHECKS') return { move: 'CHECK_REVIEW' };
-    if (nextStep === 'WAIT') return rest('ACTIVE', []);
-  }
-  const mayClose = facts.closeRequested && (nextStep === 'APPROVE' || nextStep === 'LAND');
-  const closing: Stop = {
-    kind: 'CLOSE_COMMIT',
-    subject: content,
-    reason: 'You asked to commit the reviewed work.',
-  };
-  return { ...rest('IN_REVIEW', mayClose ? [closing] : []), reason: 'It waits for the final review.' };
+  // An early finish leaves blocked chunks behind, and an answer may since have put one back to work.
+  const hasChunksToDo = facts.finishing ? facts.chunks.some(isAtWork) : !facts.chunks.every(isClosed);
+  if (request !== null || hasChunksToDo || facts.blockingDebt.length > 0)
+    return { move: 'REOPEN', request, declined: null };
+  const isNew = facts.status !== 'IN_REVIEW';
+  if (nextStep === 'RUN_CHECKS' && (isNew || facts.closeRequested) && !review.isFollowingUp)
+    return { move: 'CHECK_REVIEW' };
+  if (nextStep === 'WAIT' && isNew) return rest('ACTIVE', []);
+  return { ...rest('IN_REVIEW', reviewStops(facts, review)), reason: 'It waits for the final review.' };
+}
+
+function reviewStops(
+  { closeRequested }: PackageFacts,
+  { nextStep, content, failure, isFollowingUp }: FinalReviewFacts,
+): Stop[] {
+  if (isFollowingUp || nextStep === 'WAIT') return [];
+  if (failure !== null)
+    return [{ kind: 'REVIEW_BLOCKED', subject: content, reason: `Its branch cannot land. ${failure}` }];
+  return closeRequested && (nextStep === 'APPROVE' || nextStep === 'LAND')
+    ? [{ kind: 'CLOSE_COMMIT', subject: content, reason: 'You asked to commit the reviewed work.' }]
+    : [];
 }
 
 function rest(status: Rest['status'], stops: Stop[]): Rest {

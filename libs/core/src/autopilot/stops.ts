@@ -1,5 +1,6 @@
 /** Why a whole package waits for a person. Each has one open question. */
-export type StopKind = 'CHOSEN_STOP' | 'BUDGET' | 'DEBT' | 'FAULT' | 'NO_REVIEW' | 'CLOSE_COMMIT';
+export type StopKind =
+  'CHOSEN_STOP' | 'BUDGET' | 'DEBT' | 'FAULT' | 'NO_REVIEW' | 'REVIEW_BLOCKED' | 'CLOSE_COMMIT';
 
 export interface Stop {
   kind: StopKind;
@@ -45,6 +46,12 @@ export const STOP_QUESTIONS: Readonly<Record<StopKind, StopQuestion>> = {
     ask: 'Write what should change, and it becomes a chunk. Or continue to a new review, or cancel.',
     options: ['continue', 'cancel'],
     freeText: true,
+  },
+  REVIEW_BLOCKED: {
+    topic: 'package_review',
+    ask: 'Have the Developer fix it in the final review, or cancel the package? You can also mend it there yourself.',
+    options: ['fix', 'cancel'],
+    freeText: false,
   },
   CLOSE_COMMIT: {
     topic: 'close_commit',
