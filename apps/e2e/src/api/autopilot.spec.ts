@@ -215,6 +215,17 @@ else echo mended; fi > next; mv next api.txt`,
   expect(work.repository.read('api.txt')).toBe('mended\n');
 });
 
+it('takes an answer about one chunk while another is at work', async () => {
+  const work = await runPackage(
+    countersign,
+    { chunks: [chunk('slow'), chunk('api')] },
+    { 'developer.sh': '[ $key = api ] || sleep 600; echo "DECISION NEEDED: Which format?"' },
+  );
+  await work.answer(/chunk api/, 'skip');
+  expect(statuses(await work.until('ACTIVE'))).toEqual({ slow: 'DEVELOPING', api: 'CANCELLED' });
+  await work.call('cancelWorkPackage');
+});
+
 it('refuses an unknown check at import, and an unknown role or an edited draft at approval', async () => {
   await expect(importPackage(countersign, { chunks: [chunk('api', { checks: ['tset'] })] })).rejects.toThrow(
     /check "tset".*Did you mean "test"/,

@@ -41,6 +41,8 @@ export async function updateRecord<Entity extends RecordEntity & ObjectLiteral>(
   entity: Entity,
   changes: Partial<Entity>,
 ): Promise<Entity> {
-  await (repository as Repository<ObjectLiteral>).update({ id: entity.id }, changes);
+  // TypeORM refuses an update of no column.
+  if (Object.keys(changes).length > 0)
+    await (repository as Repository<ObjectLiteral>).update({ id: entity.id }, changes);
   return Object.assign(entity, changes);
 }
