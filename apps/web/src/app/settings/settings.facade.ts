@@ -28,5 +28,10 @@ export class SettingsFacade {
     const settings = this.settings();
     return settings && toAgentViews(settings);
   });
+  /** The coding agents on this machine that config.yml does not have yet. */
+  readonly offers = computed(
+    () =>
+      this.query.data()?.agentPresets.filter(({ installed, configured }) => installed && !configured) ?? [],
+  );
   readonly roles = computed(() => this.settings()?.roles.map(toRoleView) ?? []);
 }

@@ -9,6 +9,7 @@ import { Sentence } from '../../ui/sentence';
 import { SettingsFacade } from '../settings.facade';
 import { AddAgentDialog } from './add-agent-dialog';
 import { AddModelDialog } from './add-model-dialog';
+import { InstalledAgents } from './installed-agents';
 import { ModelsFacade } from './models.facade';
 import { RoleList } from './role-list';
 
@@ -25,6 +26,7 @@ agents:
     Copyable,
     EmptyState,
     Icon,
+    InstalledAgents,
     LoadStatus,
     Notice,
     RoleList,

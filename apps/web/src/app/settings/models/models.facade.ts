@@ -6,6 +6,7 @@ import { GraphqlClient } from '../../data/graphql-client';
 import { Toasts } from '../../ui/toasts';
 import {
   AddAgentDocument,
+  AddInstalledAgentDocument,
   AddModelDocument,
   SetRoleDocument,
   TestConnectionDocument,
@@ -29,6 +30,11 @@ export class ModelsFacade {
   readonly addAgent = command(async (input: AddAgentInput) => {
     await this.client.request(AddAgentDocument, { input });
     this.toasts.show(`Added ${input.name}`);
+  });
+
+  readonly addInstalled = command(async (name: string) => {
+    await this.client.request(AddInstalledAgentDocument, { name });
+    this.toasts.show(`Added ${name}`);
   });
 
   readonly setRole = command(async (input: SetRoleInput) => {
