@@ -71,7 +71,7 @@ test('an idea becomes a landed branch of five chunks', async ({ page, countersig
 
   await test.step("a chunk's page shows QA's block, the fix and the evidence", async () => {
     await page.getByRole('group', { name: 'Graph of the chunks' }).getByTitle('quote').click();
-    await expect(ui.region('Attempt 1')).toContainText('Wrote quote.js');
+    await expect(page.locator('cs-evidence-summary')).toContainText('test: passed');
     const blocked = page.getByRole('listitem').filter({ hasText: 'Blocked: fixable' });
     await expect(blocked).toContainText('does not double a quote');
     await expect(ui.region('Acceptance criteria')).toContainText('quote.test.js asserts it');

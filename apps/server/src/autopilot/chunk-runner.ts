@@ -72,7 +72,7 @@ export class ChunkRunner {
           snapshot,
           chunk,
           next,
-          `Committed on ${session.targetBranch} as ${session.landedCommit ?? ''}.`,
+          `Committed on ${session.targetBranch} as ${session.landedCommit?.slice(0, 7) ?? ''}.`,
         );
     }
   }

@@ -4,6 +4,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 const prompt = readFileSync(0, 'utf8');
 const key = /^## Goal of the chunk (\S+)/m.exec(prompt)?.[1] ?? '';
 
+const FINDING = 'quote.js does not double a quote inside a cell.';
+
 const DRAFT = {
   title: 'Export orders as CSV',
   goal: 'Shop owners take their orders to a spreadsheet without retyping them.',
@@ -99,7 +101,7 @@ function plan(): object {
 function develop({ code, call, result }: Chunk): string {
   if (key === 'filename' && !prompt.includes('## Decided by the operator'))
     return 'DECISION NEEDED: Should the name hold the date?';
-  const isSloppy = key === 'quote' && !prompt.includes('## What to fix');
+  const isSloppy = key === 'quote' && !prompt.includes(FINDING);
   writeFileSync(
     `${key}.js`,
     `exports.${key} = ${isSloppy ? code.replace(/\.replaceAll\(.*?\)/, '') : code};\n`,
@@ -117,7 +119,7 @@ function judge(chunk: Chunk): object {
     return {
       verdict: 'BLOCKED',
       classification: 'fixable',
-      findings: ['quote.js does not double a quote inside a cell.'],
+      findings: [FINDING],
       criteria,
     };
   const ugly = key === 'csv' ? [{ text: 'The whole export is built in memory', serious: true }] : [];

@@ -2,7 +2,7 @@ import { CircleDashed } from 'lucide';
 import { plural } from '../ui/format';
 import type { Status } from '../ui/status';
 import { VALIDATION_STATUS } from '../ui/validation-status';
-import type { EvidenceFragment } from './evidence.generated';
+import type { EvidenceFragment, LastingEvidenceFragment } from './evidence.generated';
 
 export interface FlagView {
   message: string;
@@ -36,6 +36,18 @@ export function toEvidenceView({ diff, gate, flags }: EvidenceFragment): Evidenc
       linkText: path && flagLinkText(message, path, line),
     })),
   };
+}
+
+/** Also for a session that has ended, and so has no gate: it shows each check's last result on its tree. */
+export function toLastingEvidenceView(session: LastingEvidenceFragment): EvidenceView {
+  const latest = new Map(
+    session.validations.flatMap(({ check, status, tree }) =>
+      check !== null && tree === session.tree
+        ? [[check, { name: check, validation: { status } }] as const]
+        : [],
+    ),
+  );
+  return toEvidenceView({ ...session, gate: session.gate ?? { checks: [...latest.values()] } });
 }
 
 function flagLinkText(message: string, path: string, line: number | null): string {

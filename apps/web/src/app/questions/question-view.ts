@@ -49,7 +49,7 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
     workPackageId,
     requirementId: question.requirement?.id ?? null,
     proposal,
-    draftHint: question.plan ? 'To get another plan, say what to change and reject' : undefined,
+    draftHint: draftHintOf(question),
     // The details of a landing or a proposal are the same in plain text, for channels that cannot show more.
     details: isLanding && session ? waiverDetails(session) : proposal ? null : question.details,
     kind: KINDS[question.kind],
@@ -66,6 +66,14 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
         }
       : undefined,
   };
+}
+
+function draftHintOf({ plan, topic, options }: QuestionCardFragment): string | undefined {
+  if (plan) return 'To get another plan, say what to change and reject';
+  if (topic !== 'chunk') return undefined;
+  return options.includes('split')
+    ? 'Guide the Developer, or to split, list the goals'
+    : 'Guide the Developer';
 }
 
 function proposalOf({ plan, step }: QuestionCardFragment): Proposal | undefined {

@@ -9,13 +9,15 @@ import { ThemeToggle } from './theme-toggle';
   imports: [Icon, RouterLink, RouterLinkActive, ThemeToggle],
   template: `
     <a class="brand" routerLink="/"><img src="logo.svg" alt="" width="22" height="22" />Countersign</a>
-    <nav aria-label="Main">
+    <nav #nav aria-label="Main">
       @for (item of items; track item.path) {
         <a
+          #link
           [routerLink]="item.path"
           routerLinkActive
           ariaCurrentWhenActive="page"
           [routerLinkActiveOptions]="matching(item.path)"
+          (isActiveChange)="$event && centre(link, nav)"
         >
           <cs-icon [icon]="item.icon" />
           <span class="grow">{{ item.label }}</span>
@@ -34,6 +36,11 @@ import { ThemeToggle } from './theme-toggle';
 export class Sidebar {
   readonly waitingQuestions = input.required<number>();
   protected readonly items = NAVIGATION;
+
+  /** On a phone the links are one row that scrolls sideways. */
+  protected centre(link: HTMLElement, nav: HTMLElement): void {
+    nav.scrollLeft = link.offsetLeft - (nav.clientWidth - link.offsetWidth) / 2;
+  }
 
   protected matching(path: string): Partial<IsActiveMatchOptions> {
     return { paths: path === '/' ? 'exact' : 'subset', queryParams: 'ignored' };

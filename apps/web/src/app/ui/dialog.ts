@@ -28,6 +28,7 @@ let nextId = 0;
       max-height: 84vh;
       margin-top: 10vh;
       padding: 20px;
+      scroll-padding-bottom: 80px;
       border: 1px solid var(--border);
       border-radius: 12px;
       background: var(--surface);

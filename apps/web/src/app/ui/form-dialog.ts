@@ -11,12 +11,14 @@ import { ErrorMessage } from './error-message';
     <cs-dialog #dialog [heading]="heading()" (closed)="closed.emit()">
       <form class="stack" (submit)="$event.preventDefault(); submit(dialog)">
         <ng-content />
-        <cs-error-message [error]="send.error()" />
-        <div class="form-actions">
-          <button type="button" class="button" (click)="dialog.close()">{{ dismissLabel() }}</button>
-          <button type="submit" class="button" [class]="emphasis()" [disabled]="send.pending()">
-            {{ submitLabel() }}
-          </button>
+        <div class="end stack">
+          <cs-error-message [error]="send.error()" />
+          <div class="form-actions">
+            <button type="button" class="button" (click)="dialog.close()">{{ dismissLabel() }}</button>
+            <button type="submit" class="button" [class]="emphasis()" [disabled]="send.pending()">
+              {{ submitLabel() }}
+            </button>
+          </div>
         </div>
       </form>
     </cs-dialog>
@@ -24,6 +26,14 @@ import { ErrorMessage } from './error-message';
   styles: `
     :host {
       display: contents;
+    }
+    /* The error and the buttons stay in view in a long form. The margins cover the dialog's padding. */
+    .end {
+      position: sticky;
+      bottom: -20px;
+      margin: 0 -20px -20px;
+      padding: var(--space-2) 20px 20px;
+      background: var(--surface);
     }
   `,
 })

@@ -16,7 +16,7 @@ type Advice = Pick<Handoff, 'recommendedAction' | 'command' | 'needsApproval'>;
 export function handoffOf(projection: PackageProjection): Handoff {
   const { title, status, chunks, stopReason, questions, openQuestions, review } = projection;
   const done = chunks.filter((chunk) => chunk.status === 'DONE').length;
-  const state = `“${title}” is ${statusInWords(status)}, with ${done} of ${chunks.length} chunks done.`;
+  const state = `“${title}” is ${status === 'DRAFT' ? 'a draft' : statusInWords(status)}, with ${done} of ${chunks.length} chunks done.`;
   return {
     state: stopReason === null ? state : `${state} ${stopReason}`,
     blockers: [

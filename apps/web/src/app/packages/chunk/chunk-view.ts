@@ -1,5 +1,5 @@
 import { CircleCheck, CircleDashed, CircleX } from 'lucide';
-import { type EvidenceView, toEvidenceView } from '../../evidence/evidence-view';
+import { type EvidenceView, toLastingEvidenceView } from '../../evidence/evidence-view';
 import type { HeadedList } from '../../ui/headed-lists';
 import type { Status } from '../../ui/status';
 import { CHUNK_STATUS } from '../package-status';
@@ -45,7 +45,7 @@ export function toChunkView(chunk: ChunkDetailsFragment): ChunkView {
     isEditable: status === 'BACKLOG',
     isBlocked: status === 'BLOCKED',
     isClosed: status === 'DONE' || status === 'CANCELLED',
-    session: session ? { id: session.id, evidence: toEvidenceView(session) } : undefined,
+    session: session ? { id: session.id, evidence: toLastingEvidenceView(session) } : undefined,
     verdict: verdict ? verdictStatus(verdict) : NOT_JUDGED,
     criteria: definition.acceptance.map((text) => {
       const judged = verdict?.criteria.find(({ criterion }) => criterion === text);

@@ -3,7 +3,7 @@ import { command } from '../../data/command';
 import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../data/live-query';
 import { pathParam } from '../../data/url-state';
-import { toEvidenceView } from '../../evidence/evidence-view';
+import { toLastingEvidenceView } from '../../evidence/evidence-view';
 import { plural, shortHash } from '../../ui/format';
 import { CHUNK_STATUS } from '../package-status';
 import { toSummaryLists } from '../summary-view';
@@ -25,7 +25,7 @@ export class ReportFacade {
     if (!workPackage) return undefined;
     return {
       summary: toSummaryLists(workPackage.summary),
-      evidence: workPackage.reviewSession && toEvidenceView(workPackage.reviewSession),
+      evidence: workPackage.reviewSession && toLastingEvidenceView(workPackage.reviewSession),
       commits: workPackage.chunks.map(({ key, status, attempts, definition, session }) => ({
         key,
         goal: definition.goal,
