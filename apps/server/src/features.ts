@@ -11,6 +11,7 @@ import { FlagsModule } from './flags/flags.module';
 import { GateModule } from './gate/gate.module';
 import { LandingModule } from './landing/landing.module';
 import { LifecycleModule } from './lifecycle/lifecycle.module';
+import { MaintenanceModule } from './maintenance/maintenance.module';
 import { McpModule } from './mcp/mcp.module';
 import { MemoryModule } from './memory/memory.module';
 import { NotificationsModule } from './notifications/notifications.module';
@@ -69,4 +70,5 @@ export const FEATURES = [
   RequirementsModule,
   NotificationsModule,
   TelegramModule,
+  MaintenanceModule,
 ];

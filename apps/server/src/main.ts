@@ -1,10 +1,11 @@
 import 'reflect-metadata';
-import { DataFolder, type StartServer } from '@countersign/workspace';
+import { DataFolder, type RestoreDatabase, type StartServer } from '@countersign/workspace';
 import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import { FEATURES } from './features';
+import { loadDatabase } from './maintenance/backup/load-database';
 import { MIGRATIONS } from './migrations';
 import { Authenticator } from './platform/auth/authenticator';
 import { openDataSource } from './platform/database/data-source';
@@ -21,6 +22,9 @@ export { printSchema } from './print-schema';
 
 @Module({ imports: FEATURES })
 class AppModule {}
+
+export const restoreDatabase: RestoreDatabase = (databaseUrl, folder, createdAt) =>
+  loadDatabase(databaseUrl, MIGRATIONS, { folder, createdAt });
 
 export const startServer: StartServer = async (options) => {
   const dataFolder = new DataFolder(options.dataFolder);

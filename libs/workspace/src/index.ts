@@ -8,3 +8,4 @@ export * from './sandbox';
 export * from './workspaces';
 export * from './history';
 export * from './receipts';
+export * from './backup';

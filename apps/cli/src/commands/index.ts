@@ -4,6 +4,7 @@ import { doctorCommand } from './doctor';
 import { execCommand } from './exec';
 import { initCommand } from './init';
 import { landCommand } from './land';
+import { maintenanceCommands } from './maintenance';
 import { mcpCommand } from './mcp';
 import { memoryCommands } from './memory';
 import { modelCommands } from './model';
@@ -30,4 +31,5 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
   Manage: [sessionCommands, questionCommands, memoryCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, agentCommands, modelCommands, doctorCommand, mcpCommand],
   Tools: [toolCommands, skillCommands, permissionCommands],
+  Maintain: maintenanceCommands,
 };

@@ -3,6 +3,7 @@ import { connect, defineCommand, paint, section, textOption } from '../kit';
 import { findProject } from '../projects/projects';
 import { questionLines } from '../questions/question-lines';
 import { sessionTable } from '../sessions/session-table';
+import { PAUSED } from './maintenance/pause';
 import { nextHandoff } from './next';
 import { handoffLines, packageHeadline } from './package/package-lines';
 import { StatusDocument } from './status.generated';
@@ -23,6 +24,7 @@ export const statusCommand = defineCommand({
       value: { url: client.url, ...status, handoff },
       lines: [
         `Countersign ${system.version} at ${client.url}, with ${plural(projects.length, 'project')}.`,
+        ...(status.pause ? [paint('yellow', PAUSED)] : []),
         ...section(`Waiting for you (${questions.totalCount})`, [
           ...questions.nodes.flatMap(questionLines),
           ...(moreQuestions ? [paint('dim', 'All of them: countersign question list')] : []),

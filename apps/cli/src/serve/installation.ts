@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { enableCompileCache, flushCompileCache } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { StartServer } from '@countersign/workspace';
+import type { ServerBundle } from '@countersign/workspace';
 
 /** This code runs from the bundle in dist/cli, in a clone as in the installed package. */
 const DIST = path.resolve(import.meta.dirname, '..');
@@ -17,10 +17,10 @@ export function version(): string {
   return manifest.version;
 }
 
-export async function loadServer(): Promise<StartServer> {
+export async function loadServer(): Promise<ServerBundle> {
   enableCompileCache();
   const url = pathToFileURL(path.join(DIST, 'server/main.mjs')).href;
-  const bundle = (await import(url)) as { startServer: StartServer };
+  const bundle = (await import(url)) as ServerBundle;
   flushCompileCache();
-  return bundle.startServer;
+  return bundle;
 }

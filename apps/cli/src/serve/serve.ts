@@ -61,7 +61,7 @@ async function serveClaimed(folder: DataFolder, claim: Claim, options: ServeOpti
   const token = await folder.operatorToken();
 
   await withDatabase(folder, async (databaseUrl) => {
-    const startServer = await loadServer();
+    const { startServer } = await loadServer();
     const shared = {
       dataFolder: folder.root,
       databaseUrl,
@@ -83,7 +83,7 @@ async function serveClaimed(folder: DataFolder, claim: Claim, options: ServeOpti
   });
 }
 
-async function withDatabase(folder: DataFolder, use: (url: string) => Promise<void>): Promise<void> {
+export async function withDatabase(folder: DataFolder, use: (url: string) => Promise<void>): Promise<void> {
   const external = process.env['COUNTERSIGN_DATABASE_URL'];
   if (external) return use(external);
   const cluster = await PrivateCluster.start(folder.path(DATABASE_FOLDER));

@@ -111,6 +111,29 @@ export class CheckpointsService {
     return checkpoint;
   }
 
+  /** Keeps edits that were made after the session ended. The session's own tree stays as it ended. */
+  async recordAfterEnd(held: HeldWorkspace, snapshot: Snapshot, description: string): Promise<void> {
+    const { id: sessionId, baseCommit, baseTree } = held.session;
+    await held.store.keep(`refs/late-edits/${snapshot.commit}`, snapshot.commit);
+    await this.sessions.withLock(sessionId, async () => {
+      const repository = this.database.repository(CheckpointEntity);
+      const number = ((await repository.maximum('number', { sessionId })) ?? 0) + 1;
+      const content = { ...snapshotOf(snapshot), baseCommit, baseTree, conflicts: [] };
+      const { id } = await insertRecord(repository, {
+        ...content,
+        sessionId,
+        number,
+        kind: 'WORKSPACE',
+        description,
+      });
+      await this.sessions.record(sessionId, {
+        type: 'checkpoint.created_after_end',
+        summary: `Checkpoint ${number} holds edits that were made after the session ended.`,
+        data: { checkpointId: id, ...snapshotOf(snapshot) },
+      });
+    });
+  }
+
   private async insert(
     session: SessionEntity,
     snapshot: Snapshot,

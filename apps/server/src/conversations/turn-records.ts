@@ -11,7 +11,7 @@ import { ConversationEntity, TurnEntity } from './conversation.entity';
 import { ConversationsService, scopeOf } from './conversations.service';
 import { TranscriptsService } from './transcripts.service';
 
-export const TURN_QUEUE: Queue<{ turnId: string; job: number }> = { name: 'turn' };
+export const TURN_QUEUE: Queue<{ turnId: string; job: number }> = { name: 'turn', pausable: true };
 
 type TurnChanges = Partial<Omit<TurnEntity, 'id' | 'status'>>;
 

@@ -1,5 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Jobs } from '../platform/jobs/jobs';
+import { Pause, WORK_RESUMED } from '../platform/jobs/pause';
 import { Journal } from '../platform/journal/journal';
 import { KeyedMutex } from '../platform/keyed-mutex';
 import { VALIDATION_FINISHED } from '../validations/validations.service';
@@ -15,6 +16,7 @@ export class LandingJob implements OnModuleInit {
 
   constructor(
     private readonly jobs: Jobs,
+    private readonly pause: Pause,
     private readonly journal: Journal,
     private readonly landings: LandingsService,
     private readonly lander: Lander,
@@ -25,6 +27,7 @@ export class LandingJob implements OnModuleInit {
       this.branches.run(`${key.repositoryId} ${key.branch}`, () => this.advance(key, signal)),
     );
     this.journal.subscribe([VALIDATION_FINISHED], ({ id }) => this.wake({ sessionId: id }));
+    this.journal.subscribe([WORK_RESUMED], () => this.wake({}));
     // A landing that a crash cut short may have left the user's checkout half updated.
     this.jobs.onStart(() => this.wake({}));
   }
@@ -37,6 +40,8 @@ export class LandingJob implements OnModuleInit {
     for (;;) {
       signal.throwIfAborted();
       const [head] = await this.landings.active(key);
+      // One that has begun to move the branch must finish, pause or not.
+      if (head?.status === 'QUEUED' && (await this.pause.isOn())) return;
       if (!head || (await this.lander.step(head)) === 'waiting') return;
     }
   }

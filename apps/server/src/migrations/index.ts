@@ -12,6 +12,7 @@ import { Requirements1798197277000 } from './1798197277000-requirements';
 import { Feedback1798197048000 } from './1798197048000-feedback';
 import { Notifications1798198000000 } from './1798198000000-notifications';
 import { TestReports1798197400000 } from './1798197400000-test-reports';
+import { Maintenance1798198500000 } from './1798198500000-maintenance';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -29,4 +30,5 @@ export const MIGRATIONS: Migration[] = [
   Feedback1798197048000,
   Notifications1798198000000,
   TestReports1798197400000,
+  Maintenance1798198500000,
 ];

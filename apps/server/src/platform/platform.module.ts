@@ -10,6 +10,7 @@ import { ErrorFilter } from './http/error.filter';
 import { PublicErrors } from './http/public-error';
 import { ServerAddress } from './http/server-address';
 import { Jobs } from './jobs/jobs';
+import { Pause } from './jobs/pause';
 import { Journal } from './journal/journal';
 import { JournalReader } from './journal/journal-reader';
 import { Invalidations } from './live/invalidations';
@@ -27,6 +28,7 @@ const SHARED = [
   Journal,
   JournalReader,
   Log,
+  Pause,
   PublicErrors,
   Redaction,
   ServerAddress,

@@ -1,6 +1,8 @@
 import { Redactor, secretsInEnvironment, type Settings, storableJson, storableText } from '@countersign/core';
+import { SEALING_KEY_FILE } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import { ServerConfig } from './server-config';
 
 const CIPHER = 'aes-256-gcm';
@@ -12,11 +14,14 @@ const TAG_BYTES = 16;
 export class Redaction {
   private readonly atStart: Redactor;
   private latest: { settings: Settings; redactor: Redactor } | undefined;
-  private readonly key: Buffer;
+  readonly sealingKey: Buffer;
 
   constructor(private readonly config: ServerConfig) {
     this.atStart = new Redactor([config.token, config.databaseUrl, ...secretsInEnvironment(process.env)]);
-    this.key = Buffer.from(hkdfSync('sha256', config.token, '', 'countersign sealed text', 32));
+    const restoredKey = config.dataFolder.path(SEALING_KEY_FILE);
+    this.sealingKey = existsSync(restoredKey)
+      ? readFileSync(restoredKey)
+      : Buffer.from(hkdfSync('sha256', config.token, '', 'countersign sealed text', 32));
   }
 
   /** It also knows the keys that the settings name, however harmless their variables sound. */
@@ -47,14 +52,14 @@ export class Redaction {
   /** For text that a job needs exactly, such as a command. The key is not in the database. */
   seal(text: string): string {
     const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv(CIPHER, this.key, nonce);
+    const cipher = createCipheriv(CIPHER, this.sealingKey, nonce);
     const body = Buffer.concat([cipher.update(text, 'utf8'), cipher.final()]);
     return Buffer.concat([nonce, cipher.getAuthTag(), body]).toString('base64');
   }
 
   unseal(sealed: string): string {
     const bytes = Buffer.from(sealed, 'base64');
-    const decipher = createDecipheriv(CIPHER, this.key, bytes.subarray(0, NONCE_BYTES));
+    const decipher = createDecipheriv(CIPHER, this.sealingKey, bytes.subarray(0, NONCE_BYTES));
     decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
     return Buffer.concat([
       decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)),

@@ -1,6 +1,7 @@
 import { CountersignError } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Jobs, type Queue } from '../platform/jobs/jobs';
+import { Pause } from '../platform/jobs/pause';
 import { Invalidations } from '../platform/live/invalidations';
 import { EndingsService } from './endings.service';
 import { Execution } from './execution';
@@ -18,6 +19,7 @@ const CONCURRENCY = 8;
 export class ExecuteJob implements OnModuleInit {
   constructor(
     private readonly jobs: Jobs,
+    private readonly pause: Pause,
     private readonly invalidations: Invalidations,
     private readonly runs: RunsService,
     private readonly plans: PlansService,
@@ -42,10 +44,10 @@ export class ExecuteJob implements OnModuleInit {
   }
 
   private async execute(run: RunEntity, stopping: AbortSignal): Promise<void> {
-    const { runs, steps, runner } = this;
+    const { runs, steps, runner, pause } = this;
     const plan = await this.plans.current(run.id);
     const inputs = this.plans.exact(plan).steps.map(({ input }) => input);
-    const execution = new Execution({ runs, steps, runner }, run, await steps.list(plan.id), inputs);
+    const execution = new Execution({ runs, steps, runner, pause }, run, await steps.list(plan.id), inputs);
     const watching = new AbortController();
     const look = async (): Promise<null> => {
       // A look that fails is made up for by the next one.

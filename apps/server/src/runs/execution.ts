@@ -1,4 +1,5 @@
 import { hasRunEnded, isAgentStep, isRepeatable, schedule } from '@countersign/core';
+import type { Pause } from '../platform/jobs/pause';
 import { isDue, type StepEntity } from './plan.entity';
 import { clockOf, isHeld, type RunEntity } from './run.entity';
 import type { RunsService } from './runs.service';
@@ -9,6 +10,7 @@ interface Services {
   runs: RunsService;
   steps: StepsService;
   runner: StepRunner;
+  pause: Pause;
 }
 
 interface Returned {
@@ -83,9 +85,10 @@ export class Execution {
 
   /** Marks what starts now. With nothing at work, it hands the run back and gives null. */
   private async proceed(run: RunEntity): Promise<StepEntity[] | null> {
-    const { runs, steps } = this.services;
-    const due = (step: StepEntity): boolean => !isHeld(run) && isDue(step, run);
-    const { start, skip } = schedule(this.steps, isHeld(run) ? 0 : run.maxParallelSteps, due);
+    const { runs, steps, pause } = this.services;
+    const held = isHeld(run) || (await pause.isOn());
+    const due = (step: StepEntity): boolean => !held && isDue(step, run);
+    const { start, skip } = schedule(this.steps, held ? 0 : run.maxParallelSteps, due);
     const resumed = this.steps.filter((step) => step.status === 'RUNNING' && due(step));
     await steps.moveTo(run, skip, 'SKIPPED', { error: 'A step that it depends on failed.' });
     await steps.moveTo(run, start, 'RUNNING', { parkedAt: null, startedAt: new Date() });

@@ -25,7 +25,7 @@ import { QuestionEntity } from '../questions/question.entity';
 import { clockOf, isHeld, ownerOfRun, RunEntity } from './run.entity';
 import type { RunsArgs } from './run.input';
 
-export const ADVANCE_QUEUE: Queue<{ runId: string }> = { name: 'run-advance' };
+export const ADVANCE_QUEUE: Queue<{ runId: string }> = { name: 'run-advance', pausable: true };
 
 /** Its data holds runId, projectId, sessionId and status. */
 export const RUN_FINISHED = 'run.finished';

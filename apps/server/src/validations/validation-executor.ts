@@ -77,7 +77,7 @@ export class ValidationExecutor {
     });
   }
 
-  private async checkoutsOf(project: ProjectEntity): Promise<CheckCheckouts> {
+  async checkoutsOf(project: ProjectEntity): Promise<CheckCheckouts> {
     const store = await this.stores.of(project);
     const checkouts =
       this.checkoutsByProject.get(project.id) ??

@@ -9,7 +9,7 @@ import { SessionsService } from '../sessions/sessions.service';
 import { ValidationEntity } from './validation.entity';
 import { labelOf, ValidationsService } from './validations.service';
 
-export const VALIDATION_QUEUE: Queue<{ validationId: string }> = { name: 'validation' };
+export const VALIDATION_QUEUE: Queue<{ validationId: string }> = { name: 'validation', pausable: true };
 
 export type ValidationOrder = Pick<
   ValidationEntity,

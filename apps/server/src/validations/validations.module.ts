@@ -35,6 +35,14 @@ import { ValidationsService } from './validations.service';
     SessionValidationsResolver,
     ValidationsService,
   ],
-  exports: [ChecksService, OutputService, ReportsService, SetupService, ValidationQueue, ValidationsService],
+  exports: [
+    ChecksService,
+    OutputService,
+    ReportsService,
+    SetupService,
+    ValidationQueue,
+    ValidationExecutor,
+    ValidationsService,
+  ],
 })
 export class ValidationsModule {}

@@ -115,6 +115,15 @@ export class CheckCheckouts {
     );
   }
 
+  idleBytes(): Promise<number> {
+    return this.pool.idleBytes();
+  }
+
+  /** Removes the checkouts that are not in use. The next check runs setup again. */
+  discardIdle(): Promise<void> {
+    return this.pool.discardIdle();
+  }
+
   private async inSlot<T>(
     tree: string,
     { baseCommit, preparation, controls }: CheckoutRequest,

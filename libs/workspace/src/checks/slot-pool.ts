@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { removeAll, statIfPresent } from '../workspaces/disk';
+import { diskUsage, removeAll, statIfPresent } from '../workspaces/disk';
 
 /** Each holds a whole install, so only as many stay as are commonly busy at once. */
 const MAX_IDLE_SLOTS = 3;
@@ -33,6 +33,16 @@ export class SlotPool {
     } finally {
       await this.giveBack({ directory, key: await this.keyOf(directory) });
     }
+  }
+
+  async idleBytes(): Promise<number> {
+    await (this.adoption ??= this.adoptExisting());
+    return this.idle.length === 0 ? 0 : diskUsage(this.idle.map((slot) => slot.directory));
+  }
+
+  async discardIdle(): Promise<void> {
+    await (this.adoption ??= this.adoptExisting());
+    await Promise.all(this.idle.splice(0).map((slot) => this.discard(slot.directory)));
   }
 
   private async adoptExisting(): Promise<void> {

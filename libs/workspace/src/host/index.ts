@@ -2,5 +2,11 @@ export { type Claim, DataFolder, type RunningServer } from './data-folder';
 export { endOfLog, hasCode } from './files';
 export { probePort } from './ports';
 export { PrivateCluster } from './private-cluster';
-export type { ServerOptions, StartedServer, StartServer } from './server-contract';
+export type {
+  RestoreDatabase,
+  ServerBundle,
+  ServerOptions,
+  StartedServer,
+  StartServer,
+} from './server-contract';
 export { waitUntil } from './wait-until';

@@ -17,3 +17,11 @@ export interface StartedServer {
 }
 
 export type StartServer = (options: ServerOptions) => Promise<StartedServer>;
+
+/** Loads the tables of an unpacked backup into an empty database, and migrates it forward. */
+export type RestoreDatabase = (databaseUrl: string, unpacked: string, createdAt: string) => Promise<void>;
+
+export interface ServerBundle {
+  startServer: StartServer;
+  restoreDatabase: RestoreDatabase;
+}

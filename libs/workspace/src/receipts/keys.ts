@@ -3,7 +3,7 @@ import { CountersignError } from '@countersign/core';
 import type { DataFolder } from '../host';
 import { keptSecret, readIfPresent } from '../host/files';
 
-const KEY_FILE = 'receipt-key.pem';
+export const KEY_FILE = 'receipt-key.pem';
 const PUBLIC_KEY = /-----BEGIN PUBLIC KEY-----([^-]+)-----END PUBLIC KEY-----/g;
 
 /** The data folder's Ed25519 key, made on first use. */

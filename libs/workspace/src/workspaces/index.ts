@@ -1,2 +1,3 @@
 export type { FileWrite, OversizedFile, Snapshot, WorkspaceOptions } from './types';
 export { Workspace } from './workspace';
+export { diskUsage } from './disk';

@@ -88,6 +88,13 @@ export class Workspace {
     return this.transaction.settle();
   }
 
+  /** The files and folders that the whole snapshot just taken left out: ignored, excluded or oversized. */
+  unrecordedPaths(): Promise<string[]> {
+    return this.server
+      .in(this.directory)
+      .fields(['ls-files', '-z', '--others', '--directory', '--no-empty-directory']);
+  }
+
   diskBytes(): Promise<number> {
     return diskUsage([this.directory, this.options.stateDirectory]);
   }

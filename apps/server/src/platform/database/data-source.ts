@@ -12,8 +12,8 @@ class SnakeCaseColumns extends DefaultNamingStrategy {
   }
 }
 
-/** Connects and migrates. Every entity that has been imported takes part. */
-export async function openDataSource(url: string, migrations: Migration[]): Promise<DataSource> {
+/** Every entity that has been imported takes part. */
+export async function connect(url: string, migrations: Migration[]): Promise<DataSource> {
   const dataSource = new DataSource({
     type: 'postgres',
     driver: pg,
@@ -31,6 +31,12 @@ export async function openDataSource(url: string, migrations: Migration[]): Prom
     const message = `Cannot reach PostgreSQL: ${messageOf(cause)}. Check COUNTERSIGN_DATABASE_URL, or unset it to use a private database.`;
     throw new CountersignError('UNAVAILABLE', message, { cause });
   }
+  return dataSource;
+}
+
+/** Connects and migrates. */
+export async function openDataSource(url: string, migrations: Migration[]): Promise<DataSource> {
+  const dataSource = await connect(url, migrations);
   try {
     await migrate(dataSource, migrations);
   } catch (error) {

@@ -1,18 +1,35 @@
 import { Injectable, type OnApplicationShutdown, type OnModuleDestroy } from '@nestjs/common';
-import { PgBoss } from 'pg-boss';
+import { type Db, PgBoss } from 'pg-boss';
 import { actAs, SYSTEM } from '../auth/actor';
 import { Database } from '../database/database';
+import { Invalidations } from '../live/invalidations';
 import { Log } from '../log';
 import { ServerConfig } from '../server-config';
+import { Pause } from './pause';
 
 /** A job may be delivered again after a crash, so its handler starts from what the database says. */
 type Handler<Data> = (data: Data, signal: AbortSignal) => Promise<void>;
 
 export interface Queue<Data> {
   readonly name: string;
+  /** Its jobs do not start while everything is paused. */
+  readonly pausable?: boolean;
   /** Never set. It ties the queue to the type of its data. */
   readonly data?: Data;
 }
+
+interface JobKey {
+  id: string;
+  queue: string;
+}
+
+/** A job that this process has taken. A `held` one only waits for the pause to end. */
+interface Taken extends JobKey {
+  held: boolean;
+  cancellation: AbortController;
+}
+
+const ANNOUNCE_DELAY_MS = 500;
 
 export const LONGEST_JOB_MS = 24 * 3_600_000;
 
@@ -29,13 +46,17 @@ const QUEUE_OPTIONS = {
 @Injectable()
 export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
   private readonly boss: PgBoss;
-  private readonly workers = new Map<string, () => Promise<unknown>>();
+  private readonly queues = new Map<string, { concurrency: number; start: () => Promise<unknown> }>();
+  private readonly taken = new Set<Taken>();
+  private changedAt: number | null = null;
   private readonly reconcilers: (() => Promise<void>)[] = [];
   private readonly stopping = new AbortController();
 
   constructor(
     config: ServerConfig,
     private readonly database: Database,
+    private readonly invalidations: Invalidations,
+    private readonly pause: Pause,
     private readonly log: Log,
   ) {
     this.boss = new PgBoss({
@@ -52,17 +73,17 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
   }
 
   /** Call it in `onModuleInit`. The signal fires when the process stops or the job was given to another worker. */
-  handle<Data extends object>({ name }: Queue<Data>, concurrency: number, handler: Handler<Data>): void {
+  handle<Data extends object>(queue: Queue<Data>, concurrency: number, handler: Handler<Data>): void {
     const options = {
       localConcurrency: concurrency,
       pollingIntervalSeconds: 1,
       notifyPollingIntervalSeconds: 1,
     };
-    this.workers.set(name, () =>
-      this.boss.work<Data>(name, options, async (jobs) => {
-        for (const job of jobs) await this.run(name, job, handler);
-      }),
-    );
+    const start = (): Promise<unknown> =>
+      this.boss.work<Data>(queue.name, options, async (jobs) => {
+        for (const job of jobs) await this.run(queue, job, handler);
+      });
+    this.queues.set(queue.name, { concurrency, start });
   }
 
   /** Work to do at each start, once jobs can be queued and before any is taken. Call it in `onModuleInit`. */
@@ -72,17 +93,36 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
 
   /** Inside a transaction, the job exists only if that commits. */
   async enqueue<Data extends object>({ name }: Queue<Data>, data: Data, startAfter?: Date): Promise<void> {
-    const executeSql = async (sql: string, values?: unknown[]): Promise<{ rows: unknown[] }> => ({
-      rows: await this.database.query(sql, values),
-    });
-    await this.boss.send(name, data, { db: { executeSql }, ...(startAfter && { startAfter }) });
+    await this.boss.send(name, data, { db: this.db, ...(startAfter && { startAfter }) });
+    this.announce();
+  }
+
+  /** Call it in a transaction. The job stays on record. */
+  async cancel(job: JobKey): Promise<void> {
+    await this.boss.cancel(job.queue, job.id, { db: this.db });
+    this.interruptOnCommit(job);
+  }
+
+  /** Call it in a transaction. */
+  async remove(job: JobKey): Promise<void> {
+    await this.boss.deleteJob(job.queue, job.id, { db: this.db });
+    this.interruptOnCommit(job);
+  }
+
+  /** How many workers this process has for each queue. */
+  workers(): { queue: string; workers: number }[] {
+    return [...this.queues].map(([queue, { concurrency }]) => ({ queue, workers: concurrency }));
+  }
+
+  heldIds(): string[] {
+    return [...this.taken].filter(({ held }) => held).map(({ id }) => id);
   }
 
   async start(): Promise<void> {
     await this.boss.start();
-    for (const name of this.workers.keys()) await this.boss.createQueue(name, QUEUE_OPTIONS);
+    for (const name of this.queues.keys()) await this.boss.createQueue(name, QUEUE_OPTIONS);
     for (const reconcile of this.reconcilers) await reconcile();
-    for (const start of this.workers.values()) await start();
+    for (const { start } of this.queues.values()) await start();
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -94,19 +134,60 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
     await this.boss.stop({ graceful: false });
   }
 
+  /** Runs the queue's statements in the caller's transaction. */
+  private get db(): Db {
+    return { executeSql: async (sql, values) => ({ rows: await this.database.query(sql, values) }) };
+  }
+
+  private interruptOnCommit({ id }: JobKey): void {
+    this.database.afterCommit(() => {
+      for (const taken of this.taken) if (taken.id === id) taken.cancellation.abort();
+      return Promise.resolve();
+    });
+  }
+
+  /** Tells those who watch jobs, once for a burst and late enough for the queue to have recorded it. */
+  private announce(): void {
+    const isScheduled = this.changedAt !== null;
+    const scheduledAt = (this.changedAt = performance.now());
+    if (isScheduled) return;
+    const publish = (): void => {
+      const hasChangedSince = this.changedAt !== scheduledAt;
+      this.changedAt = null;
+      if (hasChangedSince) this.announce();
+      if (this.stopping.signal.aborted) return;
+      // A notice that is lost only leaves a page stale until the next job.
+      this.database
+        .outsideTransaction(() => this.invalidations.publish({ kind: 'job', id: 'all', version: Date.now() }))
+        .catch(() => undefined);
+    };
+    setTimeout(publish, ANNOUNCE_DELAY_MS).unref();
+  }
+
   private async run<Data>(
-    queue: string,
+    { name: queue, pausable }: Queue<Data>,
     job: { id: string; data: Data; signal: AbortSignal },
     handler: Handler<Data>,
   ): Promise<void> {
-    const signal = AbortSignal.any([job.signal, this.stopping.signal]);
+    const taken = { id: job.id, queue, held: pausable === true, cancellation: new AbortController() };
+    const signal = AbortSignal.any([job.signal, this.stopping.signal, taken.cancellation.signal]);
+    this.taken.add(taken);
     try {
+      if (pausable) await this.pause.untilOver(signal);
+      taken.held = false;
+      this.announce();
       await actAs(SYSTEM, () => handler(job.data, signal));
     } catch (error) {
       if (!signal.aborted)
-        this.log.error(`A ${queue} job failed and will be tried again`, error, { jobId: job.id });
+        this.log.error(`A ${queue} job failed and will be tried again`, error, {
+          queue,
+          jobId: job.id,
+          data: job.data,
+        });
       throw error;
     } finally {
+      this.taken.delete(taken);
+      this.announce();
       // A worker that has finished waits out its poll, even with more jobs queued.
       for (const worker of this.boss.getWipData())
         if (worker.name === queue) this.boss.notifyWorker(worker.id);

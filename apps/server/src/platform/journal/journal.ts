@@ -15,6 +15,9 @@ export interface Aggregate {
   id: string;
 }
 
+/** The chain of what concerns the whole installation, such as a pause or a restore. */
+export const INSTALLATION: Aggregate = { kind: 'installation', id: '00000000-0000-0000-0000-000000000000' };
+
 export interface JournalEvent {
   /** `noun.verb`, such as `checkpoint.created`. */
   type: string;

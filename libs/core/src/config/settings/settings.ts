@@ -25,11 +25,22 @@ const concurrencySchema = z.object({
   validations: countField.default(4).describe('Validations that run at the same time.'),
 });
 
+const daysField = z.number().int().min(0).max(36_500);
+
+const retentionSchema = z.object({
+  automatic: z.boolean().default(true).describe('Whether to clean up once a day.'),
+  endedDays: daysField
+    .default(7)
+    .describe("Days that ended sessions' workspaces and unused check checkouts stay."),
+  idleDays: daysField.default(30).describe('Days that the workspace of an idle open session stays.'),
+});
+
 export const settingsSchema = z
   .object({
     limits: limitsSchema.prefault({}).describe('The largest requests, outputs and files that are accepted.'),
     allowedHosts: z.array(hostField).default([]).describe('More host names under which the server answers.'),
     concurrency: concurrencySchema.prefault({}).describe('How much work runs at the same time.'),
+    retention: retentionSchema.prefault({}).describe('How long workspaces and check checkouts stay on disk.'),
     models: modelsSchema.default({}).describe('Models, by name.'),
     agents: agentsSchema.default({}).describe('ACP agents and plain commands, by name.'),
     roles: rolesSchema.default({}).describe('The model or agent that fills each role.'),

@@ -1,0 +1,12 @@
+import { DataFolder, restoreBackup } from '@countersign/workspace';
+import { loadServer } from './installation';
+import { withDatabase } from './serve';
+
+export async function restore(file: string): Promise<{ dataFolder: string; createdAt: string }> {
+  const folder = new DataFolder();
+  const { createdAt } = await restoreBackup(file, folder, async (unpacked, manifest) => {
+    const { restoreDatabase } = await loadServer();
+    await withDatabase(folder, (url) => restoreDatabase(url, unpacked, manifest.createdAt));
+  });
+  return { dataFolder: folder.root, createdAt };
+}

@@ -1,0 +1,71 @@
+import { CountersignError } from '@countersign/core';
+import { packBackup, stageDataFolder } from '@countersign/workspace';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { Database } from '../../platform/database/database';
+import { Jobs } from '../../platform/jobs/jobs';
+import { INSTALLATION, Journal } from '../../platform/journal/journal';
+import { Redaction } from '../../platform/redaction';
+import { ServerConfig } from '../../platform/server-config';
+import type { Backup } from '../maintenance.model';
+import type { Contents } from './contents';
+import { dumpDatabase } from './dump-database';
+
+@Injectable()
+export class BackupsService implements OnModuleInit {
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly database: Database,
+    private readonly jobs: Jobs,
+    private readonly journal: Journal,
+    private readonly redaction: Redaction,
+  ) {}
+
+  onModuleInit(): void {
+    this.jobs.onStart(() => this.finishRestore());
+  }
+
+  async create(file: string): Promise<Backup> {
+    if (!path.isAbsolute(file)) {
+      throw new CountersignError(
+        'BAD_INPUT',
+        `"${file}" is not an absolute path. Give the whole path of a new file.`,
+      );
+    }
+    if (existsSync(file)) throw new CountersignError('CONFLICT', `${file} exists already. Name a new file.`);
+    const { dataFolder, version } = this.config;
+    const createdAt = new Date().toISOString();
+    const staging = await mkdtemp(dataFolder.path('backup-'));
+    try {
+      await dumpDatabase(this.database, staging);
+      await stageDataFolder(dataFolder, staging, this.redaction.sealingKey);
+      await packBackup(staging, file, { version, createdAt });
+    } finally {
+      await rm(staging, { recursive: true, force: true });
+    }
+    await this.journal.record(INSTALLATION, {
+      type: 'backup.created',
+      summary: `Wrote a backup to ${file}.`,
+    });
+    return { path: file, bytes: (await stat(file)).size };
+  }
+
+  /** Queues the work that was under way when the backup was written, as a restart after a crash would. */
+  private finishRestore(): Promise<void> {
+    return this.database.transaction(async () => {
+      const restores = await this.database.query<{ at: Date; jobs: Contents['jobs'] }>(
+        'DELETE FROM pending_restores RETURNING backup_created_at AS at, jobs',
+      );
+      for (const { at, jobs } of restores) {
+        const known = this.jobs.workers().map(({ queue }) => queue);
+        for (const { queue, data, startAfter } of jobs.filter((job) => known.includes(job.queue))) {
+          await this.jobs.enqueue({ name: queue }, data, new Date(startAfter));
+        }
+        const summary = `Restored the backup of ${at.toISOString()}.`;
+        await this.journal.record(INSTALLATION, { type: 'backup.restored', summary });
+      }
+    });
+  }
+}
