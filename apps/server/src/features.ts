@@ -15,6 +15,7 @@ import { MaintenanceModule } from './maintenance/maintenance.module';
 import { McpModule } from './mcp/mcp.module';
 import { MemoryModule } from './memory/memory.module';
 import { NotificationsModule } from './notifications/notifications.module';
+import { MonitoringModule } from './monitoring/monitoring.module';
 import { PermissionsModule } from './permissions/permissions.module';
 import { ProjectsModule } from './projects/projects.module';
 import { ProofsModule } from './proofs/proofs.module';
@@ -71,4 +72,5 @@ export const FEATURES = [
   NotificationsModule,
   TelegramModule,
   MaintenanceModule,
+  MonitoringModule,
 ];

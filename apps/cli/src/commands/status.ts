@@ -3,6 +3,7 @@ import { connect, defineCommand, paint, section, textOption } from '../kit';
 import { findProject } from '../projects/projects';
 import { questionLines } from '../questions/question-lines';
 import { sessionTable } from '../sessions/session-table';
+import { healthLines } from './maintenance/health-lines';
 import { PAUSED } from './maintenance/pause';
 import { nextHandoff } from './next';
 import { handoffLines, packageHeadline } from './package/package-lines';
@@ -39,6 +40,7 @@ export const statusCommand = defineCommand({
                 : []),
             ])),
         ...(workPackages.nodes.length === 0 && handoff.needsApproval ? ['', ...handoffLines(handoff)] : []),
+        ...section('Health', healthLines(status)),
       ],
     };
   },

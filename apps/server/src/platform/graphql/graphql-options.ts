@@ -12,7 +12,7 @@ export function graphqlOptions(config: ServerConfig, errors: PublicErrors): Merc
     }
     const position = error instanceof GraphQLError ? { locations: error.locations, path: error.path } : {};
     if (cause instanceof GraphQLError && !position.path) return [requestFault(cause, config)];
-    const { code, message } = errors.from(cause);
+    const { code, message } = errors.from(cause, position.path?.join('.'));
     return [{ message, ...position, extensions: { code } }];
   };
 

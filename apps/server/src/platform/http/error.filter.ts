@@ -1,6 +1,6 @@
 import type { ErrorCode } from '@countersign/core';
 import { Catch, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { refuse } from './access';
 import { PublicErrors } from './public-error';
 
@@ -23,7 +23,8 @@ export class ErrorFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
     // A resolver's error goes on to GraphQL's own formatter.
     if (host.getType() !== 'http') throw error;
-    const { code, message } = this.errors.from(error);
+    const { routeOptions } = host.switchToHttp().getRequest<FastifyRequest>();
+    const { code, message } = this.errors.from(error, routeOptions.url);
     void refuse(host.switchToHttp().getResponse<FastifyReply>(), HTTP_STATUS[code], code, message);
   }
 }

@@ -15,12 +15,13 @@ export class PublicErrors {
     private readonly log: Log,
   ) {}
 
-  from(error: unknown): CountersignError {
-    const { code, message } = error instanceof CountersignError ? error : this.classify(error);
+  /** `request` says in the log what was asked for. */
+  from(error: unknown, request?: string): CountersignError {
+    const { code, message } = error instanceof CountersignError ? error : this.classify(error, request);
     return new CountersignError(code, this.redaction.text(message));
   }
 
-  private classify(error: unknown): CountersignError {
+  private classify(error: unknown, request: string | undefined): CountersignError {
     const status = statusOf(error);
     if (status === 413) {
       const message = `The request body is over the limit of ${this.config.limits.requestBytes} bytes. Send less at a time, or raise limits.requestBytes in config.yml.`;
@@ -31,7 +32,7 @@ export class PublicErrors {
     if (status < 500) {
       return new CountersignError('BAD_INPUT', `${messageOf(error)}. Correct the request and send it again.`);
     }
-    this.log.error('A request failed', error);
+    this.log.error('A request failed', error, { request });
     if (DATABASE_AWAY.test(messageOf(error))) {
       return new CountersignError(
         'UNAVAILABLE',

@@ -1,0 +1,76 @@
+import { messageOf } from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../platform/database/database';
+import { Redaction } from '../platform/redaction';
+import { SettingsService } from '../settings/settings.service';
+import { TelegramBridge } from '../telegram/telegram-bridge';
+import { McpTools } from '../tools/mcp/mcp-tools';
+import type { Health } from './monitor.model';
+
+type Finding = Omit<Health, 'kind'>;
+
+/** Reports what is known already. It starts no program and calls no other host. */
+@Injectable()
+export class HealthService {
+  constructor(
+    private readonly database: Database,
+    private readonly redaction: Redaction,
+    private readonly settings: SettingsService,
+    private readonly bridge: TelegramBridge,
+    private readonly mcp: McpTools,
+  ) {}
+
+  async all(): Promise<Health[]> {
+    const parts = Object.entries({
+      Database: this.ofDatabase(),
+      Bridge: this.ofBridge(),
+      Agent: this.ofAgents(),
+      'MCP server': this.ofMcpServers(),
+    }).map(async ([kind, pending]) => {
+      const findings = await pending.catch((error: unknown): Finding[] => [
+        { name: kind, status: 'FAILING', detail: messageOf(error) },
+      ]);
+      return findings.map((finding) => ({ kind, ...finding }));
+    });
+    return this.redaction.json((await Promise.all(parts)).flat());
+  }
+
+  private ofDatabase(): Promise<Finding[]> {
+    return this.database.query(
+      `SELECT 'PostgreSQL' AS name, 'WORKING' AS status, format('Version %s, holding %s.',
+        split_part(current_setting('server_version'), ' ', 1), pg_size_pretty(pg_database_size(current_database()))) AS detail`,
+    );
+  }
+
+  private async ofBridge(): Promise<Finding[]> {
+    const name = 'Telegram';
+    const { state, botName, error } = await this.bridge.status();
+    if (error !== null) return [{ name, status: 'FAILING', detail: error }];
+    if (state === 'POLLING')
+      return [{ name, status: 'WORKING', detail: `Connected as ${botName ?? 'a bot'}.` }];
+    return [{ name, status: 'IDLE', detail: state === 'OFF' ? 'It is off.' : 'It is not receiving.' }];
+  }
+
+  private async ofAgents(): Promise<Finding[]> {
+    const { models, agents } = (await this.settings.read()).settings;
+    const latest = await this.database.query<{ agent: string; failure: string | null }>(
+      `SELECT DISTINCT ON (agent) agent, failure->>'message' AS failure FROM turns
+       WHERE status IN ('SUCCEEDED', 'FAILED') ORDER BY agent, ended_at DESC`,
+    );
+    return Object.keys({ ...models, ...agents }).map((name): Finding => {
+      const turn = latest.find(({ agent }) => agent === name);
+      if (!turn) return { name, status: 'IDLE', detail: 'It has had no turn yet.' };
+      return turn.failure === null
+        ? { name, status: 'WORKING', detail: 'Its last turn succeeded.' }
+        : { name, status: 'FAILING', detail: `Its last turn failed: ${turn.failure}` };
+    });
+  }
+
+  private async ofMcpServers(): Promise<Finding[]> {
+    return (await this.mcp.states(false)).map(({ name, status, error }): Finding => {
+      if (status === 'IDLE') return { name, status, detail: 'It starts when it is needed.' };
+      if (status === 'READY') return { name, status: 'WORKING', detail: 'It is connected.' };
+      return { name, status: 'FAILING', detail: error ?? 'It did not start.' };
+    });
+  }
+}
