@@ -64,6 +64,11 @@ export const routes: Routes = [
     loadComponent: async () => (await import('./why/why-page')).WhyPage,
   },
   {
+    path: 'monitor',
+    title: 'Monitor',
+    loadComponent: async () => (await import('./monitor/monitor-page')).MonitorPage,
+  },
+  {
     path: 'settings',
     title: 'Settings',
     loadChildren: async () => (await import('./settings/settings-routes')).settingsRoutes,

@@ -1,5 +1,6 @@
 import { Component, inject } from '@angular/core';
-import { Router, RouterOutlet } from '@angular/router';
+import { Router, RouterLink, RouterOutlet } from '@angular/router';
+import { Notice } from '../ui/notice';
 import { ToastOutlet } from '../ui/toast-outlet';
 import { BrowserNotifications } from './browser-notifications';
 import { OfflineBanner } from './offline-banner';
@@ -9,7 +10,7 @@ import { SignedOutPage } from './signed-out-page';
 
 @Component({
   selector: 'cs-app',
-  imports: [OfflineBanner, RouterOutlet, Sidebar, SignedOutPage, ToastOutlet],
+  imports: [Notice, OfflineBanner, RouterLink, RouterOutlet, Sidebar, SignedOutPage, ToastOutlet],
   template: `
     @if (shell.signedOut()) {
       <cs-signed-out-page />
@@ -21,6 +22,12 @@ import { SignedOutPage } from './signed-out-page';
           <div role="status">
             @if (shell.offline()) {
               <cs-offline-banner />
+            }
+            @if (shell.paused()) {
+              <cs-notice tone="warning">
+                <strong>Everything is paused.</strong> No turn, step, validation or landing starts until you
+                <a routerLink="/monitor">resume</a>.
+              </cs-notice>
             }
           </div>
           <router-outlet (activate)="enterPage(main)" />
@@ -37,6 +44,9 @@ import { SignedOutPage } from './signed-out-page';
     main {
       padding: var(--space-5) var(--space-6) 64px;
       outline: none;
+    }
+    cs-notice {
+      margin-bottom: var(--space-4);
     }
     .skip {
       position: fixed;

@@ -1,4 +1,5 @@
 import {
+  Activity,
   Brain,
   FolderGit2,
   GitPullRequestArrow,
@@ -26,5 +27,6 @@ export const NAVIGATION: readonly NavigationItem[] = [
   { path: '/debt', label: 'Debt', icon: ReceiptText },
   { path: '/memory', label: 'Memory', icon: Brain },
   { path: '/projects', label: 'Projects', icon: FolderGit2 },
+  { path: '/monitor', label: 'Monitor', icon: Activity },
   { path: '/settings', label: 'Settings', icon: Settings },
 ];
