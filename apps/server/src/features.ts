@@ -1,3 +1,4 @@
+import { ActionsModule } from './actions/actions.module';
 import { AgentTokensModule } from './agent-tokens/agent-tokens.module';
 import { ApprovalsModule } from './approvals/approvals.module';
 import { AssessmentsModule } from './assessments/assessments.module';
@@ -73,4 +74,5 @@ export const FEATURES = [
   TelegramModule,
   MaintenanceModule,
   MonitoringModule,
+  ActionsModule,
 ];

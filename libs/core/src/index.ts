@@ -16,3 +16,4 @@ export * from './text';
 export * from './turns';
 export * from './receipts';
 export * from './telegram';
+export * from './actions';

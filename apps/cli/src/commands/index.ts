@@ -1,4 +1,5 @@
 import type { CommandEntry } from '../kit';
+import { actionCommands } from './action';
 import { agentCommands } from './agent';
 import { doctorCommand } from './doctor';
 import { execCommand } from './exec';
@@ -30,6 +31,6 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
   Proof: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
   Manage: [sessionCommands, questionCommands, memoryCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, agentCommands, modelCommands, doctorCommand, mcpCommand],
-  Tools: [toolCommands, skillCommands, permissionCommands],
   Maintain: maintenanceCommands,
+  Tools: [actionCommands, toolCommands, skillCommands, permissionCommands],
 };

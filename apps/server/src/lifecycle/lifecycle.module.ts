@@ -24,6 +24,6 @@ import { StartService } from './start.service';
     ValidationsModule,
   ],
   providers: [ExecService, FinalizeService, LifecycleResolver, NarrativeService, SessionLogJob, StartService],
-  exports: [FinalizeService, StartService],
+  exports: [FinalizeService, NarrativeService, StartService],
 })
 export class LifecycleModule {}

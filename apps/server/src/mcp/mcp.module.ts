@@ -43,6 +43,6 @@ import { UnplannedWork } from './unplanned-work';
     SessionTools,
     UnplannedWork,
   ],
-  exports: [McpTools, SessionReports],
+  exports: [McpTools, SessionReports, UnplannedWork],
 })
 export class McpModule {}

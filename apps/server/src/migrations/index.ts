@@ -13,6 +13,7 @@ import { Feedback1798197048000 } from './1798197048000-feedback';
 import { Notifications1798198000000 } from './1798198000000-notifications';
 import { TestReports1798197400000 } from './1798197400000-test-reports';
 import { Maintenance1798198500000 } from './1798198500000-maintenance';
+import { Actions1798198659000 } from './1798198659000-actions';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -31,4 +32,5 @@ export const MIGRATIONS: Migration[] = [
   Notifications1798198000000,
   TestReports1798197400000,
   Maintenance1798198500000,
+  Actions1798198659000,
 ];

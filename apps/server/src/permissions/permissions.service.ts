@@ -6,6 +6,8 @@ import {
   type Circumstances,
   type PermissionEffect,
   type PermissionRule,
+  type PermissionSubject,
+  type PolicyDecision,
 } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Database } from '../platform/database/database';
@@ -103,6 +105,12 @@ export class PermissionsService implements OnModuleInit {
     const { rules } = await this.inForce(projectId);
     const { effect, reason } = applyPolicy(rules, { tool, paths: [], command: null });
     return effect === 'deny' ? reason : null;
+  }
+
+  /** What the deny and ask rules say, for a caller that has a default of its own. */
+  async restrictionOn(projectId: string, subject: PermissionSubject): Promise<PolicyDecision> {
+    const { rules } = await this.inForce(projectId);
+    return applyPolicy(rules, subject, { harmless: true, sandboxed: true });
   }
 
   /** What the rules say about reading each file, for tools that show many at once. */

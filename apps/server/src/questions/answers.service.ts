@@ -40,6 +40,8 @@ export class AnswersService {
     const given = handler.synonyms?.get(input.answer.trim().toLowerCase()) ?? input.answer;
     const answer = validAnswer(asked, this.redaction.text(given), comment);
 
+    // The job that expires it may be late.
+    if (asked.expiresAt && asked.expiresAt <= new Date()) await this.questions.expire(asked);
     await handler.refresh?.(asked);
     return this.journal.withLock(ownerOf(asked), async () => {
       const question = requireWaiting(await this.questions.get(asked.id));

@@ -72,5 +72,8 @@ export class QuestionEntity extends RecordEntity {
   withdrawnBecause!: string | null;
 
   @Column('timestamptz', { nullable: true })
+  expiresAt!: Date | null;
+
+  @Column('timestamptz', { nullable: true })
   closedAt!: Date | null;
 }

@@ -67,6 +67,9 @@ export class QuestionModel extends RecordModel {
 
   @Field(() => GraphQLISODateTime, { nullable: true, description: 'When it stopped waiting.' })
   closedAt!: Date | null;
+
+  @Field(() => GraphQLISODateTime, { nullable: true, description: 'No answer counts after this.' })
+  expiresAt!: Date | null;
 }
 
 @ObjectType({ description: 'A page of questions.' })

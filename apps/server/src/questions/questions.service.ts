@@ -6,6 +6,7 @@ import { Database } from '../platform/database/database';
 import { findByPrefix, idRange, notFound } from '../platform/database/find-by-prefix';
 import { insertRecord, updateRecord } from '../platform/database/record.entity';
 import { readPage, type Page } from '../platform/graphql/paging';
+import { Jobs, type Queue } from '../platform/jobs/jobs';
 import { Journal, type Aggregate } from '../platform/journal/journal';
 import { Invalidations } from '../platform/live/invalidations';
 import { Redaction } from '../platform/redaction';
@@ -19,13 +20,17 @@ export const APPROVAL_OPTIONS = ['approve', 'reject'];
 /** An agent that stands still costs more than finished work that waits. */
 const URGENCY: Record<QuestionKind, number> = { PERMISSION: 0, CLARIFICATION: 1, DECISION: 2, APPROVAL: 3 };
 const POSITIONS = 1e12;
+const EXPIRY_QUEUE: Queue<{ questionId: string }> = { name: 'question-expiry' };
 
 export type NewQuestion = Pick<
   QuestionEntity,
   'sessionId' | 'kind' | 'topic' | 'subject' | 'text' | 'options'
 > &
   Partial<
-    Pick<QuestionEntity, 'runId' | 'workPackageId' | 'turnId' | 'details' | 'freeText' | 'needsComment'>
+    Pick<
+      QuestionEntity,
+      'runId' | 'workPackageId' | 'turnId' | 'details' | 'freeText' | 'needsComment' | 'expiresAt'
+    >
   >;
 
 export function ownerOf(question: QuestionEntity): Aggregate {
@@ -38,12 +43,14 @@ export class QuestionsService implements OnModuleInit {
   constructor(
     private readonly config: ServerConfig,
     private readonly database: Database,
+    private readonly jobs: Jobs,
     private readonly journal: Journal,
     private readonly invalidations: Invalidations,
     private readonly redaction: Redaction,
   ) {}
 
   onModuleInit(): void {
+    this.jobs.handle(EXPIRY_QUEUE, 1, async ({ questionId }) => this.expire(await this.get(questionId)));
     this.journal.subscribe(SESSION_ENDED, async (session) => {
       for (const question of await this.open(session))
         await this.withdraw(question, 'The session has ended.');
@@ -99,7 +106,18 @@ export class QuestionsService implements OnModuleInit {
       status: 'OPEN',
     });
     await this.announce(question, 'question.asked', `Asked: ${question.text}`);
+    if (question.expiresAt)
+      await this.jobs.enqueue(EXPIRY_QUEUE, { questionId: question.id }, question.expiresAt);
     return question;
+  }
+
+  /** Does nothing to one that has closed. It takes the owner's lock itself. */
+  expire(question: QuestionEntity): Promise<void> {
+    return this.journal.withLock(ownerOf(question), async () => {
+      const present = await this.get(question.id);
+      if (present.status === 'OPEN')
+        await this.close(present, 'EXPIRED', `No one answered in time: ${present.text}`, {});
+    });
   }
 
   withdraw(question: QuestionEntity, withdrawnBecause: string): Promise<void> {

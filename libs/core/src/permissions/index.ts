@@ -1,2 +1,8 @@
 export { applyPolicy, isReadingTool, permissionRules } from './policy';
-export type { Circumstances, PermissionEffect, PermissionRule } from './policy';
+export type {
+  Circumstances,
+  PermissionEffect,
+  PermissionRule,
+  PermissionSubject,
+  PolicyDecision,
+} from './policy';

@@ -17,7 +17,7 @@ export interface Risk {
   riskReason: string;
 }
 
-const LOOKING_TOOLS = ['read_file', 'list_files', 'search', 'read_skill', 'ask_operator'];
+const LOOKING_TOOLS = ['read_file', 'list_files', 'search', 'read_skill', 'ask_operator', 'list_actions'];
 const SENSITIVE_FILES = [
   '**/countersign.{yml,yaml}',
   '**/.env*',

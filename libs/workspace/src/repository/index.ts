@@ -2,3 +2,4 @@ export type { Identity } from './commits';
 export type { Landing, LandingResult } from './landing/landing';
 export { type HooksLocation, Repository } from './repository';
 export { looseHead } from './loose-head';
+export { RemoteBranch } from './remote';

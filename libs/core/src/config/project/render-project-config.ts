@@ -34,11 +34,7 @@ export function renderProjectConfig(config: ProjectConfig): string {
       'permissions',
       Object.values(config.permissions).flat().length > 0 ? config.permissions : undefined,
     ),
-    section(
-      'Operations that an agent may request.',
-      'actions',
-      byName(config.actions, ({ command, approval }) => ({ run: command, approval })),
-    ),
+    section('Operations that an agent may request.', 'actions', byName(config.actions, renderAction)),
     section(
       'Long-running commands.',
       'services',
@@ -57,6 +53,20 @@ function section(comment: string, key: keyof ProjectConfig, value: unknown): str
 function renderCheck({ command, timeoutMs, report, runFiles }: CheckDefinition): unknown {
   const timeout = timeoutMs === DEFAULT_TIMEOUT_MS ? undefined : formatDuration(timeoutMs, Infinity);
   return (timeout ?? report ?? runFiles) ? { run: command, timeout, report, runFiles } : command;
+}
+
+function renderAction(action: ProjectConfig['actions'][number]): unknown {
+  return {
+    run: action.command,
+    approval: action.approval,
+    arguments: byName(action.parameters, ({ type, choices, default: fallback }) => ({
+      type,
+      choices: unlessEmpty(choices),
+      default: fallback ?? undefined,
+    })),
+    timeout: formatDuration(action.timeoutMs, Infinity),
+    expires: formatDuration(action.expiresMs, Infinity),
+  };
 }
 
 function renderProfile({ paths, types, checks, proof }: ProjectConfig['profiles'][number]): unknown {

@@ -1,0 +1,4 @@
+export { DEFAULT_ACTION_LIMITS } from '../config/project/actions';
+export * from './arguments';
+export * from './pull-request';
+export * from './statuses';

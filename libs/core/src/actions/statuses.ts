@@ -1,0 +1,25 @@
+import type { TransitionTable } from '../sessions/transitions';
+
+export type ActionStatus =
+  | 'WAITING'
+  | 'QUEUED'
+  | 'RUNNING'
+  | 'SUCCEEDED'
+  | 'FAILED'
+  | 'INTERRUPTED'
+  | 'DENIED'
+  | 'EXPIRED'
+  | 'WITHDRAWN';
+
+/** Nothing leads back to QUEUED, which is what makes an approval single-use. */
+export const ACTION_TRANSITIONS: TransitionTable<ActionStatus> = {
+  WAITING: ['QUEUED', 'DENIED', 'EXPIRED', 'WITHDRAWN'],
+  QUEUED: ['RUNNING', 'EXPIRED', 'WITHDRAWN'],
+  RUNNING: ['SUCCEEDED', 'FAILED', 'INTERRUPTED'],
+  SUCCEEDED: [],
+  FAILED: [],
+  INTERRUPTED: [],
+  DENIED: [],
+  EXPIRED: [],
+  WITHDRAWN: [],
+};
