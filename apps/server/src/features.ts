@@ -28,6 +28,7 @@ import { ReviewsModule } from './reviews/reviews.module';
 import { RunsModule } from './runs/runs.module';
 import { RolesModule } from './roles/roles.module';
 import { SandboxModule } from './sandbox/sandbox.module';
+import { ServicesModule } from './services/services.module';
 import { SessionsModule } from './sessions/sessions.module';
 import { ToolsModule } from './tools/tools.module';
 import { SettingsModule } from './settings/settings.module';
@@ -75,4 +76,5 @@ export const FEATURES = [
   MaintenanceModule,
   MonitoringModule,
   ActionsModule,
+  ServicesModule,
 ];

@@ -19,6 +19,7 @@ import { questionCommands } from './question';
 import { requirementCommands } from './requirement';
 import { runCommand } from './run';
 import { serveCommand, stopCommand } from './server';
+import { serviceCommands } from './service';
 import { sessionCommands } from './session';
 import { skillCommands } from './skill';
 import { statusCommand } from './status';
@@ -32,5 +33,5 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
   Manage: [sessionCommands, questionCommands, memoryCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, agentCommands, modelCommands, doctorCommand, mcpCommand],
   Maintain: maintenanceCommands,
-  Tools: [actionCommands, toolCommands, skillCommands, permissionCommands],
+  Tools: [actionCommands, serviceCommands, toolCommands, skillCommands, permissionCommands],
 };

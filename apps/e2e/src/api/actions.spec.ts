@@ -1,9 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { constants, inflateSync } from 'node:zlib';
 import { type Countersign, createFolder, eventually, startCountersign } from '../harness';
+import { findBrowser } from '../harness/find-browser';
 import { StartedRun } from '../tools/testing/runs';
 import { projectToken, TokenHolder } from './testing/agents';
 import { addProject, FILES, mutate } from './testing/sessions';
+import { SITE } from './testing/site';
 
 const RULES = `${FILES['countersign.yml']}
 actions:
@@ -23,7 +26,9 @@ let outside: string;
 beforeAll(async () => {
   outside = createFolder('outside');
   writeFileSync(path.join(outside, 'gh'), '#!/bin/sh\nprintf "%s\\n" "$@"\n', { mode: 0o755 });
-  countersign = await startCountersign({ env: { OUTSIDE: outside, PATH: `${outside}:${process.env.PATH}` } });
+  countersign = await startCountersign({
+    env: { OUTSIDE: outside, CHROME_BIN: findBrowser(), PATH: `${outside}:${process.env.PATH}` },
+  });
 });
 afterAll(() => countersign.stop());
 
@@ -43,7 +48,7 @@ async function agentInSession(files = {}) {
     const { questionId } = (await session.get('actionRequests { questionId }')).actionRequests.at(-1);
     return { questionId, result: () => call('read_action', { requestId }) };
   };
-  return { ...project, session, agent, call, request, ask };
+  return { ...project, session, call, request, ask };
 }
 
 it('performs an approved request once, on a clean checkout, with its arguments as text', async () => {
@@ -83,7 +88,7 @@ it('follows the policy, and lets a request expire', async () => {
 
 it('wakes a run that waits for an action', async () => {
   const { repository } = await agentInSession();
-  const steps = [{ key: 'act', title: 'Act', tool: 'request_action', input: { name: 'watched' } }];
+  const steps = [{ id: 'act', description: 'Act', tool: 'request_action', input: { name: 'watched' } }];
   const run = await StartedRun.start(countersign, repository, { plan: { steps } });
   expect((await run.answer('allow')).details).toContain('echo done');
   expect((await run.ended()).plans[0].steps[0].output).toContain('watched: succeeded.\ndone');
@@ -120,6 +125,51 @@ it('closes through the gate, and publishes with the evidence and the receipts', 
   expect(there('rev-parse', 'main')).toBe(landedCommit);
   expect(there('notes', '--ref', 'countersign', 'list')).toContain(landedCommit);
 });
+
+/** No filter of PNG changes the first pixel, which follows the first row's filter byte. */
+function firstPixel(png: Buffer): number[] {
+  const data = png.subarray(png.indexOf('IDAT') + 4);
+  const chunk = data.subarray(0, png.readUInt32BE(png.indexOf('IDAT') - 4));
+  return [...inflateSync(chunk, { finishFlush: constants.Z_SYNC_FLUSH }).subarray(1, 4)];
+}
+
+(findBrowser() ? it : it.skip)(
+  'gives an agent a screenshot of its own change',
+  async () => {
+    const { session, call, ask } = await agentInSession(SITE);
+    const service = (...args) => countersign.cli(['service', args[0], session.id, ...args.slice(1)]);
+    expect(await service('start', 'broken')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('no such script'),
+    });
+    const [, previewUrl] = /(http:..localhost:\d+)/.exec((await service('start', 'web')).stdout);
+    expect(await (await fetch(previewUrl)).text()).toContain('Shop');
+    expect((await service('logs', 'web')).stdout).toBe('listening\n');
+
+    session.write('index.html', '<body style="background: rgb(0, 0, 255)">');
+    const { questionId, result } = await ask('screenshot', { service: 'web' });
+    // A person is asked only on a machine with no sandbox.
+    if (questionId) await answer(questionId);
+    expect(await result()).toMatchObject({ status: 'SUCCEEDED' });
+    const { tree, screenshots } = await session.get('tree screenshots { id tree }');
+    expect(screenshots).toMatchObject([{ tree }]);
+    expect(firstPixel(await call('view_screenshot', { screenshotId: screenshots[0].id }))).toEqual([
+      0, 0, 255,
+    ]);
+    const route = `/sessions/${session.id}/screenshots/${screenshots[0].id}`;
+    expect((await fetch(new URL(route, countersign.url))).status).toBe(401);
+
+    const [{ port }] = (await session.get('services { port }')).services;
+    await session.call('finalizeSession', 'FinalizeSessionInput', { status: 'CANCELLED' });
+    await eventually(() =>
+      fetch(`http://127.0.0.1:${port}`).then(
+        () => false,
+        () => true,
+      ),
+    );
+  },
+  120_000,
+);
 
 it('reports an action that the server did not finish, and does not repeat it', async () => {
   const { ask } = await agentInSession();

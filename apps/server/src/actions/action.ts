@@ -21,7 +21,8 @@ export interface Action {
   name: string;
   description: string;
   parameters: readonly ActionParameter[];
-  approval: 'always' | 'never';
+  /** `without-sandbox` is for one that runs the session's code in the sandbox, and so needs a person only when there is none. */
+  approval: 'always' | 'never' | 'without-sandbox';
   timeoutMs?: number;
   expiresMs?: number;
   /** It may be requested in a session that has ended. */

@@ -16,6 +16,7 @@ import { Database } from '../platform/database/database';
 import { insertRecord } from '../platform/database/record.entity';
 import { Redaction } from '../platform/redaction';
 import { ProjectsService } from '../projects/projects.service';
+import { SandboxService } from '../sandbox/sandbox.service';
 import type { SessionEntity } from '../sessions/session.entity';
 import { requireOpen, SessionsService } from '../sessions/sessions.service';
 import type { Action, ActionSubject, Order } from './action';
@@ -44,6 +45,7 @@ export class ActionsService {
     private readonly projects: ProjectsService,
     private readonly sessions: SessionsService,
     private readonly checkpoints: CheckpointsService,
+    private readonly sandbox: SandboxService,
     private readonly permissions: PermissionsService,
     private readonly registry: ActionRegistry,
     private readonly records: ActionRecords,
@@ -96,7 +98,8 @@ export class ActionsService {
     const subject = { tool: `action_${action.name}`, paths: [], command: order.command };
     const { effect, reason } = await this.permissions.restrictionOn(projectId, subject);
     if (effect === 'deny') throw new CountersignError('FORBIDDEN', `${reason} Go on without ${action.name}.`);
-    const needed = effect === 'ask' || action.approval === 'always';
+    const uncontained = action.approval === 'without-sandbox' && !(await this.sandbox.contains());
+    const needed = effect === 'ask' || action.approval === 'always' || uncontained;
     // A mask in the question could hide anything.
     if (needed && Object.values(order.values).some((value) => this.redaction.text(value) !== value)) {
       throw new CountersignError(
@@ -149,6 +152,8 @@ async function detailsOf(
   const lifetime = formatDuration(action.expiresMs ?? DEFAULT_ACTION_LIMITS.expiresMs);
   return [
     command === null ? action.description : `It runs outside the sandbox, with all your rights:\n${command}`,
+    action.approval === 'without-sandbox' &&
+      'It runs the session’s code, with all your rights if there is no sandbox.',
     describeArguments(values),
     await action.explain?.(subject),
     `Allowing covers one use, on tree ${subject.session.tree.slice(0, 8)}, within ${lifetime} of the request.`,

@@ -4,11 +4,12 @@ import { ProjectsModule } from '../projects/projects.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { SessionDiffResolver, DiffResolver } from './diffs.resolver';
 import { DiffsService } from './diffs.service';
+import { ImageController } from './image.controller';
 import { PatchController } from './patch.controller';
 
 @Module({
   imports: [CheckpointsModule, ProjectsModule, SessionsModule],
-  controllers: [PatchController],
+  controllers: [ImageController, PatchController],
   providers: [SessionDiffResolver, DiffResolver, DiffsService],
   exports: [DiffsService],
 })

@@ -84,6 +84,11 @@ export class DiffsService {
     };
   }
 
+  async bytes(sessionId: string, tree: string, path: string): Promise<Buffer | null> {
+    const store = await this.storeOf(await this.sessions.get(sessionId));
+    return (await store.readFile(tree, path))?.content ?? null;
+  }
+
   /** A checkpoint's work on another base. Conflicts keep their markers, so a diff from it shows their resolution. */
   private async onBase(
     store: Store,

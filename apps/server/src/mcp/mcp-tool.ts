@@ -17,6 +17,11 @@ export interface SessionCall extends McpCall {
   session: SessionEntity;
 }
 
+/** A result that is sent as a picture, where any other is sent as JSON. */
+export class PngResult {
+  constructor(readonly png: Buffer) {}
+}
+
 interface Definition<Shape extends z.ZodRawShape, Call> {
   name: string;
   description: string;

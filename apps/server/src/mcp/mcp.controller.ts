@@ -7,6 +7,7 @@ import { ForAgents } from '../platform/auth/for-agents';
 import { PublicErrors } from '../platform/http/public-error';
 import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
+import { PngResult } from './mcp-tool';
 import { inputSchemaOf, McpTools } from './mcp-tools';
 
 const INSTRUCTIONS =
@@ -56,7 +57,10 @@ export class McpController {
 
   private async resultOf(call: Promise<object>, signal: AbortSignal): Promise<CallToolResult> {
     try {
-      return { content: [{ type: 'text', text: JSON.stringify(this.redaction.json(await call)) }] };
+      const result = await call;
+      if (result instanceof PngResult)
+        return { content: [{ type: 'image', mimeType: 'image/png', data: result.png.toString('base64') }] };
+      return { content: [{ type: 'text', text: JSON.stringify(this.redaction.json(result)) }] };
     } catch (error) {
       signal.throwIfAborted();
       const { code, message } = this.errors.from(error);

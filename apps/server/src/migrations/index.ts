@@ -14,6 +14,7 @@ import { Notifications1798198000000 } from './1798198000000-notifications';
 import { TestReports1798197400000 } from './1798197400000-test-reports';
 import { Maintenance1798198500000 } from './1798198500000-maintenance';
 import { Actions1798198659000 } from './1798198659000-actions';
+import { Screenshots1798199246000 } from './1798199246000-screenshots';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -33,4 +34,5 @@ export const MIGRATIONS: Migration[] = [
   TestReports1798197400000,
   Maintenance1798198500000,
   Actions1798198659000,
+  Screenshots1798199246000,
 ];

@@ -4,3 +4,4 @@ export { runCommand, succeeded } from './run-command';
 export type { CommandOptions, CommandResult, RunControls } from './run-command';
 export { spawnSupervised } from './spawn-supervised';
 export type { ProcessExit, SpawnOptions, SupervisedProcess } from './spawn-supervised';
+export { takeScreenshot } from './take-screenshot';

@@ -36,7 +36,9 @@ export class TokenHolder {
     return this.connected(async (client) => {
       const { isError, content } = await client.callTool({ name, arguments: input });
       if (isError) throw new Error(content[0].text);
-      return JSON.parse(content[0].text);
+      return content[0].type === 'image'
+        ? Buffer.from(content[0].data, 'base64')
+        : JSON.parse(content[0].text);
     });
   }
 

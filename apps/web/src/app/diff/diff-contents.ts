@@ -27,7 +27,13 @@ export interface FileContent {
   text: string | null;
 }
 
+export interface ImageSide {
+  label: 'Before' | 'After';
+  url: string;
+}
+
 const FILES_PER_REQUEST = 40;
+const IMAGE = /\.(?:png|jpe?g|gif|webp|avif|bmp|ico)$/i;
 
 /** Fetches what the list of files leaves out. Create it in an injection context. */
 export class DiffContents {
@@ -45,6 +51,19 @@ export class DiffContents {
     if (!hunks) throw new ApiError('STALE', 'The diff changed while this file was loading. Try again.');
     this.cache.set(blobPair, hunks);
     return hunks;
+  }
+
+  /** The sides on which the file is an image. */
+  images({ path, oldPath, status }: FileView): ImageSide[] {
+    const { sessionId, fromTree, toTree } = this.comparison();
+    const side = (label: ImageSide['label'], tree: string, at: string): ImageSide[] =>
+      IMAGE.test(at)
+        ? [{ label, url: `/sessions/${sessionId}/image?tree=${tree}&path=${encodeURIComponent(at)}` }]
+        : [];
+    return [
+      ...(status === 'ADDED' ? [] : side('Before', fromTree, oldPath ?? path)),
+      ...(status === 'DELETED' ? [] : side('After', toTree, path)),
+    ];
   }
 
   /** Null when the file did not exist at that checkpoint. */

@@ -1,5 +1,14 @@
 import type { Route } from '@angular/router';
-import { Bot, Brain, FileDiff, History, type IconNode, ListChecks, TextAlignStart } from 'lucide';
+import {
+  Bot,
+  Brain,
+  FileDiff,
+  History,
+  type IconNode,
+  ListChecks,
+  MonitorPlay,
+  TextAlignStart,
+} from 'lucide';
 
 interface SessionTab {
   path: string;
@@ -27,6 +36,12 @@ export const SESSION_TABS: readonly SessionTab[] = [
     label: 'Validations',
     icon: ListChecks,
     loadComponent: async () => (await import('../validations/session-validations')).SessionValidations,
+  },
+  {
+    path: 'preview',
+    label: 'Preview',
+    icon: MonitorPlay,
+    loadComponent: async () => (await import('../preview/session-preview')).SessionPreview,
   },
   {
     path: 'agent',

@@ -38,6 +38,7 @@ describe('countersign.yml', () => {
   });
 
   it.each([
+    ['services:\n  web: { run: a, ready: "http://127.0.0.1:3000/" }', 'must begin with'],
     ['copy: [/etc/hosts]', 'must be relative'],
     ['copy: [a/../../b]', 'must stay inside'],
     ['copy: [.git/config]', 'must not be in .git'],

@@ -38,7 +38,11 @@ export function renderProjectConfig(config: ProjectConfig): string {
     section(
       'Long-running commands.',
       'services',
-      byName(config.services, ({ command, ready }) => ({ run: command, ready: ready ?? undefined })),
+      byName(config.services, ({ command, ready, readyWithinMs }) => ({
+        run: command,
+        ready: ready ?? undefined,
+        timeout: formatDuration(readyWithinMs, Infinity),
+      })),
     ),
   ]
     .filter((part) => part !== '')

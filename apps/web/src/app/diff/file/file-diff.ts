@@ -16,12 +16,13 @@ import { DiffTable } from './diff-table';
 import { FileDiffFacade } from './file-diff.facade';
 import { FILE_STATUS } from './file-status';
 import { estimateBodyHeight, ROW_HEIGHT } from './heights';
+import { ImagePair } from './image-pair';
 
 const ROWS_PER_BLOCK = 80;
 
 @Component({
   selector: 'cs-file-diff',
-  imports: [DiffStat, DiffTable, ErrorMessage, Icon, LazyBlock, LineComment, Notice, StatusIcon],
+  imports: [DiffStat, DiffTable, ErrorMessage, Icon, ImagePair, LazyBlock, LineComment, Notice, StatusIcon],
   templateUrl: './file-diff.html',
   styleUrl: './file-diff.css',
   host: {
@@ -79,6 +80,7 @@ export class FileDiff {
       (comment) => !items.some((item) => item.kind !== 'gap' && belongsOn(comment, item)),
     );
   });
+  protected readonly images = computed(() => this.contents().images(this.file()));
   protected readonly pathParts = computed(() => this.file().path.split(/(?<=\/)/));
   protected readonly status = computed(() => FILE_STATUS[this.file().status]);
   protected readonly size = computed(() =>

@@ -1,0 +1,69 @@
+import { Component, computed, input } from '@angular/core';
+import { ErrorMessage } from '../ui/error-message';
+import { Notice } from '../ui/notice';
+import { StatusBadge } from '../ui/status-badge';
+import { TerminalOutput } from '../validations/terminal/terminal-output';
+import type { ServiceView } from './preview-view';
+import { ServiceFacade } from './service.facade';
+
+@Component({
+  selector: 'cs-service-card',
+  imports: [ErrorMessage, Notice, StatusBadge, TerminalOutput],
+  template: `
+    @let view = service();
+    <div class="cluster">
+      <h3>{{ view.name }}</h3>
+      <cs-status-badge [status]="view.status" />
+      <span class="grow mono muted small user-text">{{ view.command }}</span>
+      @if (open()) {
+        <button
+          type="button"
+          class="button small"
+          [disabled]="facade.restart.pending()"
+          (click)="facade.restart.run()"
+        >
+          {{ view.alive ? 'Restart' : 'Start' }}
+        </button>
+      }
+      @if (view.alive) {
+        <button
+          type="button"
+          class="button small"
+          [disabled]="facade.stop.pending()"
+          (click)="facade.stop.run()"
+        >
+          Stop
+        </button>
+      }
+      @if (view.previewUrl; as url) {
+        <button
+          type="button"
+          class="button small"
+          [disabled]="facade.screenshot.pending()"
+          (click)="facade.screenshot.run()"
+        >
+          Take a screenshot
+        </button>
+        <a class="button small" [href]="url" target="_blank" rel="noopener noreferrer">Open preview</a>
+      }
+    </div>
+    @if (view.error) {
+      <cs-notice tone="danger">{{ view.error }}</cs-notice>
+    } @else {
+      <cs-error-message [error]="facade.error()" />
+    }
+    @if (facade.log(); as log) {
+      <cs-terminal-output [text]="log" [label]="'Console of ' + view.name" />
+    }
+  `,
+  host: { class: 'card card-body stack', role: 'group', '[attr.aria-label]': 'service().name' },
+})
+export class ServiceCard {
+  readonly sessionId = input.required<string>();
+  readonly service = input.required<ServiceView>();
+  readonly open = input.required<boolean>();
+
+  protected readonly facade = new ServiceFacade(
+    computed(() => ({ sessionId: this.sessionId(), name: this.service().name })),
+  );
+}
