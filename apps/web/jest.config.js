@@ -1,1 +1,1 @@
-module.exports = { ...require('../../jest.preset'), displayName: 'web' };
+module.exports = { displayName: 'web', preset: '../../jest.preset.js' };

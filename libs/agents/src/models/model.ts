@@ -91,7 +91,7 @@ export class Model {
       },
       abortSignal: signal,
       maxRetries: 0,
-      includeRawChunks: true,
+      include: { rawChunks: true },
       // Errors arrive in the stream. Without these, the SDK would print to the server's terminal.
       onError: () => undefined,
       onWarning: () => undefined,
@@ -115,7 +115,7 @@ export class Model {
       toolCalls: step.toolCalls.map((call) => ({
         providerId: call.toolCallId,
         name: call.toolName,
-        input: call.input,
+        input: call.input as unknown,
         problem: call.invalid ? messageOf(call.error) : null,
       })),
       messages: received,

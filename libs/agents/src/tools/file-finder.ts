@@ -54,7 +54,7 @@ export class FileFinder {
     const isSelected = this.selects(query);
     const redactedFiles = new Map<string, string>();
     const lines: string[] = [];
-    for (const [, file = '', number, line = ''] of output.matchAll(/([^\0]+)\0(\d+)\0([^\n]*)\n/gy)) {
+    for (const [, file = '', number = '', line = ''] of output.matchAll(/([^\0]+)\0(\d+)\0([^\n]*)\n/gy)) {
       if (!isSelected(file)) continue;
       if (lines.length === MOST_MATCHES) {
         lines.push('[There are more. Narrow it down with "pattern", "path" or "glob".]');
