@@ -4,7 +4,7 @@ import { type Countersign, startCountersign } from '../harness';
 import { type MockModel, startMockModel, toolCall } from '../harness/mock-model';
 import { CHECKED, Project, shell, statuses, step, write } from './testing/runs';
 
-const PLANNERS = ['loop', 'feedback', 'faulty', 'hopeless', 'dry', 'debug', 'subscription'];
+const PLANNERS = ['loop', 'feedback', 'faulty', 'hopeless', 'dry', 'debug', 'subscription', 'deep'];
 const SKILL =
   '---\nname: answer\ndescription: Writes the answer.\nchecks: [answer]\n---\nWrite it in answer.txt.\n';
 
@@ -163,6 +163,21 @@ describe('with an agent', () => {
     expect(statuses(run)).toEqual({ skill: 'FAILED', slow: 'FAILED', plain: 'SUCCEEDED' });
     expect(step(run, 'skill').error).toBe('The check answer did not pass.');
     expect(step(run, 'slow').error).toContain('timed out');
+  });
+
+  it('asks once about delegating when told always, and stops two deep', async () => {
+    model.always('deep', ({ messages }) => {
+      const last = messages.at(-1);
+      const goal = `Part ${model.requests('deep').length}`;
+      return last?.role === 'tool'
+        ? JSON.stringify(last.content)
+        : toolCall('delegate', { goal, agent: 'deep' });
+    });
+    const driver = await project.start({ mode: 'AGENT', agent: 'deep', maxIterations: 1 });
+    await driver.answer('always');
+    const run = await driver.ended();
+    expect([run.questions.length, run.conversations.length]).toEqual([1, 3]);
+    expect(sentTo('deep').at(-1)).toContain('only 2 deep');
   });
 });
 
