@@ -28,13 +28,11 @@ export class NotificationsService {
       this.config.limits,
       ({ position }: NotificationEntity) => position,
       (take, after) =>
-        this.database
-          .repository(NotificationEntity)
-          .find({
-            where: after === null ? {} : { position: LessThan(after) },
-            order: { position: 'DESC' },
-            take,
-          }),
+        this.database.repository(NotificationEntity).find({
+          where: after === null ? {} : { position: LessThan(after) },
+          order: { position: 'DESC' },
+          take,
+        }),
     );
   }
 

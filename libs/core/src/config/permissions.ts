@@ -30,17 +30,15 @@ export interface PermissionPattern {
 
 const patternsSchema = z
   .array(
-    z
-      .union([toolField, fieldsSchema])
-      .transform((rule): PermissionPattern =>
-        typeof rule === 'string'
-          ? { tool: rule }
-          : {
-              tool: rule.tool ?? undefined,
-              path: rule.path ?? undefined,
-              command: rule.command ?? undefined,
-            },
-      ),
+    z.union([toolField, fieldsSchema]).transform((rule): PermissionPattern =>
+      typeof rule === 'string'
+        ? { tool: rule }
+        : {
+            tool: rule.tool ?? undefined,
+            path: rule.path ?? undefined,
+            command: rule.command ?? undefined,
+          },
+    ),
   )
   .default([]);
 

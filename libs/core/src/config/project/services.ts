@@ -17,13 +17,11 @@ const serviceSchema = z.object({
   timeout: durationField.optional().describe('How long it may take to be ready. Default: 2m.'),
 });
 
-export const servicesSchema = z
-  .record(z.string(), serviceSchema)
-  .transform((services) =>
-    Object.entries(services).map(([name, { run, ready, timeout }]) => ({
-      name,
-      command: run,
-      ready,
-      readyWithinMs: timeout ?? DEFAULT_READY_MS,
-    })),
-  );
+export const servicesSchema = z.record(z.string(), serviceSchema).transform((services) =>
+  Object.entries(services).map(([name, { run, ready, timeout }]) => ({
+    name,
+    command: run,
+    ready,
+    readyWithinMs: timeout ?? DEFAULT_READY_MS,
+  })),
+);

@@ -13,8 +13,7 @@ import type { Gauge } from './usage-view';
         <li>
           <p class="muted small">{{ gauge.name }}</p>
           <p>
-            <strong>{{ gauge.used }}</strong
-            >&ngsp;<span class="muted small">{{ gauge.remark }}</span>
+            <strong>{{ gauge.used }}</strong>&ngsp;<span class="muted small">{{ gauge.remark }}</span>
           </p>
           @if (gauge.share !== undefined) {
             <div class="meter" [attr.data-tone]="gauge.share < 0.9 ? 'accent' : 'warning'">

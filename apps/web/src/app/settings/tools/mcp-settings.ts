@@ -39,8 +39,9 @@ import { McpFacade } from './mcp.facade';
               <li class="stack">
                 <div class="cluster">
                   <p class="grow">
-                    <strong>{{ server.name }}</strong
-                    >&ngsp;<span class="muted small">{{ server.transport }}</span>
+                    <strong>{{ server.name }}</strong>&ngsp;<span class="muted small">{{
+                      server.transport
+                    }}</span>
                   </p>
                   <cs-status-badge [status]="server.status" />
                 </div>
@@ -55,8 +56,7 @@ import { McpFacade } from './mcp.facade';
                     <summary class="muted">{{ server.toolCount }}</summary>
                     @for (tool of server.tools; track tool.name) {
                       <p class="tool">
-                        <code>{{ tool.name }}</code
-                        >&ngsp;<span class="muted">{{ tool.description }}</span>
+                        <code>{{ tool.name }}</code>&ngsp;<span class="muted">{{ tool.description }}</span>
                       </p>
                     }
                   </details>

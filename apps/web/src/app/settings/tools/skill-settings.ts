@@ -33,8 +33,9 @@ import { SkillsFacade } from './skills.facade';
           @for (skill of skills; track skill.name) {
             <li class="stack">
               <p>
-                <strong>{{ skill.name }}</strong
-                >&ngsp;<code class="muted user-text">{{ skill.location }}</code>
+                <strong>{{ skill.name }}</strong>&ngsp;<code class="muted user-text">{{
+                  skill.location
+                }}</code>
               </p>
               <p class="small user-text">{{ skill.description }}</p>
               <cs-sentence class="muted small" [text]="skill.judgedBy" />
