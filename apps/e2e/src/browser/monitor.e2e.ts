@@ -56,7 +56,6 @@ test('an operator watches work live, pauses it, reads its figures and cleans up'
   await expect(page.getByText('The journal is intact')).toBeVisible();
   await page.getByRole('button', { name: 'Preview clean-up' }).click();
   await expect(region('Disk use')).toContainText('Ignored files go with it: .env');
-  await page.screenshot({ path: '/tmp/operate_shot.png', fullPage: true });
   await expectAccessible(page);
   await page.getByRole('button', { name: /^Clean up/ }).click();
   await expect(region('Disk use')).toContainText('0 workspaces');

@@ -20,7 +20,6 @@ test('previews a service, and shows a changed image before and after', async ({ 
     timeout: 60_000,
   });
   await expectAccessible(page);
-  await page.screenshot({ path: '/tmp/actions-tab.png' });
 
   await page.goto(`/sessions/${session.id}/diff`);
   await expect(page.getByAltText('Before: logo.gif')).toHaveJSProperty('naturalWidth', 1);

@@ -6,6 +6,7 @@ import { COOKIE_LIFETIME_MS, type Authenticator } from '../auth/authenticator';
 import { PEOPLE_ONLY } from '../auth/for-agents';
 import { foreignRequest, SIGN_IN_NEEDED } from '../auth/request-origin';
 import type { ServerConfig } from '../server-config';
+import { SECURITY_HEADERS } from './security-headers';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -18,14 +19,6 @@ export const PUBLIC_ROUTE = { config: { isPublic: (): boolean => true } };
 
 /** Behind these, each call is checked. Any other route is closed to agents, also one that Nest does not serve. */
 const AGENT_ROUTES = ['/graphql', '/mcp'];
-
-const SECURITY_HEADERS = {
-  // Angular adds each component's styles as a style element.
-  'content-security-policy':
-    "default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; form-action 'self'; frame-ancestors 'none'",
-  'x-content-type-options': 'nosniff',
-  'referrer-policy': 'same-origin',
-};
 
 export function refuse(reply: FastifyReply, status: number, code: ErrorCode, message: string): FastifyReply {
   return reply.code(status).send({ errors: [{ message, extensions: { code } }] });
