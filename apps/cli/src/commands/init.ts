@@ -8,8 +8,10 @@ export const initCommand = defineCommand({
   examples: ['init', 'init --repo packages/api --force'],
   parameters: { repo: repoOption, force: flag('--force', 'replace an existing file') },
   async run({ repo, force }) {
-    const { writeDetectedRules } = await import('../projects/local-rules');
-    const { file, config } = await writeDetectedRules(await projectFolder(repo), force);
+    const { detectRules, writeRules } = await import('../projects/local-rules');
+    const folder = await projectFolder(repo);
+    const config = await detectRules(folder);
+    const file = await writeRules(folder, config, force);
     const checks = config.checks.map(({ name, command }) => ({ name, command }));
     return {
       value: { path: file, setup: config.setup, checks },

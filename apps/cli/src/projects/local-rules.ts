@@ -14,16 +14,18 @@ import { RULES_FILE } from './locate';
 
 /** The rules as the user's checkout has them. Only those on the target branch are in force. */
 export async function readLocalRules(folder: string): Promise<ProjectConfig> {
-  const names = await readdir(folder);
-  return names.includes(RULES_FILE) ? parseProjectConfig(await readText(folder, RULES_FILE)) : detect(folder);
+  return (await hasLocalRules(folder))
+    ? parseProjectConfig(await readText(folder, RULES_FILE))
+    : detectRules(folder);
 }
 
-export async function writeDetectedRules(
-  folder: string,
-  overwrite: boolean,
-): Promise<{ file: string; config: ProjectConfig }> {
+export async function hasLocalRules(folder: string): Promise<boolean> {
+  return (await readdir(folder)).includes(RULES_FILE);
+}
+
+/** Returns the file's path. */
+export async function writeRules(folder: string, config: ProjectConfig, overwrite: boolean): Promise<string> {
   const file = path.join(folder, RULES_FILE);
-  const config = await detect(folder);
   await writeFile(file, renderProjectConfig(config), { flag: overwrite ? 'w' : 'wx' }).catch(
     (error: unknown) => {
       throw hasCode(error, 'EEXIST')
@@ -31,10 +33,10 @@ export async function writeDetectedRules(
         : error;
     },
   );
-  return { file, config };
+  return file;
 }
 
-async function detect(folder: string): Promise<ProjectConfig> {
+export async function detectRules(folder: string): Promise<ProjectConfig> {
   const names = await readdir(folder);
   const present = DETECTION_FILES.filter((name) => names.includes(name));
   const contents = await Promise.all(

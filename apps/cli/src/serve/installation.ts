@@ -9,6 +9,7 @@ const DIST = path.resolve(import.meta.dirname, '..');
 
 export const CLI_BUNDLE = path.join(DIST, 'cli/main.mjs');
 export const WEB_ROOT = path.join(DIST, 'web');
+export const DEMO_FILES = path.join(DIST, '../apps/cli/demo');
 
 export function version(): string {
   const manifest = JSON.parse(readFileSync(path.join(DIST, '../package.json'), 'utf8')) as {

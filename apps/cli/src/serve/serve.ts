@@ -15,7 +15,10 @@ export interface ServeOptions {
   host?: string;
   /** Default: 4747, or the next free one. 0 is any free port. */
   port?: number;
-  onReady: (url: string, state: { alreadyRunning: boolean }) => void | Promise<void>;
+  /** Stop as soon as `onReady` is done, without waiting for a signal. */
+  temporary?: boolean;
+  /** The server stops only after it returns, so whatever waits in it must heed `stopping`. */
+  onReady: (url: string, state: { alreadyRunning: boolean; stopping: AbortSignal }) => void | Promise<void>;
 }
 
 /**
@@ -26,7 +29,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const folder = new DataFolder();
   const claim = await claimOrLocate(folder);
   if (typeof claim === 'string') {
-    await options.onReady(claim, { alreadyRunning: true });
+    await options.onReady(claim, { alreadyRunning: true, stopping: new AbortController().signal });
     return;
   }
   try {
@@ -74,8 +77,8 @@ async function serveClaimed(folder: DataFolder, claim: Claim, options: ServeOpti
     try {
       if (stop.aborted) return;
       await claim.announce(server.url);
-      await options.onReady(server.url, { alreadyRunning: false });
-      await stopped;
+      await options.onReady(server.url, { alreadyRunning: false, stopping: stop });
+      if (!options.temporary) await stopped;
     } finally {
       await claim.withdraw();
       await Promise.race([server.close(), sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);

@@ -68,11 +68,6 @@ export function gateSummary({ gate, proof, flags, blockers }: Session): Line[] {
     [STAGE_MARKS[state], ` ${words(name)}`],
     summary,
   ]);
-  const flagLines = flags.map(({ message, path, line }) => [
-    MARKS.notable,
-    ` ${oneLine(message)}`,
-    path ? paint('dim', ` (${oneLine(path)}${line === null ? '' : `:${line}`})`) : '',
-  ]);
   // The approval stage has said so already.
   const blockerLines = blockers
     .filter(({ code }) => code !== 'NOT_APPROVED')
@@ -83,9 +78,14 @@ export function gateSummary({ gate, proof, flags, blockers }: Session): Line[] {
   return [
     ...section('Red then green', proofLines(proof)),
     ...section('Gate', columns(stages)),
-    ...section('Flags', flagLines),
+    ...section('Flags', flags.map(flagLine)),
     ...section('Blockers', blockerLines),
   ];
+}
+
+export function flagLine({ message, path, line }: Session['flags'][number]): Line {
+  const place = path ? paint('dim', ` (${oneLine(path)}${line === null ? '' : `:${line}`})`) : '';
+  return [MARKS.notable, ` ${oneLine(message)}`, place];
 }
 
 export async function whatNext(client: Client, output: Output, session: Session): Promise<Line[]> {

@@ -6,6 +6,7 @@ import { stringify } from 'yaml';
 import { type CliOptions, type CliResult, RunningCommand } from './command';
 import { eventually } from './eventually';
 import { createFolder, type Environment, ROOT, runVariable, scrubbedEnvironment } from './scratch';
+import { Terminal } from './terminal';
 
 export interface CountersignOptions {
   /** config.yml, as text or as its value. */
@@ -84,6 +85,12 @@ export class Countersign {
       ...options,
       env: { ...this.env, ...options.env },
     });
+  }
+
+  /** Starts the command as a person would, on a terminal. */
+  terminal(args: string[], { cwd = this.userHome, env }: CliOptions = {}): Terminal {
+    const command = [process.execPath, path.join(ROOT, 'dist/cli/main.mjs'), ...args];
+    return new Terminal(command, { cwd, env: { ...this.env, ...env } });
   }
 
   /** A second start takes the same port, so that open pages and sockets can reconnect. */

@@ -3,3 +3,4 @@ export { Countersign, type CountersignOptions, createCountersign, startCountersi
 export { eventually } from './eventually';
 export { createRepository, Repository } from './repository';
 export { createFolder, ROOT, scrubbedEnvironment } from './scratch';
+export { KEYS, Terminal } from './terminal';

@@ -1,11 +1,11 @@
-import { defineCommand, flag, integerOption, repoOption, textOption } from '../../kit';
+import { defineCommand, flag, integerOption, openOption, repoOption, textOption } from '../../kit';
 
 export const serveCommand = defineCommand({
   name: 'serve',
   summary: 'Start everything and print a link that signs in (the default command)',
   details:
     'The repository becomes a project. When a server runs on this data folder already, it is ' +
-    'added there, and the link points to that server.',
+    'added there, and the link points to that server. The first start on a terminal offers a short set-up.',
   examples: ['serve', 'serve --repo ~/code/shop --port 8080 --no-open'],
   parameters: {
     repo: repoOption,
@@ -14,7 +14,8 @@ export const serveCommand = defineCommand({
       max: 65535,
     }),
     host: textOption('--host <host>', 'the address to listen on (default: 127.0.0.1)'),
-    open: flag('--no-open', 'do not open a browser'),
+    open: openOption,
+    setup: flag('--no-setup', 'do not offer the set-up of a first start'),
   },
   async run(input, output) {
     const { runServer } = await import('./lifecycle');

@@ -14,23 +14,30 @@ import { locateProjectIfAny } from '../../projects/locate';
 import { addProject, type Project, projectLine } from '../../projects/projects';
 import { serve, stopServer } from '../../serve';
 import { offerAgents } from '../agent/offer';
+import { offerSetup } from '../setup/offer';
 
 interface ServeInput {
   repo?: string;
   port?: number;
   host?: string;
   open: boolean;
+  setup: boolean;
 }
 
-export async function runServer({ repo, port, host, open }: ServeInput, output: Output): Promise<Outcome> {
+export async function runServer(
+  { repo, port, host, open, setup }: ServeInput,
+  output: Output,
+): Promise<Outcome> {
   const folder = await locateProjectIfAny(repo);
   output.progress('Starting the server');
   await serve({
     host,
     port,
-    async onReady(url, { alreadyRunning }) {
+    async onReady(url, { alreadyRunning, stopping }) {
       const client = new Client(url, await new DataFolder().operatorToken());
       const project = folder === null ? null : await addProjectOrWarn(client, output, folder);
+      if (setup && project) await offerSetup({ client, output, project, signal: stopping });
+      if (stopping.aborted) return;
       const link = await signInLink(client, '/');
       // A server that was running already goes on under a config.yml that is not valid.
       const offer = await new DataFolder().readSettings().then(offerAgents, () => null);

@@ -1,0 +1,2 @@
+checks:
+  test: node --test --test-reporter=tap
