@@ -1,2 +1,2 @@
-export { findPostgres } from './postgres.js';
+export { findPostgres, installedPostgres, OLDEST_POSTGRES } from './postgres.js';
 export { findOnPath, SetupError } from './system.js';

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { download } from './download.js';
+import { download, downloaded } from './download.js';
 import { capture, isExecutable, pathFolders } from './system.js';
 
-const OLDEST_MAJOR = 15;
+export const OLDEST_POSTGRES = 15;
 const DOWNLOADED_MAJOR = 18;
 
 /** Where Debian, Red Hat and Homebrew keep one folder for each version. */
@@ -20,16 +20,29 @@ const VERSION_PARENTS = [
  * @returns {Promise<string>}
  */
 export async function findPostgres(major) {
+  return (await installedPostgres(major))?.folder ?? download(wanted(major));
+}
+
+/**
+ * The same, but it fetches nothing.
+ * @param {number} [major]
+ * @returns {Promise<{ folder: string, major: number } | null>}
+ */
+export async function installedPostgres(major) {
   for await (const folder of candidates()) {
     const found = await majorIn(folder);
-    if (major === undefined ? found >= OLDEST_MAJOR : found === major) return folder;
+    if (major === undefined ? found >= OLDEST_POSTGRES : found === major) return { folder, major: found };
   }
-  return download({
-    program: 'postgres',
-    title: 'PostgreSQL',
-    condaPackage: 'postgresql',
-    major: major ?? DOWNLOADED_MAJOR,
-  });
+  const folder = downloaded(wanted(major));
+  return folder === null ? null : { folder, major: wanted(major).major };
+}
+
+/**
+ * @param {number} [major]
+ * @returns {import('./download.js').Wanted}
+ */
+function wanted(major = DOWNLOADED_MAJOR) {
+  return { program: 'postgres', title: 'PostgreSQL', condaPackage: 'postgresql', major };
 }
 
 /** @returns {AsyncGenerator<string>} */

@@ -1,7 +1,8 @@
 export { type Claim, DataFolder, type RunningServer } from './data-folder';
 export { endOfLog, hasCode } from './files';
 export { probePort } from './ports';
-export { PrivateCluster } from './private-cluster';
+export { OLDEST_POSTGRES } from '@countersign/bootstrap';
+export { postgresPrograms, PrivateCluster } from './private-cluster';
 export type {
   RestoreDatabase,
   ServerBundle,

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { findPostgres } from '@countersign/bootstrap';
+import { findPostgres, installedPostgres } from '@countersign/bootstrap';
 import { CountersignError, messageOf } from '@countersign/core';
 import { ClusterAccount } from './cluster-account';
 import { endOfLog, hasCode, keptSecret, readIfPresent } from './files';
@@ -18,6 +18,14 @@ const STOP_TIMEOUT_MS = 30_000;
 const START_ATTEMPTS = 3;
 
 type ServerSettings = Record<string, string>;
+
+export interface ClusterStatus {
+  /** The version that made the cluster. Undefined before its first start. */
+  madeBy: number | undefined;
+  /** Null when a start would have to fetch them. */
+  programs: { folder: string; major: number } | null;
+  running: boolean;
+}
 
 /**
  * A PostgreSQL of our own, on a free loopback port with a random password. It uses no Unix socket,
@@ -46,6 +54,13 @@ export class PrivateCluster {
     return postmaster !== null;
   }
 
+  /** Starts and fetches nothing. */
+  static async inspect(folder: string): Promise<ClusterStatus> {
+    const madeBy = await majorOf(folder);
+    const running = (await runningPostmaster(dataOf(folder))) !== null;
+    return { madeBy, programs: await installedPostgres(madeBy), running };
+  }
+
   stop(): Promise<void> {
     return shutDown(this.pid, this.mark);
   }
@@ -59,6 +74,11 @@ function logOf(folder: string): string {
   return path.join(folder, 'postgres.log');
 }
 
+async function majorOf(folder: string): Promise<number | undefined> {
+  const recorded = await readIfPresent(path.join(dataOf(folder), 'PG_VERSION'));
+  return recorded ? Number(recorded.toString()) : undefined;
+}
+
 /** One that is still starting or stopping is waited for. */
 async function adopt(folder: string): Promise<Postmaster | null> {
   const settled = async (): Promise<boolean> => (await runningPostmaster(dataOf(folder)))?.ready !== false;
@@ -68,10 +88,10 @@ async function adopt(folder: string): Promise<Postmaster | null> {
 
 async function launch(folder: string, settings: ServerSettings): Promise<Postmaster> {
   const data = dataOf(folder);
-  const recorded = await readIfPresent(path.join(data, 'PG_VERSION'));
-  const programs = await programsFor(recorded ? Number(recorded.toString()) : undefined);
+  const madeBy = await majorOf(folder);
+  const programs = await postgresPrograms(madeBy);
   const account = await ClusterAccount.for(folder);
-  if (!recorded) await initialise(folder, programs, account);
+  if (madeBy === undefined) await initialise(folder, programs, account);
 
   // Another process can take the free port first, and a killed postmaster's children need a moment to end.
   for (let attempt = 0; attempt < START_ATTEMPTS; attempt++) {
@@ -103,7 +123,8 @@ async function launch(folder: string, settings: ServerSettings): Promise<Postmas
   throw await failure(folder, 'did not start');
 }
 
-async function programsFor(major: number | undefined): Promise<string> {
+/** The folder of PostgreSQL's programs, which are fetched when the machine has none. */
+export async function postgresPrograms(major?: number): Promise<string> {
   try {
     return await findPostgres(major);
   } catch (cause) {

@@ -9,6 +9,7 @@ import { version } from '../../serve';
 import { offerAgents } from '../agent/offer';
 import { ServerHealthDocument } from './doctor.generated';
 import { mcpProbe } from './mcp-probe';
+import { postgresProbe } from './postgres-probe';
 import { failed, type Finding, ok, type Probe, warning } from './probe';
 import { rolesProbe } from './roles-probe';
 
@@ -30,6 +31,8 @@ export const PROBES: Record<string, Probe> = {
     const message = `${root}, ${free.toFixed(1)} GB free.`;
     return free < 1 ? warning(`${message} Make room, or set COUNTERSIGN_HOME to another disk.`) : ok(message);
   },
+
+  PostgreSQL: postgresProbe,
 
   async settings() {
     await new DataFolder().readSettings();
