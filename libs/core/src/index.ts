@@ -3,6 +3,7 @@ export * from './autopilot';
 export * from './config';
 export * from './edits';
 export * from './feedback';
+export * from './file-schemas';
 export * from './integrity';
 export * from './memory';
 export * from './permissions';

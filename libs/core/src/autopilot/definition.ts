@@ -16,46 +16,66 @@ function listField(item: z.ZodType<string>): z.ZodType<string[]> {
   return z.union([z.array(item), item]).transform((value) => [...new Set([value].flat())]);
 }
 
-const chunkSchema = z.object({
-  key: textField.refine(
-    (key) => /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,59}$/u.test(key),
-    'must be one short word of letters, digits, dots, dashes or underscores, such as "api".',
-  ),
-  milestone: textField.nullable().default(null),
-  goal: prose,
-  outOfScope: listField(prose),
-  acceptance: listField(prose).refine(
-    (criteria) => criteria.length > 0,
-    'is empty. Give at least one criterion that QA can verify.',
-  ),
-  testImpact: prose,
-  checks: listField(textField),
-  likelyFiles: listField(textField).default([]),
-  generatedFiles: listField(textField).default([]),
-  dependsOn: listField(textField).default([]),
+export const chunkSchema = z.object({
+  key: textField
+    .refine(
+      (key) => /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,59}$/u.test(key),
+      'must be one short word of letters, digits, dots, dashes or underscores, such as "api".',
+    )
+    .describe('One short word that names it.'),
+  milestone: textField.nullable().default(null).describe('A name for a group of chunks, to stop after.'),
+  goal: prose.describe('What the Developer is to do.'),
+  outOfScope: listField(prose).describe('What it must leave alone. May be empty.'),
+  acceptance: listField(prose)
+    .refine((criteria) => criteria.length > 0, 'is empty. Give at least one criterion that QA can verify.')
+    .describe('Criteria that QA must find met.'),
+  testImpact: prose.describe('Which tests it adds or changes.'),
+  checks: listField(textField).describe("Checks that it needs beyond those of the project's rules."),
+  likelyFiles: listField(textField).default([]).describe('Globs of the files that it is likely to change.'),
+  generatedFiles: listField(textField).default([]).describe('Globs of the files that tools write for it.'),
+  dependsOn: listField(textField).default([]).describe('Keys of the chunks that must be done first.'),
 });
 
-const packageSchema = z.object({
-  title: prose,
-  description: z.string().trim().nullable().default(null),
-  openQuestions: listField(prose).default([]),
-  stopAfter: listField(textField).default([]),
-  maxAttempts: countField.max(100).default(3),
-  maxParallel: countField.max(32).default(3),
+export const chunksSchema = z.array(chunkSchema).min(2, 'Give at least two parts.');
+
+export const packageSchema = z.object({
+  title: prose.describe('What the package delivers, in a line.'),
+  description: z.string().trim().nullable().default(null).describe('Background that every role is given.'),
+  openQuestions: listField(prose)
+    .default([])
+    .describe('Undecided points. It cannot start while there is one.'),
+  stopAfter: listField(textField).default([]).describe('Chunk keys or milestones after which you are asked.'),
+  maxAttempts: countField
+    .max(100)
+    .default(3)
+    .describe("The Developer's attempts at a chunk before you are asked."),
+  maxParallel: countField.max(32).default(3).describe('Chunks at work at once.'),
   policies: z
-    .object({ assertiveSolving: z.boolean().default(false), researchGating: z.boolean().default(false) })
-    .prefault({}),
+    .object({
+      assertiveSolving: z
+        .boolean()
+        .default(false)
+        .describe('The Developer may fix small, local prerequisites.'),
+      researchGating: z
+        .boolean()
+        .default(false)
+        .describe('It gets one attempt to find a path when a mechanism is missing.'),
+    })
+    .prefault({})
+    .describe('What the Developer may do without asking.'),
   budget: z
     .object({
-      tokens: countField.nullable().default(null),
-      costUsd: z.number().positive().nullable().default(null),
-      time: durationField.nullable().default(null),
+      tokens: countField.nullable().default(null).describe('Tokens, of all roles together.'),
+      costUsd: z.number().positive().nullable().default(null).describe('US dollars.'),
+      time: durationField.nullable().default(null).describe('Time at work, such as 2h.'),
     })
-    .prefault({}),
+    .prefault({})
+    .describe('What it may spend before you are asked.'),
   chunks: z
     .array(chunkSchema)
     .max(MOST_CHUNKS)
-    .refine((chunks) => chunks.length > 0, 'is empty. Give at least one chunk.'),
+    .refine((chunks) => chunks.length > 0, 'is empty. Give at least one chunk.')
+    .describe('The queue of work.'),
 });
 
 export type ChunkDefinition = z.output<typeof chunkSchema>;
@@ -79,7 +99,7 @@ export function parseChunk(text: string): ChunkDefinition {
 }
 
 export function parseChunks(text: string): ChunkDefinition[] {
-  return parseUserFile('The chunks', text, z.array(chunkSchema).min(2, 'Give at least two parts.'));
+  return parseUserFile('The chunks', text, chunksSchema);
 }
 
 /** The value that `parsePackageValue` reads back as the same definition. */

@@ -15,5 +15,6 @@ export * from './settings/role-candidates';
 export { type Role, type RoleChoice, ROLE_PURPOSES, ROLES } from './settings/roles';
 export type { McpServerSettings } from './settings/mcp-servers';
 export { parseSettings, type Settings, settingsSchema } from './settings/settings';
+export { skillFrontmatterSchema } from './skill-frontmatter';
 export { decodeUserFile } from './user-file/decode-user-file';
 export { parseUserFile, parseUserValue } from './user-file/parse-user-file';

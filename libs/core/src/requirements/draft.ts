@@ -11,15 +11,15 @@ const prose = z.string().trim().min(1, 'Fill it in.');
 const list = z.union([z.array(prose), prose]).transform((value) => [...new Set([value].flat())]);
 const filledList = list.refine((items) => items.length > 0, 'is empty. Give at least one item.');
 
-const draftSchema = z.object({
-  title: prose.max(200),
-  goal: prose,
-  users: filledList,
-  scope: filledList,
-  outOfScope: list.default([]),
-  acceptance: filledList,
-  validation: filledList,
-  openQuestions: list.default([]),
+export const draftSchema = z.object({
+  title: prose.max(200).describe('What is wanted, in a line.'),
+  goal: prose.describe('What it is for.'),
+  users: filledList.describe('Who it is for.'),
+  scope: filledList.describe('What is part of it.'),
+  outOfScope: list.default([]).describe('What is not.'),
+  acceptance: filledList.describe('Criteria by which it is done.'),
+  validation: filledList.describe('How those are verified.'),
+  openQuestions: list.default([]).describe('Undecided points.'),
 });
 
 export type RequirementDraft = z.output<typeof draftSchema>;

@@ -56,6 +56,6 @@ function nextCommand({ status, versions }: RequirementState, ids: StandingIds): 
   if (status === 'APPROVED') return `requirement plan ${id}`;
   if (status === 'PLANNED')
     return ids.workPackageId ? `package show ${shortId(ids.workPackageId)}` : `requirement plan ${id}`;
-  if (ids.questionId === null) return `requirement show ${id} --wait`;
+  if (ids.questionId === null) return `requirement show ${id} --follow`;
   return `question answer ${shortId(ids.questionId)} ${status === 'BLOCKED' ? 'retry' : '"YOUR ANSWER"'}`;
 }

@@ -25,23 +25,23 @@ const timeoutField = z
 
 const stepSchema = z
   .object({
-    id: idField,
+    id: idField.describe('Names the step within the plan.'),
     description: z.string().trim().optional().describe('What the step does, in a line.'),
-    tool: textField.optional(),
-    skill: textField.optional(),
-    input: z.record(z.string(), z.unknown()).default({}),
+    tool: textField.optional().describe('The tool that it calls.'),
+    skill: textField.optional().describe('The skill that it follows, in place of a tool.'),
+    input: z.record(z.string(), z.unknown()).default({}).describe('What the tool or skill is given.'),
     dependsOn: z.array(idField).default([]).describe('Ids of the steps that must succeed first.'),
     writes: z.array(writeField).optional().describe('Globs of the files that it changes.'),
-    timeout: timeoutField.optional(),
+    timeout: timeoutField.optional().describe('How long it may run, such as 10m.'),
   })
   .refine(
     ({ tool, skill }) => (tool === undefined) !== (skill === undefined),
     'must name either a "tool" or a "skill".',
   );
 
-const planSchema = z.object({
+export const planSchema = z.object({
   summary: z.string().optional().describe('The approach, in a sentence or two.'),
-  steps: z.array(stepSchema),
+  steps: z.array(stepSchema).describe('The steps. Those that do not depend on each other may run together.'),
   reproduction: textField.optional().describe('Only when asked for: a command that shows the failure.'),
 });
 

@@ -40,7 +40,7 @@ const fieldsSchema = z.object({
 export type ProjectConfig = z.output<typeof fieldsSchema>;
 
 // A transform, because a refinement would also run on fields that failed to parse.
-const projectConfigSchema = fieldsSchema.transform((config, context) => {
+export const projectConfigSchema = fieldsSchema.transform((config, context) => {
   const known = config.checks.map(({ name }) => name);
   for (const profile of config.profiles) {
     for (const [index, name] of profile.checks.entries()) {

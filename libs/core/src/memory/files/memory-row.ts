@@ -36,17 +36,17 @@ const expiryField = z.string().transform((text, context) => {
 
 const keyField = z.union([z.string(), z.number()]).transform(String);
 
-const rowSchema = z.object({
-  id: keyField.optional(),
-  text: z.string(),
-  scope: z.enum(MEMORY_SCOPES).optional(),
-  source: z.enum(MEMORY_SOURCES).default('IMPORTED'),
-  confidence: z.number().optional(),
-  domain: z.string().optional(),
-  validUntil: expiryField.optional(),
-  conflictGroup: z.string().optional(),
-  sourcePriority: z.int32().optional(),
-  relatedIds: z.array(keyField).optional(),
+export const rowSchema = z.object({
+  id: keyField.optional().describe('What other rows of the file call it.'),
+  text: z.string().describe('The fact.'),
+  scope: z.enum(MEMORY_SCOPES).optional().describe('Where it holds.'),
+  source: z.enum(MEMORY_SOURCES).default('IMPORTED').describe('Where it came from.'),
+  confidence: z.number().optional().describe('From 0 to 1.'),
+  domain: z.string().optional().describe('Its subject, such as testing.'),
+  validUntil: expiryField.optional().describe('When it expires, such as 2030-01-31.'),
+  conflictGroup: z.string().optional().describe('A group of which one fact is live.'),
+  sourcePriority: z.int32().optional().describe('The higher wins in its group.'),
+  relatedIds: z.array(keyField).optional().describe('Memories that it refers to.'),
 });
 
 export function toMemoryRow({ label, value }: RawRow, defaultScope: MemoryScope): MemoryRow {
