@@ -10,7 +10,7 @@ const PROGRAM_FLAGS = ['-h', '--help', '-V', '--version'];
 export async function runProgram(args: string[]): Promise<ExitCode> {
   const output = new Output(asksForJson(args));
   let exitCode: ExitCode = EXIT.done;
-  const program = createProgram(async (action) => {
+  const program = createProgram(version(), async (action) => {
     const outcome = await action(output);
     output.finish(outcome);
     exitCode = outcome.exitCode ?? EXIT.done;
@@ -29,12 +29,12 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
   }
 }
 
-function createProgram(perform: Perform): Command {
+export function createProgram(programVersion: string, perform: Perform): Command {
   const program = new Command('countersign')
     .description(
       'Has any agent work in an isolated checkout, and lands exactly what was checked and approved.',
     )
-    .version(version())
+    .version(programVersion)
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({
@@ -46,7 +46,7 @@ function createProgram(perform: Perform): Command {
     for (const entry of entries) entry.register(program, perform);
   }
   program.helpCommand('help [command]', 'Show the help of a command');
-  addExamples(program, ['', 'exec "Format the code" -- npx prettier --write .', 'land 3f2a9c1e']);
+  addExamples(program, ['', 'demo', 'exec "Format the code" -- npx prettier --write .', 'land 3f2a9c1e']);
   return program;
 }
 
@@ -57,7 +57,7 @@ function asksForJson(args: string[]): boolean {
 }
 
 /** No command means `serve`. Commander's own default would take a misspelt command for serve's argument. */
-function withCommandFirst(args: string[]): string[] {
+export function withCommandFirst(args: string[]): string[] {
   const [first, ...rest] = args;
   if (first === '--json') return moveJsonAfterCommand(withCommandFirst(rest));
   const namesCommand = first !== undefined && (!first.startsWith('-') || PROGRAM_FLAGS.includes(first));

@@ -1,6 +1,7 @@
 import type { CommandEntry } from '../kit';
 import { actionCommands } from './action';
 import { agentCommands } from './agent';
+import { demoCommand } from './demo';
 import { doctorCommand } from './doctor';
 import { execCommand } from './exec';
 import { initCommand } from './init';
@@ -16,17 +17,20 @@ import { permissionCommands } from './permission';
 import { projectCommands } from './project';
 import { journalCommands, receiptCommands, undoCommand, verifyCommand, whyCommand } from './proof';
 import { questionCommands } from './question';
+import { commandsCommand, completionCommand, schemaCommand } from './reference';
 import { requirementCommands } from './requirement';
 import { runCommand } from './run';
 import { serveCommand, stopCommand } from './server';
 import { serviceCommands } from './service';
 import { sessionCommands } from './session';
+import { setupCommand } from './setup';
 import { skillCommands } from './skill';
 import { statusCommand } from './status';
 import { toolCommands } from './tool';
 
 /** Every command, under its heading in the help. A new one needs only a line here. */
 export const COMMANDS: Record<string, CommandEntry[]> = {
+  Start: [demoCommand, setupCommand],
   Work: [runCommand, execCommand, landCommand, statusCommand, nextCommand, openCommand],
   Autopilot: [requirementCommands, packageCommands, chunkCommands, debtCommands, promptCommand],
   Proof: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
@@ -34,4 +38,5 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
   'Set up': [serveCommand, stopCommand, initCommand, agentCommands, modelCommands, doctorCommand, mcpCommand],
   Maintain: maintenanceCommands,
   Tools: [actionCommands, serviceCommands, toolCommands, skillCommands, permissionCommands],
+  Reference: [commandsCommand, completionCommand, schemaCommand],
 };

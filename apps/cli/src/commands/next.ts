@@ -1,5 +1,5 @@
 import { shortId } from '@countersign/core';
-import { connect, defineCommand, oneLine, shellWord, textOption } from '../kit';
+import { connect, defineCommand, oneLine, repoFilter, shellWord } from '../kit';
 import { findProject } from '../projects/projects';
 import { handoffLines } from './package/package-lines';
 import type { HandoffDetailFragment } from './package/package.generated';
@@ -9,7 +9,7 @@ export const nextCommand = defineCommand({
   name: 'next',
   summary: 'Print the one thing to do next, with its command',
   examples: ['next', 'next --json'],
-  parameters: { repo: textOption('--repo <dir>', "only this project's work") },
+  parameters: { repo: repoFilter },
   async run({ repo }, output) {
     const client = await connect(output);
     const projectId = repo && (await findProject(client, repo)).id;

@@ -1,4 +1,4 @@
-import { connect, defineCommand, flag, openInBrowser, optionalArgument, signInLink } from '../kit';
+import { connect, defineCommand, openInBrowser, openOption, optionalArgument, signInLink } from '../kit';
 import { findProgress, sessionPath } from '../sessions/find';
 
 export const openCommand = defineCommand({
@@ -7,7 +7,7 @@ export const openCommand = defineCommand({
   examples: ['open', 'open 3f2a9c1e', 'open --no-open'],
   parameters: {
     id: optionalArgument('session', "open this session's page"),
-    open: flag('--no-open', 'only print the link'),
+    open: openOption,
   },
   async run({ id, open }, output) {
     const client = await connect(output);

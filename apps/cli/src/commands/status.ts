@@ -1,5 +1,5 @@
 import { plural } from '@countersign/core';
-import { connect, defineCommand, paint, section, textOption } from '../kit';
+import { connect, defineCommand, paint, repoFilter, section } from '../kit';
 import { findProject } from '../projects/projects';
 import { questionLines } from '../questions/question-lines';
 import { sessionTable } from '../sessions/session-table';
@@ -13,7 +13,7 @@ export const statusCommand = defineCommand({
   name: 'status',
   summary: 'Show what waits for you and what is under way',
   examples: ['status', 'status --json'],
-  parameters: { repo: textOption('--repo <dir>', "only this project's sessions") },
+  parameters: { repo: repoFilter },
   async run({ repo }, output) {
     const client = await connect(output);
     const projectId = repo && (await findProject(client, repo)).id;

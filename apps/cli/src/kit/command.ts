@@ -79,7 +79,14 @@ export function defineGroup(
   };
 }
 
+const EXAMPLES = new WeakMap<Command, string[]>();
+
+export function examplesOf(command: Command): string[] {
+  return EXAMPLES.get(command) ?? [];
+}
+
 export function addExamples(command: Command, examples: string[]): void {
+  EXAMPLES.set(command, examples);
   const lines = examples.map((example) => `  countersign ${example}`.trimEnd());
   command.addHelpText('after', ['', 'Examples:', ...lines].join('\n'));
 }

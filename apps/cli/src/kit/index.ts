@@ -1,5 +1,6 @@
 export type { Client } from './client';
 export { type CommandEntry, defineCommand, defineGroup, type Outcome } from './command';
+export { type CommandDescription, everyCommand, type FlagDescription } from './command-tree';
 export { requireConfirmation } from './confirm';
 export { connect } from './connect';
 export { EXIT, type ExitCode } from './exit-codes';

@@ -1,3 +1,4 @@
+import { parseDuration } from '@countersign/core';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 
 /** An argument or option, with the type of its value. */
@@ -14,6 +15,22 @@ export function optionalArgument(name: string, description: string): Parameter<s
   return positional(new Argument(`[${name}]`, description));
 }
 
+export function choiceArgument<const Choice extends string>(
+  name: string,
+  description: string,
+  choices: readonly Choice[],
+): Parameter<Choice> {
+  return positional(new Argument(`<${name}>`, description).choices(choices));
+}
+
+export function optionalChoiceArgument<const Choice extends string>(
+  name: string,
+  description: string,
+  choices: readonly Choice[],
+): Parameter<Choice | undefined> {
+  return positional(new Argument(`[${name}]`, description).choices(choices));
+}
+
 export function remainingArguments(name: string, description: string): Parameter<string[]> {
   return positional(new Argument(`[${name}...]`, description));
 }
@@ -21,6 +38,17 @@ export function remainingArguments(name: string, description: string): Parameter
 /** True when given. A flag such as `--no-open` is the other way round. */
 export function flag(flags: string, description: string): Parameter<boolean> {
   return named(new Option(flags, description), false);
+}
+
+/** `--NAME` or `--no-NAME`, and undefined when neither is given. */
+export function toggle(name: string, on: string, off: string): Parameter<boolean | undefined> {
+  return {
+    addTo(command) {
+      const read = named<boolean | undefined>(new Option(`--${name}`, on), undefined).addTo(command);
+      command.option(`--no-${name}`, off);
+      return read;
+    },
+  };
 }
 
 export function textOption(flags: string, description: string): Parameter<string | undefined> {
@@ -40,6 +68,16 @@ export function integerOption(
     const value = /^\d+$/.test(text) ? Number(text) : NaN;
     if (value >= min && value <= max) return value;
     throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  });
+  return named(option, undefined);
+}
+
+/** In milliseconds. */
+export function durationOption(flags: string, description: string): Parameter<number | undefined> {
+  const option = new Option(flags, description).argParser((text) => {
+    const ms = parseDuration(text);
+    if (ms) return ms;
+    throw new InvalidArgumentError('Give a duration with a unit, such as 90s, 30m or 2h.');
   });
   return named(option, undefined);
 }

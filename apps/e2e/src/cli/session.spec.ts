@@ -75,7 +75,7 @@ it('validates with the checks or any command', async () => {
     code: 0,
     stderr: expect.stringContaining('│ two'),
   });
-  expect(await session('validate', id, '--command', 'sleep 600', '--timeout', '1')).toMatchObject({
+  expect(await session('validate', id, '--command', 'sleep 600', '--timeout', '1s')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('timed out'),
   });

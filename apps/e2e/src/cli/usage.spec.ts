@@ -1,4 +1,6 @@
-import { type Countersign, createCountersign, createFolder, createRepository } from '../harness';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { type Countersign, createCountersign, createFolder, createRepository, ROOT } from '../harness';
 
 let countersign: Countersign;
 beforeAll(async () => {
@@ -43,6 +45,11 @@ describe('usage', () => {
   });
 });
 
+it('prints a schema as it is shipped', async () => {
+  const { stdout } = await countersign.cli(['schema', 'package']);
+  expect(stdout).toBe(readFileSync(path.join(ROOT, 'schemas/package.schema.json'), 'utf8'));
+});
+
 describe('init', () => {
   it('writes the detected checks at the root, and replaces a file only with --force', async () => {
     const project = createRepository({
@@ -68,6 +75,22 @@ describe('doctor', () => {
     const { code, stdout } = await countersign.cli(['doctor'], { cwd: createFolder() });
     expect(code).toBe(0);
     expect(stdout).toMatch(/! repository +Not checked/);
+  });
+
+  it('looks at PostgreSQL, and shows no password', async () => {
+    const probe = async (COUNTERSIGN_DATABASE_URL) => {
+      const result = await countersign.cli(['doctor', '--json'], { env: { COUNTERSIGN_DATABASE_URL } });
+      return result.json().probes.find(({ name }) => name === 'PostgreSQL');
+    };
+    const wrong = Object.assign(new URL(countersign.databaseUrl), { password: 'not-the-password' });
+    const [own, external, refused] = await Promise.all(
+      [undefined, countersign.databaseUrl, wrong.href].map(probe),
+    );
+
+    expect(own).toMatchObject({ status: 'OK', message: expect.stringContaining('first start') });
+    expect(external).toMatchObject({ status: 'OK', message: expect.stringContaining(wrong.host) });
+    expect(refused).toMatchObject({ status: 'FAILED', message: expect.stringContaining('authentication') });
+    expect(refused.message).not.toContain(wrong.password);
   });
 
   it('reports each fault, and goes on with the other probes', async () => {

@@ -2,7 +2,6 @@ import { shortId, titleOf } from '@countersign/core';
 import {
   argument,
   choiceOption,
-  choicesOption,
   connect,
   defineCommand,
   defineGroup,
@@ -10,9 +9,12 @@ import {
   type Line,
   nextPageHint,
   pageOptions,
+  repoFilter,
   repoOption,
+  statusFilter,
   table,
   textOption,
+  toggle,
   words,
 } from '../../kit';
 import { addProject, findProject, projectFolder } from '../../projects/projects';
@@ -43,13 +45,8 @@ const list = defineCommand({
   summary: 'List the debt that was carried forward',
   examples: ['debt list', 'debt list --status open'],
   parameters: {
-    repo: textOption('--repo <dir>', "only this project's"),
-    status: choicesOption('--status <status>', 'only these', [
-      'OPEN',
-      'SCHEDULED',
-      'RESOLVED',
-      'OUT_OF_SCOPE',
-    ]),
+    repo: repoFilter,
+    status: statusFilter(['OPEN', 'SCHEDULED', 'RESOLVED', 'OUT_OF_SCOPE']),
     ...pageOptions,
   },
   async run({ repo, status, ...page }, output) {
@@ -86,15 +83,14 @@ const add = defineCommand({
 const edit = defineCommand({
   name: 'edit',
   summary: 'Settle a debt, or change whether it blocks',
-  examples: ['debt edit 9e2f --status resolved --note "Streams now"', 'debt edit 9e2f --blocking no'],
+  examples: ['debt edit 9e2f --status resolved --reason "Streams now"', 'debt edit 9e2f --no-blocking'],
   parameters: {
     debtId: debtArgument,
     status: choiceOption('--status <status>', 'what became of it', ['OPEN', 'RESOLVED', 'OUT_OF_SCOPE']),
-    blocks: choiceOption('--blocking <answer>', 'whether it holds the queue', ['YES', 'NO']),
-    note: textOption('--note <text>', 'why; it stays on record'),
+    blocking: toggle('blocking', "hold the project's queues until it is settled", 'let the queues go on'),
+    note: textOption('--reason <text>', 'why; it stays on record'),
   },
-  async run({ blocks, ...changes }, output) {
-    const input = { ...changes, blocking: blocks && blocks === 'YES' };
+  async run(input, output) {
     const { result } = await (await connect(output)).request(UpdateDebtDocument, { input });
     return { value: result, lines: debtTable([result]) };
   },

@@ -2,7 +2,7 @@ import {
   argument,
   connect,
   defineCommand,
-  flag,
+  followOption,
   optionalArgument,
   readUserFile,
   repoOption,
@@ -17,7 +17,7 @@ import {
   WorkPackageTextDocument,
 } from './package.generated';
 
-export const followOption = flag('--follow', 'stay until autopilot is done, and answer its questions here');
+export const followAutopilot = followOption('stay until autopilot is done, and answer its questions here');
 
 export const importPackage = defineCommand({
   name: 'import',
@@ -58,7 +58,7 @@ export const approve = defineCommand({
   name: 'approve',
   summary: 'Approve a draft, which starts autopilot',
   examples: ['package approve 7c1d --follow'],
-  parameters: { id: packageArgument, follow: followOption },
+  parameters: { id: packageArgument, follow: followAutopilot },
   async run({ id, follow }, output) {
     const client = await connect(output);
     const { result } = await client.request(ApproveWorkPackageDocument, { input: { workPackageId: id } });

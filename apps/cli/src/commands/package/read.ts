@@ -3,18 +3,18 @@ import path from 'node:path';
 import { CountersignError, messageOf, plural, titleOf } from '@countersign/core';
 import {
   argument,
-  choicesOption,
+  choiceOption,
   connect,
   defineCommand,
-  flag,
   nextPageHint,
   pageOptions,
+  repoFilter,
+  statusFilter,
   table,
-  textOption,
   words,
 } from '../../kit';
 import { findProject } from '../../projects/projects';
-import { followOption } from './define';
+import { followAutopilot } from './define';
 import { followPackage } from './follow';
 import { foundPackage, packageArgument, packageOutcome } from './package-lines';
 import {
@@ -31,8 +31,8 @@ export const list = defineCommand({
   summary: 'List work packages, newest first',
   examples: ['package list', 'package list --status waiting,in_review'],
   parameters: {
-    repo: textOption('--repo <dir>', "only this project's"),
-    status: choicesOption('--status <status>', 'only these', STATUSES),
+    repo: repoFilter,
+    status: statusFilter(STATUSES),
     ...pageOptions,
   },
   async run({ repo, status, ...page }, output) {
@@ -63,7 +63,7 @@ export const show = defineCommand({
   name: 'show',
   summary: "Show a package's chunks and what comes next",
   examples: ['package show 7c1d --follow'],
-  parameters: { id: packageArgument, follow: followOption },
+  parameters: { id: packageArgument, follow: followAutopilot },
   async run({ id, follow }, output) {
     const client = await connect(output);
     const present = foundPackage(id, await client.request(WorkPackageDocument, { id }));
@@ -73,13 +73,16 @@ export const show = defineCommand({
 
 export const report = defineCommand({
   name: 'report',
-  summary: "Print a package's report, as Markdown",
-  examples: ['package report 7c1d', 'package report 7c1d --yaml'],
-  parameters: { id: packageArgument, yaml: flag('--yaml', 'print the same as a YAML packet') },
-  async run({ id, yaml }, output) {
+  summary: "Print a package's report",
+  examples: ['package report 7c1d', 'package report 7c1d --format yaml'],
+  parameters: {
+    id: packageArgument,
+    format: choiceOption('--format <format>', 'default: markdown', ['MARKDOWN', 'YAML']),
+  },
+  async run({ id, format }, output) {
     const client = await connect(output);
     const value = foundPackage(id, await client.request(WorkPackageReportDocument, { id }));
-    return { value, lines: (yaml ? value.packet : value.report).trimEnd().split('\n') };
+    return { value, lines: (format === 'YAML' ? value.packet : value.report).trimEnd().split('\n') };
   },
 });
 

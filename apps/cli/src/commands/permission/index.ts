@@ -1,5 +1,5 @@
 import { shortId } from '@countersign/core';
-import { argument, connect, defineCommand, defineGroup, table, textOption } from '../../kit';
+import { argument, connect, defineCommand, defineGroup, repoFilter, table } from '../../kit';
 import { findProject } from '../../projects/projects';
 import { RevokePermissionDocument, StoredPermissionsDocument } from './permission.generated';
 
@@ -8,7 +8,7 @@ const list = defineCommand({
   summary: 'List what you have allowed with "always"',
   details: 'Other rules are under "permissions" in config.yml and countersign.yml.',
   examples: ['permission list', 'permission list --repo ~/code/shop'],
-  parameters: { repo: textOption('--repo <dir>', 'only those of this project') },
+  parameters: { repo: repoFilter },
   async run({ repo }, output) {
     const client = await connect(output);
     const projectId = repo === undefined ? undefined : (await findProject(client, repo)).id;

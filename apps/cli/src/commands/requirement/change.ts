@@ -4,7 +4,7 @@ import {
   type CommandEntry,
   connect,
   defineCommand,
-  flag,
+  detachOption,
   integerOption,
   optionalArgument,
   readUserFile,
@@ -21,8 +21,6 @@ import {
   PlanRequirementDocument,
 } from './requirement.generated';
 import { findRequirement, requirementArgument, requirementOutcome } from './wait';
-
-const detachOption = flag('--detach', 'do not wait for the roles');
 
 export const add = defineCommand({
   name: 'add',
@@ -124,7 +122,7 @@ function changeCommand(
       requirementId: requirementArgument,
       file: optionalArgument('file', 'the next version as YAML or JSON, or - for standard input'),
       request: textOption('--request <text>', 'have Intake make this change'),
-      version: integerOption('--from <n>', 'refuse unless this version is the latest', {
+      version: integerOption('--if-version <n>', 'refuse unless this version is the latest', {
         min: 1,
         max: 2 ** 31 - 1,
       }),
@@ -145,7 +143,7 @@ function changeCommand(
           'CONFLICT',
           `It has no draft yet. See: countersign requirement show ${value.shortId}`,
         );
-      const command = `countersign requirement ${name} ${value.shortId} FILE --from ${value.versions.length}`;
+      const command = `countersign requirement ${name} ${value.shortId} FILE --if-version ${value.versions.length}`;
       output.tell(`Save this to a file, edit it, then run: ${command}`);
       return { value, lines: value.text.trimEnd().split('\n') };
     },

@@ -1,12 +1,12 @@
 import { REQUIREMENT_STATUSES } from '@countersign/core';
 import {
-  choicesOption,
   connect,
   defineCommand,
-  flag,
+  followOption,
   nextPageHint,
   pageOptions,
-  repoOption,
+  repoFilter,
+  statusFilter,
   table,
   words,
 } from '../../kit';
@@ -19,8 +19,8 @@ export const list = defineCommand({
   summary: 'List requirements, newest first',
   examples: ['requirement list', 'requirement list --status waiting_for_approval'],
   parameters: {
-    repo: repoOption,
-    status: choicesOption('--status <status>', 'only those with this status', REQUIREMENT_STATUSES),
+    repo: repoFilter,
+    status: statusFilter(REQUIREMENT_STATUSES),
     ...pageOptions,
   },
   async run({ repo, status, ...page }, output) {
@@ -53,10 +53,10 @@ export const list = defineCommand({
 export const show = defineCommand({
   name: 'show',
   summary: 'Show a requirement, its reviews, its packages and what to do next',
-  examples: ['requirement show 5e8b', 'requirement show 5e8b --wait'],
-  parameters: { id: requirementArgument, wait: flag('--wait', 'first wait until no role is at work on it') },
-  async run({ id, wait }, output) {
+  examples: ['requirement show 5e8b', 'requirement show 5e8b --follow'],
+  parameters: { id: requirementArgument, follow: followOption('first wait until no role is at work on it') },
+  async run({ id, follow }, output) {
     const client = await connect(output);
-    return requirementOutcome(client, output, await findRequirement(client, id), wait);
+    return requirementOutcome(client, output, await findRequirement(client, id), follow);
   },
 });

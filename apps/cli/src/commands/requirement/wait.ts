@@ -28,7 +28,7 @@ export async function requirementOutcome(
       watches: [{ kind: 'requirement', id }],
       read: () => findRequirement(client, id),
       until: ({ status }) => !isStep(status),
-      resumeWith: `countersign requirement show ${shortId} --wait`,
+      resumeWith: `countersign requirement show ${shortId} --follow`,
     }),
   );
   return {

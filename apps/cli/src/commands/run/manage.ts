@@ -1,12 +1,13 @@
 import {
-  choicesOption,
   type CommandEntry,
   connect,
   defineCommand,
-  flag,
+  followOption,
   localTime,
   nextPageHint,
   pageOptions,
+  repoFilter,
+  statusFilter,
   table,
   textOption,
   words,
@@ -22,8 +23,8 @@ export const list = defineCommand({
   summary: 'List runs, newest first',
   examples: ['run list', 'run list --repo . --status running,paused'],
   parameters: {
-    repo: textOption('--repo <dir>', 'only those of this project'),
-    status: choicesOption('--status <status>', 'only those with this status', [
+    repo: repoFilter,
+    status: statusFilter([
       'QUEUED',
       'PLANNING',
       'WAITING_FOR_CLARIFICATION',
@@ -73,7 +74,7 @@ export const show = defineCommand({
   examples: ['run show 9c41d07a', 'run show 9c41d07a --follow'],
   parameters: {
     runId: runArgument,
-    follow: flag('--follow', 'follow it to its end, and answer its questions'),
+    follow: followOption('follow it to its end, and answer its questions'),
   },
   async run({ runId, follow }, output) {
     const client = await connect(output);

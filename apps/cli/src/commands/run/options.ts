@@ -1,6 +1,6 @@
 import type { BudgetInput } from '@countersign/api';
-import { CountersignError, parseDuration } from '@countersign/core';
-import { argument, choiceOption, flag, integerOption, textOption } from '../../kit';
+import { CountersignError } from '@countersign/core';
+import { argument, choiceOption, detachOption, durationOption, integerOption, textOption } from '../../kit';
 
 export const runArgument = argument('run', "the run's id, or a unique prefix of it");
 
@@ -29,8 +29,8 @@ export const runOptions = {
   }),
   maxTokens: integerOption('--max-tokens <n>', 'pause and ask after this many tokens', { min: 1, max: 1e12 }),
   maxCost: textOption('--max-cost <dollars>', 'pause and ask after this cost, such as 2.50'),
-  maxTime: textOption('--max-time <duration>', 'pause and ask after this time at work, such as 30m'),
-  detach: flag('--detach', 'start it and return, without following it'),
+  maxTime: durationOption('--max-time <duration>', 'pause and ask after this time at work, such as 30m'),
+  detach: detachOption,
 };
 
 export function budgetOf({
@@ -40,18 +40,11 @@ export function budgetOf({
 }: {
   maxTokens?: number;
   maxCost?: string;
-  maxTime?: string;
+  maxTime?: number;
 }): BudgetInput {
   const costUsd = maxCost === undefined ? undefined : Number(maxCost.trim().replace(/^\$/, ''));
   if (costUsd !== undefined && !(costUsd > 0 && Number.isFinite(costUsd))) {
     throw new CountersignError('BAD_INPUT', '--max-cost needs US dollars above zero, such as 2.50.');
   }
-  const durationMs = maxTime === undefined ? undefined : parseDuration(maxTime);
-  if (maxTime !== undefined && !durationMs) {
-    throw new CountersignError(
-      'BAD_INPUT',
-      '--max-time needs a duration with a unit, such as 90s, 30m or 2h.',
-    );
-  }
-  return { tokens: maxTokens, costUsd, durationMs };
+  return { tokens: maxTokens, costUsd, durationMs: maxTime };
 }

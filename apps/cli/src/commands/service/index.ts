@@ -5,7 +5,7 @@ import {
   connect,
   defineCommand,
   defineGroup,
-  flag,
+  followOption,
   type Outcome,
   table,
   watchUntil,
@@ -68,7 +68,7 @@ const logs = defineCommand({
   name: 'logs',
   summary: "Print a service's recent output",
   examples: ['service logs 3f2a9c1e web --follow'],
-  parameters: { ...oneService, follow: flag('-f, --follow', 'go on printing until Ctrl-C') },
+  parameters: { ...oneService, follow: followOption('go on printing until Ctrl-C') },
   async run({ follow, ...input }, output) {
     const client = await connect(output);
     let offset = 0;

@@ -4,6 +4,7 @@ import {
   type Client,
   connect,
   defineCommand,
+  detachOption,
   EXIT,
   flag,
   type Outcome,
@@ -41,7 +42,7 @@ export const prompt = defineCommand({
     id: sessionArgument,
     message: argument('message', 'what the agent should do or know'),
     agent: textOption('--agent <name>', 'a model or agent from config.yml'),
-    detach: flag('--detach', 'do not wait'),
+    detach: detachOption,
   },
   async run({ id, detach, ...input }, output) {
     const client = await connect(output);

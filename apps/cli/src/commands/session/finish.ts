@@ -13,7 +13,7 @@ export const finalize = defineCommand({
   ],
   parameters: {
     sessionId: sessionArgument,
-    status: choiceOption('--status <status>', 'how it ended; completed unless given', [
+    status: choiceOption('--status <status>', 'how it ended (default: completed)', [
       'COMPLETED',
       'FAILED',
       'CANCELLED',

@@ -1,4 +1,12 @@
-import { choicesOption, connect, defineCommand, nextPageHint, pageOptions, textOption } from '../../kit';
+import {
+  connect,
+  defineCommand,
+  nextPageHint,
+  pageOptions,
+  repoFilter,
+  statusFilter,
+  textOption,
+} from '../../kit';
 import { findProject } from '../../projects/projects';
 import { sessionTable } from '../../sessions/session-table';
 import { SessionsDocument } from './session.generated';
@@ -8,16 +16,8 @@ export const list = defineCommand({
   summary: 'List sessions, newest first',
   examples: ['session list', 'session list --repo . --status open,landing --search login'],
   parameters: {
-    repo: textOption('--repo <dir>', 'only those of this project'),
-    status: choicesOption('--status <status>', 'only those with this status', [
-      'OPEN',
-      'LANDING',
-      'LANDED',
-      'COMPLETED',
-      'FAILED',
-      'CANCELLED',
-      'REVERTED',
-    ]),
+    repo: repoFilter,
+    status: statusFilter(['OPEN', 'LANDING', 'LANDED', 'COMPLETED', 'FAILED', 'CANCELLED', 'REVERTED']),
     search: textOption('--search <text>', 'only those that mention this'),
     ...pageOptions,
   },

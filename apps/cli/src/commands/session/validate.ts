@@ -3,9 +3,9 @@ import {
   type Client,
   connect,
   defineCommand,
+  durationOption,
   EXIT,
   flag,
-  integerOption,
   type Output,
   textOption,
 } from '../../kit';
@@ -16,7 +16,6 @@ import { RunValidationDocument } from '../../sessions/sessions.generated';
 import { isUnderWay } from '../../sessions/validations';
 import { TakeValidationChangesDocument } from './session.generated';
 
-const DAY_SECONDS = 24 * 60 * 60;
 const CHECKS_NOT_PASSED = ['CHECKS_PENDING', 'CHECK_FAILED', 'CHECK_FAILS_ON_BASE', 'HOOK_FAILED'];
 
 export const validate = defineCommand({
@@ -26,22 +25,22 @@ export const validate = defineCommand({
   examples: [
     'session validate 3f2a9c1e',
     'session validate 3f2a9c1e --check test --force',
-    'session validate 3f2a9c1e --command "npm run bench"',
+    'session validate 3f2a9c1e --command "npm run bench" --timeout 10m',
   ],
   parameters: {
     id: sessionArgument,
     check: textOption('--check <name>', 'only this check'),
     command: textOption('--command <command>', 'any command; it is recorded, but opens no gate'),
-    timeout: integerOption('--timeout <seconds>', 'stop it after this long', { min: 1, max: DAY_SECONDS }),
+    timeoutMs: durationOption('--timeout <duration>', 'stop it after this long, such as 10m'),
     force: flag('--force', 'do not reuse an earlier pass'),
     takeChanges: flag('--take-changes', 'first take the edits that a check made, as a checkpoint'),
   },
-  async run({ id, timeout, takeChanges, ...input }, output) {
+  async run({ id, takeChanges, ...input }, output) {
     const client = await connect(output);
     const before = await findSession(client, id);
     if (takeChanges) await takeChangesOfCheck(client, output, before);
     const { runValidation } = await client.request(RunValidationDocument, {
-      input: { sessionId: before.id, timeoutMs: timeout && timeout * 1000, ...input },
+      input: { sessionId: before.id, ...input },
     });
 
     const queued = new Set(runValidation.map((validation) => validation.id));

@@ -59,7 +59,7 @@ export const note = defineCommand({
   parameters: {
     sessionId: sessionArgument,
     message: argument('message', 'the text of the note'),
-    level: choiceOption('--level <level>', 'how much it matters; info unless given', [
+    level: choiceOption('--level <level>', 'how much it matters (default: info)', [
       'INFO',
       'WARNING',
       'ERROR',
