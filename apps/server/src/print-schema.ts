@@ -3,6 +3,7 @@ import { NestFactory } from '@nestjs/core';
 import { GraphQLSchemaBuilderModule, GraphQLSchemaFactory } from '@nestjs/graphql';
 import { lexicographicSortSchema, printSchema as print } from 'graphql';
 import { FEATURES } from './features';
+import { describeRoots } from './platform/graphql/describe-roots';
 import { PlatformModule } from './platform/platform.module';
 
 /** The API as text, from the resolvers alone: it needs no database. */
@@ -18,5 +19,5 @@ export async function printSchema(): Promise<string> {
     .get(GraphQLSchemaFactory)
     .create(providers.filter((provider): provider is Type => typeof provider === 'function'));
   await app.close();
-  return `${print(lexicographicSortSchema(schema))}\n`;
+  return `${print(lexicographicSortSchema(describeRoots(schema)))}\n`;
 }

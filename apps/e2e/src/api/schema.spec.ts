@@ -20,7 +20,7 @@ it('describes every type and field', () => {
     ({ name }) => !name.startsWith('__'),
   );
   const undescribed = types.flatMap((type) => [
-    ...(type.description || ['Query', 'Mutation'].includes(type.name) ? [] : [type.name]),
+    ...(type.description ? [] : [type.name]),
     ...Object.values(type.getFields?.() ?? type.getValues?.() ?? {})
       .filter((member) => !member.description)
       .map((member) => `${type.name}.${member.name}`),

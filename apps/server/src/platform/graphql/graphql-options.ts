@@ -2,6 +2,7 @@ import type { MercuriusDriverConfig } from '@nestjs/mercurius';
 import { GraphQLError, type ExecutionResult, type GraphQLFormattedError } from 'graphql';
 import type { PublicErrors } from '../http/public-error';
 import type { ServerConfig } from '../server-config';
+import { describeRoots } from './describe-roots';
 
 export function graphqlOptions(config: ServerConfig, errors: PublicErrors): MercuriusDriverConfig {
   const format = (error: Error): GraphQLFormattedError[] => {
@@ -18,6 +19,7 @@ export function graphqlOptions(config: ServerConfig, errors: PublicErrors): Merc
 
   return {
     autoSchemaFile: true,
+    transformSchema: describeRoots,
     graphiql: false,
     // Otherwise a query that is open to an agent would open all that can be reached from it.
     fieldResolverEnhancers: ['guards'],
