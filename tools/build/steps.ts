@@ -1,5 +1,6 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { capture, report, SetupError } from '../bootstrap/system.js';
 import { ROOT } from './files.ts';
 import { runIfOutdated, sourcesIn, type Step } from './incremental.ts';
@@ -52,8 +53,17 @@ const webBundle: Step = {
       cwd: ROOT,
       stdio: ['ignore', 'pipe', 'inherit'],
     });
+    compressScriptsAndStyles(path.join(ROOT, 'dist/web'));
   },
 };
+
+/** The server sends these in place of the originals. Browsers accept Brotli only over HTTPS. */
+function compressScriptsAndStyles(folder: string): void {
+  for (const name of readdirSync(folder).filter((file) => /\.(js|css)$/.test(file))) {
+    const file = path.join(folder, name);
+    writeFileSync(`${file}.gz`, gzipSync(readFileSync(file), { level: 9 }));
+  }
+}
 
 /** What can be asked for by name, each with its steps in order. */
 const TARGETS = new Map<string, Step[]>([

@@ -40,3 +40,21 @@ test('the chosen theme outlives a reload', async ({ page, inbox }) => {
   await page.reload();
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
 });
+
+test.describe('the content security policy', () => {
+  test.use({ expectedErrors: /Content Security Policy|TrustedHTML/ });
+
+  test('refuses a style without the nonce of this very page, and a string as markup', async ({ page }) => {
+    const policyOf = async () => (await page.goto('/projects'))?.headers()['content-security-policy'];
+    const policy = await policyOf();
+    expect(policy).not.toContain('unsafe');
+    expect(await policyOf()).not.toBe(policy);
+    await expect(page.locator('.frame')).toHaveCSS('display', 'grid');
+
+    await page.locator('head').evaluate((head) => {
+      head.append(Object.assign(document.createElement('style'), { textContent: 'h1 { display: none }' }));
+    });
+    await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+    await expect(page.locator('h1').evaluate((h1) => (h1.innerHTML = '<b>'))).rejects.toThrow('TrustedHTML');
+  });
+});
