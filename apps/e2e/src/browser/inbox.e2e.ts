@@ -1,3 +1,4 @@
+import { addProject } from '../api/testing/sessions';
 import { BROKEN_TOTAL, FORMATTED_TOTAL } from './testing/shop';
 import { expect, expectAccessible, test } from './testing/test';
 
@@ -45,4 +46,38 @@ test('a half-typed answer outlives live updates, and even its question', async (
   await expect(field).toHaveValue('Why not');
   await inbox.answer('Format', 'Dismiss');
   await expect(inbox.questions).toHaveCount(1);
+});
+
+test('questions that come and go above the one being answered do not move it', async ({
+  page,
+  countersign,
+  inbox,
+}) => {
+  const project = await addProject(countersign);
+  const sessions = [];
+  for (const prompt of ['First', 'Second', 'Third', 'Fourth']) {
+    const session = await project.start(prompt);
+    await session.create('b.txt', `${prompt}\n`);
+    await session.validate();
+    sessions.push(session);
+  }
+  await page.setViewportSize({ width: 390, height: 300 });
+  await inbox.open();
+  await expect(inbox.questions).toHaveCount(4);
+  const top = await inbox.questions.first().innerText();
+  const above = sessions[['First', 'Second', 'Third', 'Fourth'].findIndex((prompt) => top.includes(prompt))];
+  const card = inbox.question((await inbox.questions.nth(2).getAttribute('aria-label')) ?? '');
+  const field = card.getByLabel('Comment');
+  await field.fill('Half a thought');
+  await card.evaluate((element) => element.scrollIntoView());
+  const { y } = await field.boundingBox();
+
+  await above.create('c.txt', 'more\n');
+  await expect(inbox.questions).toHaveCount(3);
+  expect(Math.abs((await field.boundingBox()).y - y)).toBeLessThan(1);
+  await above.validate();
+  await expect(inbox.questions).toHaveCount(4);
+  expect(Math.abs((await field.boundingBox()).y - y)).toBeLessThan(1);
+  await expect(field).toHaveValue('Half a thought');
+  await expect(field).toBeFocused();
 });

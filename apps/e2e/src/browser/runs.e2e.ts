@@ -1,3 +1,4 @@
+import { mutate } from '../api/testing/sessions';
 import { type MockModel, startMockModel, toolCall } from '../harness/mock-model';
 import { RunPage } from './testing/run-page';
 import { BROKEN_TOTAL, FORMATTED_TOTAL } from './testing/shop';
@@ -167,4 +168,49 @@ test('a stored plan is edited, executed, paused and cancelled', async ({
   await run.press('Cancel run');
   await page.getByRole('dialog').getByRole('button', { name: 'Cancel run' }).click();
   await expect(run.report).toContainText('Cancelled.');
+});
+
+test.describe('a long transcript', () => {
+  test.use({
+    viewport: { width: 1280, height: 1100 },
+    countersignOptions: ({ model }, use) =>
+      use({ env: model.env, settings: { models: { mock: model.settings('reader') } } }),
+  });
+
+  test('is drawn only where it is read, and stays put while it grows', async ({
+    page,
+    countersign,
+    model,
+    shop,
+    run,
+  }) => {
+    const files = Array.from({ length: 200 }, (_, index) => `notes/${String(index)}.txt`);
+    shop.repository.commit('Add notes', Object.fromEntries(files.map((file) => [file, `In ${file}\n`])));
+    const toolCalls = files.map((path) => ({ name: 'read_file', arguments: JSON.stringify({ path }) }));
+    const release = Promise.withResolvers<string>();
+    model.queue('reader', [{ toolCalls }]);
+    model.always('reader', () => release.promise);
+    const input = { projectId: await shop.addAsProject(), goal: 'Read', mode: 'AGENT', approval: 'NONE' };
+    await page.goto(`/runs/${(await mutate(countersign, 'startRun', 'StartRunInput', input)).id}`);
+
+    const [first, last] = [/\/0\.txt/, /\/199\.txt/].map((name) =>
+      run.transcript.getByRole('button', { name }),
+    );
+    await expect(last).toBeInViewport({ timeout: 60_000 });
+    await expect(first).toHaveCount(0);
+    expect(await run.transcript.getByRole('button').count()).toBeLessThan(130);
+
+    await run.transcript.evaluate((log) => (log.scrollTop = 0));
+    await first.click();
+    await expect(run.transcript).toContainText('In notes/0.txt');
+    const scrollTop = await run.transcript.evaluate((log) => log.scrollTop);
+    release.resolve('I have read them all.');
+    await expect(run.transcript).toContainText('I have read them all.');
+    expect(await run.transcript.evaluate((log) => log.scrollTop)).toBe(scrollTop);
+
+    await page.getByRole('button', { name: 'Jump to the end' }).click();
+    await expect(first).toHaveCount(0);
+    await run.transcript.evaluate((log) => (log.scrollTop = 0));
+    await expect(first).toHaveAttribute('aria-expanded', 'true');
+  });
 });

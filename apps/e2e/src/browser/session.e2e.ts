@@ -57,7 +57,7 @@ test('an outdated page cannot approve what it has not shown', async ({ page, sho
   await sessionPage.approveAndLand();
 
   await expect(page.getByRole('alert')).toContainText('The session changed after you saw it');
-  await expect(page.getByText('Nobody has reviewed this session')).toBeVisible();
+  await expect(page.getByText('No one has reviewed this session')).toBeVisible();
   expect(shop.log()).toEqual(['Start']);
 });
 

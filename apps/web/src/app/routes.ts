@@ -69,6 +69,11 @@ export const routes: Routes = [
     loadComponent: async () => (await import('./monitor/monitor-page')).MonitorPage,
   },
   {
+    path: 'explorer',
+    title: 'API explorer',
+    loadComponent: async () => (await import('./explorer/explorer-page')).ExplorerPage,
+  },
+  {
     path: 'settings',
     title: 'Settings',
     loadChildren: async () => (await import('./settings/settings-routes')).settingsRoutes,

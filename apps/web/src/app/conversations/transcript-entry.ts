@@ -1,4 +1,4 @@
-import { Component, input, signal } from '@angular/core';
+import { Component, input, output } from '@angular/core';
 import { ChevronDown, ChevronRight } from 'lucide';
 import { ToolInput } from '../tool-input/tool-input';
 import { Icon } from '../ui/icon';
@@ -36,7 +36,7 @@ import type { EntryView } from './entry-view';
         </ul>
       }
       @case ('fold') {
-        <button type="button" class="muted" [attr.aria-expanded]="open()" (click)="open.set(!open())">
+        <button type="button" class="muted" [attr.aria-expanded]="open()" (click)="toggled.emit()">
           <cs-status-icon [status]="view.mark" [size]="14" />
           <span class="truncate">{{ view.title }}</span>
           <cs-icon [icon]="open() ? icons.ChevronDown : icons.ChevronRight" [size]="13" />
@@ -94,6 +94,7 @@ import type { EntryView } from './entry-view';
 })
 export class TranscriptEntry {
   readonly entry = input.required<EntryView>();
-  protected readonly open = signal(false);
+  readonly open = input.required<boolean>();
+  readonly toggled = output();
   protected readonly icons = { ChevronDown, ChevronRight };
 }

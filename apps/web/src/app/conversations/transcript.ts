@@ -1,5 +1,6 @@
-import { Component, input } from '@angular/core';
+import { Component, computed, input, signal } from '@angular/core';
 import { RouterLink } from '@angular/router';
+import { LazyBlock } from '../ui/lazy-block';
 import { LoadStatus } from '../ui/load-status';
 import { Notice } from '../ui/notice';
 import { RelativeTime } from '../ui/relative-time';
@@ -8,13 +9,16 @@ import { StatusBadge } from '../ui/status-badge';
 import { liveTranscript } from './live-transcript';
 import { TranscriptEntry } from './transcript-entry';
 
+/** Up to this many entries are all drawn, so that the browser's search finds them. */
+const SHORT = 100;
+
 /** One conversation, turn by turn, as it happens. */
 @Component({
   selector: 'cs-transcript',
-  imports: [LoadStatus, Notice, RelativeTime, RouterLink, Sentence, StatusBadge, TranscriptEntry],
+  imports: [LazyBlock, LoadStatus, Notice, RelativeTime, RouterLink, Sentence, StatusBadge, TranscriptEntry],
   template: `
     <cs-load-status [state]="transcript" />
-    @for (turn of transcript.value(); track turn.id) {
+    @for (turn of transcript.value(); track turn.id; let isLastTurn = $last) {
       <div class="turn stack">
         <div class="cluster small">
           <h3>{{ turn.role }}</h3>
@@ -22,8 +26,21 @@ import { TranscriptEntry } from './transcript-entry';
           <cs-relative-time class="muted" [time]="turn.createdAt" />
           <cs-status-badge [status]="turn.status" />
         </div>
-        @for (entry of turn.entries; track entry.id) {
-          <cs-transcript-entry [entry]="entry" />
+        @for (block of turn.blocks; track $index) {
+          <cs-lazy-block
+            [estimatedHeight]="block.length * entryHeight"
+            [eager]="isShort() || (isLastTurn && $last)"
+          >
+            <ng-template>
+              @for (entry of block; track entry.id) {
+                <cs-transcript-entry
+                  [entry]="entry"
+                  [open]="unfolded().has(entry.id)"
+                  (toggled)="toggle(entry.id)"
+                />
+              }
+            </ng-template>
+          </cs-lazy-block>
         }
         @if (turn.waiting) {
           <p class="muted small">{{ turn.waiting }}</p>
@@ -53,6 +70,11 @@ import { TranscriptEntry } from './transcript-entry';
     :host(:not(:first-child)) {
       border-top: 1px solid var(--border);
     }
+    .turn > cs-lazy-block {
+      display: flex;
+      flex-direction: column;
+      gap: var(--gap);
+    }
     h3 {
       font-size: inherit;
     }
@@ -61,4 +83,16 @@ import { TranscriptEntry } from './transcript-entry';
 export class Transcript {
   readonly conversationId = input.required<string>();
   protected readonly transcript = liveTranscript(this.conversationId);
+  protected readonly entryHeight = 36;
+  protected readonly isShort = computed(
+    () => this.transcript.value().flatMap(({ blocks }) => blocks.flat()).length <= SHORT,
+  );
+  /** Kept here, because an entry that is far out of sight is not drawn. */
+  protected readonly unfolded = signal<ReadonlySet<string>>(new Set());
+
+  protected toggle(id: string): void {
+    const unfolded = new Set(this.unfolded());
+    if (!unfolded.delete(id)) unfolded.add(id);
+    this.unfolded.set(unfolded);
+  }
 }

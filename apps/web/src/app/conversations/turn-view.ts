@@ -1,6 +1,7 @@
 import type { TurnStatus, TurnWaitReason } from '@countersign/api';
 import { Ban, CircleCheck, CircleDashed, CircleX, Hourglass, LoaderCircle } from 'lucide';
 import { capitalized, formatCost, plural } from '../ui/format';
+import { inBlocks } from '../ui/in-blocks';
 import type { Status } from '../ui/status';
 import type { TranscriptTurnFragment, UsageFragment } from './conversations.generated';
 import type { EntryView } from './entry-view';
@@ -12,10 +13,13 @@ export interface TurnView {
   facts: string;
   status: Status;
   createdAt: string;
-  entries: EntryView[];
+  /** Its entries, in the blocks in which they are drawn. */
+  blocks: EntryView[][];
   waiting: string | undefined;
   failure: { message: string; nextAction: string; needsSettings: boolean } | undefined;
 }
+
+const ENTRIES_PER_BLOCK = 30;
 
 const TURN_STATUS: Record<TurnStatus, Status> = {
   QUEUED: { label: 'Queued', tone: 'neutral', icon: CircleDashed },
@@ -46,7 +50,7 @@ export function toTurnViews(
     role: roleLabel(role),
     facts: [agent, ...usageFacts(usage)].join(' · '),
     status: TURN_STATUS[status],
-    entries: byTurn.get(id) ?? [],
+    blocks: inBlocks(byTurn.get(id) ?? [], ENTRIES_PER_BLOCK),
     waiting: status === 'WAITING' ? waitOf(wait) : undefined,
     failure: failure
       ? { ...failure, needsSettings: ['SIGN_IN', 'UNAVAILABLE'].includes(failure.kind) }
@@ -55,7 +59,7 @@ export function toTurnViews(
 }
 
 export function roleLabel(role: string): string {
-  return role === 'qa' ? 'QA' : capitalized(role.replaceAll('-', ' '));
+  return role === 'qa' ? 'QA' : role.split('-').map(capitalized).join(' ');
 }
 
 function usageFacts({ inputTokens, outputTokens, costUsd }: UsageFragment): string[] {

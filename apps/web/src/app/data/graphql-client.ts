@@ -2,6 +2,12 @@ import { Injectable, signal } from '@angular/core';
 import type { TypedDocument } from '@countersign/api';
 import { ApiError } from './api-error';
 
+export interface GraphqlRequest {
+  query: string;
+  variables: unknown;
+  operationName?: string;
+}
+
 interface GraphqlResponse<Data> {
   data?: Data | null;
   errors?: { message: string; extensions?: { code?: string } }[];
@@ -17,16 +23,21 @@ export class GraphqlClient {
     document: TypedDocument<Data, Variables>,
     variables: NoInfer<Variables>,
   ): Promise<Data> {
-    const response = await post({ query: document, variables });
+    const { data, errors: [error] = [] } = await this.send<Data>({ query: document, variables });
+    if (error) throw new ApiError(error.extensions?.code ?? 'INTERNAL', error.message);
+    return data as Data;
+  }
+
+  /** The whole answer, which holds data, errors or both. Rejects only when there is none. */
+  async send<Data>(request: GraphqlRequest): Promise<GraphqlResponse<Data>> {
+    const response = await post(request);
     this.refused.set(response.status === 401);
     if (response.status === 401) throw new ApiError('FORBIDDEN', 'You are signed out. Run countersign open.');
 
-    const { data, errors } = (await response.json().catch(() => ({}))) as GraphqlResponse<Data>;
-    const [error] = errors ?? [];
-    if (error) throw new ApiError(error.extensions?.code ?? 'INTERNAL', error.message);
-    if (!data)
+    const body = (await response.json().catch(() => ({}))) as GraphqlResponse<Data>;
+    if (!body.data && !body.errors?.length)
       throw new ApiError('UNAVAILABLE', `The server answered with status ${response.status}. Try again.`);
-    return data;
+    return body;
   }
 }
 

@@ -4,9 +4,10 @@ import { ActivatedRoute, Router } from '@angular/router';
 import { liveQuery, type LoadState } from '../data/live-query';
 import { CommentDrafts } from '../feedback/comment-drafts';
 import { type CommentedLine, toCommentView } from '../feedback/comment-view';
+import { matchesWords } from '../ui/matches-words';
 import { type Comparison, DiffContents } from './diff-contents';
 import { DiffFilesDocument, type DiffFilesQuery } from './diff.generated';
-import { inTreeOrder, matchesFilter } from './model/file-tree';
+import { inTreeOrder } from './model/file-tree';
 import { type FileView, toFileView } from './model/file-view';
 import { ReviewMemory } from './review-memory';
 
@@ -81,7 +82,7 @@ export class DiffFacade {
     const flags = Map.groupBy(atLatest ? session.flags : [], (flag) => flag.path);
     return inTreeOrder(diff.files).map((file) => toFileView(file, flags.get(file.path) ?? []));
   });
-  readonly files = computed(() => this.allFiles().filter(({ path }) => matchesFilter(path, this.filter())));
+  readonly files = computed(() => this.allFiles().filter(({ path }) => matchesWords(path, this.filter())));
   readonly totals = computed(() => {
     const diff = this.diff();
     if (!diff) return undefined;

@@ -10,12 +10,22 @@ import {
   viewChild,
 } from '@angular/core';
 import { toSignal } from '@angular/core/rxjs-interop';
-import { FileDiff as FileDiffIcon } from 'lucide';
+import {
+  ArrowDown,
+  ArrowUp,
+  ChevronDown,
+  ChevronUp,
+  Eye,
+  FileDiff as FileDiffIcon,
+  MessageSquare,
+} from 'lucide';
 import { LineComment } from '../feedback/line-comment';
 import { commentOnCurrentLine, stepLine } from '../feedback/line-keys';
+import { type Shortcut, Shortcuts } from '../palette/shortcuts';
 import { DiffStat } from '../ui/diff-stat';
 import { EmptyState } from '../ui/empty-state';
 import { plural } from '../ui/format';
+import { LazyBlock } from '../ui/lazy-block';
 import { LoadStatus } from '../ui/load-status';
 import { Notice } from '../ui/notice';
 import { DiffFacade } from './diff.facade';
@@ -24,12 +34,10 @@ import { FileTree } from './file-tree';
 import { FileViewer } from './file-viewer';
 import { FileDiff } from './file/file-diff';
 import { estimateFileHeight } from './file/heights';
-import { LazyBlock } from './lazy-block';
 import type { FileView } from './model/file-view';
 
 /** The same width as in the styles. */
 const NARROW = '(width < 900px)';
-const TYPING = 'input:not([type=checkbox]), textarea, select, dialog, [role=menu]';
 
 @Component({
   selector: 'cs-session-diff',
@@ -47,7 +55,7 @@ const TYPING = 'input:not([type=checkbox]), textarea, select, dialog, [role=menu
   ],
   templateUrl: './session-diff.html',
   styleUrl: './session-diff.css',
-  host: { class: 'stack', '(document:keydown)': 'onKey($event)' },
+  host: { class: 'stack' },
 })
 export class SessionDiff {
   readonly sessionId = input.required<string>();
@@ -68,6 +76,7 @@ export class SessionDiff {
   protected readonly plural = plural;
 
   constructor() {
+    inject(Shortcuts).offer('Diff', () => this.shortcuts());
     // Only a new link or a new list moves the page. A live update changes neither.
     afterRenderEffect(() => {
       const [path, scroller] = [this.facade.linkedPath(), this.scroller()];
@@ -89,19 +98,20 @@ export class SessionDiff {
     this.scroller()?.returnToTopOf(file.path);
   }
 
-  protected onKey(event: KeyboardEvent): void {
-    const current = this.currentFile();
-    const typing = event.target instanceof Element && event.target.closest(TYPING);
-    if (!current || typing || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === 'j') this.step(current, 1);
-    if (event.key === 'k') this.step(current, -1);
-    if (event.key === 'v') this.toggleViewed(current);
-    if (event.key === 'n' || event.key === 'p') stepLine(event.key === 'n' ? 1 : -1);
-    if (event.key === 'c') {
-      // The letter would otherwise be typed into the comment.
-      event.preventDefault();
-      commentOnCurrentLine();
-    }
+  private shortcuts(): Shortcut[] {
+    const file = this.currentFile();
+    if (!file) return [];
+    const onLines = [
+      { label: 'Comment on a line', icon: MessageSquare, keys: 'c', run: commentOnCurrentLine },
+      { label: 'Next line', icon: ChevronDown, keys: 'n', run: () => stepLine(1) },
+      { label: 'Previous line', icon: ChevronUp, keys: 'p', run: () => stepLine(-1) },
+    ];
+    return [
+      { label: 'Next file', icon: ArrowDown, keys: 'j', run: () => this.step(file, 1) },
+      { label: 'Previous file', icon: ArrowUp, keys: 'k', run: () => this.step(file, -1) },
+      { label: 'Mark the file as viewed', icon: Eye, keys: 'v', run: () => this.toggleViewed(file) },
+      ...(this.facade.takesComments() ? onLines : []),
+    ];
   }
 
   private step(from: FileView, by: number): void {

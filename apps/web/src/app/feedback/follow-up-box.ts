@@ -38,7 +38,7 @@ import { FollowUpFacade } from './follow-up.facade';
         ></textarea>
       </label>
       <cs-error-message [error]="facade.send.error() ?? facade.stop.error()" />
-      <div class="cluster">
+      <div class="form-actions">
         <button
           type="button"
           class="button primary"

@@ -1,22 +1,25 @@
 import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
-import { Inbox } from 'lucide';
+import { Inbox, Plus } from 'lucide';
+import { Overlays } from '../palette/overlays';
 import { QuestionCard } from '../questions/question-card';
-import { NewRunButton } from '../runs/composer/new-run-button';
 import { SessionList } from '../sessions/session-list';
 import { EmptyState } from '../ui/empty-state';
+import { Icon } from '../ui/icon';
 import { LinkList } from '../ui/link-list';
 import { LoadStatus } from '../ui/load-status';
 import { InboxFacade } from './inbox.facade';
 
 @Component({
   selector: 'cs-inbox-page',
-  imports: [EmptyState, LinkList, LoadStatus, NewRunButton, QuestionCard, RouterLink, SessionList],
+  imports: [EmptyState, Icon, LinkList, LoadStatus, QuestionCard, RouterLink, SessionList],
   providers: [InboxFacade],
   template: `
     <div class="page-header">
       <h1>Inbox</h1>
-      <cs-new-run-button />
+      <button type="button" class="button" (click)="overlays.show('composer')">
+        <cs-icon [icon]="icons.Plus" />New run
+      </button>
     </div>
     <cs-load-status [state]="facade.state" />
     @if (facade.groups(); as groups) {
@@ -40,12 +43,20 @@ import { InboxFacade } from './inbox.facade';
       } @else if (groups.length === 0 && facade.runs().length === 0 && facade.packages().length === 0) {
         <cs-empty-state
           class="card"
-          [icon]="icon"
+          [icon]="icons.Inbox"
           heading="Nothing needs you"
           command='countersign exec "Format the code" -- npx prettier --write .'
         >
           Questions and blocked sessions appear here as they happen. Hand over some work:
         </cs-empty-state>
+      }
+      @for (group of groups; track group.heading) {
+        <section class="stack" [attr.aria-label]="group.heading">
+          <h2 class="cluster">
+            {{ group.heading }} <span class="count">{{ group.sessions.length }}</span>
+          </h2>
+          <cs-session-list [sessions]="group.sessions" />
+        </section>
       }
       @if (facade.packages().length > 0) {
         <section class="stack" aria-label="Packages under way">
@@ -63,14 +74,6 @@ import { InboxFacade } from './inbox.facade';
           <cs-link-list path="/runs" [rows]="facade.runs()" />
         </section>
       }
-      @for (group of groups; track group.heading) {
-        <section class="stack" [attr.aria-label]="group.heading">
-          <h2 class="cluster">
-            {{ group.heading }} <span class="count">{{ group.sessions.length }}</span>
-          </h2>
-          <cs-session-list [sessions]="group.sessions" />
-        </section>
-      }
       @if (facade.hasFurtherSessions()) {
         <a class="small" routerLink="/sessions" [queryParams]="{ status: 'open' }">Show all open sessions</a>
       }
@@ -80,5 +83,6 @@ import { InboxFacade } from './inbox.facade';
 })
 export class InboxPage {
   protected readonly facade = inject(InboxFacade);
-  protected readonly icon = Inbox;
+  protected readonly overlays = inject(Overlays);
+  protected readonly icons = { Inbox, Plus };
 }

@@ -1,5 +1,6 @@
 import { Component, input } from '@angular/core';
 import { RouterLink } from '@angular/router';
+import { plural } from '../ui/format';
 import type { FigureRow } from './statistics-view';
 
 @Component({
@@ -22,7 +23,7 @@ import type { FigureRow } from './statistics-view';
             <td>
               @if (row.sessions.length > 0) {
                 <details [open]="row.sessions.length === 1">
-                  <summary>Show {{ row.sessions.length }}</summary>
+                  <summary>{{ plural(row.sessions.length, 'session') }}</summary>
                   @for (session of row.sessions; track session.id) {
                     <a class="user-text" [routerLink]="['/sessions', session.id]">{{ session.title }}</a>
                   }
@@ -50,4 +51,5 @@ export class FigureTable {
   readonly label = input.required<string>();
   readonly subject = input.required<string>();
   readonly rows = input.required<readonly FigureRow[]>();
+  protected readonly plural = plural;
 }

@@ -1,4 +1,4 @@
-import { computed, inject, Injectable } from '@angular/core';
+import { computed, inject, Injectable, signal } from '@angular/core';
 import type { HealthStatus, JobStatus } from '@countersign/api';
 import { Ban, CircleCheck, CircleDashed, CircleX, LoaderCircle, RotateCw } from 'lucide';
 import { command } from '../data/command';
@@ -40,6 +40,7 @@ export class MonitorFacade {
     () => WATCHED.map((kind) => ({ kind })),
   );
 
+  readonly showsIdleQueues = signal(false);
   readonly state: LoadState = this.query;
   readonly view = computed(() => {
     const data = this.query.data();
@@ -54,7 +55,9 @@ export class MonitorFacade {
       ],
       runs: data.runs.nodes.map((run) => ({ ...run, status: RUN_STATUS[run.status] })),
       health: data.health.map((part) => ({ ...part, status: HEALTH[part.status] })),
+      idleQueues: queues.filter((load) => !isBusy(load)).length,
       queues: queues
+        .filter((load) => this.showsIdleQueues() || isBusy(load))
         .map((load) => ({ ...load, queue: queueName(load.queue) }))
         .sort((a, b) => a.queue.localeCompare(b.queue)),
       stuckJobs: jobs
@@ -79,6 +82,10 @@ export class MonitorFacade {
     else await this.client.request(CancelJobDocument, { input: { jobId } });
     await this.query.refetch();
   });
+}
+
+function isBusy({ running, waiting }: { running: number; waiting: number }): boolean {
+  return running + waiting > 0;
 }
 
 function queueName(queue: string): string {

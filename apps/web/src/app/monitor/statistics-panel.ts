@@ -11,17 +11,18 @@ import { TimeChart } from './time-chart';
   template: `
     <div class="cluster">
       <h2 class="grow">Over time</h2>
-      @for (days of periods; track days) {
-        <button
-          type="button"
-          class="button small"
-          [class.primary]="days === facade.days()"
-          [attr.aria-pressed]="days === facade.days()"
-          (click)="facade.days.set(days)"
-        >
-          {{ days }} days
-        </button>
-      }
+      <div class="segments" role="group" aria-label="Period">
+        @for (days of periods; track days) {
+          <button
+            type="button"
+            class="button quiet small"
+            [attr.aria-pressed]="days === facade.days()"
+            (click)="facade.days.set(days)"
+          >
+            {{ days }} days
+          </button>
+        }
+      </div>
     </div>
     <cs-load-status [state]="facade.state" />
     @if (facade.view(); as view) {
@@ -37,7 +38,7 @@ import { TimeChart } from './time-chart';
                   <cs-time-chart [chart]="chart" />
                 }
                 <details>
-                  <summary class="small">Figures and their sessions</summary>
+                  <summary class="muted small">Figures and their sessions</summary>
                   <cs-figure-table subject="Day (UTC)" [label]="chart.title" [rows]="chart.rows" />
                 </details>
               } @else {

@@ -19,6 +19,8 @@ export interface ChartView {
   format: Format;
   /** The top of the axis, when the values have one. */
   ceiling: number | undefined;
+  /** Its values are counted, so its axis has no fractions. */
+  whole: boolean;
   rows: FigureRow[];
 }
 
@@ -51,7 +53,15 @@ export function chartsOf({ days, figures }: Statistics): ChartView[] {
         sessions: each.sessions,
       }))
       .reverse();
-    return { title, format, ceiling, series, rows, times: days.map((day) => Date.parse(day) / 1000) };
+    return {
+      title,
+      format,
+      ceiling,
+      whole: format === count,
+      series,
+      rows,
+      times: days.map((day) => Date.parse(day) / 1000),
+    };
   });
 }
 

@@ -13,8 +13,17 @@ import type { ChartView } from './statistics-view';
 // A canvas cannot follow the theme, so these are legible on both. Dashes tell the lines apart without colour.
 const COLOURS = ['#6f73ea', '#c9701a', '#1b9a7c', '#d0568f', '#3d8fd1'];
 const DASHES = [[], [6, 3], [2, 3]];
-const AXIS = { stroke: '#7c7f8b', grid: { stroke: '#7c7f8b33', width: 1 }, ticks: { show: false } };
+const AXIS = {
+  font: '11px Inter, sans-serif',
+  stroke: '#7c7f8b',
+  grid: { stroke: '#7c7f8b33', width: 1 },
+  ticks: { show: false },
+};
+const HALF_A_DAY = 12 * 60 * 60;
 const HEIGHT = 160;
+const WHOLE_STEPS = Array.from({ length: 12 }, (_, power) =>
+  [1, 2, 5].map((step) => step * 10 ** power),
+).flat();
 
 /** Only a picture: the table beside it has the same figures. */
 @Component({
@@ -86,21 +95,36 @@ export class TimeChart {
   }
 
   private draw(element: HTMLElement): uPlot {
-    const { times, series, format, ceiling } = this.chart();
+    const { times, series, format, ceiling, whole } = this.chart();
+    // Days are separate sums, which bars show best. Several series would hide each other's.
+    const asBars = ceiling === undefined && series.length === 1;
+    const bars = asBars ? { paths: uPlot.paths.bars?.({ size: [0.7, 24] }), fill: COLOURS[0], width: 0 } : {};
     const options: uPlot.Options = {
       width: element.clientWidth,
       height: HEIGHT,
       legend: { show: false },
       cursor: { show: false },
       tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), 'UTC'),
-      scales: { y: { range: (_, __, highest) => [0, ceiling ?? (highest || 1)] } },
+      scales: {
+        x: { range: (_, first, last) => [first - HALF_A_DAY, last + HALF_A_DAY] },
+        y: { range: (_, __, highest) => [0, ceiling ?? (highest || 1)] },
+      },
       axes: [
-        { ...AXIS, size: 28, space: 70, values: '{MMM} {D}' },
-        { ...AXIS, size: 76, values: (_, ticks) => ticks.map((tick) => format(tick)) },
+        { ...AXIS, grid: { show: false }, size: 28, space: 70, values: '{MMM} {D}' },
+        {
+          ...AXIS,
+          size: whole || ceiling ? 44 : 64,
+          ...(whole && { incrs: WHOLE_STEPS }),
+          values: (_, ticks) => ticks.map((tick) => format(tick)),
+        },
       ],
       series: [
         {},
-        ...this.lines().map((line) => ({ ...line, points: { show: ceiling !== undefined, size: 7 } })),
+        ...this.lines().map((line) => ({
+          ...line,
+          ...bars,
+          points: { show: ceiling !== undefined, size: 7 },
+        })),
       ],
     };
     return new uPlot(options, [times, ...series.map(({ values }) => values)], element);

@@ -37,7 +37,6 @@ interface RequestView {
   status: Status;
   people: string;
   output: string | null;
-  waiting: boolean;
   createdAt: string;
 }
 
@@ -57,7 +56,7 @@ const SERVICE_STATUS: Record<ServiceState, Status> = {
 };
 
 const ACTION_STATUS: Record<ActionStatus, Status> = {
-  WAITING: { label: 'Needs you', tone: 'warning', icon: Hand },
+  WAITING: { label: 'Waits for you', tone: 'warning', icon: Hand },
   QUEUED: { label: 'Queued', tone: 'neutral', icon: CircleDashed },
   RUNNING: { label: 'Running', tone: 'accent', icon: LoaderCircle },
   SUCCEEDED: { label: 'Succeeded', tone: 'success', icon: CircleCheck },
@@ -88,7 +87,6 @@ export function toPreviewView(session: NonNullable<SessionPreviewQuery['session'
       .map(({ status, requestedBy, approvedBy, ...request }) => ({
         ...request,
         status: ACTION_STATUS[status],
-        waiting: status === 'WAITING',
         people: `Requested by ${requestedBy}${approvedBy ? `, approved by ${approvedBy}` : ''}`,
       })),
   };

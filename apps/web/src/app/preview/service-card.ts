@@ -1,5 +1,7 @@
 import { Component, computed, input } from '@angular/core';
+import { ExternalLink } from 'lucide';
 import { ErrorMessage } from '../ui/error-message';
+import { Icon } from '../ui/icon';
 import { Notice } from '../ui/notice';
 import { StatusBadge } from '../ui/status-badge';
 import { TerminalOutput } from '../validations/terminal/terminal-output';
@@ -8,44 +10,50 @@ import { ServiceFacade } from './service.facade';
 
 @Component({
   selector: 'cs-service-card',
-  imports: [ErrorMessage, Notice, StatusBadge, TerminalOutput],
+  imports: [ErrorMessage, Icon, Notice, StatusBadge, TerminalOutput],
   template: `
     @let view = service();
     <div class="cluster">
-      <h3>{{ view.name }}</h3>
-      <cs-status-badge [status]="view.status" />
-      <span class="grow mono muted small user-text">{{ view.command }}</span>
-      @if (open()) {
-        <button
-          type="button"
-          class="button small"
-          [disabled]="facade.restart.pending()"
-          (click)="facade.restart.run()"
-        >
-          {{ view.alive ? 'Restart' : 'Start' }}
-        </button>
-      }
-      @if (view.alive) {
-        <button
-          type="button"
-          class="button small"
-          [disabled]="facade.stop.pending()"
-          (click)="facade.stop.run()"
-        >
-          Stop
-        </button>
-      }
-      @if (view.previewUrl; as url) {
-        <button
-          type="button"
-          class="button small"
-          [disabled]="facade.screenshot.pending()"
-          (click)="facade.screenshot.run()"
-        >
-          Take a screenshot
-        </button>
-        <a class="button small" [href]="url" target="_blank" rel="noopener noreferrer">Open preview</a>
-      }
+      <div class="cluster lead">
+        <h3>{{ view.name }}</h3>
+        <cs-status-badge [status]="view.status" />
+        <code class="muted user-text">{{ view.command }}</code>
+      </div>
+      <div class="cluster">
+        @if (view.previewUrl; as url) {
+          <a class="button small" [href]="url" target="_blank" rel="noopener noreferrer"
+            >Open preview<cs-icon [icon]="leaveIcon" [size]="13"
+          /></a>
+          <button
+            type="button"
+            class="button small"
+            [disabled]="facade.screenshot.pending()"
+            (click)="facade.screenshot.run()"
+          >
+            Take a screenshot
+          </button>
+        }
+        @if (open()) {
+          <button
+            type="button"
+            class="button small"
+            [disabled]="facade.restart.pending()"
+            (click)="facade.restart.run()"
+          >
+            {{ view.alive ? 'Restart' : 'Start' }}
+          </button>
+        }
+        @if (view.alive) {
+          <button
+            type="button"
+            class="button small"
+            [disabled]="facade.stop.pending()"
+            (click)="facade.stop.run()"
+          >
+            Stop
+          </button>
+        }
+      </div>
     </div>
     @if (view.error) {
       <cs-notice tone="danger">{{ view.error }}</cs-notice>
@@ -63,6 +71,7 @@ export class ServiceCard {
   readonly service = input.required<ServiceView>();
   readonly open = input.required<boolean>();
 
+  protected readonly leaveIcon = ExternalLink;
   protected readonly facade = new ServiceFacade(
     computed(() => ({ sessionId: this.sessionId(), name: this.service().name })),
   );

@@ -1,5 +1,4 @@
 import { Component, inject } from '@angular/core';
-import { RouterLink } from '@angular/router';
 import { MonitorPlay } from 'lucide';
 import { EmptyState } from '../ui/empty-state';
 import { LoadStatus } from '../ui/load-status';
@@ -11,7 +10,7 @@ import { ServiceCard } from './service-card';
 
 @Component({
   selector: 'cs-session-preview',
-  imports: [EmptyState, LoadStatus, RelativeTime, RouterLink, ServiceCard, StatusBadge, TerminalOutput],
+  imports: [EmptyState, LoadStatus, RelativeTime, ServiceCard, StatusBadge, TerminalOutput],
   providers: [PreviewFacade],
   templateUrl: './session-preview.html',
   host: { class: 'stack' },
@@ -20,6 +19,9 @@ import { ServiceCard } from './service-card';
       display: grid;
       grid-template-columns: repeat(auto-fill, minmax(min(320px, 100%), 1fr));
       gap: var(--space-3);
+    }
+    h2:not(:first-of-type) {
+      margin-top: var(--space-2);
     }
     figure {
       margin: 0;

@@ -11,7 +11,7 @@ import type { ProjectView } from './project-view';
   imports: [Icon, Notice, RouterLink, Sentence],
   template: `
     <div class="card-header">
-      <div class="grow name">
+      <div class="lead">
         <div class="cluster">
           <h2>{{ project().name }}</h2>
           <span class="branch muted mono"
@@ -20,8 +20,10 @@ import type { ProjectView } from './project-view';
         </div>
         <code class="muted user-text">{{ project().path }}</code>
       </div>
-      <a class="button" [routerLink]="['/projects', project().id, 'why']">Trace a line</a>
-      <a class="button" routerLink="/sessions" [queryParams]="{ project: project().id }">Sessions</a>
+      <div class="cluster">
+        <a class="button" [routerLink]="['/projects', project().id, 'why']">Trace a line</a>
+        <a class="button" routerLink="/sessions" [queryParams]="{ project: project().id }">Sessions</a>
+      </div>
     </div>
     <div class="card-body stack">
       @if (project().error; as error) {
@@ -49,9 +51,6 @@ import type { ProjectView } from './project-view';
   `,
   host: { class: 'card', '[attr.aria-label]': 'project().name' },
   styles: `
-    .name {
-      padding-block: var(--space-2);
-    }
     .branch {
       display: inline-flex;
       gap: var(--space-1);

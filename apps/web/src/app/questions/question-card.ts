@@ -26,8 +26,19 @@ import type { OptionView, QuestionView } from './question-view';
   templateUrl: './question-card.html',
   host: { class: 'card card-body stack', '[attr.aria-label]': 'question().text' },
   styles: `
-    :host {
+    h3 + p {
+      margin-top: var(--space-1);
+    }
+    .quoted {
+      padding: var(--space-2) var(--space-3);
+      border-radius: var(--radius);
+      background: var(--surface-muted);
+    }
+    .origin {
       display: flex;
+      align-items: flex-start;
+      line-height: 22px;
+      gap: var(--space-2);
     }
     h3 {
       font-size: 0.9375rem;

@@ -17,6 +17,8 @@ export interface QuestionView {
   kind: Status;
   text: string;
   details: string | null;
+  /** Its details say what would run, so every character counts. */
+  quotesCommand: boolean;
   options: OptionView[];
   freeText: boolean;
   createdAt: string;
@@ -52,12 +54,16 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
     draftHint: draftHintOf(question),
     // The details of a landing or a proposal are the same in plain text, for channels that cannot show more.
     details: isLanding && session ? waiverDetails(session) : proposal ? null : question.details,
+    quotesCommand: question.kind === 'PERMISSION',
     kind: KINDS[question.kind],
-    options: question.options.map((value) => ({
-      value,
-      label: optionLabel(value, question),
-      needsComment: question.needsComment.includes(value),
-    })),
+    // A typed answer to a chunk is guidance, so that needs no second button.
+    options: question.options
+      .filter((value) => !(question.topic === 'chunk' && freeText && value === 'guide'))
+      .map((value) => ({
+        value,
+        label: optionLabel(value, question),
+        needsComment: question.needsComment.includes(value),
+      })),
     session: session
       ? {
           id: session.id,

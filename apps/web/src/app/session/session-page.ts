@@ -1,6 +1,7 @@
 import { Component, inject } from '@angular/core';
 import { RouterLink, RouterLinkActive, RouterOutlet } from '@angular/router';
 import { GitBranch, SearchX } from 'lucide';
+import { QuestionList } from '../questions/question-list';
 import { PageTitle } from '../shell/page-title';
 import { DiffStat } from '../ui/diff-stat';
 import { EmptyState } from '../ui/empty-state';
@@ -14,6 +15,7 @@ import { StatusBadge } from '../ui/status-badge';
 import { SessionUndo } from '../undo/session-undo';
 import { ActionBar } from './actions/action-bar';
 import { SessionActionsFacade } from './actions/session-actions.facade';
+import { offerSessionShortcuts } from './actions/session-shortcuts';
 import { GateStrip } from './gate/gate-strip';
 import { SESSION_TABS } from './session-tabs';
 import { SessionFacade } from './session.facade';
@@ -29,6 +31,7 @@ import { SessionFacade } from './session.facade';
     Icon,
     LoadStatus,
     Notice,
+    QuestionList,
     RelativeTime,
     RouterLink,
     RouterLinkActive,
@@ -50,5 +53,6 @@ export class SessionPage {
 
   constructor() {
     inject(PageTitle).follow(() => this.facade.session()?.title);
+    offerSessionShortcuts();
   }
 }

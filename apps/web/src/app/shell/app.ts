@@ -1,5 +1,6 @@
 import { Component, inject } from '@angular/core';
 import { Router, RouterLink, RouterOutlet } from '@angular/router';
+import { PaletteOutlet } from '../palette/palette-outlet';
 import { Notice } from '../ui/notice';
 import { ToastOutlet } from '../ui/toast-outlet';
 import { BrowserNotifications } from './browser-notifications';
@@ -10,7 +11,16 @@ import { SignedOutPage } from './signed-out-page';
 
 @Component({
   selector: 'cs-app',
-  imports: [Notice, OfflineBanner, RouterLink, RouterOutlet, Sidebar, SignedOutPage, ToastOutlet],
+  imports: [
+    Notice,
+    OfflineBanner,
+    PaletteOutlet,
+    RouterLink,
+    RouterOutlet,
+    Sidebar,
+    SignedOutPage,
+    ToastOutlet,
+  ],
   template: `
     @if (shell.signedOut()) {
       <cs-signed-out-page />
@@ -33,6 +43,7 @@ import { SignedOutPage } from './signed-out-page';
           <router-outlet (activate)="enterPage(main)" />
         </main>
       </div>
+      <cs-palette-outlet />
     }
     <cs-toast-outlet />
   `,

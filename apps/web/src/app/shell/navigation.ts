@@ -1,5 +1,6 @@
 import {
   Activity,
+  Braces,
   Brain,
   FolderGit2,
   GitPullRequestArrow,
@@ -16,17 +17,19 @@ interface NavigationItem {
   path: string;
   label: string;
   icon: IconNode;
+  keys?: string;
 }
 
 export const NAVIGATION: readonly NavigationItem[] = [
-  { path: '/', label: 'Inbox', icon: Inbox },
-  { path: '/runs', label: 'Runs', icon: Workflow },
-  { path: '/sessions', label: 'Sessions', icon: GitPullRequestArrow },
+  { path: '/', label: 'Inbox', icon: Inbox, keys: 'g i' },
+  { path: '/runs', label: 'Runs', icon: Workflow, keys: 'g r' },
+  { path: '/sessions', label: 'Sessions', icon: GitPullRequestArrow, keys: 'g s' },
   { path: '/requirements', label: 'Requirements', icon: Lightbulb },
-  { path: '/packages', label: 'Packages', icon: Package },
+  { path: '/packages', label: 'Packages', icon: Package, keys: 'g p' },
   { path: '/debt', label: 'Debt', icon: ReceiptText },
   { path: '/memory', label: 'Memory', icon: Brain },
   { path: '/projects', label: 'Projects', icon: FolderGit2 },
-  { path: '/monitor', label: 'Monitor', icon: Activity },
+  { path: '/monitor', label: 'Monitor', icon: Activity, keys: 'g m' },
+  { path: '/explorer', label: 'API explorer', icon: Braces },
   { path: '/settings', label: 'Settings', icon: Settings },
 ];

@@ -22,22 +22,6 @@ let nextId = 0;
     :host {
       display: contents;
     }
-    dialog {
-      width: min(540px, 100vw - var(--space-5));
-      max-width: none;
-      max-height: 84vh;
-      margin-top: 10vh;
-      padding: 20px;
-      scroll-padding-bottom: 80px;
-      border: 1px solid var(--border);
-      border-radius: 12px;
-      background: var(--surface);
-      box-shadow: var(--shadow);
-      color: var(--text);
-    }
-    dialog::backdrop {
-      background: #0b0c1080;
-    }
     h2 {
       margin: 0 var(--space-6) var(--space-4) 0;
       font-size: var(--text-lg);

@@ -32,8 +32,11 @@ export class ValidationRow {
   });
   protected readonly chevron = computed(() => (this.open() ? ChevronDown : ChevronRight));
   protected readonly status = computed((): Status => {
-    const { status, outdated } = this.validation();
+    const { isProof, status, outdated } = this.validation();
     if (!status) return NOT_RUN;
-    return outdated ? { ...VALIDATION_STATUS[status], tone: 'neutral' } : VALIDATION_STATUS[status];
+    // A proof's tests are meant to fail, so its result is no alarm. The card above gives the verdict.
+    return outdated || isProof
+      ? { ...VALIDATION_STATUS[status], tone: 'neutral' }
+      : VALIDATION_STATUS[status];
   });
 }

@@ -19,6 +19,7 @@ export interface ValidationView {
   error: string | null;
   createdAt: string | null;
   outdated: boolean;
+  isProof: boolean;
   active: boolean;
   startsOpen: boolean;
   canTakeChanges: boolean;
@@ -94,6 +95,7 @@ function toView(validation: Validation): ValidationView {
     createdAt,
     // Setup and baselines never run on the present tree, so the word would say nothing about them.
     outdated: validation.outdated && kind !== 'SETUP' && kind !== 'BASELINE',
+    isProof: kind === 'PROOF',
     active: status === 'QUEUED' || status === 'RUNNING',
     startsOpen: false,
     canTakeChanges: false,
@@ -113,6 +115,7 @@ function notRun({ name, command }: { name: string; command: string }, editable: 
     error: null,
     createdAt: null,
     outdated: false,
+    isProof: false,
     active: false,
     startsOpen: false,
     canTakeChanges: false,

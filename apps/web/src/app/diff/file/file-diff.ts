@@ -6,11 +6,12 @@ import { DiffStat } from '../../ui/diff-stat';
 import { ErrorMessage } from '../../ui/error-message';
 import { plural } from '../../ui/format';
 import { Icon } from '../../ui/icon';
+import { inBlocks } from '../../ui/in-blocks';
+import { LazyBlock } from '../../ui/lazy-block';
 import { Notice } from '../../ui/notice';
 import { StatusIcon } from '../../ui/status-icon';
 import type { DiffContents } from '../diff-contents';
-import { LazyBlock } from '../lazy-block';
-import { chunk, type DiffLayout, toRows } from '../model/diff-rows';
+import { type DiffLayout, toRows } from '../model/diff-rows';
 import type { FileView } from '../model/file-view';
 import { DiffTable } from './diff-table';
 import { FileDiffFacade } from './file-diff.facade';
@@ -64,7 +65,7 @@ export class FileDiff {
   );
   protected readonly blocks = computed(() => {
     const items = this.facade.items();
-    return items && chunk(toRows(items, this.shownLayout()), ROWS_PER_BLOCK);
+    return items && inBlocks(toRows(items, this.shownLayout()), ROWS_PER_BLOCK);
   });
   /** Flags whose line is not on screen go above the lines. */
   protected readonly fileFlags = computed(() => {

@@ -34,9 +34,3 @@ function toSplitRows(items: readonly DiffItem[]): DiffRow[] {
   release(waiting.length);
   return rows;
 }
-
-export function chunk<T>(items: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
-}

@@ -1,4 +1,4 @@
-import { matchesFilter, toTreeRows } from './file-tree';
+import { toTreeRows } from './file-tree';
 
 const files = ['README.md', 'src/app/f10.ts', 'src/app/f2.ts', 'src/app/ui/a.ts'].map((path) => ({ path }));
 const drawn = (closed: string[]): string[] =>
@@ -11,10 +11,5 @@ describe('file tree', () => {
 
   it('hides what is in a closed folder', () => {
     expect(drawn(['src/app/'])).toEqual(['src/app', 'README.md']);
-  });
-
-  it('filters by every word, as plain text', () => {
-    expect(matchesFilter('src/App/a.ts', ' app .TS')).toBe(true);
-    expect(matchesFilter('src/App/a.ts', 'app .*')).toBe(false);
   });
 });

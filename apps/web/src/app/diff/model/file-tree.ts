@@ -37,12 +37,6 @@ export function inTreeOrder<File extends { path: string }>(files: readonly File[
   return toTreeRows(files).flatMap((row) => (row.file ? [row.file] : []));
 }
 
-/** Every word of the filter must occur in the path, in any letter case. */
-export function matchesFilter(path: string, filter: string): boolean {
-  const words = filter.toLowerCase().split(/\s+/);
-  return words.every((word) => path.toLowerCase().includes(word));
-}
-
 function listFolder<File extends { path: string }>(
   folder: Folder<File>,
   prefix: string,

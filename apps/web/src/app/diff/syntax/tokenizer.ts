@@ -1,6 +1,6 @@
 import { createCssVariablesTheme, createHighlighterCoreSync, type GrammarState } from 'shiki/core';
 import { createJavaScriptRegexEngine } from 'shiki/engine/javascript';
-import { chunk } from '../model/diff-rows';
+import { inBlocks } from '../../ui/in-blocks';
 import type { SyntaxToken } from '../model/segments';
 import type { Language } from './languages';
 
@@ -24,7 +24,7 @@ export async function tokenize(
   if (!shiki.getLoadedLanguages().includes(language.name)) await shiki.loadLanguage(language.load());
   const result: SyntaxToken[][] = [];
   let grammarState: GrammarState | undefined;
-  for (const slice of chunk(lines, LINES_PER_TASK)) {
+  for (const slice of inBlocks(lines, LINES_PER_TASK)) {
     await new Promise((resolve) => setTimeout(resolve));
     signal.throwIfAborted();
     // Shiki would drop the CR of a CRLF; a space keeps every token's length.

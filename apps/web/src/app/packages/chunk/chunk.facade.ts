@@ -10,7 +10,7 @@ import { ChunkPageDocument } from './chunk.generated';
 
 const SESSION_TABS: QueryTab[] = [
   { name: 'diff', label: 'Diff', icon: FileDiff },
-  { name: 'checks', label: 'Checks', icon: ListChecks },
+  { name: 'validations', label: 'Validations', icon: ListChecks },
   { name: 'transcripts', label: 'Transcripts', icon: Bot },
 ];
 

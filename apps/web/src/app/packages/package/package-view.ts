@@ -57,9 +57,10 @@ export function toPackageView(workPackage: PackageDetailsFragment): PackageView 
     createdAt,
     description: workPackage.settings.description,
     status: packageStatus(workPackage),
-    // A question has a card of its own.
+    // A question has a card of its own, and the advice for a terminal would only repeat it.
     handoff: {
       ...handoff,
+      ...(asked(false).length > 0 && { recommendedAction: 'Answer below.', command: null }),
       blockers: handoff.blockers.filter((blocker) => !questions.some(({ text }) => text === blocker)),
     },
     next: nextStep(workPackage),

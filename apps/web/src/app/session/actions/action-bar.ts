@@ -84,6 +84,12 @@ import { SessionActionsFacade } from './session-actions.facade';
     cs-review-dialog {
       display: contents;
     }
+    @media (width < 600px) {
+      :host,
+      .button:not(.icon-only) {
+        flex: auto;
+      }
+    }
   `,
 })
 export class ActionBar {

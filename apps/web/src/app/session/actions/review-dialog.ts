@@ -9,6 +9,12 @@ import { type ReviewRequest, SessionActionsFacade } from './session-actions.faca
 
 const WORDING = {
   approveAndLand: {
+    heading: 'Approve and land',
+    explanation: 'Your approval covers this exact change, which then lands on the target branch.',
+    field: 'Comment (optional)',
+    confirm: 'Approve and land',
+  },
+  waiveAndLand: {
     heading: 'Waive, approve and land',
     explanation: 'Approving waives these blockers for this exact change. Your reason stays on record.',
     field: 'Reason',
@@ -33,7 +39,7 @@ const WORDING = {
   imports: [Dialog, ErrorMessage, Field, FormsModule, Notice],
   template: `
     <cs-dialog #dialog [heading]="wording().heading" (closed)="actions.closeDialog()">
-      <form class="stack" ngNativeValidate (ngSubmit)="submit(dialog)">
+      <form #form class="stack" ngNativeValidate (ngSubmit)="submit(dialog)">
         <p class="muted">{{ wording().explanation }}</p>
         @if (request().name === 'requestChanges') {
           <p>{{ delivery() }}</p>
@@ -44,7 +50,14 @@ const WORDING = {
           }
         }
         <label [csField]="wording().field">
-          <textarea class="input" name="reason" [required]="needsReason()" [(ngModel)]="reason"></textarea>
+          <textarea
+            class="input"
+            name="reason"
+            [required]="needsReason()"
+            [(ngModel)]="reason"
+            (keydown.control.enter)="form.requestSubmit()"
+            (keydown.meta.enter)="form.requestSubmit()"
+          ></textarea>
         </label>
         <cs-error-message [error]="actions.review.error()" />
         <div class="form-actions">
@@ -65,10 +78,14 @@ const WORDING = {
 export class ReviewDialog {
   readonly request = input.required<ReviewRequest>();
   protected readonly actions = inject(SessionActionsFacade);
-  protected readonly wording = computed(() => WORDING[this.request().name]);
+  private readonly waives = computed(() => {
+    const { name, session } = this.request();
+    return name === 'approveAndLand' && Boolean(session.gate?.waivable.length);
+  });
+  protected readonly wording = computed(() => WORDING[this.waives() ? 'waiveAndLand' : this.request().name]);
   protected readonly needsReason = computed(() => {
     const { name, session } = this.request();
-    return name === 'requestChanges' ? session.review.comments === 0 : name !== 'reject';
+    return name === 'requestChanges' ? session.review.comments === 0 : this.waives();
   });
   protected readonly delivery = computed(() => {
     const { agent, comments } = this.request().session.review;

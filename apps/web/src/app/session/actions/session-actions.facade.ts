@@ -61,14 +61,14 @@ export class SessionActionsFacade {
     this.toasts.show('Finalized the session');
   });
 
-  /** Does it at once, or opens the dialog that asks for what it needs. */
-  begin(name: ActionName, session: SessionView): void {
+  /** Does it at once, or opens the dialog that asks for what it needs. With `confirm`, an approval always asks. */
+  begin(name: ActionName, session: SessionView, { confirm = false } = {}): void {
     this.perform.clearError();
     if (name === 'showDiff' || name === 'showValidations') {
       void this.router.navigate(['/sessions', session.id, name === 'showDiff' ? 'diff' : 'validations']);
     } else if (name === 'requestChanges' || name === 'reject' || name === 'finalize') {
       this.request.set({ name, session });
-    } else if (name === 'approveAndLand' && session.gate?.waivable.length) {
+    } else if (name === 'approveAndLand' && (confirm || session.gate?.waivable.length)) {
       this.request.set({ name, session });
     } else {
       void this.perform.run(name, session);

@@ -30,10 +30,19 @@ import type { GateView } from './gate-view';
                 [text]="blocker.nextAction"
               />
             </p>
-            @for (action of blocker.actions; track action.name) {
-              <button type="button" class="button small" [disabled]="busy()" (click)="act.emit(action.name)">
-                {{ action.label }}
-              </button>
+            @if (blocker.actions.length > 0) {
+              <div class="cluster">
+                @for (action of blocker.actions; track action.name) {
+                  <button
+                    type="button"
+                    class="button small"
+                    [disabled]="busy()"
+                    (click)="act.emit(action.name)"
+                  >
+                    {{ action.label }}
+                  </button>
+                }
+              </div>
             }
           </li>
         }

@@ -4,6 +4,7 @@ import { plural } from '../../ui/format';
 import type { Status } from '../../ui/status';
 import { type ActionName, type SessionAction, sessionAction } from '../actions/session-action';
 import type { SessionHeaderFragment } from '../session.generated';
+import { adviceFor } from './blocker-advice';
 
 interface BlockerView {
   message: string;
@@ -94,7 +95,11 @@ export function toGateView(session: SessionHeaderFragment): GateView | undefined
       status: STAGE_STATUS[state],
       summary,
     })),
-    blockers: toBlockerViews(blockers, primary, handOvers),
+    blockers: toBlockerViews(
+      blockers.map((blocker) => ({ ...blocker, nextAction: adviceFor(blocker, gate.nextStep === 'WAIT') })),
+      primary,
+      handOvers,
+    ),
     handOvers: Object.fromEntries(
       blockers.flatMap(({ code }) => (handOvers[code] ? [[handOvers[code], code] as const] : [])),
     ),

@@ -30,7 +30,7 @@ import type { ReviewView } from './overview-view';
         }
       </ul>
     } @else {
-      <p class="muted small">Nobody has reviewed this session.</p>
+      <p class="muted small">No one has reviewed this session.</p>
     }
   `,
   styles: `

@@ -15,7 +15,7 @@ import { ModelsFacade } from './models.facade';
       @for (role of roles(); track role.name) {
         <li class="cluster">
           <p class="name">
-            <strong>{{ role.label }}</strong>&ngsp;<span class="muted small">{{ role.purpose }}</span>
+            <strong>{{ role.label }}</strong><br /><span class="muted small">{{ role.purpose }}</span>
           </p>
           <select #choice class="input" [attr.aria-label]="role.label" (change)="choose(role, choice)">
             <option value="" [selected]="!role.agent">

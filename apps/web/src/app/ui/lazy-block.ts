@@ -7,6 +7,7 @@ import {
   inject,
   Injectable,
   input,
+  linkedSignal,
   signal,
   TemplateRef,
 } from '@angular/core';
@@ -17,7 +18,8 @@ class NearViewport {
   private readonly listeners = new Map<Element, (entry: IntersectionObserverEntry) => void>();
   private readonly observer = new IntersectionObserver(
     (entries) => entries.forEach((entry) => this.listeners.get(entry.target)?.(entry)),
-    { rootMargin: '1200px 0px' },
+    // The second is for a block in a pane that scrolls by itself.
+    { rootMargin: '1200px 0px', scrollMargin: '1200px 0px' },
   );
 
   observe(element: Element, listener: (entry: IntersectionObserverEntry) => void): () => void {
@@ -54,15 +56,20 @@ export class LazyBlock {
   readonly estimatedHeight = input.required<number>();
   /** Once rendered it stays, and so keeps its state. */
   readonly keep = input(false);
+  /** Renders it wherever it is. */
+  readonly eager = input(false);
 
   protected readonly content = contentChild.required(TemplateRef);
-  protected readonly rendered = signal(false);
+  protected readonly rendered = linkedSignal<boolean, boolean>({
+    source: this.eager,
+    computation: (eager, previous) => eager || (previous?.value ?? false),
+  });
   protected readonly measuredHeight = signal<number | undefined>(undefined);
 
   constructor() {
     const host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
     const stop = inject(NearViewport).observe(host, ({ isIntersecting, boundingClientRect }) => {
-      if (this.rendered() && this.keep()) return;
+      if (this.rendered() && (this.keep() || this.eager())) return;
       if (this.rendered()) this.measuredHeight.set(boundingClientRect.height);
       this.rendered.set(isIntersecting);
     });
