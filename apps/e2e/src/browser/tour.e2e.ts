@@ -1,0 +1,85 @@
+import { type MockModel, startMockModel } from '../harness/mock-model';
+import { FakeTelegram } from '../telegram/testing/fake-telegram';
+import { busyShopOptions, seedBusyShop } from './testing/busy-shop';
+import { test as base, expect } from './testing/test';
+import { Tour } from './testing/tour';
+
+const test = base.extend<{ model: MockModel }>({
+  // Playwright reads a fixture's needs from this pattern, and the linter refuses an empty one.
+  model: async ({ browserName: _ }, use) => {
+    const model = await startMockModel();
+    await use(model);
+    await model.stop();
+  },
+  countersignOptions: async ({ model }, use) => {
+    const telegram = await new FakeTelegram().start();
+    await use(busyShopOptions(model, telegram));
+    telegram.stop();
+  },
+});
+
+// The fixture adds: no console error, which a refusal by the content security policy is, and no other host.
+test('every page is accessible and fits a phone', async ({ page, countersign, model, inbox }) => {
+  test.setTimeout(900_000);
+  const things = await seedBusyShop(countersign, model);
+  const tour = new Tour(page);
+
+  await test.step('the first page takes under 300 kB on the wire', async () => {
+    await page.goto('/');
+    await tour.settle();
+    const bytes = await page.evaluate(() =>
+      performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0),
+    );
+    expect(bytes).toBeGreaterThan(100_000);
+    expect(bytes).toBeLessThan(300_000);
+  });
+
+  const links = await page.getByRole('navigation', { name: 'Main' }).getByRole('link').all();
+  expect(links.length).toBeGreaterThan(10);
+  for (const link of links) {
+    await link.click();
+    await expect(link).toHaveAttribute('aria-current', 'page');
+    await tour.inspectWithTabs(await link.locator('.grow').innerText());
+  }
+
+  for (const [name, address] of Object.entries(things)) {
+    await page.goto(address);
+    await (name.endsWith('-session') ? tour.inspect(name) : tour.inspectWithTabs(name));
+  }
+
+  await page.goto(`${things['blocked-session']}/validations`);
+  await tour.inspect('failed validation');
+  await expect(page.getByRole('list', { name: 'Blockers' })).toContainText('waive this when you approve');
+  await expect(page.getByRole('list', { name: 'Blockers' })).not.toContainText('countersign ');
+
+  await page.goto(`${things.session}/diff`);
+  await tour.settle();
+  for (const [name, keys] of Object.entries({
+    palette: 'Control+k',
+    keys: '?',
+    approve: 'a',
+    composer: 'N',
+  })) {
+    await page.keyboard.press(keys);
+    await expect(page.getByRole('dialog')).toBeVisible();
+    await tour.inspect(`dialog ${name}`);
+    await page.keyboard.press('Escape');
+    await expect(page.locator('dialog')).toHaveCount(0);
+  }
+
+  await test.step("a session's own question is answered on its page", async () => {
+    await page.goto(`${things.session}/preview`);
+    await inbox.answer('deploy_staging', 'Allow');
+    await expect(page.getByRole('log', { name: 'Result of deploy_staging' })).toContainText('Deployed');
+  });
+
+  await test.step('on a phone, a menu holds the navigation', async () => {
+    await page.setViewportSize({ width: 390, height: 900 });
+    await page.getByRole('button', { name: 'Menu' }).click();
+    await tour.inspect('menu');
+    await page.setViewportSize({ width: 390, height: 900 });
+    await page.getByRole('link', { name: 'Debt' }).click();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Debt');
+    await expect(page.getByRole('navigation', { name: 'Main' })).toBeHidden();
+  });
+});
