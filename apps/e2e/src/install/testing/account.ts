@@ -35,6 +35,8 @@ export class Account {
     if (prefix === undefined) this.own(this.prefix);
     chmodSync(this.prefix, 0o755);
     this.own(this.home);
+    // bubblewrap mounts nothing below a folder that its user may enter but not list.
+    chmodSync(path.dirname(this.home), 0o755);
     this.env = {
       ...NETWORK,
       HOME: this.home,
