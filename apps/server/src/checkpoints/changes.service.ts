@@ -29,13 +29,11 @@ export class ChangesService {
     return recordsOf(this.database, ChangeBatchEntity, sessionId);
   }
 
-  /** `paths`: the globs that this writer has declared, when others share the workspace. */
-  apply(input: ApplyChangesInput, paths?: string[]): Promise<CheckpointEntity> {
+  /** Touches only the batch's paths. Work there that no checkpoint holds yet gets one of its own first. */
+  apply(input: ApplyChangesInput): Promise<CheckpointEntity> {
     this.requireSize(input.changes);
     const description = this.redaction.optionalText(input.description);
     return this.workspaces.holdOpen(input.sessionId, async (held) => {
-      // The batch may overwrite work that no checkpoint holds yet.
-      await this.checkpoints.capture(held, { paths });
       const { files, ...snapshot } = await this.write(held, input.changes, description);
       const changes = this.recorded(files);
       return this.checkpoints.record(held, snapshot, {
@@ -64,13 +62,19 @@ export class ChangesService {
   }
 
   private async write(
-    { session, workspace }: HeldWorkspace,
+    held: HeldWorkspace,
     changes: readonly FileChange[],
     description: string | null,
   ): ReturnType<typeof applyChanges> {
+    const { session, workspace } = held;
     try {
       const message = description ?? plural(changes.length, 'change');
-      return await applyChanges(workspace, { parent: snapshotOf(session), message, changes });
+      return await applyChanges(workspace, {
+        parent: snapshotOf(session),
+        message,
+        changes,
+        capture: async (paths) => snapshotOf(await this.checkpoints.capture(held, { paths })),
+      });
     } catch (cause) {
       const error = this.redaction.text(messageOf(cause));
       await this.sessions.withLock(session.id, async () => {

@@ -11,6 +11,7 @@ import { ProjectsService } from '../projects/projects.service';
 import { StoresService } from '../projects/stores.service';
 import type { SessionEntity } from '../sessions/session.entity';
 import { requireOpen, SessionsService } from '../sessions/sessions.service';
+import { PreparedWorkspaces } from './prepared-workspaces';
 
 /** A workspace that the holder has to itself. `session` follows each checkpoint that the holder records. */
 export interface HeldWorkspace {
@@ -33,6 +34,7 @@ export class WorkspacesService {
     private readonly projects: ProjectsService,
     private readonly stores: StoresService,
     private readonly sessions: SessionsService,
+    private readonly prepared: PreparedWorkspaces,
   ) {}
 
   /** Works in a session's workspace, one caller at a time. It is rebuilt first when it is missing. */
@@ -74,6 +76,7 @@ export class WorkspacesService {
     const store = await this.stores.of(project);
     const workspace = await Workspace.open({
       store,
+      prepared: this.prepared.of(project, store),
       directory: this.directory(session),
       stateDirectory: this.config.dataFolder.path('workspace-state', session.id),
       subdirectory: project.subdirectory,

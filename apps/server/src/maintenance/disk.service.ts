@@ -3,7 +3,9 @@ import { diskUsage } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
+import { PreparedWorkspaces } from '../checkpoints/prepared-workspaces';
 import { Database } from '../platform/database/database';
+import { isFullId } from '../platform/database/find-by-prefix';
 import { ServerConfig } from '../platform/server-config';
 import type { DiskUse, WorkspaceUse } from './maintenance.model';
 
@@ -12,6 +14,7 @@ export class DiskService {
   constructor(
     private readonly config: ServerConfig,
     private readonly database: Database,
+    private readonly prepared: PreparedWorkspaces,
   ) {}
 
   async use(): Promise<DiskUse> {
@@ -19,6 +22,7 @@ export class DiskService {
     return {
       workspaces: await this.measure(await this.sessionIdsOnDisk()),
       checkoutBytes: await diskUsage([dataFolder.path('checkouts')]),
+      preparedBytes: await this.prepared.diskBytes(),
       storeBytes: await diskUsage([dataFolder.path('stores')]),
     };
   }
@@ -31,8 +35,8 @@ export class DiskService {
   /** Largest first. */
   async measure(sessionIds: string[]): Promise<WorkspaceUse[]> {
     const sessions = await this.database.query<{ sessionId: string; prompt: string; ended: boolean }>(
-      'SELECT id AS "sessionId", prompt, ended_at IS NOT NULL AS ended FROM sessions WHERE id::text = ANY($1)',
-      [sessionIds],
+      'SELECT id AS "sessionId", prompt, ended_at IS NOT NULL AS ended FROM sessions WHERE id = ANY($1)',
+      [sessionIds.filter(isFullId)],
     );
     const uses = [];
     for (const { sessionId, prompt, ended } of sessions) {

@@ -32,6 +32,9 @@ export class DiskUse {
   @Field(() => Float, { description: 'The size of the checkouts in which checks run.' })
   checkoutBytes!: number;
 
+  @Field(() => Float, { description: 'The size of the workspaces that are prepared for new sessions.' })
+  preparedBytes!: number;
+
   @Field(() => Float, { description: 'The size of the stores, which hold the checkpoints.' })
   storeBytes!: number;
 }

@@ -164,6 +164,30 @@ describe('applyChanges', () => {
     expect(session.read('to/a')).toBe('2');
   });
 
+  it('records unrecorded work in the paths that it changes, and in no others', async () => {
+    const session = await TestSession.create({ 'a.txt': 'a\n', 'b.txt': 'b\n', 'old/c.txt': 'c\n' });
+    const parentOf = ({ commit }) => session.store.git.text(['rev-parse', `${commit}^`]);
+    const contentIn = async (commit, file) =>
+      (await session.store.readFile(commit, file))?.content.toString();
+    session.write({ 'b.txt': 'elsewhere\n' });
+    const clean = await apply(session, [{ type: 'UPDATE', path: 'a.txt', content: 'one\n' }]);
+    expect(await parentOf(clean)).toBe(session.start.commit);
+
+    session.write({ 'a.txt': 'two\n', '[id]*.txt': 'new\n', 'old/d.txt': 'd\n' });
+    const before = await parentOf(
+      await apply(session, [
+        { type: 'UPDATE', path: 'a.txt', content: 'three\n' },
+        { type: 'DELETE', path: '[id]*.txt' },
+        { type: 'RENAME', path: 'old', to: 'new' },
+      ]),
+    );
+    expect(await contentIn(before, 'a.txt')).toBe('two\n');
+    expect(await contentIn(before, '[id]*.txt')).toBe('new\n');
+    expect(await contentIn(before, 'old/d.txt')).toBe('d\n');
+    expect(await session.recordedPaths()).toEqual(['a.txt', 'b.txt', 'new/c.txt', 'new/d.txt']);
+    expect([await session.recorded('b.txt'), session.read('b.txt')]).toEqual(['b\n', 'elsewhere\n']);
+  });
+
   it('renames and deletes folders, but spares their ignored files', async () => {
     const session = await TestSession.create({ '.gitignore': '*.db', 'one/a': '1', 'two/b': '1' });
     session.write({ 'one/x.db': 'mine', 'two/x.db': 'mine' });

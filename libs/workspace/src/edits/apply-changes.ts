@@ -2,10 +2,16 @@ import { realpath } from 'node:fs/promises';
 import { CountersignError, type FileChange, fileChangeSchema } from '@countersign/core';
 import type { FileWrite, Snapshot, Workspace } from '../workspaces';
 import { type AppliedChange, Batch } from './batch';
-import { History } from './history';
-import { Overlay } from './overlay';
+import { type Capture, History } from './history';
+import { MODES, Overlay } from './overlay';
 
-const MODES = { file: '100644', executable: '100755', link: '120000' } as const;
+interface ChangeRequest {
+  readonly parent: Snapshot;
+  readonly message: string;
+  readonly changes: readonly FileChange[];
+  /** Called first for work that the batch would replace and that `parent` may not hold. */
+  readonly capture: Capture;
+}
 
 /**
  * Applies a batch all-or-nothing: every change is planned in memory before any file is written.
@@ -13,11 +19,11 @@ const MODES = { file: '100644', executable: '100755', link: '120000' } as const;
  */
 export async function applyChanges(
   workspace: Workspace,
-  { parent, message, changes }: { parent: Snapshot; message: string; changes: readonly FileChange[] },
+  { parent, message, changes, capture }: ChangeRequest,
 ): Promise<Snapshot & { files: AppliedChange[] }> {
   if (changes.length === 0) throw new CountersignError('BAD_INPUT', 'The batch is empty. Add a change.');
   const overlay = new Overlay(await realpath(workspace.projectDirectory));
-  const history = new History(workspace, parent);
+  const history = new History(workspace, parent, capture);
   const batch = new Batch(overlay, history);
 
   const applied: AppliedChange[][] = [];
@@ -31,11 +37,15 @@ export async function applyChanges(
     }
   }
 
+  await history.secureFiles(overlay);
   const writes = [...overlay.writes].map(([file, state]): FileWrite => {
     const path = history.pathFromRoot(file);
     return state ? { path, content: state.content, mode: MODES[state.kind] } : { path, content: null };
   });
-  return { ...(await workspace.commitFiles({ parent, message, writes })), files: applied.flat() };
+  return {
+    ...(await workspace.commitFiles({ parent: history.parent, message, writes })),
+    files: applied.flat(),
+  };
 }
 
 function validated(change: FileChange): FileChange {

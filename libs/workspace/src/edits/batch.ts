@@ -191,6 +191,7 @@ export class Batch {
     if (!allowFolder) {
       throw new CountersignError('BAD_INPUT', `${path} is a folder. Set "recursive" to delete all of it.`);
     }
+    await this.history.secureFolder(path);
     const files: string[] = [];
     for (const file of below) {
       if (this.overlay.isPlanned(file) || (await this.history.holds(file))) files.push(file);

@@ -6,8 +6,12 @@ import type { ObjectFormat } from '../git';
 import { isolatedGit, writeGitDirectory } from '../git/isolation';
 import { listTree } from '../git/trees';
 import type { Snapshot, Workspace } from '../workspaces';
+import { MODES, type Overlay } from './overlay';
 
 const SHA1_LENGTH = 40;
+
+/** Records what is on disk at and below these paths from the repository's root, and gives the latest checkpoint. */
+export type Capture = (paths: string[]) => Promise<Snapshot>;
 
 /** What a batch needs to know of the checkpoint that it builds on. Paths are relative to the project. */
 export class History {
@@ -16,9 +20,14 @@ export class History {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly parent: Snapshot,
+    private latest: Snapshot,
+    private readonly capture: Capture,
   ) {
-    this.objectFormat = parent.tree.length === SHA1_LENGTH ? 'sha1' : 'sha256';
+    this.objectFormat = latest.tree.length === SHA1_LENGTH ? 'sha1' : 'sha256';
+  }
+
+  get parent(): Snapshot {
+    return this.latest;
   }
 
   blobId(content: Uint8Array): string {
@@ -29,10 +38,37 @@ export class History {
     return path.join(path.relative(this.workspace.directory, this.workspace.projectDirectory), file);
   }
 
+  /** Has the files recorded that the overlay would replace, where they differ from the checkpoint. */
+  async secureFiles(overlay: Overlay): Promise<void> {
+    const files = new Map([...overlay.writes.keys()].map((file) => [this.pathFromRoot(file), file]));
+    const recorded = await this.workspace.entriesAt(this.parent, [...files.keys()]);
+    const differing: string[] = [];
+    for (const [fromRoot, file] of files) {
+      const entry = recorded.get(fromRoot);
+      const state = await overlay.readFromDisk(file);
+      const isSame = state
+        ? entry?.mode === MODES[state.kind] && entry.id === this.blobId(state.content)
+        : entry === undefined;
+      if (!isSame) differing.push(fromRoot);
+    }
+    if (differing.length > 0) await this.secure(differing);
+  }
+
+  /** Has a folder's files recorded, so that only those that no checkpoint can hold are left out of it. */
+  secureFolder(folder: string): Promise<void> {
+    return this.secure([this.pathFromRoot(folder)]);
+  }
+
   /** Whether deleting the file loses nothing. Only changes to whole folders ask, so the list is read late. */
   async holds(file: string): Promise<boolean> {
     this.heldFiles ??= this.listHeldFiles();
     return (await this.heldFiles).has(this.pathFromRoot(file));
+  }
+
+  private async secure(paths: string[]): Promise<void> {
+    const latest = await this.capture(paths);
+    if (latest.tree !== this.latest.tree) this.heldFiles = undefined;
+    this.latest = latest;
   }
 
   /** Reads the workspace's objects from a git-dir of our own, because an agent can write the workspace's config. */

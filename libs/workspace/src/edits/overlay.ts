@@ -1,7 +1,8 @@
 import { readFile, readlink } from 'node:fs/promises';
 import path from 'node:path';
 import { normalizeRelativePath, parentFolders } from '@countersign/core';
-import { listFiles, lstatOrNull } from '../repository/files';
+import { listFiles } from '../repository/files';
+import { statIfPresent } from '../workspaces/disk';
 import { resolveInside } from './resolve-inside';
 
 export interface FileState {
@@ -9,6 +10,8 @@ export interface FileState {
   readonly content: Uint8Array;
   readonly kind: 'file' | 'executable' | 'link';
 }
+
+export const MODES = { file: '100644', executable: '100755', link: '120000' } as const;
 
 /** The files on disk as the changes planned so far would leave them. It never writes. */
 export class Overlay {
@@ -32,7 +35,7 @@ export class Overlay {
       resolved = resolved === '' ? name : `${resolved}/${name}`;
       if (keepLastLink && index === names.length - 1) break;
       if (this.pending.has(resolved) || this.isDiskHidden(resolved)) continue;
-      if ((await lstatOrNull(path.join(this.root, resolved)))?.isSymbolicLink()) {
+      if ((await statIfPresent(path.join(this.root, resolved)))?.isSymbolicLink()) {
         resolved = path.relative(this.root, await resolveInside(this.root, resolved));
       }
     }
@@ -49,7 +52,7 @@ export class Overlay {
   async readFromDisk(file: string): Promise<FileState | null> {
     if (this.isDiskHidden(file)) return null;
     const absolute = path.join(this.root, file);
-    const stats = await lstatOrNull(absolute);
+    const stats = await statIfPresent(absolute);
     if (stats?.isSymbolicLink()) return { content: await readlink(absolute, 'buffer'), kind: 'link' };
     if (!stats?.isFile()) return null;
     return { content: await readFile(absolute), kind: stats.mode & 0o100 ? 'executable' : 'file' };
@@ -58,7 +61,7 @@ export class Overlay {
   /** Empty for a file, and for a folder that holds none. */
   async filesBelow(folder: string): Promise<string[]> {
     const isOnDisk =
-      !this.isDiskHidden(folder) && (await lstatOrNull(path.join(this.root, folder)))?.isDirectory();
+      !this.isDiskHidden(folder) && (await statIfPresent(path.join(this.root, folder)))?.isDirectory();
     const onDisk = isOnDisk ? await listFiles(this.root, folder) : [];
     const planned = this.pendingBelow.get(folder)
       ? [...this.pending.keys()].filter((file) => file.startsWith(`${folder}/`) && this.pending.get(file))

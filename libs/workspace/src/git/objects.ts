@@ -1,11 +1,13 @@
 import { createHash, type Hash, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { constants, deflate } from 'node:zlib';
+import { constants, deflate, deflateSync } from 'node:zlib';
 import { CountersignError } from '@countersign/core';
 import type { Git } from './git';
 import { COUNTERSIGN_IDENTITY } from './isolation';
+import { ObjectReader } from './object-reader';
 import type { ObjectFormat } from './types';
 
 type ObjectType = 'blob' | 'tree' | 'commit';
@@ -16,7 +18,15 @@ export interface GitObject {
   readonly content: Uint8Array;
 }
 
-const compress = promisify(deflate);
+const COMPRESSION = { level: constants.Z_BEST_SPEED };
+/** Up to here, handing the work to another thread takes longer than doing it. */
+const SMALL_BYTES = 32_768;
+
+async function compress(bytes: Buffer): Promise<Buffer> {
+  return bytes.length <= SMALL_BYTES
+    ? deflateSync(bytes, COMPRESSION)
+    : await promisify(deflate)(bytes, COMPRESSION);
+}
 
 function header(type: ObjectType, size: number): Buffer {
   return Buffer.from(`${type} ${size}\0`);
@@ -24,11 +34,15 @@ function header(type: ObjectType, size: number): Buffer {
 
 /** Reads objects through git, and writes loose ones itself, because a process costs more than a small checkpoint. */
 export class ObjectDatabase {
+  private readonly reader: ObjectReader;
+
   constructor(
-    private readonly git: Git,
+    git: Git,
     readonly directory: string,
     readonly format: ObjectFormat,
-  ) {}
+  ) {
+    this.reader = new ObjectReader(git);
+  }
 
   /** Feed it the content to get the object's id. */
   hasher(type: ObjectType, size: number): Hash {
@@ -52,27 +66,21 @@ export class ObjectDatabase {
     const folder = path.join(this.directory, id.slice(0, 2));
     const temporary = path.join(folder, `tmp_obj_${randomUUID()}`);
     const [compressed] = await Promise.all([
-      compress(Buffer.concat([header(type, content.length), content]), { level: constants.Z_BEST_SPEED }),
-      mkdir(folder, { recursive: true }),
+      compress(Buffer.concat([header(type, content.length), content])),
+      existsSync(folder) || mkdir(folder, { recursive: true }),
     ]);
     await writeFile(temporary, compressed, { mode: 0o444, flush: true });
     await rename(temporary, path.join(folder, id.slice(2)));
   }
 
-  /** The contents of many objects, by id, from one process. */
+  /** The contents of many objects, by their full ids. */
   async read(ids: readonly string[]): Promise<Map<string, Buffer>> {
-    const contents = new Map<string, Buffer>();
-    if (ids.length === 0) return contents;
-    const output = await this.git.bytes(['cat-file', '--batch'], { input: `${ids.join('\n')}\n` });
-    let offset = 0;
-    for (const id of ids) {
-      const start = output.indexOf('\n', offset) + 1;
-      const size = Number(output.toString('latin1', offset, start).split(' ')[2]);
-      if (Number.isNaN(size)) throw missingObject(id);
-      contents.set(id, output.subarray(start, start + size));
-      offset = start + size + 1;
-    }
-    return contents;
+    const entries = ids.map(async (id): Promise<[string, Buffer]> => {
+      const content = await this.reader.read(id);
+      if (content === null) throw missingObject(id);
+      return [id, content];
+    });
+    return new Map(await Promise.all(entries));
   }
 }
 

@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Mutex } from 'async-mutex';
 import { addedLines, changedFiles, fileHunks } from './diff';
@@ -84,8 +85,15 @@ export class Store {
     return this.git.text(['commit-tree', ...parents, commit.tree], { input: commitMessage(commit.message) });
   }
 
+  /** Points a ref at a commit's full id. It writes the ref itself, because a process costs more than a small checkpoint. */
   async keep(ref: string, commit: string): Promise<void> {
-    await this.git.bytes(['update-ref', '--', ref, commit]);
+    if (!ref.startsWith('refs/') || !isTreePath(ref)) throw new Error(`${ref} is not the name of a ref.`);
+    const file = path.join(this.directory, ref);
+    // Git passes over a file with this ending, so one that a crash leaves does no harm.
+    const draft = path.join(path.dirname(file), `${randomUUID()}.lock`);
+    await mkdir(path.dirname(file), { recursive: true });
+    await writeFile(draft, `${commit}\n`, { flush: true });
+    await rename(draft, file);
   }
 
   changedFiles(fromTree: string, toTree: string): Promise<ChangedFile[]> {

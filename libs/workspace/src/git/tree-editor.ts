@@ -30,16 +30,36 @@ export class TreeEditor {
   /** Returns the new tree's id and the objects that the caller has yet to write. */
   async edit(tree: string, edits: TreeEdits): Promise<{ tree: string; created: GitObject[] }> {
     const root = planFolders(edits);
+    await this.loadAll(root, tree);
+    const created: GitObject[] = [];
+    return { tree: this.rebuild(root, created), created };
+  }
+
+  /** The entries of those paths that the tree has. */
+  async find(tree: string, paths: readonly RawPath[]): Promise<Map<RawPath, TreeEntry>> {
+    const root = planFolders(new Map(paths.map((path) => [path, null])));
+    const found = new Map<RawPath, TreeEntry>();
+    for (const { prefix, files, entries } of await this.loadAll(root, tree)) {
+      for (const name of files.keys()) {
+        const entry = entries.get(name);
+        if (entry) found.set(prefix + name, entry);
+      }
+    }
+    return found;
+  }
+
+  private async loadAll(root: Folder, tree: string): Promise<Folder[]> {
     root.id = tree;
+    const levels: Folder[][] = [];
     for (
       let level = [root];
       level.length > 0;
       level = level.flatMap((folder) => [...folder.children.values()])
     ) {
       await this.load(level);
+      levels.push(level);
     }
-    const created: GitObject[] = [];
-    return { tree: this.rebuild(root, created), created };
+    return levels.flat();
   }
 
   private async load(folders: readonly Folder[]): Promise<void> {

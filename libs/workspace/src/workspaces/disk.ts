@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { createReadStream, type PathLike, type Stats } from 'node:fs';
+import { createReadStream, lstatSync, type PathLike, type Stats } from 'node:fs';
 import { lstat, readdir, readFile, readlink, rm, rmdir } from 'node:fs/promises';
 import type { ObjectDatabase } from '../git/objects';
 
@@ -14,8 +14,11 @@ function nullWhenMissing(error: unknown): null {
   throw error;
 }
 
+/** An edit makes dozens of these calls, and each would take far longer on another thread. */
 export function statIfPresent(file: PathLike): Promise<Stats | null> {
-  return lstat(file).catch(nullWhenMissing);
+  return Promise.resolve()
+    .then(() => lstatSync(file, { throwIfNoEntry: false }) ?? null)
+    .catch(nullWhenMissing);
 }
 
 export function readIfPresent(file: string): Promise<string | null> {

@@ -1,4 +1,5 @@
-import { copyFile, open, rename, utimes, writeFile } from 'node:fs/promises';
+import { closeSync, constants, openSync, readSync } from 'node:fs';
+import { copyFile, rename, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { COUNTERSIGN_IDENTITY, writeGitDirectory } from '../git/isolation';
 import { readIfPresent, removeAll, statIfPresent } from './disk';
@@ -94,9 +95,14 @@ export class DisposableGit {
   private async peek(name: string): Promise<string> {
     const file = path.join(this.directory, name);
     if (!(await statIfPresent(file))?.isFile()) return '';
-    const handle = await open(file);
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(PEEK_BYTES)).finally(() => handle.close());
-    return buffer.toString('utf8', 0, bytesRead);
+    // Without blocking, since an agent may have put a pipe there by now.
+    const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      const buffer = Buffer.alloc(PEEK_BYTES);
+      return buffer.toString('utf8', 0, readSync(descriptor, buffer));
+    } finally {
+      closeSync(descriptor);
+    }
   }
 }
 

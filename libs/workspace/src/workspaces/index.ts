@@ -1,3 +1,4 @@
 export type { FileWrite, OversizedFile, Snapshot, WorkspaceOptions } from './types';
 export { Workspace } from './workspace';
-export { diskUsage } from './disk';
+export { PreparedCheckout } from './prepared-checkout';
+export { diskUsage, removeAll } from './disk';

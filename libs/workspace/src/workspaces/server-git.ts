@@ -1,8 +1,13 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Git } from '../git';
 import { isolatedGit, writeGitDirectory } from '../git/isolation';
 import type { WorkspaceOptions } from './types';
+
+type Place = Pick<WorkspaceOptions, 'store' | 'directory' | 'stateDirectory' | 'ignoreRules'>;
+
+/** In the header of an index, after its signature and version. */
+const ENTRY_COUNT = { position: 8, length: 4 };
 
 /**
  * The server's own view of a workspace: a git-dir, index and config that no agent can reach, writing straight
@@ -12,7 +17,7 @@ export class ServerGit {
   readonly indexFile: string;
   private readonly gitDirectory: string;
 
-  constructor(private readonly options: WorkspaceOptions) {
+  constructor(private readonly options: Place) {
     this.gitDirectory = path.join(options.stateDirectory, 'git');
     this.indexFile = path.join(this.gitDirectory, 'index');
   }
@@ -36,8 +41,19 @@ export class ServerGit {
   /** Fills a new folder with a tree's files. */
   async checkOut(tree: string, directory: string): Promise<void> {
     await mkdir(directory, { recursive: true });
-    await this.discard(this.indexFile);
+    await this.discardIndex();
+    await this.overwrite(tree, directory);
+  }
+
+  /** Makes the files that the index knows match a tree. Only for a folder that no one has worked in. */
+  async overwrite(tree: string, directory: string): Promise<void> {
     await this.in(directory).bytes(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', tree]);
+  }
+
+  async fileCount(): Promise<number> {
+    const handle = await open(this.indexFile);
+    const { buffer } = await handle.read(ENTRY_COUNT).finally(() => handle.close());
+    return buffer.readUInt32BE();
   }
 
   /** Makes an index hold a tree, keeping the times it knows of unchanged files. */
@@ -47,7 +63,7 @@ export class ServerGit {
     const git = this.in(this.options.directory, indexFile);
     const args = ['read-tree', '--reset', '-i', tree];
     if ((await git.attempt(args)).exitCode === 0) return;
-    await this.discard(indexFile);
+    await this.discardIndex(indexFile);
     await git.bytes(args);
   }
 
@@ -56,7 +72,7 @@ export class ServerGit {
   }
 
   /** Calls on a workspace take turns, so a lock can only be left over from a crash. */
-  private async discard(indexFile: string): Promise<void> {
+  async discardIndex(indexFile = this.indexFile): Promise<void> {
     await Promise.all([rm(indexFile, { force: true }), rm(`${indexFile}.lock`, { force: true })]);
   }
 }

@@ -1,9 +1,12 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { readablePath, toRawPath } from '../git/raw-path';
+import type { TreeEntry } from '../git/tree-editor';
 import { commitFiles, type CommitRequest } from './commit-files';
 import { diskUsage, isEmptyOrMissing, readIfPresent, removeAll, statIfPresent } from './disk';
 import { DisposableGit } from './disposable-git';
 import { moveFiles } from './move';
+import type { PreparedCheckout } from './prepared-checkout';
 import { Scan } from './scan';
 import { ServerGit } from './server-git';
 import { FileTransaction } from './transaction';
@@ -36,14 +39,17 @@ export class Workspace {
     this.partialDirectory = path.join(options.stateDirectory, 'partial');
   }
 
-  /** Builds what is missing, repairs what is broken, and resolves what was interrupted. Otherwise starts no process. */
-  static async open(options: WorkspaceOptions): Promise<Workspace> {
+  /**
+   * Builds what is missing, repairs what is broken, and resolves what was interrupted. Otherwise starts no process.
+   * A missing workspace is taken from `prepared`, which then makes the next.
+   */
+  static async open(options: WorkspaceOptions & { prepared?: PreparedCheckout }): Promise<Workspace> {
     const workspace = new Workspace({
       ...options,
       directory: path.resolve(options.directory),
       stateDirectory: path.resolve(options.stateDirectory),
     });
-    await workspace.reconcile();
+    await workspace.reconcile(options.prepared);
     return workspace;
   }
 
@@ -74,6 +80,12 @@ export class Workspace {
   async commitFiles(request: CommitRequest): Promise<Snapshot> {
     await this.transaction.recover(request.parent);
     return commitFiles(this.options, this.transaction, request);
+  }
+
+  /** What a snapshot has at these paths. It reads only the folders above them. */
+  async entriesAt({ tree }: Snapshot, paths: readonly string[]): Promise<Map<string, TreeEntry>> {
+    const entries = await this.options.store.trees.find(tree, paths.map(toRawPath));
+    return new Map([...entries].map(([file, entry]) => [readablePath(file), entry]));
   }
 
   /** Makes the files match `to`, given that `from` is a whole snapshot just taken. */
@@ -110,23 +122,31 @@ export class Workspace {
     await removeAll(this.options.stateDirectory);
   }
 
-  private async reconcile(): Promise<void> {
+  private async reconcile(prepared?: PreparedCheckout): Promise<void> {
     const { checkpoint, baseCommit } = this.options;
     const [isUsable, knownBase] = await Promise.all([
       this.disposable.isUsable(),
       readIfPresent(this.baseFile),
     ]);
-    if (!isUsable && (await isEmptyOrMissing(this.directory))) await this.build();
+    const isMissing = !isUsable && (await isEmptyOrMissing(this.directory));
+    if (isMissing) await this.build(prepared);
     else await this.transaction.recover(checkpoint);
     if (!isUsable || knownBase !== baseCommit) await this.setBase(baseCommit);
+    if (isMissing) prepared?.prepare(checkpoint.tree, await this.server.fileCount());
   }
 
-  private async build(): Promise<void> {
+  private async build(prepared?: PreparedCheckout): Promise<void> {
     const { checkpoint, subdirectory } = this.options;
     await this.transaction.settle();
     await removeAll(this.partialDirectory);
     await this.server.create();
-    await this.server.checkOut(checkpoint.tree, this.partialDirectory);
+    await this.server.discardIndex();
+    const claimed = await prepared?.claim({
+      directory: this.partialDirectory,
+      indexFile: this.server.indexFile,
+    });
+    if (!claimed) await this.server.checkOut(checkpoint.tree, this.partialDirectory);
+    else if (claimed !== checkpoint.tree) await this.server.overwrite(checkpoint.tree, this.partialDirectory);
     await mkdir(path.join(this.partialDirectory, subdirectory), { recursive: true });
     await mkdir(path.dirname(this.directory), { recursive: true });
     await rename(this.partialDirectory, this.directory);

@@ -38,7 +38,7 @@ export const diskCommand = defineCommand({
       lines: [
         ...(rows.length > 0 ? table(['session', 'workspace', 'status', 'title'], rows) : ['No workspaces.']),
         '',
-        `Check checkouts: ${size(diskUse.checkoutBytes)}. Stores: ${size(diskUse.storeBytes)}.`,
+        `Prepared workspaces: ${size(diskUse.preparedBytes)}. Check checkouts: ${size(diskUse.checkoutBytes)}. Stores: ${size(diskUse.storeBytes)}.`,
       ],
     };
   },

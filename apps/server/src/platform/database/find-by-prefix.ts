@@ -1,6 +1,11 @@
 import { CountersignError, truncate } from '@countersign/core';
 import { Between, type FindOptionsWhere, type Repository } from 'typeorm';
+import { rowsWith } from './batched-reads';
 import type { RecordEntity } from './record.entity';
+
+export function isFullId(text: string): boolean {
+  return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(text);
+}
 
 /** The lowest and highest ids that begin with the text, or null when no id can. */
 export function idRange(prefix: string): [string, string] | null {
@@ -12,11 +17,13 @@ export function idRange(prefix: string): [string, string] | null {
 export async function findByPrefix<Entity extends RecordEntity>(
   repository: Repository<Entity>,
   prefix: string,
-  within: FindOptionsWhere<Entity> = {},
+  within?: FindOptionsWhere<Entity>,
 ): Promise<Entity | null> {
+  if (!within && isFullId(prefix)) return (await rowsWith(repository, 'id', prefix))[0] ?? null;
   const range = idRange(prefix);
   if (!range) return null;
-  const [match, another] = await repository.find({ where: { ...within, id: Between(...range) }, take: 2 });
+  const where = { ...within, id: Between(...range) } as FindOptionsWhere<Entity>;
+  const [match, another] = await repository.find({ where, take: 2 });
   if (another) {
     throw new CountersignError('BAD_INPUT', `More than one id begins with ${prefix}. Give more of the id.`);
   }

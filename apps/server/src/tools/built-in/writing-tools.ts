@@ -84,8 +84,7 @@ export class WritingTools implements OnModuleInit {
 
   private async applyChanges(changes: FileChange[], call: ToolCall): Promise<ToolOutcome> {
     const paths = changedPaths(changes);
-    const declared = call.writes ? await this.fromRoot(call, [...call.writes, ...paths]) : undefined;
-    const { number } = await this.changes.apply({ sessionId: sessionIdOf(call), changes }, declared);
+    const { number } = await this.changes.apply({ sessionId: sessionIdOf(call), changes });
     return success(`Changed ${listOf(paths, 20)}. This is checkpoint ${number}.`);
   }
 

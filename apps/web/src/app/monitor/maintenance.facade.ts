@@ -35,7 +35,7 @@ export class MaintenanceFacade {
     if (!use) return undefined;
     const total = use.workspaces.reduce((sum, { bytes }) => sum + bytes, 0);
     return {
-      summary: `${plural(use.workspaces.length, 'workspace')}: ${formatBytes(total)}. Check checkouts: ${formatBytes(use.checkoutBytes)}. Stores: ${formatBytes(use.storeBytes)}.`,
+      summary: `${plural(use.workspaces.length, 'workspace')}: ${formatBytes(total)}. Prepared workspaces: ${formatBytes(use.preparedBytes)}. Check checkouts: ${formatBytes(use.checkoutBytes)}. Stores: ${formatBytes(use.storeBytes)}.`,
       largest: use.workspaces
         .slice(0, LARGEST_SHOWN)
         .map((each) => ({ ...each, size: formatBytes(each.bytes) })),

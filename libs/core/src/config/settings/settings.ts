@@ -35,12 +35,20 @@ const retentionSchema = z.object({
   idleDays: daysField.default(30).describe('Days that the workspace of an idle open session stays.'),
 });
 
+const preparedWorkspacesSchema = z.object({
+  enabled: z.boolean().default(true).describe("Whether to prepare a project's next workspace."),
+  minFiles: countField.default(1000).describe('The fewest files of a repository that gets one.'),
+});
+
 export const settingsSchema = z
   .object({
     limits: limitsSchema.prefault({}).describe('The largest requests, outputs and files that are accepted.'),
     allowedHosts: z.array(hostField).default([]).describe('More host names under which the server answers.'),
     concurrency: concurrencySchema.prefault({}).describe('How much work runs at the same time.'),
     retention: retentionSchema.prefault({}).describe('How long workspaces and check checkouts stay on disk.'),
+    preparedWorkspaces: preparedWorkspacesSchema
+      .prefault({})
+      .describe('Workspaces that are made ahead of time.'),
     models: modelsSchema.default({}).describe('Models, by name.'),
     agents: agentsSchema.default({}).describe('ACP agents and plain commands, by name.'),
     roles: rolesSchema.default({}).describe('The model or agent that fills each role.'),

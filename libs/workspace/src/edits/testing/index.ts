@@ -5,7 +5,12 @@ import { applyChanges } from '../apply-changes';
 /** Applies a batch as the server does: open, apply, record, settle. */
 export async function apply(session: TestSession, changes: FileChange[]): ReturnType<typeof applyChanges> {
   const workspace = await session.open();
-  const result = await applyChanges(workspace, { parent: session.checkpoint, message: 'Change', changes });
+  const result = await applyChanges(workspace, {
+    parent: session.checkpoint,
+    message: 'Change',
+    changes,
+    capture: (paths) => session.snapshot(paths),
+  });
   session.checkpoint = { commit: result.commit, tree: result.tree };
   await workspace.settle();
   return result;
