@@ -10,6 +10,7 @@ import { MIGRATIONS } from './migrations';
 import { Authenticator } from './platform/auth/authenticator';
 import { openDataSource } from './platform/database/data-source';
 import { Database } from './platform/database/database';
+import { shareQueries } from './platform/graphql/shared-queries';
 import { guardRoutes, serveSignIn } from './platform/http/access';
 import { serveActionCenter } from './platform/http/action-center';
 import { serveHealth } from './platform/http/health';
@@ -40,6 +41,7 @@ export const startServer: StartServer = async (options) => {
     const http = adapter.getInstance<FastifyInstance>();
     guardRoutes(http, config, app.get(Authenticator));
     serveSignIn(http, app.get(Authenticator));
+    shareQueries(http);
     serveHealth(http, app.get(Database));
     await serveActionCenter(http, config.webRoot);
     await app.init();

@@ -12,6 +12,7 @@ import { findHooks, Repository, type HookSet } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { posix } from 'node:path';
 import { DiffsService, type Diff } from '../diffs/diffs.service';
+import { readOnce } from '../platform/database/batched-reads';
 import { digest } from '../platform/digest';
 import { Memo } from '../platform/memo';
 import type { ProjectEntity } from '../projects/project.entity';
@@ -61,7 +62,7 @@ export class AssessmentsService {
 
   async assess(session: SessionEntity): Promise<Assessment> {
     const project = await this.projects.get(session.projectId);
-    const rules = await this.rules.inForce(project);
+    const rules = await readOnce(`rules ${project.id}`, () => this.rules.inForce(project));
     const diff = await this.diffs.of(session);
     if (rules.fault) return { project, rules, diff, checks: [] };
 
@@ -70,10 +71,7 @@ export class AssessmentsService {
     const checks = rules.config.checks
       .filter((check) => required.includes(check) || session.extraChecks?.includes(check.name))
       .map((check) => asRequired(check, rules));
-    const repository = Repository.at(project.root);
-    const hooks =
-      diff.files.length > 0 &&
-      (await findHooks({ repository, store: diff.store, baseCommit: session.baseCommit }));
+    const hooks = diff.files.length > 0 && (await hooksOf(project, diff, session.baseCommit));
     return { project, rules, diff, checks: hooks ? [hooksCheck(hooks, session), ...checks] : checks };
   }
 
@@ -98,6 +96,14 @@ export class AssessmentsService {
       return findings;
     });
   }
+}
+
+function hooksOf({ id, root }: ProjectEntity, { store }: Diff, baseCommit: string): Promise<HookSet | null> {
+  return readOnce(`hooks ${id} ${baseCommit}`, async () => {
+    const repository = Repository.at(root);
+    const location = await readOnce(`hooks ${id}`, () => repository.hooks());
+    return findHooks({ repository, store, baseCommit, location });
+  });
 }
 
 /** A rename changes both of its paths. */

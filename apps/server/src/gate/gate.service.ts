@@ -1,6 +1,7 @@
 import { evaluateGate, hasEnded, shortId, type Evidence, type Flag, type Gate } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { AssessmentsService, type Assessment, type RequiredCheck } from '../assessments/assessments.service';
+import { readOnce } from '../platform/database/batched-reads';
 import { Redaction } from '../platform/redaction';
 import { StoresService } from '../projects/stores.service';
 import { ProofsService } from '../proofs/proofs.service';
@@ -108,7 +109,10 @@ export class GateService {
     { project, rules }: Assessment,
   ): Promise<boolean> {
     if (targetBranch === project.targetBranch) return rules.commit !== baseCommit;
+    const head = readOnce(`head ${project.id} ${targetBranch}`, () =>
+      this.stores.branchHead(project, targetBranch),
+    );
     // A branch that has gone is reported by the landing, with the next step.
-    return (await this.stores.branchHead(project, targetBranch).catch(() => null)) !== baseCommit;
+    return (await head.catch(() => null)) !== baseCommit;
   }
 }

@@ -15,6 +15,7 @@ import { TestReports1798197400000 } from './1798197400000-test-reports';
 import { Maintenance1798198500000 } from './1798198500000-maintenance';
 import { Actions1798198659000 } from './1798198659000-actions';
 import { Screenshots1798199246000 } from './1798199246000-screenshots';
+import { LongHistories1798218900000 } from './1798218900000-long-histories';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -35,4 +36,5 @@ export const MIGRATIONS: Migration[] = [
   Maintenance1798198500000,
   Actions1798198659000,
   Screenshots1798199246000,
+  LongHistories1798218900000,
 ];

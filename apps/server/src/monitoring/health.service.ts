@@ -53,11 +53,14 @@ export class HealthService {
 
   private async ofAgents(): Promise<Finding[]> {
     const { models, agents } = (await this.settings.read()).settings;
+    const names = Object.keys({ ...models, ...agents });
     const latest = await this.database.query<{ agent: string; failure: string | null }>(
-      `SELECT DISTINCT ON (agent) agent, failure->>'message' AS failure FROM turns
-       WHERE status IN ('SUCCEEDED', 'FAILED') ORDER BY agent, ended_at DESC`,
+      `SELECT agent, failure->>'message' AS failure FROM unnest($1::text[]) name, LATERAL (
+         SELECT * FROM turns WHERE agent = name AND status IN ('SUCCEEDED', 'FAILED') ORDER BY ended_at DESC LIMIT 1
+       ) turn`,
+      [names],
     );
-    return Object.keys({ ...models, ...agents }).map((name): Finding => {
+    return names.map((name): Finding => {
       const turn = latest.find(({ agent }) => agent === name);
       if (!turn) return { name, status: 'IDLE', detail: 'It has had no turn yet.' };
       return turn.failure === null

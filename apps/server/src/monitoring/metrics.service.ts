@@ -63,19 +63,27 @@ export class MetricsService {
       parts.map(({ kind, name, status }) => [{ kind, name }, Number(status === 'FAILING')]),
     );
 
-    add('sessions', 'Sessions.', await this.grouped('count(*)', 'status', 'sessions'));
-    add('validations', 'Validations.', await this.grouped('count(*)', 'status', 'validations'));
-    add('input_tokens_total', 'Tokens read.', await this.grouped('sum(input_tokens)', 'agent', 'turns'));
-    add('output_tokens_total', 'Tokens written.', await this.grouped('sum(output_tokens)', 'agent', 'turns'));
-    add('cost_usd_total', 'Reported cost.', await this.grouped('sum(cost_usd)', 'agent', 'turns'));
+    const tallies = await this.tallies();
+    const tallied = (name: string, key: string): Sample[] =>
+      tallies.filter((row) => row.name === name).map(({ label, value }) => [{ [key]: label }, value]);
+    add('sessions', 'Sessions.', tallied('sessions', 'status'));
+    add('validations', 'Validations.', tallied('validations', 'status'));
+    add('input_tokens_total', 'Tokens read.', tallied('input_tokens', 'agent'));
+    add('output_tokens_total', 'Tokens written.', tallied('output_tokens', 'agent'));
+    add('cost_usd_total', 'Reported cost.', tallied('cost_usd', 'agent'));
     return registry.metrics();
   }
 
-  private async grouped(value: string, column: string, table: string): Promise<Sample[]> {
-    const rows = await this.database.query<{ label: string; value: number }>(
-      `SELECT ${column} AS label, coalesce(${value}, 0)::float8 AS value FROM ${table} GROUP BY 1`,
-    );
-    return rows.map((row) => [{ [column]: row.label }, row.value]);
+  /** Triggers add a row for each change. Folding them keeps the next scrape short, however long the history is. */
+  private tallies(): Promise<{ name: string; label: string; value: number }[]> {
+    return this.database.transaction(async () => {
+      await this.database.query("SELECT pg_advisory_xact_lock(hashtext('tallies'))");
+      return this.database.query(
+        `WITH folded AS (DELETE FROM tallies RETURNING *)
+         INSERT INTO tallies SELECT name, label, sum(value) FROM folded GROUP BY name, label
+         RETURNING name, label, value::float8`,
+      );
+    });
   }
 }
 

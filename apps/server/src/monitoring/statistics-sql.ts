@@ -17,9 +17,10 @@ export const FIGURES = `
     FROM validations
     WHERE ${JUDGED} AND session_id IN (SELECT session_id FROM validations WHERE created_at >= $1)
   ), authors AS (
-    SELECT DISTINCT ON (c.session_id) c.session_id, t.agent
-    FROM turns t JOIN conversations c ON c.id = t.conversation_id
-    WHERE t.access = 'write' ORDER BY c.session_id, t.position
+    SELECT session_id, agent FROM (SELECT DISTINCT session_id FROM judged) s, LATERAL (
+      SELECT t.agent FROM turns t JOIN conversations c ON c.id = t.conversation_id
+      WHERE c.session_id = s.session_id AND t.access = 'write' ORDER BY t.position LIMIT 1
+    ) author
   ), ended_turns AS (
     SELECT t.agent, t.ended_at, t.input_tokens, t.output_tokens, t.cost_usd, coalesce(c.session_id, r.session_id) AS session_id
     FROM turns t JOIN conversations c ON c.id = t.conversation_id LEFT JOIN runs r ON r.id = c.run_id
@@ -36,7 +37,9 @@ export const FIGURES = `
     FROM run_plans p JOIN runs r ON r.id = p.run_id WHERE p.version > 1
     UNION ALL
     SELECT 'RETRIES', 'Chunks', min(e.created_at), 1, c.session_id
-    FROM chunk_evidence e JOIN chunks c ON c.id = e.chunk_id WHERE e.attempt > 1 GROUP BY c.id, e.attempt
+    FROM chunk_evidence e JOIN chunks c ON c.id = e.chunk_id WHERE e.attempt > 1
+      AND c.id IN (SELECT chunk_id FROM chunk_evidence WHERE attempt > 1 AND created_at >= $1)
+    GROUP BY c.id, e.attempt
     UNION ALL
     SELECT 'WAITING', 'Time', closed_at, extract(epoch FROM closed_at - created_at) * 1000, session_id
     FROM questions WHERE status = 'ANSWERED'

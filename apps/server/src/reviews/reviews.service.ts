@@ -48,13 +48,12 @@ export class ReviewsService implements OnModuleInit {
   }
 
   /** The latest decision on exactly this content. */
-  covering(
+  async covering(
     sessionId: string,
     { baseCommit, tree }: { baseCommit: string; tree: string },
   ): Promise<ReviewEntity | null> {
-    return this.database
-      .repository(ReviewEntity)
-      .findOne({ where: { sessionId, baseCommit, tree }, order: { position: 'DESC' } });
+    const reviews = await recordsOf(this.database, ReviewEntity, sessionId);
+    return reviews.findLast((review) => review.baseCommit === baseCommit && review.tree === tree) ?? null;
   }
 
   /** Call it under the session's lock. */

@@ -9,6 +9,7 @@ import {
   type PlanOutcome,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { rowsWith } from '../platform/database/batched-reads';
 import { Database } from '../platform/database/database';
 import { insertRecord, updateRecord } from '../platform/database/record.entity';
 import { Redaction } from '../platform/redaction';
@@ -31,7 +32,7 @@ export class PlansService {
   ) {}
 
   list(runId: string): Promise<PlanEntity[]> {
-    return this.database.repository(PlanEntity).find({ where: { runId }, order: { version: 'ASC' } });
+    return rowsWith(this.database.repository(PlanEntity), 'runId', runId, { version: 'ASC' });
   }
 
   latest(runId: string): Promise<PlanEntity | null> {

@@ -11,9 +11,11 @@ import {
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { IsNull } from 'typeorm';
+import { rowsWith } from '../platform/database/batched-reads';
 import { Database } from '../platform/database/database';
 import { findByPrefix, notFound } from '../platform/database/find-by-prefix';
 import { updateRecord } from '../platform/database/record.entity';
+import { newestMatches } from '../platform/database/text-search';
 import { readPage, type Page } from '../platform/graphql/paging';
 import { Jobs, type Queue } from '../platform/jobs/jobs';
 import { Journal, type JournalEvent } from '../platform/journal/journal';
@@ -60,7 +62,7 @@ export class RunsService {
   }
 
   ofSession(sessionId: string): Promise<RunEntity[]> {
-    return this.database.repository(RunEntity).find({ where: { sessionId }, order: { position: 'ASC' } });
+    return rowsWith(this.database.repository(RunEntity), 'sessionId', sessionId, { position: 'ASC' });
   }
 
   underWayIn(sessionId: string): Promise<RunEntity | null> {
@@ -72,15 +74,8 @@ export class RunsService {
     if (filter?.projectId) query.andWhere({ projectId: (await this.projects.get(filter.projectId)).id });
     if (filter?.status?.length) query.andWhere('run.status = ANY(:status)', { status: filter.status });
     const search = this.redaction.optionalText(filter?.search)?.trim();
-    if (search) {
-      const words = search.split(/\s+/).map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`);
-      query.andWhere('run.goal ILIKE ALL(:words)', { words });
-    }
-    const cursorOf = (run: RunEntity): number => run.position;
-    return readPage(page, this.config.limits, cursorOf, (take, after) => {
-      if (after !== null) query.andWhere('run.position < :after', { after });
-      return query.orderBy('run.position', 'DESC').limit(take).getMany();
-    });
+    const read = newestMatches(query, { text: 'run.goal', search });
+    return readPage(page, this.config.limits, (run: RunEntity) => run.position, read);
   }
 
   /** Oldest first, with those that its tools and agents asked. */

@@ -2,6 +2,7 @@ import { hasStepEnded, listOf, STEP_TRANSITIONS, transition, type StepStatus } f
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { Any, type ObjectLiteral } from 'typeorm';
+import { rowsWith } from '../platform/database/batched-reads';
 import { Database } from '../platform/database/database';
 import { findByPrefix } from '../platform/database/find-by-prefix';
 import { updateRecord } from '../platform/database/record.entity';
@@ -51,7 +52,7 @@ export class StepsService {
   }
 
   list(planId: string): Promise<StepEntity[]> {
-    return this.database.repository(StepEntity).find({ where: { planId }, order: { ordinal: 'ASC' } });
+    return rowsWith(this.database.repository(StepEntity), 'planId', planId, { ordinal: 'ASC' });
   }
 
   async add(planId: string, steps: readonly NewStep[]): Promise<void> {

@@ -86,7 +86,9 @@ export class ScreenshotsService implements OnModuleInit {
 
   private async presentIds(sessionId: string): Promise<string[]> {
     const { tree } = await this.sessions.get(sessionId);
-    return (await recordsOf(this.database, ScreenshotEntity, sessionId, { tree })).map(({ id }) => id);
+    return (await recordsOf(this.database, ScreenshotEntity, sessionId))
+      .filter((one) => one.tree === tree)
+      .map(({ id }) => id);
   }
 
   private async describe(ids: readonly string[]): Promise<string> {

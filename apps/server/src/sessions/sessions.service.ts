@@ -9,8 +9,9 @@ import {
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../platform/database/database';
-import { findByPrefix, idRange, notFound } from '../platform/database/find-by-prefix';
+import { findByPrefix, idRange, isFullId, notFound } from '../platform/database/find-by-prefix';
 import { updateRecord } from '../platform/database/record.entity';
+import { newestMatches } from '../platform/database/text-search';
 import { readPage, type Page } from '../platform/graphql/paging';
 import { requireText } from '../platform/input';
 import { Journal, type Aggregate, type JournalEvent } from '../platform/journal/journal';
@@ -57,34 +58,28 @@ export class SessionsService {
     return (await this.find(id)) ?? notFound('session', id, 'List them with `countersign session list`.');
   }
 
+  /** Looks only a prefix up, so a session with that id need not exist. */
+  async fullId(id: string): Promise<string> {
+    return isFullId(id) ? id : (await this.get(id)).id;
+  }
+
   async list({ filter, ...page }: SessionsArgs): Promise<Page<SessionEntity>> {
     const query = this.database.repository(SessionEntity).createQueryBuilder('session');
     if (filter?.projectId) query.andWhere({ projectId: (await this.projects.get(filter.projectId)).id });
     if (filter?.status?.length) query.andWhere('session.status = ANY(:status)', { status: filter.status });
     const search = this.redaction.optionalText(filter?.search)?.trim();
-    if (search) {
-      const words = search.split(/\s+/).map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`);
+    const read = newestMatches(query, {
+      text: "session.prompt || ' ' || coalesce(session.description, '')",
+      search,
       // Short words such as "add" are hexadecimal too, and would match sessions at random.
-      const [low = null, high = null] = (search.length >= 6 ? idRange(search) : null) ?? [];
-      query.andWhere(
-        `((session.prompt || ' ' || coalesce(session.description, '')) ILIKE ALL(:words) OR session.id BETWEEN :low AND :high)`,
-        { words, low, high },
-      );
-    }
-    return readPage(
-      page,
-      this.config.limits,
-      (session: SessionEntity) => session.position,
-      (take, after) => {
-        if (after !== null) query.andWhere('session.position < :after', { after });
-        return query.orderBy('session.position', 'DESC').limit(take).getMany();
-      },
-    );
+      ids: search && search.length >= 6 ? idRange(search) : null,
+    });
+    return readPage(page, this.config.limits, (session: SessionEntity) => session.position, read);
   }
 
   /** A transaction that has the session to itself. The work gets it as it is under the lock. */
   async withLock<T>(id: string, work: (session: SessionEntity) => Promise<T>): Promise<T> {
-    const fullId = (await this.get(id)).id;
+    const fullId = await this.fullId(id);
     return this.journal.withLock(sessionAggregate(fullId), async () => work(await this.get(fullId)));
   }
 

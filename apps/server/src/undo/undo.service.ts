@@ -5,6 +5,7 @@ import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { WorkspacesService } from '../checkpoints/workspaces.service';
 import { DiffsService } from '../diffs/diffs.service';
 import { StartService } from '../lifecycle/start.service';
+import { rowsWith } from '../platform/database/batched-reads';
 import { Database } from '../platform/database/database';
 import { insertRecord } from '../platform/database/record.entity';
 import { Journal } from '../platform/journal/journal';
@@ -55,8 +56,8 @@ export class UndoService implements OnModuleInit {
 
   /** The session that this one takes back. */
   async undoneBy(sessionId: string): Promise<SessionEntity | null> {
-    const undo = await this.database.repository(UndoEntity).findOneBy({ sessionId });
-    return undo && this.sessions.get(undo.undoneSessionId);
+    const [undo] = await rowsWith(this.database.repository(UndoEntity), 'sessionId', sessionId);
+    return undo ? this.sessions.get(undo.undoneSessionId) : null;
   }
 
   /** The session that takes this one back, unless that was given up. */

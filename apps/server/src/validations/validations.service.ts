@@ -8,7 +8,6 @@ import {
   type ValidationStatus,
 } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { In } from 'typeorm';
 import { Database } from '../platform/database/database';
 import { findByPrefix, notFound } from '../platform/database/find-by-prefix';
 import { updateRecord } from '../platform/database/record.entity';
@@ -59,10 +58,8 @@ export class ValidationsService implements OnModuleInit {
 
   onModuleInit(): void {
     this.journal.subscribe(SESSION_ENDED, async ({ id }) => {
-      for (const validation of await recordsOf(this.database, ValidationEntity, id, {
-        status: In(['QUEUED', 'RUNNING']),
-      })) {
-        await this.moveTo(validation, 'CANCELLED');
+      for (const validation of await recordsOf(this.database, ValidationEntity, id)) {
+        if (isUnderWay(validation.status)) await this.moveTo(validation, 'CANCELLED');
       }
     });
   }
@@ -75,8 +72,12 @@ export class ValidationsService implements OnModuleInit {
     return (await this.find(id)) ?? notFound('validation', id, 'List them with `countersign session show`.');
   }
 
-  list(sessionId: string, kinds: readonly ValidationKind[] = SHOWN_BY_DEFAULT): Promise<ValidationEntity[]> {
-    return recordsOf(this.database, ValidationEntity, sessionId, { kind: In(kinds) });
+  async list(
+    sessionId: string,
+    kinds: readonly ValidationKind[] = SHOWN_BY_DEFAULT,
+  ): Promise<ValidationEntity[]> {
+    const all = await recordsOf(this.database, ValidationEntity, sessionId);
+    return all.filter(({ kind }) => kinds.includes(kind));
   }
 
   /** The last result of each check and of the hooks on a session's present tree. */

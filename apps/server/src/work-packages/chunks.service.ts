@@ -14,6 +14,7 @@ import {
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { DebtService } from '../debt/debt.service';
+import { rowsWith } from '../platform/database/batched-reads';
 import { Database } from '../platform/database/database';
 import { insertRecord, updateRecord } from '../platform/database/record.entity';
 import { Redaction } from '../platform/redaction';
@@ -44,7 +45,7 @@ export class ChunksService {
   ) {}
 
   list(workPackageId: string): Promise<ChunkEntity[]> {
-    return this.database.repository(ChunkEntity).find({ where: { workPackageId }, order: { rank: 'ASC' } });
+    return rowsWith(this.database.repository(ChunkEntity), 'workPackageId', workPackageId, { rank: 'ASC' });
   }
 
   async get(workPackageId: string, key: string): Promise<ChunkEntity> {
@@ -70,9 +71,7 @@ export class ChunksService {
   }
 
   evidence({ id }: ChunkEntity): Promise<ChunkEvidenceEntity[]> {
-    return this.database
-      .repository(ChunkEvidenceEntity)
-      .find({ where: { chunkId: id }, order: { position: 'ASC' } });
+    return rowsWith(this.database.repository(ChunkEvidenceEntity), 'chunkId', id, { position: 'ASC' });
   }
 
   async questionOf({ workPackageId, definition }: ChunkEntity): Promise<QuestionEntity | null> {

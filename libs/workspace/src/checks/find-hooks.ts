@@ -2,6 +2,7 @@ import { readFile, realpath } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Store, TreeFile } from '../git';
 import type { Repository } from '../repository';
+import type { HooksLocation } from '../repository/repository';
 import { digestOf, digestOfFile, listFiles, pathInside, statOfTarget } from './files';
 import { HOOK_NAMES, type HookName, type HookSet, isAtOrBelow, type LocalHookFile } from './hook-set';
 
@@ -23,6 +24,8 @@ interface HookSearch {
   readonly repository: Repository;
   readonly store: Store;
   readonly baseCommit: string;
+  /** What `repository.hooks` has just said, to spare asking again. */
+  readonly location?: HooksLocation;
 }
 
 interface Place {
@@ -37,8 +40,13 @@ interface Place {
 }
 
 /** The hooks that a `git commit` of the user's would run, in the base's version where they are tracked. */
-export async function findHooks({ repository, store, baseCommit }: HookSearch): Promise<HookSet | null> {
-  const { directory, configuredPath } = await repository.hooks();
+export async function findHooks({
+  repository,
+  store,
+  baseCommit,
+  location,
+}: HookSearch): Promise<HookSet | null> {
+  const { directory, configuredPath } = location ?? (await repository.hooks());
   const place = await locate(await realpath(repository.root), directory, configuredPath);
   let baseFiles: Promise<TreeFile[]> | undefined;
   const onBase = async (paths: readonly string[]): Promise<TreeFile[]> => {

@@ -8,6 +8,7 @@ import {
   type Repository,
 } from 'typeorm';
 import { Log } from '../log';
+import { withFreshReads } from './batched-reads';
 
 interface Transaction {
   manager: EntityManager;
@@ -50,7 +51,7 @@ export class Database implements OnApplicationShutdown {
     const result = await this.dataSource.transaction(async (manager) => {
       const transaction = { manager, afterCommit, ended: false };
       try {
-        return await this.storage.run(transaction, work);
+        return await this.storage.run(transaction, () => withFreshReads(work));
       } finally {
         transaction.ended = true;
       }

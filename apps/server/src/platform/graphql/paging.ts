@@ -1,6 +1,7 @@
 import { CountersignError, type Limits } from '@countersign/core';
 import type { Type } from '@nestjs/common';
 import { ArgsType, Field, Int, ObjectType } from '@nestjs/graphql';
+import { noteList } from '../database/batched-reads';
 import { requireBetween } from '../input';
 
 @ArgsType()
@@ -57,6 +58,7 @@ export async function readPage<Node>(
     after ? Number(after) : null,
   );
   const nodes = rows.slice(0, first);
+  noteList(nodes);
   const last = nodes.at(-1);
   return {
     nodes,

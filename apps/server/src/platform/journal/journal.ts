@@ -7,7 +7,7 @@ import { Database } from '../database/database';
 import { Invalidations } from '../live/invalidations';
 import { Redaction } from '../redaction';
 import { entryHash, ERASURE, payloadDigest } from './chain';
-import { JournalEntryEntity, JournalHeadEntity, JournalPayloadEntity } from './journal.entity';
+import { JournalPayloadEntity } from './journal.entity';
 
 /** What one hash chain is about. Sockets watch it by the same kind and id. */
 export interface Aggregate {
@@ -25,6 +25,15 @@ export interface JournalEvent {
   summary: string;
   data?: Record<string, unknown>;
 }
+
+/** One statement, because every change of anything makes it. */
+const APPEND = `
+  WITH entry AS (
+    INSERT INTO journal_entries
+      (id, aggregate_kind, aggregate_id, sequence, type, actor_kind, actor, payload_digest, hash, created_at)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+  ), payload AS (INSERT INTO journal_payloads (entry_id, salt, body) VALUES ($1, $11, $12))
+  UPDATE journal_heads SET sequence = $4, hash = $9 WHERE aggregate_kind = $2 AND aggregate_id = $3`;
 
 /** It runs as the system. `by` is who caused the event. */
 type Subscriber = (aggregate: Aggregate, event: JournalEvent, by: Actor) => Promise<void>;
@@ -96,9 +105,10 @@ export class Journal {
       createdAt: new Date(),
     };
     const hash = entryHash(head.hash, entry);
-    await this.database.repository(JournalEntryEntity).insert({ ...entry, hash });
-    await this.database.repository(JournalPayloadEntity).insert(payload);
-    await this.database.repository(JournalHeadEntity).update(chain, { sequence: entry.sequence, hash });
+    await this.database.query(APPEND, [
+      ...[entry.id, aggregate.kind, aggregate.id, entry.sequence, type, entry.actorKind, entry.actor],
+      ...[entry.payloadDigest, hash, entry.createdAt, payload.salt, payload.body],
+    ]);
     return entry.sequence;
   }
 

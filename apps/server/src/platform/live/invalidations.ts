@@ -2,6 +2,7 @@ import type { Invalidation, Watch } from '@countersign/api';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { EventEmitter } from 'node:events';
 import pg from 'pg';
+import { withFreshReads } from '../database/batched-reads';
 import { Database } from '../database/database';
 import { Log } from '../log';
 import { ServerConfig } from '../server-config';
@@ -47,7 +48,7 @@ export class Invalidations implements OnModuleInit, OnApplicationShutdown {
       this.events.on('gap', wake);
       signal.addEventListener('abort', wake);
       try {
-        const value = await read();
+        const value = await withFreshReads(read);
         if (value !== null) return value;
         await stale;
       } finally {
