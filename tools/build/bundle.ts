@@ -54,7 +54,15 @@ export async function bundle(app: 'server' | 'cli'): Promise<void> {
     plugins: [decoratorMetadata],
     logLevel: 'silent',
   });
-  for (const file of outputFiles) writeIfChanged(file.path, file.text);
+  for (const file of outputFiles) writeIfChanged(file.path, asAscii(file.text));
+}
+
+/** V8 keeps the source, at two bytes a character if any needs that. Esbuild leaves some in comments and patterns. */
+function asAscii(source: string): string {
+  return source.replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 /** Nest needs decorator metadata, which esbuild cannot emit, so the server's files go through swc first. */

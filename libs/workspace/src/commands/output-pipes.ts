@@ -7,11 +7,18 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 
+/** Making pipes takes a process, so one makes enough for many commands. */
+const PIPES_AT_ONCE = 32;
+
 interface Pipe {
   readonly reader: Readable;
   /** The descriptor for the child. The caller closes it once the child has its own copy. */
   readonly writer: number;
 }
+
+/** Both ends of pipes that no command has had. They have no name any more, and no child inherits them. */
+const spares: { reader: number; writer: number }[] = [];
+let refill: Promise<void> | undefined;
 
 /**
  * Real pipes for a child's output. Node's own are sockets, which Linux refuses to open by name, so a script
@@ -19,20 +26,31 @@ interface Pipe {
  */
 export async function openOutputPipes(): Promise<{ stdout: Pipe; stderr: Pipe } | null> {
   if (process.platform !== 'linux') return null;
-  const directory = await mkdtemp(join(tmpdir(), 'countersign-pipes-')).catch(() => null);
-  if (directory === null) return null;
   try {
-    await promisify(execFile)('mkfifo', ['stdout', 'stderr'], { cwd: directory });
-    return { stdout: openPipe(join(directory, 'stdout')), stderr: openPipe(join(directory, 'stderr')) };
+    return { stdout: await takePipe(), stderr: await takePipe() };
   } catch {
     return null;
-  } finally {
-    await rm(directory, { recursive: true, force: true });
   }
 }
 
-function openPipe(path: string): Pipe {
-  const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  const writer = openSync(path, constants.O_WRONLY);
-  return { reader: new Socket({ fd, readable: true, writable: false }), writer };
+async function takePipe(): Promise<Pipe> {
+  for (;;) {
+    const spare = spares.pop();
+    if (spare) return { ...spare, reader: new Socket({ fd: spare.reader, readable: true, writable: false }) };
+    await (refill ??= makeSpares().finally(() => (refill = undefined)));
+  }
+}
+
+async function makeSpares(): Promise<void> {
+  const directory = await mkdtemp(join(tmpdir(), 'countersign-pipes-'));
+  try {
+    const paths = Array.from({ length: PIPES_AT_ONCE }, (_, index) => join(directory, String(index)));
+    await promisify(execFile)('mkfifo', paths);
+    for (const path of paths) {
+      const reader = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+      spares.push({ reader, writer: openSync(path, constants.O_WRONLY) });
+    }
+  } finally {
+    await rm(directory, { recursive: true, force: true });
+  }
 }
