@@ -31,14 +31,19 @@ async function run(benchmark: Benchmark): Promise<void> {
   }
 }
 
-function report({ label, value, unit, baseline, maxRatio }: Figure): void {
+function report({ label, value, unit, baseline, maxRatio, maxExcess }: Figure): void {
   const amount = (number: number): string =>
     `${number.toLocaleString('en-US', { maximumFractionDigits: 1 })} ${unit}`;
-  const ratio = value / baseline.value;
-  const isMet = maxRatio === undefined || ratio <= maxRatio;
-  const target = maxRatio === undefined ? '' : `; target ${maxRatio}×: ${isMet ? 'met' : 'MISSED'}`;
-  console.log(
-    `  ${label}: ${amount(value)}, ${ratio.toFixed(2)}× ${baseline.label} (${amount(baseline.value)})${target}`,
-  );
-  if (!isMet) process.exitCode = 1;
+  let line = `  ${label}: ${amount(value)}`;
+  const judge = (target: string, isMet: boolean): void => {
+    line += `; target ${target}: ${isMet ? 'met' : 'MISSED'}`;
+    if (!isMet) process.exitCode = 1;
+  };
+  if (baseline) {
+    const ratio = value / baseline.value;
+    line += `, ${ratio.toFixed(2)}× ${baseline.label} (${amount(baseline.value)})`;
+    if (maxRatio !== undefined) judge(`${maxRatio}×`, ratio <= maxRatio);
+    if (maxExcess !== undefined) judge(`${amount(maxExcess)} more`, value - baseline.value <= maxExcess);
+  }
+  console.log(line);
 }

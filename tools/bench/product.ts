@@ -2,12 +2,23 @@ import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { Agent, type IncomingMessage, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
 import { ROOT } from '../build/files.ts';
 
 const POLL_MS = 100;
+const START_POLL_MS = 10;
+const CLOCK_TICK_MS = 10;
+const COMMAND = path.join(ROOT, 'dist/cli/main.mjs');
+
+export interface Project {
+  id: string;
+  path: string;
+}
 
 /** The built product, with a HOME, a data folder and a database that last for one benchmark. */
 export class Product {
@@ -22,6 +33,8 @@ export class Product {
     COUNTERSIGN_HOME: this.home,
     COUNTERSIGN_TOKEN: this.token,
   };
+  // Fetch would cost the benchmark's own process more than some requests cost the server.
+  private readonly agent = new Agent({ keepAlive: true });
   private server: ChildProcess | undefined;
 
   async start(settings = ''): Promise<void> {
@@ -38,10 +51,24 @@ export class Product {
     return performance.now() - start;
   }
 
-  /** The most that the server's process has held. It needs Linux. */
+  /** The most that the server's process has held. Like all figures of the process, it needs Linux. */
   peakMegabytes(): number {
-    const status = readFileSync(`/proc/${this.server?.pid ?? 0}/status`, 'utf8');
-    return Number(/VmHWM:\s+(\d+)/.exec(status)?.[1]) / 1024;
+    return this.megabytesOf('VmHWM');
+  }
+
+  resetPeak(): void {
+    writeFileSync(this.procFile('clear_refs'), '5');
+  }
+
+  megabytes(): number {
+    return this.megabytesOf('VmRSS');
+  }
+
+  /** The CPU time of the server's own process so far. */
+  cpuMs(): number {
+    const [user, system] =
+      readFileSync(this.procFile('stat'), 'utf8').split(') ')[1]?.split(' ').slice(11) ?? [];
+    return (Number(user) + Number(system)) * CLOCK_TICK_MS;
   }
 
   async stop(): Promise<void> {
@@ -50,12 +77,12 @@ export class Product {
   }
 
   async graphql<Data>(query: string, variables: object = {}): Promise<Data> {
-    const response = await fetch(new URL('/graphql', this.url), {
-      method: 'POST',
-      headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' },
-      body: JSON.stringify({ query, variables }),
-    });
-    const { data, errors } = (await response.json()) as { data: Data; errors?: { message: string }[] };
+    const headers = { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' };
+    const sent = request(`${this.url}/graphql`, { method: 'POST', headers, agent: this.agent });
+    const [response] = (await once(sent.end(JSON.stringify({ query, variables })), 'response')) as [
+      IncomingMessage,
+    ];
+    const { data, errors } = (await json(response)) as { data: Data; errors?: { message: string }[] };
     if (errors) throw new Error(errors.map(({ message }) => message).join('\n'));
     return data;
   }
@@ -70,7 +97,7 @@ export class Product {
   }
 
   /** Commits the files in a new repository, and adds that as a project. */
-  async addProject(files: Record<string, string>): Promise<{ id: string; path: string }> {
+  async addProject(files: Record<string, string>): Promise<Project> {
     const cwd = mkdtempSync(path.join(this.folder, 'repository-'));
     for (const [file, content] of Object.entries(files)) {
       mkdirSync(path.dirname(path.join(cwd, file)), { recursive: true });
@@ -80,18 +107,89 @@ export class Product {
       ['init', '--quiet', '--initial-branch=main'],
       ['config', 'user.name', 'Benchmark'],
       ['config', 'user.email', 'benchmark@example.com'],
+      ['config', 'gc.auto', '0'],
       ['add', '--all'],
       ['commit', '--quiet', '--message', 'Start'],
+      ['repack', '--quiet', '-a', '-d'],
     ]) {
-      execFileSync('git', args, { cwd, env: this.env });
+      this.git(cwd, ...args);
     }
     const query = 'mutation($path: String!) { addProject(input: { path: $path }) { id path } }';
-    return (await this.graphql<{ addProject: { id: string; path: string } }>(query, { path: cwd }))
-      .addProject;
+    return (await this.graphql<{ addProject: Project }>(query, { path: cwd })).addProject;
+  }
+
+  async startSession(projectId: string, prompt = 'Benchmark'): Promise<string> {
+    const query = 'mutation($input: StartSessionInput!) { startSession(input: $input) { id } }';
+    return (await this.graphql<{ startSession: { id: string } }>(query, { input: { projectId, prompt } }))
+      .startSession.id;
+  }
+
+  async applyChange(sessionId: string, change: object): Promise<void> {
+    const query = 'mutation($input: ApplyChangesInput!) { applyChanges(input: $input) { id } }';
+    await this.graphql(query, { input: { sessionId, changes: [change] } });
+  }
+
+  async addNote(sessionId: string, message: string): Promise<void> {
+    const query = 'mutation($input: AddNoteInput!) { addNote(input: $input) { id } }';
+    await this.graphql(query, { input: { sessionId, message } });
+  }
+
+  /** Runs the session's checks, and throws unless they pass. */
+  async validate(sessionId: string): Promise<void> {
+    await this.graphql('mutation($input: RunValidationInput!) { runValidation(input: $input) { id } }', {
+      input: { sessionId },
+    });
+    const { session } = await this.until<{ session: { validations: { status: string }[] } }>(
+      'query($id: ID!) { session(id: $id) { validations { status } } }',
+      { id: sessionId },
+      (data) => data.session.validations.every(({ status }) => status !== 'QUEUED' && status !== 'RUNNING'),
+    );
+    const status = session.validations.at(-1)?.status;
+    if (status !== 'PASSED') throw new Error(`The check ended as ${status ?? 'nothing'}.`);
+  }
+
+  git(cwd: string, ...args: string[]): void {
+    execFileSync('git', args, { cwd, env: this.env });
+  }
+
+  cli(...args: string[]): string {
+    return execFileSync(process.execPath, [COMMAND, ...args], {
+      cwd: this.folder,
+      env: this.env,
+      encoding: 'utf8',
+    });
+  }
+
+  /** For bulk seeding, which would take hours through the API. Nothing that is timed may use it. */
+  async sql(...statements: string[]): Promise<void> {
+    const read = (file: string): string => readFileSync(path.join(this.home, 'database', file), 'utf8');
+    const port = Number(read('data/postmaster.pid').split('\n')[3]);
+    const client = new pg.Client({
+      host: '127.0.0.1',
+      port,
+      user: 'countersign',
+      password: read('password').trim(),
+      database: 'postgres',
+    });
+    await client.connect();
+    try {
+      for (const statement of statements) await client.query(statement);
+    } finally {
+      await client.end();
+    }
+  }
+
+  private procFile(name: string): string {
+    return `/proc/${this.server?.pid ?? 0}/${name}`;
+  }
+
+  private megabytesOf(field: string): number {
+    const status = readFileSync(this.procFile('status'), 'utf8');
+    return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
   }
 
   private async serve(): Promise<void> {
-    const command = [path.join(ROOT, 'dist/cli/main.mjs'), 'serve', '--no-open', '--port', '0'];
+    const command = [COMMAND, 'serve', '--no-open', '--port', '0'];
     const server = spawn(process.execPath, command, {
       cwd: this.folder,
       env: this.env,
@@ -102,7 +200,7 @@ export class Product {
     while (!existsSync(announcement)) {
       if (server.exitCode !== null || server.signalCode !== null)
         throw new Error('The server did not start.');
-      await sleep(POLL_MS);
+      await sleep(START_POLL_MS);
     }
     this.url = (JSON.parse(readFileSync(announcement, 'utf8')) as { url: string }).url;
   }

@@ -1,10 +1,28 @@
 import type { Benchmark } from '../benchmark.ts';
+import { agents } from './agents.ts';
+import { append } from './append.ts';
+import { edit } from './edit.ts';
+import { firstPage } from './first-page.ts';
+import { footprint } from './footprint.ts';
+import { history } from './history.ts';
 import { memory } from './memory.ts';
+import { output } from './output.ts';
 import { planGraph } from './plan-graph.ts';
+import { start } from './start.ts';
+import { watchers } from './watchers.ts';
 
 /** A new benchmark needs only its file and a line here. */
 export const BENCHMARKS: Benchmark[] = [
   // In the order in which they run.
+  start,
+  edit,
   planGraph,
+  history,
+  append,
+  watchers,
+  output,
+  footprint,
+  firstPage,
+  agents,
   memory,
 ];

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import MiniSearch from 'minisearch';
 import { ROOT } from '../../build/files.ts';
-import { type Benchmark, type Figure, median } from '../benchmark.ts';
+import { type Benchmark, type Figure, inTurns, timed } from '../benchmark.ts';
 import { Product } from '../product.ts';
 import { naturalSentences, questionsAbout } from './memory-corpus.ts';
 
@@ -116,24 +116,4 @@ async function filledWith(product: Product, texts: readonly string[]): Promise<M
   // It answers once the index has them all.
   await memories.search(texts.slice(-3).join(' '));
   return memories;
-}
-
-/** The two medians. Taking turns exposes both to the same load on the machine. */
-async function inTurns(
-  texts: readonly string[],
-  first: (text: string) => unknown,
-  second: (text: string) => unknown,
-): Promise<[number, number]> {
-  const times: [number[], number[]] = [[], []];
-  for (const text of texts) {
-    times[0].push(await timed(() => first(text)));
-    times[1].push(await timed(() => second(text)));
-  }
-  return [median(times[0]), median(times[1])];
-}
-
-async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
 }
