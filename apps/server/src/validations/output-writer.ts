@@ -3,6 +3,8 @@ import type { OutputStream } from './validation.entity';
 
 const FLUSH_DELAY_MS = 100;
 const CHUNK_LENGTH = 64 * 1024;
+/** A statement is copied several times on its way to PostgreSQL. */
+const SAVE_LENGTH = 256 * 1024;
 
 export interface OutputChunk {
   stream: OutputStream;
@@ -39,13 +41,24 @@ export class OutputWriter {
     clearTimeout(this.timer);
     this.timer = undefined;
     return this.saving.runExclusive(async () => {
-      const chunks = this.pending.splice(0);
-      if (chunks.length === 0) return;
-      try {
-        await this.save(chunks, this.offset);
-      } catch (error) {
-        this.pending = [...chunks, ...this.pending];
-        throw error;
+      // What is written meanwhile waits for its own flush, or steady output would be saved line by line.
+      const end = this.offset;
+      for (
+        let first = this.pending[0];
+        first && first.endOffset - first.text.length < end;
+        first = this.pending[0]
+      ) {
+        const limit = first.endOffset + SAVE_LENGTH;
+        const chunks = this.pending.splice(
+          0,
+          this.pending.findLastIndex(({ endOffset }) => endOffset <= limit) + 1,
+        );
+        try {
+          await this.save(chunks, chunks.at(-1)?.endOffset ?? this.offset);
+        } catch (error) {
+          this.pending = [...chunks, ...this.pending];
+          throw error;
+        }
       }
     });
   }

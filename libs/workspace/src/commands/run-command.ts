@@ -67,14 +67,12 @@ async function execute(options: CommandOptions, recorder: OutputRecorder): Promi
     env: commandEnvironment(options.env, options.hiddenVariables),
     stdin: input === undefined ? 'ignore' : 'pipe',
     sandbox: options.sandbox,
+    sink: (stream, chunk) => recorder.write(stream, chunk),
   });
   child.stdin?.end(input);
-  const streams = (['stdout', 'stderr'] as const).map((name) =>
-    child[name].on('data', (chunk: Buffer) => recorder.write(name, chunk)),
-  );
   const interruption = await exitOrInterruption(child, options);
   const exit = await (interruption ? child.stop() : child.exited);
-  await Promise.all(streams.map(drain));
+  await Promise.all([child.stdout, child.stderr].map(drain));
   return interruption ? interrupted(interruption, options) : exitedBy(exit);
 }
 

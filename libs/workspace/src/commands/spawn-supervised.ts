@@ -6,7 +6,7 @@ import type { Readable, Writable } from 'node:stream';
 import { CountersignError, messageOf } from '@countersign/core';
 import type { Sandbox } from '../sandbox';
 import { findProgram } from '../sandbox/find-program';
-import { openOutputPipes } from './output-pipes';
+import { openOutputPipes, type OutputSink } from './output-pipes';
 import { startReaper } from './reaper';
 
 const STOP_GRACE_MS = 2000;
@@ -18,6 +18,8 @@ export interface SpawnOptions {
   readonly env: Readonly<Record<string, string>>;
   readonly stdin: 'pipe' | 'ignore';
   readonly sandbox?: Sandbox;
+  /** Gets all output. `stdout` and `stderr` then only tell when it has ended. */
+  readonly sink?: OutputSink;
 }
 
 export interface ProcessExit {
@@ -39,7 +41,7 @@ export interface SupervisedProcess {
 export async function spawnSupervised(options: SpawnOptions): Promise<SupervisedProcess> {
   const [program = '', ...args] = await commandLineOf(options);
   const reaper = await startReaper();
-  const pipes = await openOutputPipes();
+  const pipes = await openOutputPipes(options.sink);
   try {
     const child = spawn(program, args, {
       cwd: options.cwd,
@@ -53,6 +55,12 @@ export async function spawnSupervised(options: SpawnOptions): Promise<Supervised
     const stderr = pipes?.stderr.reader ?? child.stderr;
     if (child.pid === undefined || !stdout || !stderr) throw new Error('it has no id or no output');
     reaper.watchGroup(child.pid);
+    const { sink } = options;
+    if (sink) {
+      // Node's own pipes lend nothing, and ours flow only once someone listens.
+      stdout.on('data', (chunk: Buffer) => sink('stdout', chunk));
+      stderr.on('data', (chunk: Buffer) => sink('stderr', chunk));
+    }
     // A process is free to exit without reading its input.
     child.stdin?.on('error', () => undefined);
     const exited = exitOf(child).finally(() => reaper.reap());

@@ -35,19 +35,24 @@ export function newestMatches<Entity extends RecordEntity>(
     if (words.every((word) => Array.from(word).length < TRIGRAM_LENGTH)) return query.getMany();
 
     const newest = after ?? (await lastPosition(query));
-    query.setParameters({ edge: newest - RECENT_ROWS, words: words.join(' ') });
+    query.setParameters({ edge: newest - RECENT_ROWS, pieces: words.flatMap(piecesOf).join(' ') });
     const recent = await query.clone().andWhere(`${position} > :edge`).getMany();
     if (recent.length === take || newest <= RECENT_ROWS) return recent;
 
+    const candidates = `SELECT position FROM ${query.expressionMap.mainAlias?.tablePath ?? ''} ${alias}
+      WHERE trigrams(${text}) @> trigrams(left(:pieces, 200)) OR trigrams(${text}) @> '{0}' ${hasId}`;
     const older = await query
-      .andWhere(`(trigrams(${text}) @> trigrams(left(:words, 200)) OR trigrams(${text}) @> '{0}' ${hasId})`)
-      // With the sums, PostgreSQL cannot walk the index of positions and compute every row's trigrams on the way.
-      .andWhere(`${position} + 0 <= :edge`)
-      .orderBy(`${position} + 0`, 'DESC')
+      .andWhere(`${position} <= :edge AND ${position} = ANY(ARRAY(${candidates}))`)
       .limit(take - recent.length)
       .getMany();
     return [...recent, ...older];
   };
+}
+
+/** Trigrams that overlap narrow the search little, and each costs a list to read. */
+function piecesOf(word: string): string[] {
+  // In other scripts, a letter's lower case may depend on its place in the word.
+  return /^[!-~]+$/.test(word) ? (word.match(/.../g) ?? []) : [word];
 }
 
 async function lastPosition<Entity extends RecordEntity>(query: SelectQueryBuilder<Entity>): Promise<number> {
