@@ -1,3 +1,4 @@
+import { AccountsModule } from './accounts/accounts.module';
 import { ActionsModule } from './actions/actions.module';
 import { AgentTokensModule } from './agent-tokens/agent-tokens.module';
 import { ApprovalsModule } from './approvals/approvals.module';
@@ -39,6 +40,7 @@ import { WorkPackagesModule } from './work-packages/work-packages.module';
 
 /** A feature imports only features above it, and hears from those below it through the journal. */
 export const FEATURES = [
+  AccountsModule,
   ProjectsModule,
   SessionsModule,
   SandboxModule,

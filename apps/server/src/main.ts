@@ -4,6 +4,7 @@ import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
+import { SignInRoutes } from './accounts/sign-in-routes';
 import { FEATURES } from './features';
 import { loadDatabase } from './maintenance/backup/load-database';
 import { MIGRATIONS } from './migrations';
@@ -11,7 +12,7 @@ import { Authenticator } from './platform/auth/authenticator';
 import { openDataSource } from './platform/database/data-source';
 import { Database } from './platform/database/database';
 import { shareQueries } from './platform/graphql/shared-queries';
-import { guardRoutes, serveSignIn } from './platform/http/access';
+import { guardRoutes } from './platform/http/access';
 import { serveActionCenter } from './platform/http/action-center';
 import { serveHealth } from './platform/http/health';
 import { ServerAddress } from './platform/http/server-address';
@@ -40,8 +41,8 @@ export const startServer: StartServer = async (options) => {
   try {
     const http = adapter.getInstance<FastifyInstance>();
     guardRoutes(http, config, app.get(Authenticator));
-    serveSignIn(http, app.get(Authenticator));
     shareQueries(http);
+    app.get(SignInRoutes).serve(http);
     serveHealth(http, app.get(Database));
     await serveActionCenter(http, config.webRoot);
     await app.init();

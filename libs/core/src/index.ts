@@ -6,6 +6,7 @@ export * from './feedback';
 export * from './file-schemas';
 export * from './integrity';
 export * from './memory';
+export * from './people';
 export * from './permissions';
 export * from './redaction';
 export * from './requirements';

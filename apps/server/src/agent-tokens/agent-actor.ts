@@ -16,5 +16,11 @@ export class AgentActor implements Actor {
   constructor(
     readonly name: string,
     readonly reach: Reach,
+    readonly personId?: string,
   ) {}
+}
+
+/** Whoever makes a token chooses the agent's name, so the journal adds who that was. */
+export function nameOnBehalf(agent: string, { name, personId }: Actor): string {
+  return personId === undefined ? agent : `${agent} (for ${name})`;
 }

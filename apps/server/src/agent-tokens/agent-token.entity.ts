@@ -24,6 +24,14 @@ export class AgentTokenEntity extends RecordEntity {
   @Column('uuid', { nullable: true })
   turnId!: string | null;
 
+  /** The person that its holder acts for. */
+  @Column('uuid', { nullable: true })
+  personId!: string | null;
+
+  /** It ends with this token or cookie of theirs. */
+  @Column('uuid', { nullable: true })
+  credentialId!: string | null;
+
   @Column('timestamptz')
   expiresAt!: Date;
 }

@@ -2,6 +2,8 @@ import { titleOf } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
 import { LessThan, MoreThan, type Repository } from 'typeorm';
+import { PERSON_RESTRICTED } from '../accounts/people.service';
+import { currentActor } from '../platform/auth/actor';
 import { Authenticator } from '../platform/auth/authenticator';
 import { Database } from '../platform/database/database';
 import { insertRecord } from '../platform/database/record.entity';
@@ -13,7 +15,7 @@ import { Redaction } from '../platform/redaction';
 import { ProjectsService } from '../projects/projects.service';
 import { requireOpen, SESSION_ENDED, SessionsService } from '../sessions/sessions.service';
 import type { WorkScope } from '../sessions/work-scope';
-import { AgentActor, type Access, type Reach } from './agent-actor';
+import { AgentActor, nameOnBehalf, type Access, type Reach } from './agent-actor';
 import { AgentTokenEntity } from './agent-token.entity';
 import type { AgentTokenModel, CreateAgentTokenInput } from './agent-token.model';
 
@@ -51,6 +53,9 @@ export class AgentTokensService implements OnModuleInit {
     this.journal.subscribe(SESSION_ENDED, async ({ id }) => {
       await this.tokens.delete({ sessionId: id });
     });
+    this.journal.subscribe(PERSON_RESTRICTED, async ({ id }) => {
+      await this.tokens.delete({ personId: id });
+    });
     this.journal.subscribe(['turn.finished'], async (_, { data }) => {
       const turnId = data?.['turnId'];
       if (typeof turnId === 'string') await this.tokens.delete({ turnId });
@@ -84,7 +89,12 @@ export class AgentTokensService implements OnModuleInit {
     );
     const { id: projectId } = await this.projects.get(input.projectId);
     const reach: Reach = { kind: 'project', projectId, access: 'write' };
-    return this.insert({ name, reach, sessionId: null, turnId: null });
+    const by = currentActor();
+    const { personId = null, credentialId = null } = by;
+    return this.insert(
+      { name: nameOnBehalf(name, by), reach, personId, credentialId },
+      this.address.publicUrl,
+    );
   }
 
   /** Whether there was such a token. */
@@ -95,17 +105,18 @@ export class AgentTokensService implements OnModuleInit {
   private async identify(token: string): Promise<AgentActor | null> {
     if (!token.startsWith(PREFIX)) return null;
     const found = await this.tokens.findOneBy({ digest: digest(token), expiresAt: MoreThan(new Date()) });
-    return found && new AgentActor(found.name, found.reach);
+    return found && new AgentActor(found.name, found.reach, found.personId ?? undefined);
   }
 
   private async insert(
-    values: Pick<AgentTokenEntity, 'name' | 'reach' | 'sessionId' | 'turnId'>,
+    values: Pick<AgentTokenEntity, 'name' | 'reach'> & Partial<AgentTokenEntity>,
+    server?: string,
   ): Promise<AgentTokenModel> {
     const token = PREFIX + randomBytes(24).toString('hex');
     const expiresAt = new Date(Date.now() + LIFETIME_MS);
     await this.tokens.delete({ expiresAt: LessThan(new Date()) });
     await insertRecord(this.tokens, { ...values, digest: digest(token), expiresAt });
-    return { token, url: `${await this.address.whenListening()}/mcp`, expiresAt };
+    return { token, url: `${server ?? (await this.address.whenListening())}/mcp`, expiresAt };
   }
 
   private get tokens(): Repository<AgentTokenEntity> {

@@ -1,4 +1,4 @@
-import { plural, statusInWords, titleOf } from '@countersign/core';
+import { plural, statusInWords, titleOf, whoMustApprove } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { GateService, type Standing } from '../gate/gate.service';
 import { digest } from '../platform/digest';
@@ -80,6 +80,7 @@ function questionFor(
     `${plural(diff.files.length, 'file')} changed, +${diff.additions} −${diff.deletions}.`,
     ...evidence.checks.map(({ name, status }) => `${name}: ${statusInWords(status ?? 'not run')}`),
     ...toWaive.map((blocker) => `Approving accepts this: ${blocker.message}`),
+    ...(evidence.requesters ? [whoMustApprove(evidence.requesters)] : []),
   ];
   return {
     sessionId: session.id,

@@ -2,6 +2,7 @@ import {
   CountersignError,
   plural,
   statusInWords,
+  whoMustApprove,
   type Blocker,
   type BlockerCode,
   type FinalReviewFacts,
@@ -125,6 +126,7 @@ export class FinalReviews {
       `${plural(evidence.changedFileCount, 'file')} for ${session.targetBranch}, as tree ${session.tree.slice(0, 8)}.`,
       ...evidence.checks.map(({ name, status }) => `${name}: ${statusInWords(status ?? 'not run')}`),
       ...toWaive.map(({ message }) => `Approving accepts this: ${message}`),
+      ...(evidence.requesters ? [whoMustApprove(evidence.requesters)] : []),
     ];
     return {
       sessionId: session.id,

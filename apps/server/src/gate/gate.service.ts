@@ -69,7 +69,7 @@ export class GateService {
       oversized: session.oversized,
       secrets: await this.assessments.secrets(assessment),
       flags: [...(await this.assessments.flags(session, assessment)), ...proof.flags],
-      review: await this.reviews.covering(session.id, session),
+      ...(await this.reviews.evidence(session, rules.config)),
       obstacle: session.obstacle,
     };
     return { assessment, checks, evidence, gate: evaluateGate(evidence) };

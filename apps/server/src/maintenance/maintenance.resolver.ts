@@ -1,4 +1,5 @@
 import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
+import { Needs } from '../platform/auth/needs';
 import { Input } from '../platform/graphql/schema-kit';
 import { Pause } from '../platform/jobs/pause';
 import { BackupsService } from './backup/backups.service';
@@ -56,11 +57,13 @@ export class MaintenanceResolver {
   @Mutation(() => JobModel, {
     description: 'Replaces a job with a new one that is due now. Returns the old one.',
   })
+  @Needs('ADMIN')
   retryJob(@Input() input: JobInput): Promise<JobModel> {
     return this.jobRecords.retry(input.jobId);
   }
 
   @Mutation(() => JobModel, { description: 'Stops a job until it is retried. Returns it as it was.' })
+  @Needs('ADMIN')
   cancelJob(@Input() input: JobInput): Promise<JobModel> {
     return this.jobRecords.cancel(input.jobId);
   }
@@ -68,6 +71,7 @@ export class MaintenanceResolver {
   @Mutation(() => CleanUp, {
     description: 'Removes workspaces and check checkouts whose retention has passed.',
   })
+  @Needs('ADMIN')
   cleanUp(@Input() input: CleanUpInput): Promise<CleanUp> {
     return this.cleanUps.cleanUp(input, 'remove');
   }
@@ -75,6 +79,7 @@ export class MaintenanceResolver {
   @Mutation(() => Backup, {
     description: 'Writes the database, the checkpoints, the settings and the keys to one file.',
   })
+  @Needs('ADMIN')
   createBackup(@Input() input: CreateBackupInput): Promise<Backup> {
     return this.backups.create(input.path);
   }

@@ -1,9 +1,10 @@
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { All, Controller, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { AgentActor } from '../agent-tokens/agent-actor';
-import { currentActor } from '../platform/auth/actor';
+import { AgentActor, nameOnBehalf } from '../agent-tokens/agent-actor';
+import { currentActor, type Actor } from '../platform/auth/actor';
 import { ForAgents } from '../platform/auth/for-agents';
+import { Needs } from '../platform/auth/needs';
 import { PublicErrors } from '../platform/http/public-error';
 import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
@@ -14,8 +15,12 @@ const INSTRUCTIONS =
   'Countersign keeps each change in a session with its own checkout, runs the checks itself, and lands only what a person has approved. ' +
   'Start a session unless you were given one, record a plan step, make the change, validate, and request review.';
 
-/** Whoever calls here is an agent, even with the operator's token. */
-const UNNAMED_AGENT = new AgentActor('MCP agent', { kind: 'project', projectId: null, access: 'write' });
+/** Whoever calls here is an agent, even with a person's token. */
+function asAgent(actor: Actor): AgentActor {
+  if (actor instanceof AgentActor) return actor;
+  const reach = { kind: 'project', projectId: null, access: 'write' } as const;
+  return new AgentActor(nameOnBehalf('MCP agent', actor), reach, actor.personId);
+}
 
 /** Streamable HTTP with no state between requests, so that a restart costs a client nothing. */
 @Controller('mcp')
@@ -29,6 +34,7 @@ export class McpController {
 
   @All()
   @ForAgents('checked-within')
+  @Needs('APPROVER')
   async serve(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     const actor = currentActor();
     const gone = new AbortController();
@@ -39,7 +45,7 @@ export class McpController {
         { name: 'countersign', version: this.config.version },
         { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
       );
-      return this.withTools(server, actor instanceof AgentActor ? actor : UNNAMED_AGENT, gone.signal);
+      return this.withTools(server, asAgent(actor), gone.signal);
     });
     await reply.send(await handler.fetch(webRequestOf(request, gone.signal), { parsedBody: request.body }));
   }

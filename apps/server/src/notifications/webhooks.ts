@@ -36,7 +36,9 @@ export class Webhooks implements Channel, OnModuleInit {
       };
 
     const { id, kind, title, body: text, path, questionId, createdAt } = notification;
-    const body = JSON.stringify({ id, kind, title, body: text, path, questionId, createdAt });
+    const { publicUrl } = this.config.proxy;
+    const url = publicUrl && publicUrl + path;
+    const body = JSON.stringify({ id, kind, title, body: text, path, url, questionId, createdAt });
     const timestamp = String(Math.floor(Date.now() / 1000));
     const key = secret.startsWith(BASE64_SECRET)
       ? Buffer.from(secret.slice(BASE64_SECRET.length), 'base64')

@@ -1,4 +1,10 @@
-import { keyVariableOf, type Limits, type Settings } from '@countersign/core';
+import {
+  keyVariableOf,
+  proxyOverrides,
+  type Limits,
+  type ProxySettings,
+  type Settings,
+} from '@countersign/core';
 import type { DataFolder } from '@countersign/workspace';
 
 /** What this process was started with. */
@@ -10,8 +16,9 @@ export class ServerConfig {
   readonly webRoot: string;
   readonly version: string;
   settings: Settings;
+  private readonly proxyOverrides = proxyOverrides(process.env);
 
-  constructor(values: Omit<ServerConfig, 'limits' | 'hiddenVariables'>) {
+  constructor(values: Omit<ServerConfig, 'limits' | 'proxy' | 'hiddenVariables'>) {
     this.dataFolder = values.dataFolder;
     this.databaseUrl = values.databaseUrl;
     this.host = values.host;
@@ -23,6 +30,12 @@ export class ServerConfig {
 
   get limits(): Limits {
     return this.settings.limits;
+  }
+
+  get proxy(): ProxySettings {
+    const { publicUrl = this.settings.publicUrl, trustedProxies = this.settings.trustedProxies } =
+      this.proxyOverrides;
+    return { publicUrl, trustedProxies };
   }
 
   /** The variables that hold our own keys. No command gets them. */

@@ -1,4 +1,5 @@
 import { Args, ID, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { Needs } from '../platform/auth/needs';
 import { Input } from '../platform/graphql/schema-kit';
 import type { ProjectEntity } from './project.entity';
 import { AddProjectInput, ProjectModel, ProjectRulesModel, SetTargetBranchInput } from './project.model';
@@ -25,6 +26,7 @@ export class ProjectsResolver {
   @Mutation(() => ProjectModel, {
     description: 'Adds a project. A folder that is one already gives that project.',
   })
+  @Needs('ADMIN')
   addProject(@Input() input: AddProjectInput): Promise<ProjectModel> {
     return this.service.add(input);
   }
@@ -32,6 +34,7 @@ export class ProjectsResolver {
   @Mutation(() => ProjectModel, {
     description: 'Changes the branch that new sessions start from and land on.',
   })
+  @Needs('ADMIN')
   setTargetBranch(@Input() input: SetTargetBranchInput): Promise<ProjectModel> {
     return this.service.setTargetBranch(input);
   }

@@ -26,6 +26,10 @@ export class ReviewEntity extends SessionRecordEntity {
   @Column('text')
   reviewer!: string;
 
+  /** Their account, if they have one. */
+  @Column('uuid', { nullable: true })
+  reviewerId!: string | null;
+
   /** The review that this one repeats, after a merge without conflicts. */
   @Column('uuid', { nullable: true })
   carriedFromId!: string | null;

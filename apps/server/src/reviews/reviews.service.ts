@@ -1,13 +1,25 @@
-import { statusInWords, type ReviewDecision, type Waiver } from '@countersign/core';
+import {
+  CountersignError,
+  isAnotherPerson,
+  statusInWords,
+  whoMustApprove,
+  type Evidence,
+  type ProjectConfig,
+  type ReviewDecision,
+  type Waiver,
+} from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { currentActor } from '../platform/auth/actor';
 import { Database } from '../platform/database/database';
 import { insertRecord } from '../platform/database/record.entity';
 import { Journal } from '../platform/journal/journal';
+import { ProjectsService } from '../projects/projects.service';
+import { RulesService } from '../projects/rules.service';
 import { recordsOf } from '../sessions/session-records';
 import type { SessionEntity } from '../sessions/session.entity';
 import { SessionsService } from '../sessions/sessions.service';
+import { RequestersService } from './requesters.service';
 import { ReviewEntity } from './review.entity';
 import type { ReviewModel } from './review.model';
 
@@ -26,8 +38,11 @@ export class ReviewsService implements OnModuleInit {
   constructor(
     private readonly database: Database,
     private readonly journal: Journal,
+    private readonly projects: ProjectsService,
+    private readonly rules: RulesService,
     private readonly sessions: SessionsService,
     private readonly checkpoints: CheckpointsService,
+    private readonly requesters: RequestersService,
   ) {}
 
   onModuleInit(): void {
@@ -56,18 +71,33 @@ export class ReviewsService implements OnModuleInit {
     return reviews.findLast((review) => review.baseCommit === baseCommit && review.tree === tree) ?? null;
   }
 
-  /** Call it under the session's lock. */
+  /** For the gate. An approval that the rules do not accept counts as none, also one from before those rules. */
+  async evidence(
+    session: SessionEntity,
+    rules: ProjectConfig,
+  ): Promise<Pick<Evidence, 'review' | 'requesters'>> {
+    const review = await this.covering(session.id, session);
+    const requesters = await this.requesters.barredFrom(session, rules);
+    const isVoid =
+      requesters && review?.decision === 'APPROVED' && !isAnotherPerson(review.reviewerId, requesters);
+    return { review: isVoid ? null : review, requesters };
+  }
+
+  /** Every decision comes this way, wherever it was made. Call it under the session's lock. */
   async record(
     session: SessionEntity,
     decision: ReviewDecision,
     reason: string | null,
     waivers: Waiver[] = [],
   ): Promise<void> {
+    const { name: reviewer, personId: reviewerId = null } = currentActor();
+    if (decision === 'APPROVED') await this.requireMayApprove(session, reviewerId);
     const review = await this.insert(session, {
       decision,
       reason,
       waivers,
-      reviewer: currentActor().name,
+      reviewer,
+      reviewerId,
       carriedFromId: null,
     });
     const waiving =
@@ -86,6 +116,17 @@ export class ReviewsService implements OnModuleInit {
     });
   }
 
+  private async requireMayApprove(session: SessionEntity, personId: string | null): Promise<void> {
+    const { config } = await this.rules.inForce(await this.projects.get(session.projectId));
+    const requesters = await this.requesters.barredFrom(session, config);
+    if (!requesters || isAnotherPerson(personId, requesters)) return;
+    const nextStep =
+      personId === null
+        ? 'Sign in with yours; in Telegram, pair again with a code that you made while signed in.'
+        : 'Ask another approver to review it.';
+    throw new CountersignError('FORBIDDEN', `${whoMustApprove(requesters)} ${nextStep}`);
+  }
+
   /** The one case in which a decision covers a tree that its author has not seen. */
   private async carryOverMerge(session: SessionEntity): Promise<void> {
     const before = (await this.checkpoints.list(session.id)).at(-2);
@@ -94,8 +135,15 @@ export class ReviewsService implements OnModuleInit {
     // A restore and a second merge must not overrule what a person has since said of this very content.
     const present = await this.covering(session.id, session);
     if (present && present.position > earlier.position) return;
-    const { decision, reason, waivers, reviewer, id: carriedFromId } = earlier;
-    const review = await this.insert(session, { decision, reason, waivers, reviewer, carriedFromId });
+    const { decision, reason, waivers, reviewer, reviewerId, id: carriedFromId } = earlier;
+    const review = await this.insert(session, {
+      decision,
+      reason,
+      waivers,
+      reviewer,
+      reviewerId,
+      carriedFromId,
+    });
     await this.sessions.record(session.id, {
       type: 'review.carried',
       summary: `The review by ${reviewer} carries over, as the merge had no conflict.`,
@@ -105,7 +153,10 @@ export class ReviewsService implements OnModuleInit {
 
   private insert(
     { id: sessionId, checkpointId, baseCommit, tree }: SessionEntity,
-    values: Pick<ReviewEntity, 'decision' | 'reason' | 'waivers' | 'reviewer' | 'carriedFromId'>,
+    values: Pick<
+      ReviewEntity,
+      'decision' | 'reason' | 'waivers' | 'reviewer' | 'reviewerId' | 'carriedFromId'
+    >,
   ): Promise<ReviewEntity> {
     return insertRecord(this.database.repository(ReviewEntity), {
       ...values,

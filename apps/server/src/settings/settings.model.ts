@@ -85,7 +85,9 @@ export class SettingsModel {
   @Field(() => String, { description: 'Where the file is.' })
   path!: string;
 
-  @Field(() => String, { description: 'Its text, redacted. Empty when there is no file.' })
+  @Field(() => String, {
+    description: 'Its text, redacted. Empty when there is no file, and for all but admins.',
+  })
   text!: string;
 
   @Field(() => String, { description: 'Changes with the text. Saving needs it.' })

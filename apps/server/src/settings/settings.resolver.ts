@@ -1,4 +1,6 @@
 import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
+import { currentActor } from '../platform/auth/actor';
+import { Needs } from '../platform/auth/needs';
 import { Input } from '../platform/graphql/schema-kit';
 import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
@@ -26,11 +28,13 @@ export class SettingsResolver {
   @Mutation(() => SettingsModel, {
     description: 'Replaces config.yml. BAD_INPUT names the line at fault; STALE when the file has changed.',
   })
+  @Needs('ADMIN')
   async saveSettings(@Input() input: SaveSettingsInput): Promise<SettingsModel> {
     return this.show(await this.service.save(input));
   }
 
   @Mutation(() => SettingsModel, { description: 'Adds a model to config.yml, and keeps its comments.' })
+  @Needs('ADMIN')
   async addModel(@Input() input: AddModelInput): Promise<SettingsModel> {
     return this.show(await this.service.addModel(input));
   }
@@ -38,6 +42,7 @@ export class SettingsResolver {
   @Mutation(() => SettingsModel, {
     description: 'Adds an outside agent to config.yml, and keeps its comments.',
   })
+  @Needs('ADMIN')
   async addAgent(@Input() input: AddAgentInput): Promise<SettingsModel> {
     return this.show(await this.service.addAgent(input));
   }
@@ -52,11 +57,13 @@ export class SettingsResolver {
   @Mutation(() => SettingsModel, {
     description: 'Adds one of agentPresets to config.yml, under its own name.',
   })
+  @Needs('ADMIN')
   async addAgentPreset(@Args('name', { type: () => String }) name: string): Promise<SettingsModel> {
     return this.show(await this.service.addAgentPreset(name));
   }
 
   @Mutation(() => SettingsModel, { description: 'Sets a role in config.yml, and keeps its comments.' })
+  @Needs('ADMIN')
   async setRole(@Input() input: SetRoleInput): Promise<SettingsModel> {
     return this.show(await this.service.setRole(input));
   }
@@ -64,11 +71,14 @@ export class SettingsResolver {
   @Mutation(() => ConnectionTestModel, {
     description: "Makes one small call to a model, or looks for an outside agent's program.",
   })
+  @Needs('ADMIN')
   testConnection(@Args('name', { type: () => String }) name: string): Promise<ConnectionTestModel> {
     return this.agents.testConnection(name);
   }
 
   private show(file: SettingsFile): SettingsModel {
-    return this.redaction.json(viewOf(file, this.config.dataFolder.path('config.yml')));
+    // Redaction cannot know every secret in it, such as one in a webhook's address.
+    const shown = currentActor().role === 'ADMIN' ? file : { ...file, text: '' };
+    return this.redaction.json(viewOf(shown, this.config.dataFolder.path('config.yml')));
   }
 }

@@ -39,11 +39,8 @@ export class BotHandlers {
   install(bot: Bot): void {
     // In a group, others would read the answers.
     const chat = bot.chatType('private');
-    chat.use((context, next) => {
-      const actor = {
-        kind: 'person',
-        name: `${context.from.first_name} (Telegram ${context.from.id})`,
-      } as const;
+    chat.use(async (context, next) => {
+      const actor = await this.users.actorFor(String(context.from.id), context.from.first_name);
       return actAs(actor, next).catch((error: unknown) =>
         this.say(context, { heading: '', body: this.errors.from(error).message }),
       );

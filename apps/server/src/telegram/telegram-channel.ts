@@ -55,13 +55,14 @@ export class TelegramChannel implements Channel, OnModuleInit {
   private async post(
     api: Api,
     chatId: string,
-    { title, body, questionId }: NotificationEntity,
+    { title, body, path, questionId }: NotificationEntity,
   ): Promise<string[]> {
     const question = questionId === null ? null : await this.questions.get(questionId);
     if (question && question.status !== 'OPEN') return [];
+    const { publicUrl } = this.config.proxy;
     const parts = telegramMessages(
       title,
-      [body, question && howToReply(question)].filter(Boolean).join('\n\n'),
+      [body, publicUrl && publicUrl + path, question && howToReply(question)].filter(Boolean).join('\n\n'),
     );
     const ids = [];
     for (const [index, part] of parts.entries()) {

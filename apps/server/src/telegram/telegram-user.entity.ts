@@ -10,4 +10,8 @@ export class TelegramUserEntity extends RecordEntity {
 
   @Column('text')
   name!: string;
+
+  /** The account of whoever made the code, as which they act. Null for the operator's. */
+  @Column('uuid', { nullable: true })
+  personId!: string | null;
 }

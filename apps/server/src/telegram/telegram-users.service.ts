@@ -1,8 +1,10 @@
 import { CountersignError } from '@countersign/core';
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
+import { PeopleService, PERSON_RESTRICTED } from '../accounts/people.service';
 import { NotificationsService } from '../notifications/notifications.service';
 import { Outbox } from '../notifications/outbox';
+import { currentActor, type Actor } from '../platform/auth/actor';
 import { Database } from '../platform/database/database';
 import { insertRecord } from '../platform/database/record.entity';
 import { digest } from '../platform/digest';
@@ -19,15 +21,34 @@ const CODE_LIFETIME_MS = 10 * 60_000;
 
 /** Who the bot listens to. */
 @Injectable()
-export class TelegramUsersService {
+export class TelegramUsersService implements OnModuleInit {
   constructor(
     private readonly config: ServerConfig,
     private readonly database: Database,
     private readonly journal: Journal,
     private readonly redaction: Redaction,
+    private readonly people: PeopleService,
     private readonly notifications: NotificationsService,
     private readonly outbox: Outbox,
   ) {}
+
+  onModuleInit(): void {
+    this.journal.subscribe(PERSON_RESTRICTED, ({ id: personId }) =>
+      this.journal.withLock(TELEGRAM, async () => {
+        await this.database.query('DELETE FROM telegram_pairings WHERE person_id = $1', [personId]);
+        for (const { telegramId } of await this.database.repository(TelegramUserEntity).findBy({ personId }))
+          await this.unpair(telegramId);
+      }),
+    );
+  }
+
+  /** Anyone can choose their name in Telegram, so only the pairing says which account is theirs. */
+  async actorFor(telegramId: string, name: string): Promise<Actor> {
+    const paired = await this.database.repository(TelegramUserEntity).findOneBy({ telegramId });
+    if (!paired?.personId) return { kind: 'person', name: `${name} (Telegram ${telegramId})` };
+    const person = await this.people.byId(paired.personId);
+    return { kind: 'person', name: person.name, personId: person.id };
+  }
 
   /** No one while the bot is not set up. */
   async list(): Promise<TelegramUser[]> {
@@ -59,10 +80,14 @@ export class TelegramUsersService {
       expiresAt: new Date(Date.now() + CODE_LIFETIME_MS),
     };
     await this.journal.withLock(TELEGRAM, async () => {
-      await this.database.query('DELETE FROM telegram_pairings');
-      await this.database.query('INSERT INTO telegram_pairings VALUES ($1, $2)', [
+      const { personId = null } = currentActor();
+      await this.database.query('DELETE FROM telegram_pairings WHERE person_id IS NOT DISTINCT FROM $1', [
+        personId,
+      ]);
+      await this.database.query('INSERT INTO telegram_pairings VALUES ($1, $2, $3)', [
         digest(pairing.code),
         pairing.expiresAt,
+        personId,
       ]);
       await this.journal.record(TELEGRAM, { type: 'telegram.code_made', summary: 'Made a pairing code.' });
     });
@@ -72,18 +97,18 @@ export class TelegramUsersService {
   /** False when the code is wrong, used or expired. A new user gets the questions that wait. */
   pair(code: string, telegramId: string, name: string): Promise<boolean> {
     return this.journal.withLock(TELEGRAM, async () => {
-      const used = await this.database.query(
-        'DELETE FROM telegram_pairings WHERE code_digest = $1 AND expires_at > $2 RETURNING 1',
+      const [used] = await this.database.query<{ personId: string | null }>(
+        'DELETE FROM telegram_pairings WHERE code_digest = $1 AND expires_at > $2 RETURNING person_id AS "personId"',
         [digest(code.trim().toLowerCase()), new Date()],
       );
-      if (used.length === 0) return false;
+      if (!used) return false;
       const users = this.database.repository(TelegramUserEntity);
-      if (!(await users.existsBy({ telegramId })))
-        await insertRecord(users, { telegramId, name: this.redaction.text(name) });
+      await users.delete({ telegramId });
+      await insertRecord(users, { ...used, telegramId, name: this.redaction.text(name) });
       await this.journal.record(TELEGRAM, {
         type: 'telegram.paired',
         summary: `Paired ${name}.`,
-        data: { telegramId },
+        data: { ...used, telegramId },
       });
       for (const id of await this.notifications.ofOpenQuestions())
         await this.outbox.deliver(id, { channel: CHANNEL, recipient: telegramId });

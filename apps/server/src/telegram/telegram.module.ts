@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module';
 import { MemoryModule } from '../memory/memory.module';
 import { NotificationsModule } from '../notifications/notifications.module';
 import { QuestionsModule } from '../questions/questions.module';
@@ -14,6 +15,7 @@ import { TelegramResolver } from './telegram.resolver';
 
 @Module({
   imports: [
+    AccountsModule,
     MemoryModule,
     NotificationsModule,
     QuestionsModule,

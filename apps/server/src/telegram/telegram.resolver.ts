@@ -1,4 +1,5 @@
 import { Mutation, Query, Resolver } from '@nestjs/graphql';
+import { Needs } from '../platform/auth/needs';
 import { Input } from '../platform/graphql/schema-kit';
 import { TelegramBridge } from './telegram-bridge';
 import { TelegramUsersService } from './telegram-users.service';
@@ -17,13 +18,15 @@ export class TelegramResolver {
   }
 
   @Mutation(() => TelegramPairing, {
-    description: 'Makes a one-time pairing code, and ends any earlier one.',
+    description:
+      'Makes a one-time code that pairs a Telegram user as the caller, and ends their earlier one.',
   })
   createTelegramPairing(): Promise<TelegramPairing> {
     return this.users.createPairing();
   }
 
   @Mutation(() => TelegramStatus, { description: 'Stops listening and writing to a paired user.' })
+  @Needs('ADMIN')
   async unpairTelegramUser(@Input() { userId }: TelegramUserInput): Promise<TelegramStatus> {
     await this.users.unpair(userId);
     return this.bridge.status();
@@ -32,6 +35,7 @@ export class TelegramResolver {
   @Mutation(() => TelegramStatus, {
     description: 'Starts the bridge anew, with the settings as they are now.',
   })
+  @Needs('ADMIN')
   async restartTelegram(): Promise<TelegramStatus> {
     await this.bridge.restart();
     return this.bridge.status();

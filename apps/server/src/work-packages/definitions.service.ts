@@ -97,7 +97,11 @@ export class DefinitionsService {
       });
       await this.saveChunks(workPackage, chunks, PLANNED);
       const summary = `Drafted “${settings.title}”.`;
-      await this.packages.record(workPackage, { type: 'package.drafted', summary, data: { definition } });
+      await this.packages.record(workPackage, {
+        type: 'package.drafted',
+        summary,
+        data: { definition, requirementId },
+      });
       return workPackage;
     });
   }

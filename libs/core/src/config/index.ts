@@ -11,6 +11,7 @@ export * from './settings/agent-presets';
 export type { Limits } from './settings/limits';
 export type { EmbeddingSettings } from './settings/memory';
 export { keyVariableOf, type ModelSettings } from './settings/models';
+export { proxyOverrides, type ProxySettings } from './settings/proxy';
 export * from './settings/role-candidates';
 export { type Role, type RoleChoice, ROLE_PURPOSES, ROLES } from './settings/roles';
 export type { McpServerSettings } from './settings/mcp-servers';

@@ -1,3 +1,4 @@
+import { whoMustApprove } from '../people';
 import { listOf } from '../text';
 import type { CheckEvidence, Evidence } from './evidence';
 import { isUnderWay } from './statuses';
@@ -175,13 +176,17 @@ function findings(evidence: Evidence): Blocker[] {
   return [...secrets, ...flags];
 }
 
-function approval({ review, shortId }: Evidence): Blocker[] {
+function approval({ review, requesters, shortId }: Evidence): Blocker[] {
   if (review?.decision === 'APPROVED') return [];
   if (review?.decision === 'CHANGES_REQUESTED') {
     const message = `Changes were requested${review.reason === null ? '.' : `: ${review.reason}`}`;
     return [
       blocker('CHANGES_REQUESTED', message, 'Make the changes in the workspace, or approve after all.'),
     ];
+  }
+  if (requesters) {
+    const ask = `Such a person reviews and approves it, in the Action Center or with \`countersign land ${shortId}\`.`;
+    return [blocker('NOT_APPROVED', whoMustApprove(requesters), ask)];
   }
   const nextAction = `Review them and approve, in the Action Center or with \`countersign land ${shortId}\`.`;
   return [blocker('NOT_APPROVED', 'No one has approved the present changes.', nextAction)];

@@ -1,3 +1,4 @@
+import type { Requester } from '../people';
 import type { ValidationStatus } from './statuses';
 
 export type ReviewDecision = 'APPROVED' | 'CHANGES_REQUESTED' | 'REJECTED';
@@ -50,5 +51,7 @@ export interface Evidence {
   secrets: readonly { path: string; line: number; kind: string }[];
   flags: readonly Flag[];
   review: { decision: ReviewDecision; reason: string | null; waivers: readonly Waiver[] } | null;
+  /** Set when the rules ask for another approver than these. */
+  requesters: readonly Requester[] | null;
   obstacle: Obstacle | null;
 }

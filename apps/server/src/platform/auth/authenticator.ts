@@ -6,16 +6,17 @@ import { ServerConfig } from '../server-config';
 import { OPERATOR, type Actor } from './actor';
 
 const HOUR_MS = 3_600_000;
-const LINK_LIFETIME_MS = 24 * HOUR_MS;
+export const LINK_LIFETIME_MS = 24 * HOUR_MS;
 export const COOKIE_LIFETIME_MS = 30 * 24 * HOUR_MS;
 
 type Purpose = 'link' | 'cookie';
 type Recognizer = (token: string) => Promise<Actor | null>;
 
-/** Links and cookies are signed with the operator's token and never hold it; a new token ends them all. */
+/** The operator's links and cookies are signed with their token and never hold it; a new token ends them all. */
 @Injectable()
 export class Authenticator {
   private readonly recognizers: Recognizer[] = [];
+  private readonly cookieRecognizers: Recognizer[] = [];
 
   constructor(private readonly config: ServerConfig) {}
 
@@ -29,16 +30,21 @@ export class Authenticator {
     this.recognizers.push(recognizer);
   }
 
+  /** Adds a kind of cookie. Call it in `onModuleInit`. */
+  recognizeCookie(recognizer: Recognizer): void {
+    this.cookieRecognizers.push(recognizer);
+  }
+
+  cookieOf({ cookie = '' }: IncomingHttpHeaders): string {
+    return parseCookie(cookie)[this.cookieName] ?? '';
+  }
+
   async identify(headers: IncomingHttpHeaders, socketToken?: string): Promise<Actor | null> {
     const token = socketToken ?? /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
-    const cookie = parseCookie(headers.cookie ?? '')[this.cookieName];
-    if (token === undefined) return this.isValid('cookie', cookie ?? '') ? OPERATOR : null;
-    if (this.matches(token, this.config.token)) return OPERATOR;
-    for (const recognizer of this.recognizers) {
-      const actor = await recognizer(token);
-      if (actor) return actor;
-    }
-    return null;
+    if (token !== undefined)
+      return this.matches(token, this.config.token) ? OPERATOR : recognized(token, this.recognizers);
+    const cookie = this.cookieOf(headers);
+    return this.isValid('cookie', cookie) ? OPERATOR : recognized(cookie, this.cookieRecognizers);
   }
 
   signInCode(): string {
@@ -68,4 +74,12 @@ export class Authenticator {
   private sign(text: string): string {
     return createHmac('sha256', this.config.token).update(text).digest('hex').slice(0, 32);
   }
+}
+
+async function recognized(secret: string, recognizers: readonly Recognizer[]): Promise<Actor | null> {
+  for (const recognizer of recognizers) {
+    const actor = await recognizer(secret);
+    if (actor) return actor;
+  }
+  return null;
 }

@@ -1,9 +1,9 @@
 import type { ErrorCode } from '@countersign/core';
-import { stringifySetCookie } from 'cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { actAs, SYSTEM, type Actor } from '../auth/actor';
-import { COOKIE_LIFETIME_MS, type Authenticator } from '../auth/authenticator';
+import type { Authenticator } from '../auth/authenticator';
 import { PEOPLE_ONLY } from '../auth/for-agents';
+import { missingRole } from '../auth/needs';
 import { foreignRequest, SIGN_IN_NEEDED } from '../auth/request-origin';
 import type { ServerConfig } from '../server-config';
 import { SECURITY_HEADERS } from './security-headers';
@@ -24,6 +24,11 @@ export function refuse(reply: FastifyReply, status: number, code: ErrorCode, mes
   return reply.code(status).send({ errors: [{ message, extensions: { code } }] });
 }
 
+/** GraphQL judges each field by itself. */
+function mayWrite({ method, routeOptions }: FastifyRequest): boolean {
+  return method !== 'GET' && method !== 'HEAD' && routeOptions.url !== '/graphql';
+}
+
 /** Checks Host, Origin and credentials before a body is read, and runs each handler as its caller. */
 export function guardRoutes(app: FastifyInstance, config: ServerConfig, authenticator: Authenticator): void {
   const actors = new WeakMap<FastifyRequest, Actor>();
@@ -38,31 +43,13 @@ export function guardRoutes(app: FastifyInstance, config: ServerConfig, authenti
     if (actor.kind === 'agent' && !AGENT_ROUTES.includes(request.routeOptions.url ?? '')) {
       return refuse(reply, 403, 'FORBIDDEN', PEOPLE_ONLY);
     }
+    const missing = actor.kind === 'person' && mayWrite(request) ? missingRole(actor, 'APPROVER') : null;
+    if (missing !== null) return refuse(reply, 403, 'FORBIDDEN', missing);
     actors.set(request, actor);
     return undefined;
   });
 
   app.addHook('preHandler', (request, _reply, done) => {
     actAs(actors.get(request) ?? SYSTEM, done);
-  });
-}
-
-export function serveSignIn(app: FastifyInstance, authenticator: Authenticator): void {
-  app.get<{ Querystring: Record<string, unknown> }>('/sign-in', PUBLIC_ROUTE, (request, reply) => {
-    const { code, next } = request.query;
-    const cookie = typeof code === 'string' ? authenticator.redeem(code) : null;
-    if (cookie === null) {
-      return reply.code(401).send('This link is wrong or has expired. Run `countersign open` for a new one.');
-    }
-    const header = stringifySetCookie({
-      name: authenticator.cookieName,
-      value: cookie,
-      httpOnly: true,
-      sameSite: 'strict',
-      path: '/',
-      maxAge: COOKIE_LIFETIME_MS / 1000,
-    });
-    const isOwnPage = typeof next === 'string' && /^\/(?!\/)[\w\-./?=&%]*$/.test(next);
-    return reply.header('set-cookie', header).redirect(isOwnPage ? next : '/');
   });
 }

@@ -22,6 +22,11 @@ export class ServerAddress {
     return this.url;
   }
 
+  /** Where people reach the server: what every link begins with. */
+  get publicUrl(): string {
+    return this.config.proxy.publicUrl ?? this.url;
+  }
+
   /** Where this machine reaches the server. Known once it listens. */
   get url(): string {
     const address = this.httpServer.address();

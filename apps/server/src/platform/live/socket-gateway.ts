@@ -3,8 +3,8 @@ import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap
 import { Server, type Socket } from 'socket.io';
 import { z } from 'zod';
 import { Authenticator } from '../auth/authenticator';
-import { PEOPLE_ONLY } from '../auth/for-agents';
-import { foreignRequest, SIGN_IN_NEEDED } from '../auth/request-origin';
+import { foreignRequest } from '../auth/request-origin';
+import { guardSockets } from '../auth/socket-access';
 import { ServerAddress } from '../http/server-address';
 import { ServerConfig } from '../server-config';
 import { Invalidations, watchKey } from './invalidations';
@@ -30,15 +30,7 @@ export class SocketGateway implements OnApplicationBootstrap, BeforeApplicationS
 
   onApplicationBootstrap(): void {
     this.attach();
-    this.io.use((socket, next) => {
-      const token: unknown = socket.handshake.auth['token'];
-      this.authenticator
-        .identify(socket.handshake.headers, typeof token === 'string' ? token : undefined)
-        .then((actor) => {
-          if (!actor) next(refusal(401, SIGN_IN_NEEDED));
-          else next(actor.kind === 'person' ? undefined : refusal(403, PEOPLE_ONLY));
-        }, next);
-    });
+    guardSockets(this.io, this.authenticator, this.invalidations);
     this.io.on('connection', (socket) => {
       onWatchEvent(socket, 'watch', (room) => socket.join(room));
       onWatchEvent(socket, 'unwatch', (room) => socket.leave(room));
@@ -78,10 +70,6 @@ export class SocketGateway implements OnApplicationBootstrap, BeforeApplicationS
     }
     this.pending.set(watchKey(invalidation), invalidation);
   }
-}
-
-function refusal(status: number, message: string): Error {
-  return Object.assign(new Error(message), { data: { status } });
 }
 
 function onWatchEvent(socket: Client, event: 'watch' | 'unwatch', apply: (room: string) => unknown): void {

@@ -20,6 +20,10 @@ const fieldsSchema = z.object({
   profiles: profilesSchema.prefault({}).describe('Which checks some paths or change types need.'),
   tests: globsField.nullable().default(null).describe('Which files are tests.'),
   protected: globsField.default([]).describe('Files whose change always needs a person.'),
+  approver: z
+    .enum(['anyone', 'another'])
+    .default('anyone')
+    .describe('Whether a landing needs the approval of another person than those who asked for it.'),
   permissions: permissionsSchema.prefault({}).describe('What agents may do in this project.'),
   network: z
     .enum(['allow', 'deny'])

@@ -8,6 +8,7 @@ import { limitsSchema } from './limits';
 import { mcpServersSchema } from './mcp-servers';
 import { memorySchema } from './memory';
 import { modelsSchema } from './models';
+import { publicUrlField, trustedProxiesField } from './proxy';
 import { namesIn, rolesSchema } from './roles';
 import { sandboxSchema } from './sandbox';
 import { telegramSchema } from './telegram';
@@ -43,6 +44,10 @@ const preparedWorkspacesSchema = z.object({
 export const settingsSchema = z
   .object({
     limits: limitsSchema.prefault({}).describe('The largest requests, outputs and files that are accepted.'),
+    publicUrl: publicUrlField
+      .optional()
+      .describe('Where people reach the server, when it is behind a proxy.'),
+    trustedProxies: trustedProxiesField.default([]).describe('Proxies whose X-Forwarded-For is believed.'),
     allowedHosts: z.array(hostField).default([]).describe('More host names under which the server answers.'),
     concurrency: concurrencySchema.prefault({}).describe('How much work runs at the same time.'),
     retention: retentionSchema.prefault({}).describe('How long workspaces and check checkouts stay on disk.'),

@@ -1,0 +1,3 @@
+export * from './approver';
+export * from './names';
+export * from './roles';
