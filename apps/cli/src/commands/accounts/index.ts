@@ -1,0 +1,2 @@
+export { tokenCommands } from './token';
+export { userCommands, whoamiCommand } from './user';
