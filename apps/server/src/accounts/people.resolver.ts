@@ -28,6 +28,13 @@ export class PeopleResolver {
     return this.service.list();
   }
 
+  @Query(() => PersonModel, { description: 'One person. NOT_FOUND when no one has the name.' })
+  person(
+    @Args('name', { type: () => String, description: 'Their name, in any letter case.' }) name: string,
+  ): Promise<PersonModel> {
+    return this.service.get(name);
+  }
+
   @Mutation(() => Invitation, {
     description: 'Makes an account. Countersign sends no mail: pass the link on.',
   })

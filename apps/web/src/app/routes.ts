@@ -78,6 +78,8 @@ export const routes: Routes = [
     title: 'Settings',
     loadChildren: async () => (await import('./settings/settings-routes')).settingsRoutes,
   },
+  // The shell shows it, outside its frame.
+  { path: 'invitation', title: 'Invitation', children: [] },
   {
     path: '**',
     title: 'Not found',

@@ -58,7 +58,9 @@ const revoke = defineCommand({
   examples: ['token revoke 7be01d44'],
   parameters: { tokenId: argument('token', "the token's id, or a unique prefix of it") },
   async run(input, output) {
-    const { revokeApiToken: token } = await (await connect(output)).request(RevokeApiTokenDocument, { input });
+    const { revokeApiToken: token } = await (
+      await connect(output)
+    ).request(RevokeApiTokenDocument, { input });
     return { value: token, lines: [`Revoked the token of ${token.owner}: ${token.name}`] };
   },
 });

@@ -70,7 +70,10 @@ const invite = defineCommand({
   },
   async run({ name, role = 'APPROVER' }, output) {
     const client = await connect(output);
-    return handOver(output, (await client.request(InvitePersonDocument, { input: { name, role } })).invitePerson);
+    return handOver(
+      output,
+      (await client.request(InvitePersonDocument, { input: { name, role } })).invitePerson,
+    );
   },
 });
 
@@ -133,7 +136,11 @@ const log = defineCommand({
   parameters: { name: nameArgument, ...pageOptions },
   async run(variables, output) {
     const { timeline } = (await (await connect(output)).request(PersonTimelineDocument, variables)).person;
-    const rows = timeline.nodes.map(({ createdAt, actor, summary }) => [localTime(createdAt), actor, summary]);
+    const rows = timeline.nodes.map(({ createdAt, actor, summary }) => [
+      localTime(createdAt),
+      actor,
+      summary,
+    ]);
     return {
       value: timeline,
       lines: [...table(['when', 'who', 'what'], rows), ...nextPageHint(timeline.pageInfo)],

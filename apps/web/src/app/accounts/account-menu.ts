@@ -16,7 +16,13 @@ import { MeFacade } from './me.facade';
         <span class="visually-hidden">Signed in as </span><strong>{{ me.name }}</strong>
         <span class="muted"> · {{ me.roleLabel }}</span>
       </span>
-      <button type="button" class="button quiet icon-only" aria-label="Sign out" title="Sign out" (click)="signOut()">
+      <button
+        type="button"
+        class="button quiet icon-only"
+        aria-label="Sign out"
+        title="Sign out"
+        (click)="signOut()"
+      >
         <cs-icon [icon]="icon" />
       </button>
     }

@@ -6,7 +6,11 @@ interface Refusal {
 
 /** Calls one of the routes that work without a cookie. Rejects with an `ApiError`. */
 export async function authRequest<Result>(route: string, body?: object): Promise<Result> {
-  const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  const post = {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+  };
   const response = await fetch(`/auth/${route}`, body && post).catch(() => {
     throw new ApiError('UNAVAILABLE', 'The server cannot be reached. Try again.');
   });

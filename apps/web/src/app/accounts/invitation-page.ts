@@ -11,14 +11,26 @@ import { PASSWORD_HINT } from './new-password';
   template: `
     <main class="stack">
       @if (facade.invitation(); as invitation) {
-        <form class="card stack" (submit)="$event.preventDefault(); facade.accept.run(password.value, again.value)">
-          <h1 class="cluster"><img src="logo.svg" alt="" width="22" height="22" />{{ invitation.heading }}</h1>
+        <form
+          class="card stack"
+          (submit)="$event.preventDefault(); facade.accept.run(password.value, again.value)"
+        >
+          <h1 class="cluster">
+            <img src="logo.svg" alt="" width="22" height="22" />{{ invitation.heading }}
+          </h1>
           <p class="muted">{{ invitation.text }}</p>
           <label csField="Name">
             <input class="input" name="name" readonly autocomplete="username" [value]="invitation.name" />
           </label>
           <label csField="New password" [hint]="hint">
-            <input #password class="input" name="password" type="password" required autocomplete="new-password" />
+            <input
+              #password
+              class="input"
+              name="password"
+              type="password"
+              required
+              autocomplete="new-password"
+            />
           </label>
           <label csField="Repeat it">
             <input #again class="input" name="again" type="password" required autocomplete="new-password" />

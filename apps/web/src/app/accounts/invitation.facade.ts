@@ -21,7 +21,11 @@ export class InvitationFacade {
     if (!invited) return undefined;
     const { phrase, may } = PERSON_ROLES[invited.role];
     return invited.isReset
-      ? { name: invited.name, heading: 'Choose a new password', text: 'Your other browsers will be signed out.' }
+      ? {
+          name: invited.name,
+          heading: 'Choose a new password',
+          text: 'Your other browsers will be signed out.',
+        }
       : { name: invited.name, heading: 'Join Countersign', text: `You are invited as ${phrase}. ${may}` };
   });
 

@@ -9,7 +9,13 @@ import { OwnAccountFacade } from './own-account.facade';
   selector: 'cs-password-dialog',
   imports: [Field, FormDialog, FormsModule],
   template: `
-    <cs-form-dialog heading="Change your password" submitLabel="Change it" least="VIEWER" [action]="change" (closed)="closed.emit()">
+    <cs-form-dialog
+      heading="Change your password"
+      submitLabel="Change it"
+      least="VIEWER"
+      [action]="change"
+      (closed)="closed.emit()"
+    >
       <label csField="Current password">
         <input class="input" type="password" required autocomplete="current-password" [(ngModel)]="current" />
       </label>

@@ -48,7 +48,9 @@ export class PeopleFacade {
   );
 
   readonly reset = command(async (name: string) => {
-    this.latestLink.set((await this.client.request(ResetPasswordDocument, { input: { name } })).resetPassword);
+    this.latestLink.set(
+      (await this.client.request(ResetPasswordDocument, { input: { name } })).resetPassword,
+    );
   });
 
   readonly setRole = command(async (name: string, role: PersonRole) => {

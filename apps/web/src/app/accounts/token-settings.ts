@@ -13,7 +13,17 @@ import { PasswordDialog } from './password-dialog';
 
 @Component({
   selector: 'cs-token-settings',
-  imports: [Copyable, EmptyState, ErrorMessage, Field, FormDialog, FormsModule, LoadStatus, PasswordDialog, RelativeTime],
+  imports: [
+    Copyable,
+    EmptyState,
+    ErrorMessage,
+    Field,
+    FormDialog,
+    FormsModule,
+    LoadStatus,
+    PasswordDialog,
+    RelativeTime,
+  ],
   providers: [OwnAccountFacade],
   templateUrl: './token-settings.html',
   host: { class: 'stack' },

@@ -7,7 +7,9 @@ import { MeFacade } from './me.facade';
   imports: [Notice],
   template: `
     @if (account.lacks('APPROVER')) {
-      <cs-notice>You are a viewer: you can read, but not change anything. An admin can change your role.</cs-notice>
+      <cs-notice
+        >You are a viewer: you can read, but not change anything. An admin can change your role.</cs-notice
+      >
     }
   `,
   styles: `

@@ -32,7 +32,7 @@ export class GraphqlClient {
   async send<Data>(request: GraphqlRequest): Promise<GraphqlResponse<Data>> {
     const response = await post(request);
     this.refused.set(response.status === 401);
-    if (response.status === 401) throw new ApiError('FORBIDDEN', 'You are signed out. Run countersign open.');
+    if (response.status === 401) throw new ApiError('FORBIDDEN', 'You are signed out. Sign in again.');
 
     const body = (await response.json().catch(() => ({}))) as GraphqlResponse<Data>;
     if (!body.data && !body.errors?.length)

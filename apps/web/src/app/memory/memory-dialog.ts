@@ -1,5 +1,6 @@
 import { Component, inject, input, type OnInit, output } from '@angular/core';
 import { FormsModule } from '@angular/forms';
+import { OnlyFor } from '../accounts/only-for';
 import { Dialog } from '../ui/dialog';
 import { ErrorMessage } from '../ui/error-message';
 import { Field } from '../ui/field';
@@ -9,7 +10,7 @@ import { type MemoryForm, type MemoryView, SCOPE_LABELS, SCOPES } from './memory
 /** Corrects a memory, or with none, adds one. */
 @Component({
   selector: 'cs-memory-dialog',
-  imports: [Dialog, ErrorMessage, Field, FormsModule],
+  imports: [Dialog, ErrorMessage, Field, FormsModule, OnlyFor],
   templateUrl: './memory-dialog.html',
   styles: `
     .pairs {

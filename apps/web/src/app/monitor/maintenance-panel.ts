@@ -1,5 +1,6 @@
 import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
+import { OnlyFor } from '../accounts/only-for';
 import { ErrorMessage } from '../ui/error-message';
 import { LoadStatus } from '../ui/load-status';
 import { Notice } from '../ui/notice';
@@ -7,7 +8,7 @@ import { MaintenanceFacade } from './maintenance.facade';
 
 @Component({
   selector: 'cs-maintenance-panel',
-  imports: [ErrorMessage, LoadStatus, Notice, RouterLink],
+  imports: [ErrorMessage, LoadStatus, Notice, OnlyFor, RouterLink],
   providers: [MaintenanceFacade],
   templateUrl: './maintenance-panel.html',
   styleUrl: './monitor.css',

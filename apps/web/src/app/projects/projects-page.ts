@@ -1,5 +1,6 @@
 import { Component, inject, signal } from '@angular/core';
 import { FolderGit2, Plus } from 'lucide';
+import { OnlyFor } from '../accounts/only-for';
 import { EmptyState } from '../ui/empty-state';
 import { Icon } from '../ui/icon';
 import { LoadStatus } from '../ui/load-status';
@@ -9,14 +10,16 @@ import { ProjectsFacade } from './projects.facade';
 
 @Component({
   selector: 'cs-projects-page',
-  imports: [AddProjectDialog, EmptyState, Icon, LoadStatus, ProjectCard],
+  imports: [AddProjectDialog, EmptyState, Icon, LoadStatus, OnlyFor, ProjectCard],
   providers: [ProjectsFacade],
   template: `
     <div class="page-header">
       <h1>Projects</h1>
-      <button type="button" class="button primary" (click)="adding.set(true)">
-        <cs-icon [icon]="icons.Plus" />Add project
-      </button>
+      <cs-only-for least="ADMIN" to="add a project"
+        ><button type="button" class="button primary" (click)="adding.set(true)">
+          <cs-icon [icon]="icons.Plus" />Add project
+        </button></cs-only-for
+      >
     </div>
     <cs-load-status [state]="facade.state" />
     @if (facade.projects(); as projects) {

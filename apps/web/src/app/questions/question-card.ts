@@ -10,6 +10,7 @@ import {
   viewChild,
 } from '@angular/core';
 import { RouterLink } from '@angular/router';
+import { OnlyFor } from '../accounts/only-for';
 import { EvidenceSummary } from '../evidence/evidence-summary';
 import { PlanReview } from '../runs/plan/plan-review';
 import { ErrorMessage } from '../ui/error-message';
@@ -21,7 +22,16 @@ import type { OptionView, QuestionView } from './question-view';
 
 @Component({
   selector: 'article[csQuestionCard]',
-  imports: [ErrorMessage, EvidenceSummary, Notice, PlanReview, RelativeTime, RouterLink, StatusBadge],
+  imports: [
+    ErrorMessage,
+    EvidenceSummary,
+    Notice,
+    OnlyFor,
+    PlanReview,
+    RelativeTime,
+    RouterLink,
+    StatusBadge,
+  ],
   providers: [AnswerFacade],
   templateUrl: './question-card.html',
   host: { class: 'card card-body stack', '[attr.aria-label]': 'question().text' },

@@ -1,6 +1,7 @@
 import { Component, inject, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
 import { Lightbulb } from 'lucide';
+import { OnlyFor } from '../accounts/only-for';
 import { ProjectPicker } from '../projects/project-picker';
 import { EmptyState } from '../ui/empty-state';
 import { ErrorMessage } from '../ui/error-message';
@@ -11,7 +12,7 @@ import { RequirementsFacade } from './requirements.facade';
 
 @Component({
   selector: 'cs-requirements-page',
-  imports: [EmptyState, ErrorMessage, FormsModule, LinkList, LoadStatus, Pager, ProjectPicker],
+  imports: [EmptyState, ErrorMessage, FormsModule, LinkList, LoadStatus, OnlyFor, Pager, ProjectPicker],
   providers: [RequirementsFacade],
   template: `
     <div class="page-header"><h1>Requirements</h1></div>
@@ -36,9 +37,11 @@ import { RequirementsFacade } from './requirements.facade';
         <cs-error-message [error]="facade.add.error()" />
         <div class="cluster">
           <cs-project-picker [(projectId)]="projectId" />
-          <button type="submit" class="button primary" [disabled]="facade.add.pending()">
-            Draft requirement
-          </button>
+          <cs-only-for
+            ><button type="submit" class="button primary" [disabled]="facade.add.pending()">
+              Draft requirement
+            </button></cs-only-for
+          >
         </div>
       </form>
     </div>

@@ -1,6 +1,7 @@
 import { Component, inject, linkedSignal, output, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
 import { RouterLink } from '@angular/router';
+import { OnlyFor } from '../accounts/only-for';
 import { Dialog } from '../ui/dialog';
 import { ErrorMessage } from '../ui/error-message';
 import { Field } from '../ui/field';
@@ -9,7 +10,7 @@ import { SessionsFacade } from './sessions.facade';
 
 @Component({
   selector: 'cs-start-session-dialog',
-  imports: [Dialog, ErrorMessage, Field, FormsModule, Notice, RouterLink],
+  imports: [Dialog, ErrorMessage, Field, FormsModule, Notice, OnlyFor, RouterLink],
   template: `
     <cs-dialog #dialog heading="Start a session" (closed)="facade.start.clearError(); closed.emit()">
       <form class="stack" ngNativeValidate (ngSubmit)="submit()">
@@ -40,9 +41,11 @@ import { SessionsFacade } from './sessions.facade';
         <cs-error-message [error]="facade.start.error()" />
         <div class="form-actions">
           <button type="button" class="button" (click)="dialog.close()">Cancel</button>
-          <button type="submit" class="button primary" [disabled]="facade.start.pending()">
-            Start session
-          </button>
+          <cs-only-for
+            ><button type="submit" class="button primary" [disabled]="facade.start.pending()">
+              Start session
+            </button></cs-only-for
+          >
         </div>
       </form>
     </cs-dialog>

@@ -1,5 +1,6 @@
-import { Component, inject } from '@angular/core';
+import { Component, computed, inject } from '@angular/core';
 import { RouterLink, RouterLinkActive, RouterOutlet } from '@angular/router';
+import { MeFacade } from '../accounts/me.facade';
 import { Icon } from '../ui/icon';
 import { Notice } from '../ui/notice';
 import { Sentence } from '../ui/sentence';
@@ -22,7 +23,7 @@ import { SettingsFacade } from './settings.facade';
       </cs-notice>
     }
     <nav class="tabs" aria-label="Settings">
-      @for (section of sections; track section.path) {
+      @for (section of sections(); track section.path) {
         <a
           [routerLink]="section.path || '.'"
           routerLinkActive
@@ -44,5 +45,8 @@ import { SettingsFacade } from './settings.facade';
 })
 export class SettingsPage {
   protected readonly facade = inject(SettingsFacade);
-  protected readonly sections = SETTINGS_SECTIONS;
+  private readonly me = inject(MeFacade).me;
+  protected readonly sections = computed(() =>
+    SETTINGS_SECTIONS.filter(({ teamOnly }) => !teamOnly || this.me()?.isTeam),
+  );
 }

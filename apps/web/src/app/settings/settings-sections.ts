@@ -1,10 +1,12 @@
 import type { Route } from '@angular/router';
-import { Bell, BookOpen, Bot, FileCog, type IconNode, KeyRound, Plug } from 'lucide';
+import { Bell, BookOpen, Bot, FileCog, type IconNode, KeyRound, Plug, Ticket, Users } from 'lucide';
 
 interface SettingsSection {
   path: string;
   label: string;
   icon: IconNode;
+  /** Left out while no one has an account. */
+  teamOnly?: boolean;
   /** The component may inject `SettingsFacade`. */
   loadComponent: Route['loadComponent'];
 }
@@ -39,6 +41,19 @@ export const SETTINGS_SECTIONS: readonly SettingsSection[] = [
     label: 'Notifications',
     icon: Bell,
     loadComponent: async () => (await import('./notifications/notification-settings')).NotificationSettings,
+  },
+  {
+    path: 'people',
+    label: 'People',
+    icon: Users,
+    loadComponent: async () => (await import('../accounts/people-settings')).PeopleSettings,
+  },
+  {
+    path: 'tokens',
+    label: 'Tokens',
+    icon: Ticket,
+    teamOnly: true,
+    loadComponent: async () => (await import('../accounts/token-settings')).TokenSettings,
   },
   {
     path: 'file',

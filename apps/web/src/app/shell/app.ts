@@ -1,5 +1,8 @@
 import { Component, inject } from '@angular/core';
 import { Router, RouterLink, RouterOutlet } from '@angular/router';
+import { InvitationPage } from '../accounts/invitation-page';
+import { SignInPage } from '../accounts/sign-in-page';
+import { ViewerNotice } from '../accounts/viewer-notice';
 import { PaletteOutlet } from '../palette/palette-outlet';
 import { Notice } from '../ui/notice';
 import { ToastOutlet } from '../ui/toast-outlet';
@@ -7,23 +10,30 @@ import { BrowserNotifications } from './browser-notifications';
 import { OfflineBanner } from './offline-banner';
 import { ShellFacade } from './shell.facade';
 import { Sidebar } from './sidebar';
-import { SignedOutPage } from './signed-out-page';
 
 @Component({
   selector: 'cs-app',
   imports: [
+    InvitationPage,
     Notice,
     OfflineBanner,
     PaletteOutlet,
     RouterLink,
     RouterOutlet,
     Sidebar,
-    SignedOutPage,
+    SignInPage,
     ToastOutlet,
+    ViewerNotice,
   ],
   template: `
-    @if (shell.signedOut()) {
-      <cs-signed-out-page />
+    @if (isInvitation) {
+      @defer (on immediate) {
+        <cs-invitation-page />
+      }
+    } @else if (shell.signedOut()) {
+      @defer (on immediate) {
+        <cs-sign-in-page />
+      }
     } @else {
       <div class="frame">
         <button type="button" class="button skip" (click)="main.focus()">Skip to content</button>
@@ -39,6 +49,7 @@ import { SignedOutPage } from './signed-out-page';
                 <a routerLink="/monitor">resume</a>.
               </cs-notice>
             }
+            <cs-viewer-notice />
           </div>
           <router-outlet (activate)="enterPage(main)" />
         </main>
@@ -79,6 +90,7 @@ import { SignedOutPage } from './signed-out-page';
 })
 export class App {
   protected readonly shell = inject(ShellFacade);
+  protected readonly isInvitation = location.pathname === '/invitation';
   private readonly router = inject(Router);
 
   constructor() {

@@ -1,6 +1,7 @@
 import { Component, inject, input, signal } from '@angular/core';
 import { type IsActiveMatchOptions, RouterLink, RouterLinkActive } from '@angular/router';
 import { Keyboard, Menu, Search, X } from 'lucide';
+import { AccountMenu } from '../accounts/account-menu';
 import { KeyCaps, PALETTE_KEYS } from '../palette/key-caps';
 import { Overlays } from '../palette/overlays';
 import { Icon } from '../ui/icon';
@@ -10,7 +11,7 @@ import { ThemeToggle } from './theme-toggle';
 /** On a phone it is a bar, whose menu button unfolds the links. */
 @Component({
   selector: 'header[csSidebar]',
-  imports: [Icon, KeyCaps, RouterLink, RouterLinkActive, ThemeToggle],
+  imports: [AccountMenu, Icon, KeyCaps, RouterLink, RouterLinkActive, ThemeToggle],
   template: `
     <a class="brand" routerLink="/" (click)="unfolded.set(false)"
       ><img src="logo.svg" alt="" width="22" height="22" />Countersign</a
@@ -53,6 +54,7 @@ import { ThemeToggle } from './theme-toggle';
           </a>
         }
       </nav>
+      <cs-account-menu />
       <div class="end">
         <cs-theme-toggle />
         <button

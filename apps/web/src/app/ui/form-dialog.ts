@@ -1,4 +1,6 @@
 import { Component, input, output } from '@angular/core';
+import type { PersonRole } from '@countersign/api';
+import { OnlyFor } from '../accounts/only-for';
 import { command } from '../data/command';
 import { Dialog } from './dialog';
 import { ErrorMessage } from './error-message';
@@ -6,7 +8,7 @@ import { ErrorMessage } from './error-message';
 /** A dialog around some fields. It closes once `action` succeeds. A failure shows below what was typed. */
 @Component({
   selector: 'cs-form-dialog',
-  imports: [Dialog, ErrorMessage],
+  imports: [Dialog, ErrorMessage, OnlyFor],
   template: `
     <cs-dialog #dialog [heading]="heading()" (closed)="closed.emit()">
       <form class="stack" (submit)="$event.preventDefault(); submit(dialog)">
@@ -15,9 +17,11 @@ import { ErrorMessage } from './error-message';
           <cs-error-message [error]="send.error()" />
           <div class="form-actions">
             <button type="button" class="button" (click)="dialog.close()">{{ dismissLabel() }}</button>
-            <button type="submit" class="button" [class]="emphasis()" [disabled]="send.pending()">
-              {{ submitLabel() }}
-            </button>
+            <cs-only-for [least]="least()"
+              ><button type="submit" class="button" [class]="emphasis()" [disabled]="send.pending()">
+                {{ submitLabel() }}
+              </button></cs-only-for
+            >
           </div>
         </div>
       </form>
@@ -42,6 +46,8 @@ export class FormDialog {
   readonly submitLabel = input.required<string>();
   readonly dismissLabel = input('Cancel');
   readonly emphasis = input<'primary' | 'danger'>('primary');
+  /** The least role that may submit it. */
+  readonly least = input<PersonRole>('APPROVER');
   readonly action = input.required<() => Promise<unknown>>();
   readonly closed = output();
   protected readonly send = command(() => this.action()());

@@ -1,5 +1,6 @@
 import { Component, inject, input, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
+import { OnlyFor } from '../../accounts/only-for';
 import { command } from '../../data/command';
 import { ErrorMessage } from '../../ui/error-message';
 import { Field } from '../../ui/field';
@@ -8,7 +9,7 @@ import { PackageFacade } from './package.facade';
 
 @Component({
   selector: 'cs-package-message',
-  imports: [ErrorMessage, Field, FormsModule, Notice],
+  imports: [ErrorMessage, Field, FormsModule, Notice, OnlyFor],
   template: `
     @if (isOpen() || text()) {
       <div class="card card-body">
@@ -31,7 +32,11 @@ import { PackageFacade } from './package.facade';
             <cs-notice tone="success" role="status">{{ outcome }}</cs-notice>
           }
           <div class="form-actions">
-            <button type="submit" class="button" [disabled]="send.pending()">Send message</button>
+            <cs-only-for
+              ><button type="submit" class="button" [disabled]="send.pending()">
+                Send message
+              </button></cs-only-for
+            >
           </div>
         </form>
       </div>

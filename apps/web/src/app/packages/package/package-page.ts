@@ -1,6 +1,7 @@
 import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { GitBranch, ReceiptText, SearchX } from 'lucide';
+import { OnlyFor } from '../../accounts/only-for';
 import { DebtList } from '../../debt/debt-list';
 import { QuestionList } from '../../questions/question-list';
 import { PageTitle } from '../../shell/page-title';
@@ -31,6 +32,7 @@ import { PackageFacade } from './package.facade';
     Icon,
     LoadStatus,
     Notice,
+    OnlyFor,
     PackageActionBar,
     PackageBoard,
     PackageReport,

@@ -1,6 +1,7 @@
 import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { SearchX } from 'lucide';
+import { OnlyFor } from '../../accounts/only-for';
 import { ConversationLog } from '../../conversations/conversation-log';
 import { PromptPreview } from '../../conversations/prompt-preview';
 import { QuestionList } from '../../questions/question-list';
@@ -31,6 +32,7 @@ import { RequirementFacade } from './requirement.facade';
     LinkList,
     LoadStatus,
     Notice,
+    OnlyFor,
     PromptPreview,
     QueryTabs,
     QuestionList,

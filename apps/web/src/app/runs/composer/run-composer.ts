@@ -3,6 +3,7 @@ import { FormsModule } from '@angular/forms';
 import { RouterLink } from '@angular/router';
 import type { ApprovalLevel, RunMode } from '@countersign/api';
 import { Play, SlidersHorizontal } from 'lucide';
+import { OnlyFor } from '../../accounts/only-for';
 import { ErrorMessage } from '../../ui/error-message';
 import { Field } from '../../ui/field';
 import { Icon } from '../../ui/icon';
@@ -13,7 +14,7 @@ import { ComposerFacade } from './composer.facade';
 
 @Component({
   selector: 'cs-run-composer',
-  imports: [ErrorMessage, Field, FormsModule, Icon, LoadStatus, Notice, RouterLink],
+  imports: [ErrorMessage, Field, FormsModule, Icon, LoadStatus, Notice, OnlyFor, RouterLink],
   providers: [ComposerFacade],
   templateUrl: './run-composer.html',
   styles: `

@@ -1,6 +1,7 @@
 import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { GitPullRequestArrow, SearchX } from 'lucide';
+import { OnlyFor } from '../../accounts/only-for';
 import { ConversationLog } from '../../conversations/conversation-log';
 import { QuestionList } from '../../questions/question-list';
 import { PageTitle } from '../../shell/page-title';
@@ -24,6 +25,7 @@ import { RunFacade } from './run.facade';
     ErrorMessage,
     Icon,
     LoadStatus,
+    OnlyFor,
     PlanPanel,
     QuestionList,
     RelativeTime,

@@ -1,6 +1,7 @@
 import { CdkMenu, CdkMenuItem, CdkMenuTrigger } from '@angular/cdk/menu';
 import { Component, inject, input } from '@angular/core';
 import { Download, Ellipsis, LoaderCircle } from 'lucide';
+import { OnlyFor } from '../../accounts/only-for';
 import { Icon } from '../../ui/icon';
 import type { SessionView } from '../session-view';
 import { FinalizeDialog } from './finalize-dialog';
@@ -9,35 +10,37 @@ import { SessionActionsFacade } from './session-actions.facade';
 
 @Component({
   selector: 'cs-action-bar',
-  imports: [CdkMenu, CdkMenuItem, CdkMenuTrigger, FinalizeDialog, Icon, ReviewDialog],
+  imports: [CdkMenu, CdkMenuItem, CdkMenuTrigger, FinalizeDialog, Icon, OnlyFor, ReviewDialog],
   template: `
     @let busy = actions.perform.pending();
-    @if (session().gate; as gate) {
-      @if (gate.primary; as action) {
-        <button
-          type="button"
-          class="button primary"
-          [disabled]="busy"
-          (click)="actions.begin(action.name, session())"
-        >
-          <cs-icon [icon]="busy ? icons.LoaderCircle : action.icon" />{{ action.label }}
-        </button>
-      } @else {
-        <button type="button" class="button primary" disabled>
-          <cs-icon [icon]="icons.LoaderCircle" />{{ gate.waitingFor }}
-        </button>
+    <cs-only-for to="act on it">
+      @if (session().gate; as gate) {
+        @if (gate.primary; as action) {
+          <button
+            type="button"
+            class="button primary"
+            [disabled]="busy"
+            (click)="actions.begin(action.name, session())"
+          >
+            <cs-icon [icon]="busy ? icons.LoaderCircle : action.icon" />{{ action.label }}
+          </button>
+        } @else {
+          <button type="button" class="button primary" disabled>
+            <cs-icon [icon]="icons.LoaderCircle" />{{ gate.waitingFor }}
+          </button>
+        }
+        @if (gate.secondary; as action) {
+          <button
+            type="button"
+            class="button"
+            [disabled]="busy"
+            (click)="actions.begin(action.name, session())"
+          >
+            {{ action.label }}
+          </button>
+        }
       }
-      @if (gate.secondary; as action) {
-        <button
-          type="button"
-          class="button"
-          [disabled]="busy"
-          (click)="actions.begin(action.name, session())"
-        >
-          {{ action.label }}
-        </button>
-      }
-    }
+    </cs-only-for>
     <button
       type="button"
       class="button icon-only"

@@ -1,6 +1,7 @@
 import { Component, inject, input, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
 import type { SessionStatus } from '@countersign/api';
+import { OnlyFor } from '../../accounts/only-for';
 import { Dialog } from '../../ui/dialog';
 import { ErrorMessage } from '../../ui/error-message';
 import { Field } from '../../ui/field';
@@ -8,7 +9,7 @@ import { SessionActionsFacade } from './session-actions.facade';
 
 @Component({
   selector: 'cs-finalize-dialog',
-  imports: [Dialog, ErrorMessage, Field, FormsModule],
+  imports: [Dialog, ErrorMessage, Field, FormsModule, OnlyFor],
   template: `
     <cs-dialog #dialog heading="Finalize this session" (closed)="actions.closeDialog()">
       <form class="stack" (ngSubmit)="submit(dialog)">
@@ -26,9 +27,11 @@ import { SessionActionsFacade } from './session-actions.facade';
         <cs-error-message [error]="actions.finalize.error()" />
         <div class="form-actions">
           <button type="button" class="button" (click)="dialog.close()">Cancel</button>
-          <button type="submit" class="button primary" [disabled]="actions.finalize.pending()">
-            Finalize
-          </button>
+          <cs-only-for
+            ><button type="submit" class="button primary" [disabled]="actions.finalize.pending()">
+              Finalize
+            </button></cs-only-for
+          >
         </div>
       </form>
     </cs-dialog>

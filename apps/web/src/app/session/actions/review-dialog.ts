@@ -1,5 +1,6 @@
 import { Component, computed, inject, input, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
+import { OnlyFor } from '../../accounts/only-for';
 import { Dialog } from '../../ui/dialog';
 import { ErrorMessage } from '../../ui/error-message';
 import { Field } from '../../ui/field';
@@ -36,7 +37,7 @@ const WORDING = {
 
 @Component({
   selector: 'cs-review-dialog',
-  imports: [Dialog, ErrorMessage, Field, FormsModule, Notice],
+  imports: [Dialog, ErrorMessage, Field, FormsModule, Notice, OnlyFor],
   template: `
     <cs-dialog #dialog [heading]="wording().heading" (closed)="actions.closeDialog()">
       <form #form class="stack" ngNativeValidate (ngSubmit)="submit(dialog)">
@@ -62,14 +63,16 @@ const WORDING = {
         <cs-error-message [error]="actions.review.error()" />
         <div class="form-actions">
           <button type="button" class="button" (click)="dialog.close()">Cancel</button>
-          <button
-            type="submit"
-            class="button"
-            [class]="request().name === 'reject' ? 'danger' : 'primary'"
-            [disabled]="actions.review.pending()"
+          <cs-only-for
+            ><button
+              type="submit"
+              class="button"
+              [class]="request().name === 'reject' ? 'danger' : 'primary'"
+              [disabled]="actions.review.pending()"
+            >
+              {{ wording().confirm }}
+            </button></cs-only-for
           >
-            {{ wording().confirm }}
-          </button>
         </div>
       </form>
     </cs-dialog>

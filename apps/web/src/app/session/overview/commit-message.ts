@@ -1,11 +1,12 @@
 import { Component, effect, type ElementRef, inject, input, signal, viewChild } from '@angular/core';
 import { FormsModule } from '@angular/forms';
+import { OnlyFor } from '../../accounts/only-for';
 import { ErrorMessage } from '../../ui/error-message';
 import { OverviewFacade } from './overview.facade';
 
 @Component({
   selector: 'section[csCommitMessage]',
-  imports: [ErrorMessage, FormsModule],
+  imports: [ErrorMessage, FormsModule, OnlyFor],
   template: `
     <div class="cluster">
       <h2 class="grow">Commit message</h2>
@@ -35,7 +36,11 @@ import { OverviewFacade } from './overview.facade';
         <cs-error-message [error]="save.error()" />
         <div class="form-actions">
           <button type="button" class="button small" (click)="stopEditing()">Cancel</button>
-          <button type="submit" class="button small primary" [disabled]="save.pending()">Save</button>
+          <cs-only-for
+            ><button type="submit" class="button small primary" [disabled]="save.pending()">
+              Save
+            </button></cs-only-for
+          >
         </div>
       </form>
     }

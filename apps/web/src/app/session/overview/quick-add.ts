@@ -1,12 +1,13 @@
 import { Component, input, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
+import { OnlyFor } from '../../accounts/only-for';
 import type { Command } from '../../data/command';
 import { ErrorMessage } from '../../ui/error-message';
 
 /** One line and a button. The text stays until the server has taken it. */
 @Component({
   selector: 'cs-quick-add',
-  imports: [ErrorMessage, FormsModule],
+  imports: [ErrorMessage, FormsModule, OnlyFor],
   template: `
     <form class="cluster" (ngSubmit)="submit()">
       <input
@@ -17,7 +18,11 @@ import { ErrorMessage } from '../../ui/error-message';
         [placeholder]="label()"
         [(ngModel)]="text"
       />
-      <button type="submit" class="button" [disabled]="command().pending() || !text().trim()">Add</button>
+      <cs-only-for
+        ><button type="submit" class="button" [disabled]="command().pending() || !text().trim()">
+          Add
+        </button></cs-only-for
+      >
     </form>
     <cs-error-message [error]="command().error()" />
   `,

@@ -1,4 +1,5 @@
 import { Component, inject } from '@angular/core';
+import { OnlyFor } from '../../accounts/only-for';
 import { ErrorMessage } from '../../ui/error-message';
 import { LoadStatus } from '../../ui/load-status';
 import { SettingsFacade } from '../settings.facade';
@@ -6,7 +7,7 @@ import { FileFacade } from './file.facade';
 
 @Component({
   selector: 'cs-file-settings',
-  imports: [ErrorMessage, LoadStatus],
+  imports: [ErrorMessage, LoadStatus, OnlyFor],
   template: `
     <cs-load-status [state]="settings.state" />
     @if (settings.file(); as file) {
@@ -14,30 +15,32 @@ import { FileFacade } from './file.facade';
         This is <code class="user-text">{{ file.path }}</code>. Only a valid text is saved. A masked secret
         that you leave as it is keeps its value.
       </p>
-      <textarea
-        #field
-        class="input code"
-        aria-label="config.yml"
-        placeholder="# Empty, so every setting has its default."
-        spellcheck="false"
-        autocapitalize="off"
-        [value]="facade.text()"
-        (input)="facade.edit(field.value)"
-      ></textarea>
-      <cs-error-message [error]="facade.save.error()" />
-      <div class="form-actions">
-        <button type="button" class="button" [disabled]="!facade.isEdited()" (click)="facade.discard()">
-          Discard changes
-        </button>
-        <button
-          type="button"
-          class="button primary"
-          [disabled]="!facade.isEdited() || facade.save.pending()"
-          (click)="facade.save.run()"
-        >
-          Save
-        </button>
-      </div>
+      <cs-only-for least="ADMIN" to="read or change it">
+        <textarea
+          #field
+          class="input code"
+          aria-label="config.yml"
+          placeholder="# Empty, so every setting has its default."
+          spellcheck="false"
+          autocapitalize="off"
+          [value]="facade.text()"
+          (input)="facade.edit(field.value)"
+        ></textarea>
+        <cs-error-message [error]="facade.save.error()" />
+        <div class="form-actions">
+          <button type="button" class="button" [disabled]="!facade.isEdited()" (click)="facade.discard()">
+            Discard changes
+          </button>
+          <button
+            type="button"
+            class="button primary"
+            [disabled]="!facade.isEdited() || facade.save.pending()"
+            (click)="facade.save.run()"
+          >
+            Save
+          </button>
+        </div></cs-only-for
+      >
     }
   `,
   host: { class: 'stack' },

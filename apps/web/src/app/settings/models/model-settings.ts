@@ -1,5 +1,6 @@
 import { Component, inject, signal } from '@angular/core';
 import { Bot, LoaderCircle, Plus } from 'lucide';
+import { OnlyFor } from '../../accounts/only-for';
 import { Copyable } from '../../ui/copyable';
 import { EmptyState } from '../../ui/empty-state';
 import { Icon } from '../../ui/icon';
@@ -29,6 +30,7 @@ agents:
     InstalledAgents,
     LoadStatus,
     Notice,
+    OnlyFor,
     RoleList,
     Sentence,
   ],

@@ -1,5 +1,6 @@
 import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
+import { OnlyFor } from '../../accounts/only-for';
 import { BrowserNotifications } from '../../shell/browser-notifications';
 import { Copyable } from '../../ui/copyable';
 import { ErrorMessage } from '../../ui/error-message';
@@ -10,7 +11,7 @@ import { NotificationsFacade } from './notifications.facade';
 
 @Component({
   selector: 'cs-notification-settings',
-  imports: [Copyable, ErrorMessage, LoadStatus, Notice, RouterLink, StatusBadge],
+  imports: [Copyable, ErrorMessage, LoadStatus, Notice, OnlyFor, RouterLink, StatusBadge],
   providers: [NotificationsFacade],
   templateUrl: './notification-settings.html',
   host: { class: 'stack' },
