@@ -73,7 +73,6 @@ describe('roles', () => {
 
   it('keep people, projects, settings and maintenance from an approver', async () => {
     expect(await refusedTo(approver, operations)).toEqual(FOR_ADMINS.toSorted());
-    await approver.graphql('mutation { resumeEverything { __typename } }').catch(() => undefined);
   });
 
   it("change at once, and a viewer's agents lose their tokens", async () => {
