@@ -1,4 +1,5 @@
 import type { CommandEntry } from '../kit';
+import { tokenCommands, userCommands, whoamiCommand } from './accounts';
 import { actionCommands } from './action';
 import { agentCommands } from './agent';
 import { demoCommand } from './demo';
@@ -36,6 +37,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
   Proof: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
   Manage: [sessionCommands, questionCommands, memoryCommands, projectCommands],
   'Set up': [serveCommand, stopCommand, initCommand, agentCommands, modelCommands, doctorCommand, mcpCommand],
+  Team: [userCommands, tokenCommands, whoamiCommand],
   Maintain: maintenanceCommands,
   Tools: [actionCommands, serviceCommands, toolCommands, skillCommands, permissionCommands],
   Reference: [commandsCommand, completionCommand, schemaCommand],

@@ -53,7 +53,7 @@ it('refuses the requester and the operator, and names the approver everywhere', 
   await expect(as(countersign, session).approve()).rejects.toThrow('someone with an account');
   const env = { COUNTERSIGN_URL: author.url, COUNTERSIGN_TOKEN: author.token };
   const refused = await countersign.cli(['land', session.id, '--yes'], { env });
-  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('Ask another approver') });
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('Ask another approver') });
 
   // The approval has to outlive a merge of the target.
   project.repository.commit('Meanwhile', { 'other.md': 'other\n' });

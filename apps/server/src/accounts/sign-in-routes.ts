@@ -6,6 +6,8 @@ import { z } from 'zod';
 import { Authenticator, COOKIE_LIFETIME_MS } from '../platform/auth/authenticator';
 import { PUBLIC_ROUTE, refuse } from '../platform/http/access';
 import { clientAddress } from '../platform/http/client-address';
+import { sendError } from '../platform/http/error.filter';
+import { PublicErrors } from '../platform/http/public-error';
 import { ServerConfig } from '../platform/server-config';
 import { PeopleService } from './people.service';
 import { TooManyAttempts } from './sign-in-limits';
@@ -21,11 +23,24 @@ export class SignInRoutes {
   constructor(
     private readonly config: ServerConfig,
     private readonly authenticator: Authenticator,
+    private readonly errors: PublicErrors,
     private readonly people: PeopleService,
     private readonly signIn: SignInService,
   ) {}
 
   serve(app: FastifyInstance): void {
+    void app.register((scope, _options, done) => {
+      scope.setErrorHandler((error, request, reply) => {
+        if (error instanceof TooManyAttempts)
+          void refuse(reply.header('retry-after', error.retryAfterSeconds), 429, error.code, error.message);
+        else sendError(this.errors, error, request, reply);
+      });
+      this.addRoutes(scope);
+      done();
+    });
+  }
+
+  private addRoutes(app: FastifyInstance): void {
     app.get<{ Querystring: Record<string, unknown> }>('/sign-in', PUBLIC_ROUTE, ({ query }, reply) =>
       this.followLink(query, reply),
     );
@@ -62,13 +77,7 @@ export class SignInRoutes {
   ): Promise<FastifyReply> {
     const { name, password } = fields(body, 'name', 'password');
     const address = clientAddress(ip, headers['x-forwarded-for'], this.config.proxy.trustedProxies);
-    let cookie;
-    try {
-      cookie = await this.signIn.withPassword(name, password, address);
-    } catch (error) {
-      if (!(error instanceof TooManyAttempts)) throw error;
-      return refuse(reply.header('retry-after', error.retryAfterSeconds), 429, error.code, error.message);
-    }
+    const cookie = await this.signIn.withPassword(name, password, address);
     return cookie === null ? refuse(reply, 401, 'FORBIDDEN', WRONG) : this.withCookie(reply, cookie).send({});
   }
 

@@ -23,8 +23,18 @@ export class ErrorFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
     // A resolver's error goes on to GraphQL's own formatter.
     if (host.getType() !== 'http') throw error;
-    const { routeOptions } = host.switchToHttp().getRequest<FastifyRequest>();
-    const { code, message } = this.errors.from(error, routeOptions.url);
-    void refuse(host.switchToHttp().getResponse<FastifyReply>(), HTTP_STATUS[code], code, message);
+    const http = host.switchToHttp();
+    sendError(this.errors, error, http.getRequest<FastifyRequest>(), http.getResponse<FastifyReply>());
   }
+}
+
+/** Also for a route that Nest does not serve. */
+export function sendError(
+  errors: PublicErrors,
+  error: unknown,
+  { routeOptions }: FastifyRequest,
+  reply: FastifyReply,
+): void {
+  const { code, message } = errors.from(error, routeOptions.url);
+  void refuse(reply, HTTP_STATUS[code], code, message);
 }
