@@ -34,7 +34,6 @@ import { MeFacade } from './me.facade';
     }
     :host(.shown) {
       display: flex;
-      grid-column: 1 / -1;
       align-items: center;
       min-width: 0;
       padding-left: 10px;

@@ -15,11 +15,11 @@ import { ProjectsFacade } from './projects.facade';
   template: `
     <div class="page-header">
       <h1>Projects</h1>
-      <cs-only-for least="ADMIN" to="add a project"
-        ><button type="button" class="button primary" (click)="adding.set(true)">
+      <cs-only-for least="ADMIN" to="add a project">
+        <button type="button" class="button primary" (click)="adding.set(true)">
           <cs-icon [icon]="icons.Plus" />Add project
-        </button></cs-only-for
-      >
+        </button>
+      </cs-only-for>
     </div>
     <cs-load-status [state]="facade.state" />
     @if (facade.projects(); as projects) {

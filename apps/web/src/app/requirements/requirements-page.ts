@@ -37,11 +37,11 @@ import { RequirementsFacade } from './requirements.facade';
         <cs-error-message [error]="facade.add.error()" />
         <div class="cluster">
           <cs-project-picker [(projectId)]="projectId" />
-          <cs-only-for
-            ><button type="submit" class="button primary" [disabled]="facade.add.pending()">
+          <cs-only-for>
+            <button type="submit" class="button primary" [disabled]="facade.add.pending()">
               Draft requirement
-            </button></cs-only-for
-          >
+            </button>
+          </cs-only-for>
         </div>
       </form>
     </div>

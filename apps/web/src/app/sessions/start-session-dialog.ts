@@ -41,11 +41,11 @@ import { SessionsFacade } from './sessions.facade';
         <cs-error-message [error]="facade.start.error()" />
         <div class="form-actions">
           <button type="button" class="button" (click)="dialog.close()">Cancel</button>
-          <cs-only-for
-            ><button type="submit" class="button primary" [disabled]="facade.start.pending()">
+          <cs-only-for>
+            <button type="submit" class="button primary" [disabled]="facade.start.pending()">
               Start session
-            </button></cs-only-for
-          >
+            </button>
+          </cs-only-for>
         </div>
       </form>
     </cs-dialog>

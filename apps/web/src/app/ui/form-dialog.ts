@@ -17,11 +17,11 @@ import { ErrorMessage } from './error-message';
           <cs-error-message [error]="send.error()" />
           <div class="form-actions">
             <button type="button" class="button" (click)="dialog.close()">{{ dismissLabel() }}</button>
-            <cs-only-for [least]="least()"
-              ><button type="submit" class="button" [class]="emphasis()" [disabled]="send.pending()">
+            <cs-only-for [least]="least()">
+              <button type="submit" class="button" [class]="emphasis()" [disabled]="send.pending()">
                 {{ submitLabel() }}
-              </button></cs-only-for
-            >
+              </button>
+            </cs-only-for>
           </div>
         </div>
       </form>

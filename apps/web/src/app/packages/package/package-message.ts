@@ -32,11 +32,9 @@ import { PackageFacade } from './package.facade';
             <cs-notice tone="success" role="status">{{ outcome }}</cs-notice>
           }
           <div class="form-actions">
-            <cs-only-for
-              ><button type="submit" class="button" [disabled]="send.pending()">
-                Send message
-              </button></cs-only-for
-            >
+            <cs-only-for>
+              <button type="submit" class="button" [disabled]="send.pending()">Send message</button>
+            </cs-only-for>
           </div>
         </form>
       </div>

@@ -27,11 +27,11 @@ import { SessionActionsFacade } from './session-actions.facade';
         <cs-error-message [error]="actions.finalize.error()" />
         <div class="form-actions">
           <button type="button" class="button" (click)="dialog.close()">Cancel</button>
-          <cs-only-for
-            ><button type="submit" class="button primary" [disabled]="actions.finalize.pending()">
+          <cs-only-for>
+            <button type="submit" class="button primary" [disabled]="actions.finalize.pending()">
               Finalize
-            </button></cs-only-for
-          >
+            </button>
+          </cs-only-for>
         </div>
       </form>
     </cs-dialog>

@@ -63,16 +63,16 @@ const WORDING = {
         <cs-error-message [error]="actions.review.error()" />
         <div class="form-actions">
           <button type="button" class="button" (click)="dialog.close()">Cancel</button>
-          <cs-only-for
-            ><button
+          <cs-only-for>
+            <button
               type="submit"
               class="button"
               [class]="request().name === 'reject' ? 'danger' : 'primary'"
               [disabled]="actions.review.pending()"
             >
               {{ wording().confirm }}
-            </button></cs-only-for
-          >
+            </button>
+          </cs-only-for>
         </div>
       </form>
     </cs-dialog>

@@ -36,11 +36,9 @@ import { OverviewFacade } from './overview.facade';
         <cs-error-message [error]="save.error()" />
         <div class="form-actions">
           <button type="button" class="button small" (click)="stopEditing()">Cancel</button>
-          <cs-only-for
-            ><button type="submit" class="button small primary" [disabled]="save.pending()">
-              Save
-            </button></cs-only-for
-          >
+          <cs-only-for>
+            <button type="submit" class="button small primary" [disabled]="save.pending()">Save</button>
+          </cs-only-for>
         </div>
       </form>
     }

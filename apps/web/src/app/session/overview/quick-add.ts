@@ -18,11 +18,9 @@ import { ErrorMessage } from '../../ui/error-message';
         [placeholder]="label()"
         [(ngModel)]="text"
       />
-      <cs-only-for
-        ><button type="submit" class="button" [disabled]="command().pending() || !text().trim()">
-          Add
-        </button></cs-only-for
-      >
+      <cs-only-for>
+        <button type="submit" class="button" [disabled]="command().pending() || !text().trim()">Add</button>
+      </cs-only-for>
     </form>
     <cs-error-message [error]="command().error()" />
   `,

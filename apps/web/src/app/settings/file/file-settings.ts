@@ -39,8 +39,8 @@ import { FileFacade } from './file.facade';
           >
             Save
           </button>
-        </div></cs-only-for
-      >
+        </div>
+      </cs-only-for>
     }
   `,
   host: { class: 'stack' },
