@@ -75,6 +75,14 @@ describe('roles', () => {
     expect(await refusedTo(approver, operations)).toEqual(FOR_ADMINS.toSorted());
   });
 
+  it('hold when several people send the same query at once', async () => {
+    const callers = Array.from({ length: 5 }, () => [countersign, viewer, approver]).flat();
+    const answers = await Promise.all(callers.map((one) => one.graphql('{ me { name } settings { text } }')));
+    expect(new Set(answers.map(({ me, settings }) => `${me.name}: ${settings.text.trim()}`))).toEqual(
+      new Set(['Operator: # Only for admins', 'viewer: ', 'approver: ']),
+    );
+  });
+
   it("change at once, and a viewer's agents lose their tokens", async () => {
     const admin = await join(countersign, 'admin', 'ADMIN');
     const agent = Caller.withToken(admin.url, await projectToken(admin, project.id));

@@ -7,6 +7,20 @@ import { join } from './testing/people';
 
 const RULES = { 'countersign.yml': `${FILES['countersign.yml']}approver: another\n` };
 const ROLES = { 'developer.sh': 'echo done > $key.txt; echo Wrote it.', 'qa.sh': 'pass' };
+const reply = (value) => ({ command: ['sh', '-c', `cat > /dev/null; echo '${JSON.stringify(value)}'`] });
+const DRAFT = {
+  title: 'Export',
+  goal: 'Export reports',
+  users: ['Analysts'],
+  scope: ['An export'],
+  acceptance: ['It works'],
+  validation: ['Tests'],
+};
+const PLANNERS = {
+  intake: reply(DRAFT),
+  'requirements-review': reply({ verdict: 'PASS' }),
+  'chunk-planner': reply({ chunks: [chunk('api', { covers: [1] })] }),
+};
 const CHATS = { author: 11, reviewer: 22, unpaired: 33 };
 const PUBLIC_URL = 'https://localhost:8443';
 
@@ -20,7 +34,12 @@ beforeAll(async () => {
   telegram = await new FakeTelegram().start();
   const bot = { allowedUsers: [CHATS.unpaired], apiRoot: telegram.url };
   countersign = await startCountersign({
-    settings: { ...SETTINGS, telegram: bot, publicUrl: PUBLIC_URL },
+    settings: {
+      agents: { ...SETTINGS.agents, ...PLANNERS },
+      roles: { ...SETTINGS.roles, ...Object.fromEntries(Object.keys(PLANNERS).map((role) => [role, role])) },
+      telegram: bot,
+      publicUrl: PUBLIC_URL,
+    },
     env: { TELEGRAM_BOT_TOKEN: BOT_TOKEN },
   });
   project = await addProject(countersign, { ...RULES, ...ROLES });
@@ -77,6 +96,14 @@ it('counts whoever edits the session as a requester', async () => {
   await expect(session.approve()).rejects.toThrow('other than author and reviewer');
 });
 
+it("lets a reviewer run a command, but not take that command's edits", async () => {
+  const session = as(reviewer, await startSession(author, project.id));
+  const { validations } = await session.validate({ command: 'echo more >> a.txt' });
+  await session.approve();
+  await mutate(reviewer, 'takeValidationChanges', 'ValidationInput', { validationId: validations[0].id });
+  await expect(session.approve()).rejects.toThrow('other than author and reviewer');
+});
+
 it('counts an agent as the person it acts for, whatever it is called', async () => {
   const input = { projectId: project.id, name: 'reviewer' };
   const { token } = await mutate(author, 'createAgentToken', 'CreateAgentTokenInput', input, 'token');
@@ -116,10 +143,20 @@ it('does not count an approval that the requester gave before the rule came', as
   await expect(session.land()).rejects.toMatchObject({ code: 'GATE_CLOSED' });
 });
 
-it("lets a package's chunks land on its branch, and holds for its final review", async () => {
-  const text = JSON.stringify({ title: 'Export', chunks: [chunk('api')] });
-  const input = { projectId: project.id, text };
-  const { id } = await mutate(author, 'importWorkPackage', 'ImportWorkPackageInput', input);
+it("lets a package's chunks land on its branch, and bars the author of its requirement from the final review", async () => {
+  const input = { projectId: project.id, source: 'Export things' };
+  const { id: requirementId } = await mutate(author, 'addRequirement', 'AddRequirementInput', input);
+  const until = (status) =>
+    eventually(async () => {
+      const { requirement } = await author.graphql(
+        `{ requirement(id: "${requirementId}") { status plans { workPackage { id } } } }`,
+      );
+      expect(requirement).toMatchObject({ status });
+      return requirement;
+    });
+  await until('WAITING_FOR_APPROVAL');
+  await mutate(reviewer, 'approveRequirement', 'ApproveRequirementInput', { requirementId, version: 1 });
+  const { id } = (await until('PLANNED')).plans[0].workPackage;
   await mutate(reviewer, 'approveWorkPackage', 'WorkPackageInput', { workPackageId: id });
   const get = async (fields) =>
     (await author.graphql(`{ workPackage(id: "${id}") { ${fields} } }`)).workPackage;

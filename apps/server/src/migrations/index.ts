@@ -16,7 +16,7 @@ import { Maintenance1798198500000 } from './1798198500000-maintenance';
 import { Actions1798198659000 } from './1798198659000-actions';
 import { Screenshots1798199246000 } from './1798199246000-screenshots';
 import { LongHistories1798218900000 } from './1798218900000-long-histories';
-import { Accounts1798216000000 } from './1798216000000-accounts';
+import { Accounts1798219000000 } from './1798219000000-accounts';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -38,5 +38,5 @@ export const MIGRATIONS: Migration[] = [
   Actions1798198659000,
   Screenshots1798199246000,
   LongHistories1798218900000,
-  Accounts1798216000000,
+  Accounts1798219000000,
 ];

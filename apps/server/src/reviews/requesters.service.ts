@@ -1,10 +1,12 @@
 import type { ProjectConfig, Requester } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Actor } from '../platform/auth/actor';
+import { rowsWith } from '../platform/database/batched-reads';
 import { Database } from '../platform/database/database';
 import { Journal, type Aggregate } from '../platform/journal/journal';
 import type { SessionEntity } from '../sessions/session.entity';
 import { SessionsService } from '../sessions/sessions.service';
+import { RequesterEntity } from './requester.entity';
 
 /** Asking for changes, steering an agent and answering its questions are a reviewer's work, and not here. */
 const REQUESTS = [
@@ -37,7 +39,7 @@ export class RequestersService implements OnModuleInit {
     });
     this.journal.subscribe(['package.drafted'], async ({ id }, { data }) => {
       await this.database.query(
-        'INSERT INTO requesters SELECT $1, person_id FROM requesters WHERE work_id = $2 ON CONFLICT DO NOTHING',
+        'INSERT INTO requesters SELECT $1, person_id, name FROM requesters WHERE work_id = $2 ON CONFLICT DO NOTHING',
         [id, data?.['requirementId'] ?? null],
       );
     });
@@ -48,19 +50,20 @@ export class RequestersService implements OnModuleInit {
     // A chunk lands on its package's own branch. The final review is what reaches the target.
     const isChunk = session.workPackageId !== null && session.mergeHead === null;
     if (approver === 'anyone' || isChunk) return null;
-    return this.database.query(
-      `SELECT id, name FROM people
-       WHERE id IN (SELECT person_id FROM requesters WHERE work_id IN ($1, $2)) ORDER BY name`,
-      [session.id, session.workPackageId],
-    );
+    const repository = this.database.repository(RequesterEntity);
+    const rows = await rowsWith(repository, 'workId', session.id);
+    if (session.workPackageId !== null)
+      rows.push(...(await rowsWith(repository, 'workId', session.workPackageId)));
+    const names = new Map(rows.map(({ personId, name }) => [personId, name]));
+    return [...names].map(([id, name]) => ({ id, name })).sort((a, b) => a.name.localeCompare(b.name));
   }
 
   private async add({ kind, id }: Aggregate, { personId }: Actor): Promise<void> {
     if (personId === undefined) return;
     const workPackageId = kind === 'session' ? (await this.sessions.get(id)).workPackageId : null;
-    await this.database.query('INSERT INTO requesters SELECT unnest($1::uuid[]), $2 ON CONFLICT DO NOTHING', [
-      workPackageId === null ? [id] : [id, workPackageId],
-      personId,
-    ]);
+    await this.database.query(
+      'INSERT INTO requesters SELECT unnest($1::uuid[]), id, name FROM people WHERE id = $2 ON CONFLICT DO NOTHING',
+      [workPackageId === null ? [id] : [id, workPackageId], personId],
+    );
   }
 }

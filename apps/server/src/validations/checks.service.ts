@@ -82,7 +82,7 @@ export class ChecksService {
         );
       }
       const description = `${labelOf(validation)} changed files`;
-      return this.checkpoints.moveTo(held, changedTree, { kind: 'WORKSPACE', description });
+      return this.checkpoints.moveTo(held, changedTree, { kind: 'CHANGES', description });
     });
   }
 

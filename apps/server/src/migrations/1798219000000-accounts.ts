@@ -1,6 +1,6 @@
 import { RECORD, SqlMigration } from './sql-migration';
 
-export class Accounts1798216000000 extends SqlMigration {
+export class Accounts1798219000000 extends SqlMigration {
   protected readonly sql = `
     CREATE TABLE people (
       ${RECORD},
@@ -29,6 +29,7 @@ export class Accounts1798216000000 extends SqlMigration {
     CREATE TABLE requesters (
       work_id uuid NOT NULL,
       person_id uuid NOT NULL REFERENCES people,
+      name text NOT NULL,
       PRIMARY KEY (work_id, person_id)
     );
 
