@@ -76,7 +76,7 @@ export const FEATURES = [
   NotificationsModule,
   TelegramModule,
   MaintenanceModule,
-  MonitoringModule,
   ActionsModule,
   ServicesModule,
+  MonitoringModule,
 ];

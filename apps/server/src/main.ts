@@ -19,6 +19,8 @@ import { ServerAddress } from './platform/http/server-address';
 import { Jobs } from './platform/jobs/jobs';
 import { PlatformModule } from './platform/platform.module';
 import { ServerConfig } from './platform/server-config';
+import { Drain } from './platform/team/drain';
+import { Membership } from './platform/team/membership';
 
 export { printSchema } from './print-schema';
 
@@ -31,7 +33,7 @@ export const restoreDatabase: RestoreDatabase = (databaseUrl, folder, createdAt)
 export const startServer: StartServer = async (options) => {
   const dataFolder = new DataFolder(options.dataFolder);
   const config = new ServerConfig({ ...options, dataFolder, settings: await dataFolder.readSettings() });
-  const dataSource = await openDataSource(config.databaseUrl, MIGRATIONS);
+  const dataSource = await openDataSource(config.identity.databaseUrl, MIGRATIONS, config.identity.admit);
   const adapter = new FastifyAdapter({ bodyLimit: config.limits.requestBytes, forceCloseConnections: true });
   const app = await NestFactory.create<NestFastifyApplication>(
     { module: AppModule, imports: [PlatformModule.with(config, dataSource)] },
@@ -43,14 +45,21 @@ export const startServer: StartServer = async (options) => {
     guardRoutes(http, config, app.get(Authenticator));
     shareQueries(http);
     app.get(SignInRoutes).serve(http);
-    serveHealth(http, app.get(Database));
+    serveHealth(http, app.get(Database), app.get(Drain));
     await serveActionCenter(http, config.webRoot);
     await app.init();
+    await app.get(Membership).join();
     await app.get(Jobs).start();
+    await app.get(Membership).announce({ workers: app.get(Jobs).workers(), draining: false });
     await app.listen(options.port, options.host);
   } catch (error) {
     await app.close();
     throw error;
   }
-  return { url: app.get(ServerAddress).url, close: () => app.close() };
+  return {
+    url: app.get(ServerAddress).url,
+    expelled: app.get(Membership).expelled,
+    drain: (cutShort) => app.get(Drain).run(cutShort),
+    close: () => app.close(),
+  };
 };

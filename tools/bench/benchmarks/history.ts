@@ -5,7 +5,9 @@ import { RARE_WORD, RECENT_SESSIONS, seedHistory } from './history-seed.ts';
 
 const MANY = 100_000;
 const ROUNDS = 25;
-const UNDER_WAY = { underWay: ['QUEUED', 'PLANNING', 'RUNNING', 'WAITING_FOR_CLARIFICATION', 'WAITING_FOR_APPROVAL', 'PAUSED'] };
+const UNDER_WAY = {
+  underWay: ['QUEUED', 'PLANNING', 'RUNNING', 'WAITING_FOR_CLARIFICATION', 'WAITING_FOR_APPROVAL', 'PAUSED'],
+};
 
 type View = (product: Product) => Promise<unknown>;
 

@@ -21,7 +21,7 @@ import { questionCommands } from './question';
 import { commandsCommand, completionCommand, schemaCommand } from './reference';
 import { requirementCommands } from './requirement';
 import { runCommand } from './run';
-import { serveCommand, stopCommand } from './server';
+import { serveCommand, stopCommand, workerCommand } from './server';
 import { serviceCommands } from './service';
 import { sessionCommands } from './session';
 import { setupCommand } from './setup';
@@ -36,7 +36,16 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
   Autopilot: [requirementCommands, packageCommands, chunkCommands, debtCommands, promptCommand],
   Proof: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
   Manage: [sessionCommands, questionCommands, memoryCommands, projectCommands],
-  'Set up': [serveCommand, stopCommand, initCommand, agentCommands, modelCommands, doctorCommand, mcpCommand],
+  'Set up': [
+    serveCommand,
+    workerCommand,
+    stopCommand,
+    initCommand,
+    agentCommands,
+    modelCommands,
+    doctorCommand,
+    mcpCommand,
+  ],
   Team: [userCommands, tokenCommands, whoamiCommand],
   Maintain: maintenanceCommands,
   Tools: [actionCommands, serviceCommands, toolCommands, skillCommands, permissionCommands],

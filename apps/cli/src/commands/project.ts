@@ -1,19 +1,23 @@
 import { CountersignError } from '@countersign/core';
 import { connect, defineCommand, defineGroup, optionalArgument, repoOption, table, textOption } from '../kit';
-import { addProject, checkNames, listProjects, projectFolder, projectLine } from '../projects/projects';
+import { addProject, checkNames, listProjects, projectAddress, projectLine } from '../projects/projects';
 
 const add = defineCommand({
   name: 'add',
   summary: 'Add a repository, or one folder of it, as a project',
-  examples: ['project add ~/code/shop', 'project add packages/api --target develop'],
+  examples: [
+    'project add ~/code/shop',
+    'project add packages/api --target develop',
+    'project add git@example.com:team/shop.git',
+  ],
   parameters: {
-    folder: optionalArgument('dir', 'the same as --repo'),
+    folder: optionalArgument('dir', 'a folder, as with --repo, or a git URL'),
     repo: repoOption,
     target: textOption('--target <branch>', 'the branch that sessions land on'),
   },
   async run({ folder, repo, target }, output) {
     if (folder && repo) throw new CountersignError('BAD_INPUT', 'Name the folder once: leave out --repo.');
-    const path = await projectFolder(folder ?? repo);
+    const path = await projectAddress(folder ?? repo);
     const project = await addProject(await connect(output), output, path, target);
     return { value: project, lines: [projectLine(project)] };
   },

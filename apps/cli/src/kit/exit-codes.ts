@@ -15,7 +15,7 @@ export interface Failure {
 
 export function describeFailure(error: unknown): Failure {
   const message = messageOf(error);
-  if (error instanceof CountersignError) {
+  if (isOurs(error)) {
     const isUsage = error.code === 'BAD_INPUT' || error.code === 'FORBIDDEN';
     return { code: error.code, message, exitCode: isUsage ? EXIT.usage : EXIT.failed };
   }
@@ -24,4 +24,9 @@ export function describeFailure(error: unknown): Failure {
     return { code: 'BAD_INPUT', message: cause, exitCode: EXIT.usage };
   }
   return { code: error instanceof Interrupted ? 'INTERRUPTED' : 'INTERNAL', message, exitCode: EXIT.failed };
+}
+
+/** By name, because the server's bundle has a class of its own. */
+function isOurs(error: unknown): error is CountersignError {
+  return error instanceof Error && error.name === CountersignError.name;
 }

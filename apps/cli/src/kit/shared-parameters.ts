@@ -2,7 +2,7 @@ import { choicesOption, flag, integerOption, type Parameter, textOption } from '
 
 export const repoOption = textOption(
   '--repo <dir>',
-  "the project's folder (default: the current repository)",
+  "the project's folder or git URL (default: the current repository)",
 );
 
 /** For a command that covers every project unless one is named. */

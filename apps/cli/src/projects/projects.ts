@@ -10,6 +10,12 @@ export async function projectFolder(repo: string | undefined): Promise<string> {
   return locateProject(repo);
 }
 
+/** As `projectFolder`, where a git URL may stand in its place. */
+export async function projectAddress(repo: string | undefined): Promise<string> {
+  const { isGitUrl } = await import('@countersign/workspace');
+  return repo !== undefined && isGitUrl(repo) ? repo : projectFolder(repo);
+}
+
 /** Adds the folder, or finds it, and tells the user when its rules are not what they may expect. */
 export async function addProject(
   client: Client,
@@ -31,7 +37,7 @@ export async function listProjects(client: Client): Promise<Project[]> {
 }
 
 export async function findProject(client: Client, repo: string): Promise<Project> {
-  const path = await projectFolder(repo);
+  const path = await projectAddress(repo);
   const project = (await listProjects(client)).find((each) => each.path === path);
   if (project) return project;
   const message = `${path} is not a project yet. Add it with: countersign project add ${shellWord(path)}`;

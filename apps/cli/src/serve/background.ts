@@ -4,8 +4,9 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError } from '@countersign/core';
 import { DataFolder, endOfLog, PrivateCluster, waitUntil } from '@countersign/workspace';
+import { DATABASE_FOLDER } from './database';
 import { CLI_BUNDLE } from './installation';
-import { CLOSE_TIMEOUT_MS, DATABASE_FOLDER, START_TIMEOUT_MS } from './serve';
+import { CLOSE_TIMEOUT_MS, START_TIMEOUT_MS } from './serve';
 
 const HEALTH_TIMEOUT_MS = 5000;
 
@@ -37,7 +38,8 @@ export async function stopServer(): Promise<boolean> {
   const server = await folder.runningServer();
   if (server) {
     process.kill(server.pid, 'SIGTERM');
-    if (await waitUntil(() => !folder.isClaimed(), 3 * CLOSE_TIMEOUT_MS)) return true;
+    const { drain } = await folder.readSettings().catch(() => ({ drain: 0 }));
+    if (await waitUntil(() => !folder.isClaimed(), drain + 3 * CLOSE_TIMEOUT_MS)) return true;
     throw new CountersignError(
       'UNAVAILABLE',
       `The server did not stop. End it with \`kill -9 ${server.pid}\`: it recovers at its next start.`,

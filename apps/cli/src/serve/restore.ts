@@ -1,6 +1,6 @@
 import { DataFolder, restoreBackup } from '@countersign/workspace';
+import { withDatabase } from './database';
 import { loadServer } from './installation';
-import { withDatabase } from './serve';
 
 export async function restore(file: string): Promise<{ dataFolder: string; createdAt: string }> {
   const folder = new DataFolder();

@@ -1,16 +1,18 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CountersignError } from '@countersign/core';
-import { type Claim, DataFolder, PrivateCluster, waitUntil } from '@countersign/workspace';
+import { type Claim, DataFolder, type ProcessRole, waitUntil } from '@countersign/workspace';
+import { sharedDatabaseUrl, withDatabase } from './database';
 import { loadServer, version, WEB_ROOT } from './installation';
 import { onFreePort } from './port';
 
-export const DATABASE_FOLDER = 'database';
 export const START_TIMEOUT_MS = 300_000;
 export const CLOSE_TIMEOUT_MS = 30_000;
 const EXIT_GRACE_MS = 1000;
 
 export interface ServeOptions {
+  /** Default: both. */
+  role?: ProcessRole;
   /** Default: loopback. */
   host?: string;
   /** Default: 4747, or the next free one. 0 is any free port. */
@@ -58,7 +60,7 @@ async function claimOrLocate(folder: DataFolder): Promise<Claim | string> {
 }
 
 async function serveClaimed(folder: DataFolder, claim: Claim, options: ServeOptions): Promise<void> {
-  const stop = stopSignal();
+  const { stop, hurry } = stopSignals();
   const stopped = once(stop, 'abort');
   const host = options.host ?? '127.0.0.1';
   const token = await folder.operatorToken();
@@ -68,6 +70,8 @@ async function serveClaimed(folder: DataFolder, claim: Claim, options: ServeOpti
     const shared = {
       dataFolder: folder.root,
       databaseUrl,
+      sharesDatabase: sharedDatabaseUrl() !== null,
+      role: options.role ?? 'server and worker',
       host,
       token,
       webRoot: WEB_ROOT,
@@ -78,7 +82,10 @@ async function serveClaimed(folder: DataFolder, claim: Claim, options: ServeOpti
       if (stop.aborted) return;
       await claim.announce(server.url);
       await options.onReady(server.url, { alreadyRunning: false, stopping: stop });
-      if (!options.temporary) await stopped;
+      if (options.temporary) return;
+      await Promise.race([stopped, server.expelled.then(failExpelled)]);
+      // With the database away, there is nothing to wait for.
+      if (!hurry.aborted) await server.drain(hurry).catch(() => undefined);
     } finally {
       await claim.withdraw();
       await Promise.race([server.close(), sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
@@ -86,26 +93,22 @@ async function serveClaimed(folder: DataFolder, claim: Claim, options: ServeOpti
   });
 }
 
-export async function withDatabase(folder: DataFolder, use: (url: string) => Promise<void>): Promise<void> {
-  const external = process.env['COUNTERSIGN_DATABASE_URL'];
-  if (external) return use(external);
-  const cluster = await PrivateCluster.start(folder.path(DATABASE_FOLDER));
-  try {
-    await use(cluster.url);
-  } finally {
-    await cluster.stop();
-  }
-}
-
-/** A repeated signal changes nothing, because npm passes on the Ctrl-C that the terminal has sent already. */
-function stopSignal(): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(signal, () => {
-      controller.abort();
-    });
-  }
+/**
+ * `stop` fires on any of the signals, and `hurry` on all but SIGTERM, which asks for a drain. A repeated signal
+ * changes nothing, because npm passes on the Ctrl-C that the terminal has sent already.
+ */
+function stopSignals(): { stop: AbortSignal; hurry: AbortSignal } {
+  const [drain, hurry] = [new AbortController(), new AbortController()];
+  process.on('SIGTERM', () => drain.abort());
+  for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => hurry.abort());
   // After a hang-up there is no terminal to write to, and that must not cut the shutdown short.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
-  return controller.signal;
+  return { stop: AbortSignal.any([drain.signal, hurry.signal]), hurry: hurry.signal };
+}
+
+function failExpelled(): never {
+  throw new CountersignError(
+    'UNAVAILABLE',
+    'This process was silent for too long, so others have taken its work and it can no longer write. Start it again.',
+  );
 }

@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { CountersignError } from '@countersign/core';
 import { type Client, connect, type Output, repoOption, textOption, withSpinner } from '../kit';
-import { addProject, projectFolder } from '../projects/projects';
+import { addProject, projectAddress } from '../projects/projects';
 import { findSession, type Session } from './find';
-import { StartSessionDocument } from './sessions.generated';
+import { followSetup } from './follow';
+import { OpenWorkspaceDocument, StartSessionDocument } from './sessions.generated';
 
 export const startOptions = {
   repo: repoOption,
@@ -25,7 +27,7 @@ export interface Reached {
 
 export async function startSession(output: Output, { repo, ...input }: StartInput): Promise<Reached> {
   // A wrong folder must not cost the start of a server.
-  const folder = await projectFolder(repo);
+  const folder = await projectAddress(repo);
   const client = await connect(output);
   const project = await addProject(client, output, folder);
   const started = await withSpinner(output, 'Making the workspace', () =>
@@ -34,11 +36,19 @@ export async function startSession(output: Output, { repo, ...input }: StartInpu
   return { client, session: await findSession(client, started.startSession.id) };
 }
 
-export function workspaceOf({ shortId, status, workspacePath }: Session): string {
-  if (status === 'OPEN' && workspacePath) return workspacePath;
-  const cause = status === 'OPEN' ? 'has no workspace' : `is ${status.toLowerCase()}`;
+/** The project's folder in the session's workspace, once its setup has ended. */
+export async function openWorkspace(client: Client, output: Output, session: Session): Promise<string> {
+  if (session.status !== 'OPEN') {
+    const message = `Session ${session.shortId} is ${session.status.toLowerCase()}. Leave out --session to start a new one.`;
+    throw new CountersignError('CONFLICT', message);
+  }
+  await followSetup(client, output, session);
+  const opened = await withSpinner(output, 'Opening the workspace', () =>
+    client.request(OpenWorkspaceDocument, { input: { sessionId: session.id } }),
+  );
+  if (existsSync(opened.openWorkspace)) return opened.openWorkspace;
   throw new CountersignError(
-    'CONFLICT',
-    `Session ${shortId} ${cause}. Leave out --session to start a new one.`,
+    'UNAVAILABLE',
+    `The workspace of session ${session.shortId} is on the server's machine. Run this there, or use \`countersign run\` or \`countersign mcp\`.`,
   );
 }

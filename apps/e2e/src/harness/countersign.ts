@@ -14,6 +14,8 @@ export interface CountersignOptions {
   env?: Environment;
   /** Let it start a PostgreSQL of its own, where by default it gets a database in the run's shared one. */
   privateDatabase?: boolean;
+  /** What `start` runs. Default: a server that does its own work. */
+  role?: 'server' | 'worker';
 }
 
 interface GraphQLResponse {
@@ -23,19 +25,22 @@ interface GraphQLResponse {
 
 /** One user's Countersign: a fresh HOME, a data folder and a database, driven through the built command. */
 export class Countersign {
-  readonly token = `cs_${randomBytes(24).toString('hex')}`;
+  readonly token: string;
   /** The user's HOME, which is also where commands run by default. */
   readonly userHome = createFolder('user');
   /** The data folder. */
   readonly home = path.join(this.userHome, '.countersign');
   readonly env: Environment;
   url = '';
+  readonly role: CountersignOptions['role'];
   private started?: RunningCommand;
 
   constructor(
-    { settings, env }: CountersignOptions,
+    { settings, env, role }: CountersignOptions,
     readonly databaseUrl: string | undefined,
   ) {
+    this.role = role;
+    this.token = env?.['COUNTERSIGN_TOKEN'] ?? `cs_${randomBytes(24).toString('hex')}`;
     mkdirSync(this.home);
     if (settings !== undefined) {
       writeFileSync(
@@ -95,7 +100,9 @@ export class Countersign {
 
   /** A second start takes the same port, so that open pages and sockets can reconnect. */
   async start(): Promise<void> {
-    const server = this.spawn(['serve', '--no-open', '--port', this.url ? new URL(this.url).port : '0']);
+    const serve = ['serve', '--no-open', '--port', this.url ? new URL(this.url).port : '0'];
+    const commands = { server: [...serve, '--no-worker'], worker: ['worker'] };
+    const server = this.spawn(this.role ? commands[this.role] : serve);
     this.started = server;
     await eventually(() => server.ended || this.announced()?.pid === server.pid);
     if (server.ended)
@@ -137,7 +144,7 @@ export async function startCountersign(options?: CountersignOptions): Promise<Co
   return countersign;
 }
 
-async function createDatabase(): Promise<string> {
+export async function createDatabase(): Promise<string> {
   const url = new URL(runVariable('E2E_DATABASE_URL'));
   const name = `test_${randomBytes(8).toString('hex')}`;
   const client = new Client(url.href);

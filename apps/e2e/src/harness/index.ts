@@ -1,5 +1,11 @@
 export { type CliOptions, type CliResult, RunningCommand } from './command';
-export { Countersign, type CountersignOptions, createCountersign, startCountersign } from './countersign';
+export {
+  Countersign,
+  type CountersignOptions,
+  createCountersign,
+  createDatabase,
+  startCountersign,
+} from './countersign';
 export { eventually } from './eventually';
 export { createRepository, Repository } from './repository';
 export { createFolder, ROOT, scrubbedEnvironment } from './scratch';

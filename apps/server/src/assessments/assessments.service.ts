@@ -8,7 +8,7 @@ import {
   type Flag,
   type SecretFinding,
 } from '@countersign/core';
-import { findHooks, Repository, type HookSet } from '@countersign/workspace';
+import { findHooks, type HookSet } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { posix } from 'node:path';
 import { DiffsService, type Diff } from '../diffs/diffs.service';
@@ -18,6 +18,7 @@ import { Memo } from '../platform/memo';
 import type { ProjectEntity } from '../projects/project.entity';
 import { ProjectsService } from '../projects/projects.service';
 import { RulesService, type Rules } from '../projects/rules.service';
+import { StoresService } from '../projects/stores.service';
 import type { SessionEntity } from '../sessions/session.entity';
 
 export const HOOKS_CHECK = 'commit hooks';
@@ -58,6 +59,7 @@ export class AssessmentsService {
     private readonly projects: ProjectsService,
     private readonly rules: RulesService,
     private readonly diffs: DiffsService,
+    private readonly stores: StoresService,
   ) {}
 
   async assess(session: SessionEntity): Promise<Assessment> {
@@ -71,7 +73,7 @@ export class AssessmentsService {
     const checks = rules.config.checks
       .filter((check) => required.includes(check) || session.extraChecks?.includes(check.name))
       .map((check) => asRequired(check, rules));
-    const hooks = diff.files.length > 0 && (await hooksOf(project, diff, session.baseCommit));
+    const hooks = diff.files.length > 0 && (await this.hooksOf(project, diff, session.baseCommit));
     return { project, rules, diff, checks: hooks ? [hooksCheck(hooks, session), ...checks] : checks };
   }
 
@@ -96,14 +98,14 @@ export class AssessmentsService {
       return findings;
     });
   }
-}
 
-function hooksOf({ id, root }: ProjectEntity, { store }: Diff, baseCommit: string): Promise<HookSet | null> {
-  return readOnce(`hooks ${id} ${baseCommit}`, async () => {
-    const repository = Repository.at(root);
-    const location = await readOnce(`hooks ${id}`, () => repository.hooks());
-    return findHooks({ repository, store, baseCommit, location });
-  });
+  private hooksOf(project: ProjectEntity, { store }: Diff, baseCommit: string): Promise<HookSet | null> {
+    return readOnce(`hooks ${project.id} ${baseCommit}`, async () => {
+      const repository = await this.stores.repository(project);
+      const location = await readOnce(`hooks ${project.id}`, () => repository.hooks());
+      return findHooks({ repository, store, baseCommit, location });
+    });
+  }
 }
 
 /** A rename changes both of its paths. */

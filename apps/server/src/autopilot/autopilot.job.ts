@@ -4,7 +4,7 @@ import { TurnsService } from '../conversations/turns.service';
 import { DEBT_EVENTS } from '../debt/debt.service';
 import { Jobs } from '../platform/jobs/jobs';
 import { Journal } from '../platform/journal/journal';
-import { KeyedMutex } from '../platform/keyed-mutex';
+import { Leases } from '../platform/team/leases';
 import { SESSION_ENDED, SessionsService } from '../sessions/sessions.service';
 import type { WorkScope } from '../sessions/work-scope';
 import { VALIDATION_FINISHED } from '../validations/validations.service';
@@ -29,8 +29,6 @@ const SESSION_NEWS = [
 /** The Orchestrator: it reads a package, makes one move that core chose, and reads again until nothing moves. */
 @Injectable()
 export class AutopilotJob implements OnModuleInit {
-  private readonly mutex = new KeyedMutex();
-
   constructor(
     private readonly jobs: Jobs,
     private readonly journal: Journal,
@@ -42,11 +40,12 @@ export class AutopilotJob implements OnModuleInit {
     private readonly packageSessions: PackageSessions,
     private readonly chunkRunner: ChunkRunner,
     private readonly packageRunner: PackageRunner,
+    private readonly leases: Leases,
   ) {}
 
   onModuleInit(): void {
     this.jobs.handle(AUTOPILOT_QUEUE, CONCURRENT_PACKAGES, ({ workPackageId }, signal) =>
-      this.mutex.run(workPackageId, () => this.advance(workPackageId, signal)),
+      this.leases.run(`package ${workPackageId}`, () => this.advance(workPackageId, signal), signal),
     );
     this.jobs.onStart(() => this.wakeAll({}));
     this.journal.subscribe(SESSION_NEWS, async ({ kind, id }) => {

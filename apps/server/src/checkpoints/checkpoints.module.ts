@@ -6,6 +6,7 @@ import { CheckpointsResolver } from './checkpoints.resolver';
 import { CheckpointsService } from './checkpoints.service';
 import { MergesService } from './merges.service';
 import { PreparedWorkspaces } from './prepared-workspaces';
+import { SideCheckpointsService } from './side-checkpoints.service';
 import { WorkspacesService } from './workspaces.service';
 
 @Module({
@@ -16,8 +17,16 @@ import { WorkspacesService } from './workspaces.service';
     CheckpointsService,
     MergesService,
     PreparedWorkspaces,
+    SideCheckpointsService,
     WorkspacesService,
   ],
-  exports: [ChangesService, CheckpointsService, MergesService, PreparedWorkspaces, WorkspacesService],
+  exports: [
+    ChangesService,
+    CheckpointsService,
+    MergesService,
+    PreparedWorkspaces,
+    SideCheckpointsService,
+    WorkspacesService,
+  ],
 })
 export class CheckpointsModule {}

@@ -5,11 +5,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { Database } from '../platform/database/database';
 import { findByPrefix, notFound } from '../platform/database/find-by-prefix';
 import { insertRecord } from '../platform/database/record.entity';
+import { StoresService } from '../projects/stores.service';
 import { recordsOf } from '../sessions/session-records';
 import type { SessionEntity } from '../sessions/session.entity';
 import { requireOpen, SessionsService } from '../sessions/sessions.service';
 import { CheckpointEntity, type CheckpointKind } from './checkpoint.entity';
 import type { RestoreCheckpointInput } from './checkpoint.model';
+import { SideCheckpointsService } from './side-checkpoints.service';
 import { WorkspacesService, type HeldWorkspace } from './workspaces.service';
 
 export interface NewCheckpoint {
@@ -43,6 +45,8 @@ export class CheckpointsService {
     private readonly database: Database,
     private readonly sessions: SessionsService,
     private readonly workspaces: WorkspacesService,
+    private readonly stores: StoresService,
+    private readonly side: SideCheckpointsService,
   ) {}
 
   list(sessionId: string): Promise<CheckpointEntity[]> {
@@ -96,10 +100,11 @@ export class CheckpointsService {
 
   /** Makes a commit on top of the latest checkpoint the new one. The files on disk already match it. */
   async record(held: HeldWorkspace, snapshot: Snapshot, next: NewCheckpoint): Promise<CheckpointEntity> {
-    const { id, conflicts: before } = held.session;
+    const { id, commit: parent, baseCommit, conflicts: before } = held.session;
     const conflicts =
       next.conflicts ?? (before.length > 0 ? await held.store.unresolved(before, snapshot.tree) : []);
-    await held.store.keep(checkpointRef(id), snapshot.commit);
+    const known = [parent, next.base?.baseCommit ?? baseCommit];
+    await this.stores.keep(held.project, checkpointRef(id), snapshot.commit, known);
     const checkpoint = await this.sessions.withLock(id, async (session) => {
       if (hasEnded(session.status)) requireOpen(session);
       const inserted = await this.insert(session, snapshot, { ...next, conflicts });
@@ -107,31 +112,8 @@ export class CheckpointsService {
       return inserted;
     });
     held.session = await this.sessions.get(id);
-    await held.workspace.settle();
+    await this.workspaces.settle(held);
     return checkpoint;
-  }
-
-  /** Keeps edits that were made after the session ended. The session's own tree stays as it ended. */
-  async recordAfterEnd(held: HeldWorkspace, snapshot: Snapshot, description: string): Promise<void> {
-    const { id: sessionId, baseCommit, baseTree } = held.session;
-    await held.store.keep(`refs/late-edits/${snapshot.commit}`, snapshot.commit);
-    await this.sessions.withLock(sessionId, async () => {
-      const repository = this.database.repository(CheckpointEntity);
-      const number = ((await repository.maximum('number', { sessionId })) ?? 0) + 1;
-      const content = { ...snapshotOf(snapshot), baseCommit, baseTree, conflicts: [] };
-      const { id } = await insertRecord(repository, {
-        ...content,
-        sessionId,
-        number,
-        kind: 'WORKSPACE',
-        description,
-      });
-      await this.sessions.record(sessionId, {
-        type: 'checkpoint.created_after_end',
-        summary: `Checkpoint ${number} holds edits that were made after the session ended.`,
-        data: { checkpointId: id, ...snapshotOf(snapshot) },
-      });
-    });
   }
 
   private async insert(
@@ -139,13 +121,12 @@ export class CheckpointsService {
     snapshot: Snapshot,
     { kind, description, base, conflicts }: NewCheckpoint & { conflicts: Conflict[] },
   ): Promise<CheckpointEntity> {
-    const previous = await this.get(session.id, session.checkpointId);
-    const { baseCommit, baseTree } = base ?? previous;
+    const { baseCommit, baseTree } = base ?? session;
     const content = { ...snapshotOf(snapshot), baseCommit, baseTree, conflicts };
     const checkpoint = await insertRecord(this.database.repository(CheckpointEntity), {
       ...content,
       sessionId: session.id,
-      number: previous.number + 1,
+      number: await this.side.nextNumber(session.id),
       kind,
       description,
     });

@@ -1,17 +1,27 @@
-import { Repository, Workspace, type Store } from '@countersign/workspace';
+import {
+  catchUp,
+  followCheckpoint,
+  followedCheckpoint,
+  Repository,
+  type Snapshot,
+  type Store,
+  Workspace,
+} from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Database } from '../platform/database/database';
-import { KeyedMutex } from '../platform/keyed-mutex';
 import { Memo } from '../platform/memo';
 import { ServerConfig } from '../platform/server-config';
+import { Leases } from '../platform/team/leases';
 import type { ProjectEntity } from '../projects/project.entity';
 import { ProjectsService } from '../projects/projects.service';
 import { StoresService } from '../projects/stores.service';
 import type { SessionEntity } from '../sessions/session.entity';
 import { requireOpen, SessionsService } from '../sessions/sessions.service';
 import { PreparedWorkspaces } from './prepared-workspaces';
+import { SideCheckpointsService } from './side-checkpoints.service';
 
 /** A workspace that the holder has to itself. `session` follows each checkpoint that the holder records. */
 export interface HeldWorkspace {
@@ -25,7 +35,8 @@ type UserSettings = Pick<Parameters<typeof Workspace.open>[0], 'identity' | 'ign
 
 @Injectable()
 export class WorkspacesService {
-  private readonly mutex = new KeyedMutex();
+  /** Edits in any other workspace were left by a process that has ended. */
+  private readonly openedHere = new LRUCache<string, true>({ max: 10_000 });
   private readonly userSettings = new Memo<UserSettings>(1000);
 
   constructor(
@@ -35,14 +46,16 @@ export class WorkspacesService {
     private readonly stores: StoresService,
     private readonly sessions: SessionsService,
     private readonly prepared: PreparedWorkspaces,
+    private readonly leases: Leases,
+    private readonly side: SideCheckpointsService,
   ) {}
 
-  /** Works in a session's workspace, one caller at a time. It is rebuilt first when it is missing. */
+  /** Owns the session's files, among all processes. The workspace is first rebuilt or caught up where needed. */
   async hold<T>(sessionId: string, work: (held: HeldWorkspace) => Promise<T>): Promise<T> {
     // The workspace is always locked before the session's row; the other order would deadlock.
     if (this.database.inTransaction) throw new Error('A workspace cannot be held inside a transaction.');
     const { id } = await this.sessions.get(sessionId);
-    return this.mutex.run(id, async () => work(await this.open(await this.sessions.get(id))));
+    return this.leases.run(`session ${id}`, async () => work(await this.open(await this.sessions.get(id))));
   }
 
   holdOpen<T>(sessionId: string, work: (held: HeldWorkspace) => Promise<T>): Promise<T> {
@@ -50,6 +63,22 @@ export class WorkspacesService {
       requireOpen(held.session);
       return work(held);
     });
+  }
+
+  /** Call it once the files' checkpoint is on record. */
+  async settle({ session, workspace }: HeldWorkspace): Promise<void> {
+    await workspace.settle();
+    if (this.config.sharesDatabase) await followCheckpoint(this.stateDirectory(session), session);
+  }
+
+  /** The project's folder, with the latest checkpoint in it. It waits for other holders only when that is missing. */
+  async upToDate(session: SessionEntity): Promise<string> {
+    const location = await this.location(session);
+    const followed = this.config.sharesDatabase
+      ? await followedCheckpoint(this.stateDirectory(session))
+      : session;
+    if (location !== null && followed?.commit === session.commit) return location;
+    return this.hold(session.id, ({ workspace }) => Promise.resolve(workspace.projectDirectory));
   }
 
   /** The project's folder in the workspace, or null when the workspace is not on this disk. */
@@ -71,28 +100,64 @@ export class WorkspacesService {
     return this.config.dataFolder.path('workspaces', id);
   }
 
+  stateDirectory({ id }: Pick<SessionEntity, 'id'>): string {
+    return this.config.dataFolder.path('workspace-state', id);
+  }
+
   private async open(session: SessionEntity): Promise<HeldWorkspace> {
     const project = await this.projects.get(session.projectId);
     const store = await this.stores.of(project);
+    const checkpoint = await this.followed(session);
     const workspace = await Workspace.open({
       store,
       prepared: this.prepared.of(project, store),
       directory: this.directory(session),
-      stateDirectory: this.config.dataFolder.path('workspace-state', session.id),
+      stateDirectory: this.stateDirectory(session),
       subdirectory: project.subdirectory,
-      checkpoint: { commit: session.commit, tree: session.tree },
+      checkpoint,
       baseCommit: session.baseCommit,
       excluded: session.copiedPaths,
       maxNewFileBytes: this.config.limits.newFileBytes,
       ...(await this.userSettings.get(session.id, () => readUserSettings(project))),
     });
-    return { session, project, store, workspace };
+    const held = { session, project, store, workspace };
+    if (checkpoint.commit !== session.commit) await this.catchUp(held, checkpoint);
+    this.openedHere.set(session.id, true);
+    return held;
+  }
+
+  private async followed(session: SessionEntity): Promise<Snapshot> {
+    const latest = { commit: session.commit, tree: session.tree };
+    if (!this.config.sharesDatabase) return latest;
+    const followed = await followedCheckpoint(this.stateDirectory(session));
+    // Before the files exist, or after a crash old ones could pass for the latest.
+    if (!followed) await followCheckpoint(this.stateDirectory(session), latest);
+    return followed ?? latest;
+  }
+
+  private async catchUp(held: HeldWorkspace, from: Snapshot): Promise<void> {
+    const { session, project, store, workspace } = held;
+    await catchUp(workspace, {
+      store,
+      from,
+      to: { commit: session.commit, tree: session.tree },
+      baseCommit: session.baseCommit,
+      keepsEdits: this.openedHere.has(session.id),
+      setAside: (snapshot) =>
+        this.side.keep(project, session.id, {
+          parent: from,
+          snapshot,
+          description: 'Edits left on another machine',
+          why: 'were left on one machine while the session went on elsewhere',
+        }),
+    });
+    await this.settle(held);
   }
 }
 
 async function readUserSettings(project: ProjectEntity): Promise<UserSettings> {
   // The work must stay within reach when the user's checkout has moved.
-  if (!existsSync(project.root)) return {};
+  if (project.url !== null || !existsSync(project.root)) return {};
   const repository = Repository.at(project.root);
   const [identity, ignoreRules] = await Promise.all([repository.identity(), repository.ignoreRules()]);
   return { ignoreRules, ...(identity && { identity }) };

@@ -1,4 +1,4 @@
-import { hasEnded, isUnderWay } from '@countersign/core';
+import { hasEnded } from '@countersign/core';
 import { Workspace } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
@@ -8,7 +8,7 @@ import { ProjectsService } from '../projects/projects.service';
 import { StoresService } from '../projects/stores.service';
 import { SessionsService } from '../sessions/sessions.service';
 import type { WorkScope } from '../sessions/work-scope';
-import { ValidationsService } from '../validations/validations.service';
+import { WorkspaceSetupService } from '../validations/workspace-setup.service';
 import type { TurnEntity } from './conversation.entity';
 import { TurnRecords } from './turn-records';
 
@@ -29,7 +29,7 @@ export class TurnDirectories {
     private readonly sessions: SessionsService,
     private readonly workspaces: WorkspacesService,
     private readonly checkpoints: CheckpointsService,
-    private readonly validations: ValidationsService,
+    private readonly setup: WorkspaceSetupService,
     private readonly records: TurnRecords,
   ) {}
 
@@ -40,11 +40,7 @@ export class TurnDirectories {
   }
 
   private async workspace(turn: TurnEntity, sessionId: string, signal: AbortSignal): Promise<TurnDirectory> {
-    const setup = await this.validations.latestSetup(sessionId);
-    if (setup && isUnderWay(setup.status)) await this.validations.finished(setup, signal);
-    const path = await this.workspaces.holdOpen(sessionId, ({ workspace }) =>
-      Promise.resolve(workspace.projectDirectory),
-    );
+    const path = await this.setup.open(sessionId, signal);
     const checkpoint = async (description: string): Promise<void> => {
       // Holding the workspace of a session that has ended would build it again.
       if (hasEnded((await this.sessions.get(sessionId)).status)) return;

@@ -11,7 +11,10 @@ import { ConversationEntity, TurnEntity } from './conversation.entity';
 import { ConversationsService, scopeOf } from './conversations.service';
 import { TranscriptsService } from './transcripts.service';
 
-export const TURN_QUEUE: Queue<{ turnId: string; job: number }> = { name: 'turn', pausable: true };
+export const TURN_QUEUE: Queue<{ turnId: string; job: number; projectId: string }> = {
+  name: 'turn',
+  pausable: true,
+};
 
 type TurnChanges = Partial<Omit<TurnEntity, 'id' | 'status'>>;
 
@@ -76,7 +79,8 @@ export class TurnRecords {
   /** Earlier jobs of the turn will do nothing. Call it under the lock. */
   async enqueue(turn: TurnEntity, startAfter?: Date): Promise<void> {
     await this.update(turn, { job: turn.job + 1 });
-    await this.jobs.enqueue(TURN_QUEUE, { turnId: turn.id, job: turn.job }, startAfter);
+    const { projectId } = await this.conversations.get(turn.conversationId);
+    await this.jobs.enqueue(TURN_QUEUE, { turnId: turn.id, job: turn.job, projectId }, startAfter);
   }
 
   /** Has the turn look again at what it waits for, or is about to. Call it under the lock. */

@@ -1,11 +1,11 @@
 import { CountersignError, messageOf } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Jobs } from '../platform/jobs/jobs';
-import { KeyedMutex } from '../platform/keyed-mutex';
 import { Invalidations } from '../platform/live/invalidations';
 import { Log } from '../platform/log';
 import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
+import { Leases } from '../platform/team/leases';
 import type { TurnEntity } from './conversation.entity';
 import { TranscriptsService } from './transcripts.service';
 import { TURN_QUEUE, TurnRecords } from './turn-records';
@@ -13,9 +13,6 @@ import { type TurnResult, TurnRunner } from './turn-runner';
 
 @Injectable()
 export class TurnJob implements OnModuleInit {
-  /** A cancelled agent may still be stopping, in the folder that the next turn will use. */
-  private readonly conversations = new KeyedMutex();
-
   constructor(
     private readonly config: ServerConfig,
     private readonly jobs: Jobs,
@@ -25,23 +22,21 @@ export class TurnJob implements OnModuleInit {
     private readonly transcripts: TranscriptsService,
     private readonly records: TurnRecords,
     private readonly runner: TurnRunner,
+    private readonly leases: Leases,
   ) {}
 
   onModuleInit(): void {
-    this.jobs.handle(
-      TURN_QUEUE,
-      this.config.settings.concurrency.turns,
-      async ({ turnId, job }, stopping) => {
-        const claimed = await this.claim(turnId, job);
-        if (!claimed) return;
-        const result = await this.execute(claimed, stopping);
-        // Failing the job leaves the turn to the next worker.
-        if (result.outcome === 'cancelled') stopping.throwIfAborted();
-        await this.records.withLock(turnId, async (turn) => {
-          if (turn.status === 'RUNNING' && turn.attempt === claimed.attempt) await this.settle(turn, result);
-        });
-      },
-    );
+    const { turns: workers, turnsPerProject: perProject } = this.config.settings.concurrency;
+    this.jobs.handle(TURN_QUEUE, { workers, perProject }, async ({ turnId, job }, stopping) => {
+      const claimed = await this.claim(turnId, job);
+      if (!claimed) return;
+      const result = await this.execute(claimed, stopping);
+      // Failing the job leaves the turn to the next worker.
+      if (result.outcome === 'cancelled') stopping.throwIfAborted();
+      await this.records.withLock(turnId, async (turn) => {
+        if (turn.status === 'RUNNING' && turn.attempt === claimed.attempt) await this.settle(turn, result);
+      });
+    });
   }
 
   private claim(id: string, job: number): Promise<TurnEntity | null> {
@@ -67,7 +62,12 @@ export class TurnJob implements OnModuleInit {
       () => undefined,
     );
     try {
-      return await this.conversations.run(turn.conversationId, () => this.runner.run(turn, signal));
+      // A cancelled agent may still be stopping, in the folder that the next turn will use.
+      return await this.leases.run(
+        `conversation ${turn.conversationId}`,
+        () => this.runner.run(turn, signal),
+        signal,
+      );
     } catch (error) {
       return signal.aborted ? { outcome: 'cancelled' } : this.failureOf(error);
     } finally {

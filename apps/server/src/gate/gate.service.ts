@@ -110,7 +110,7 @@ export class GateService {
   ): Promise<boolean> {
     if (targetBranch === project.targetBranch) return rules.commit !== baseCommit;
     const head = readOnce(`head ${project.id} ${targetBranch}`, () =>
-      this.stores.branchHead(project, targetBranch),
+      this.stores.recentHead(project, targetBranch),
     );
     // A branch that has gone is reported by the landing, with the next step.
     return (await head.catch(() => null)) !== baseCommit;

@@ -6,7 +6,6 @@ import {
   withSessionTrailer,
   type Obstacle,
 } from '@countersign/core';
-import { Repository } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { MergesService } from '../checkpoints/merges.service';
@@ -110,11 +109,13 @@ export class Lander {
     { checks }: Standing,
   ): Promise<void> {
     const { tree, baseCommit: from } = session;
-    const repository = Repository.at(project.root);
+    const repository = await this.stores.repository(project);
     const fromHooks = checks.find((check) => check.kind === 'HOOKS')?.validation?.commitMessage;
     const message = withSessionTrailer(fromHooks ?? session.commitMessage, session.id);
     const parents = session.mergeHead === null ? [from] : [from, session.mergeHead];
     const to = await repository.createCommit({ store, tree, parents, message });
+    // Another process may have to finish the landing.
+    await this.stores.keep(project, `refs/landings/${to}`, to, [session.commit, ...parents]);
 
     await this.landings.withLock(landing, async (present) => {
       // Signing can take long, so the last word is spoken under the lock, on the very tree of the commit.
@@ -138,17 +139,16 @@ export class Lander {
   private async recover(landing: LandingEntity, { project }: HeldWorkspace): Promise<void> {
     const { branch, fromCommit: from, toCommit: to } = landing;
     if (from === null || to === null) throw new Error(`Landing ${landing.id} is moving without an intent.`);
-    const outcome = await Repository.at(project.root)
-      .recoverLanding({ branch, from, to })
-      .catch(async (error: unknown) => {
-        // The branch may have moved, so it cannot step aside. Its job is tried again, and the session says why.
-        await this.landings.noteObstacle(landing, {
-          code: 'TARGET_BUSY',
-          message: messageOf(error),
-          nextAction: `Once that is mended, ${retry(landing)}`,
-        });
-        throw error;
+    const repository = await this.stores.repository(project);
+    const outcome = await repository.recoverLanding({ branch, from, to }).catch(async (error: unknown) => {
+      // The branch may have moved, so it cannot step aside. Its job is tried again, and the session says why.
+      await this.landings.noteObstacle(landing, {
+        code: 'TARGET_BUSY',
+        message: messageOf(error),
+        nextAction: `Once that is mended, ${retry(landing)}`,
       });
+      throw error;
+    });
     await (outcome === 'landed' ? this.complete(landing, to) : this.landings.requeue(landing));
   }
 

@@ -2,7 +2,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Jobs } from '../platform/jobs/jobs';
 import { Pause, WORK_RESUMED } from '../platform/jobs/pause';
 import { Journal } from '../platform/journal/journal';
-import { KeyedMutex } from '../platform/keyed-mutex';
+import { Leases } from '../platform/team/leases';
 import { VALIDATION_FINISHED } from '../validations/validations.service';
 import { Lander } from './lander';
 import { LANDING_QUEUE, LandingsService, type BranchKey } from './landings.service';
@@ -12,19 +12,18 @@ const CONCURRENT_BRANCHES = 3;
 /** Works through a branch's queue. Its head keeps the turn while it is checked, so our own landings never race. */
 @Injectable()
 export class LandingJob implements OnModuleInit {
-  private readonly branches = new KeyedMutex();
-
   constructor(
     private readonly jobs: Jobs,
     private readonly pause: Pause,
     private readonly journal: Journal,
     private readonly landings: LandingsService,
     private readonly lander: Lander,
+    private readonly leases: Leases,
   ) {}
 
   onModuleInit(): void {
     this.jobs.handle(LANDING_QUEUE, CONCURRENT_BRANCHES, (key, signal) =>
-      this.branches.run(`${key.repositoryId} ${key.branch}`, () => this.advance(key, signal)),
+      this.leases.run(`branch ${key.repositoryId} ${key.branch}`, () => this.advance(key, signal), signal),
     );
     this.journal.subscribe([VALIDATION_FINISHED], ({ id }) => this.wake({ sessionId: id }));
     this.journal.subscribe([WORK_RESUMED], () => this.wake({}));

@@ -8,12 +8,12 @@ import {
   withSessionTrailer,
   type SessionStatus,
 } from '@countersign/core';
-import { Repository } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { WorkspacesService, type HeldWorkspace } from '../checkpoints/workspaces.service';
 import { GateService } from '../gate/gate.service';
 import { Redaction } from '../platform/redaction';
+import { StoresService } from '../projects/stores.service';
 import type { SessionEntity } from '../sessions/session.entity';
 import { requireOpen, SessionsService } from '../sessions/sessions.service';
 import type { FinalizeSessionInput } from './lifecycle.input';
@@ -29,6 +29,7 @@ export class FinalizeService {
     private readonly workspaces: WorkspacesService,
     private readonly checkpoints: CheckpointsService,
     private readonly gate: GateService,
+    private readonly stores: StoresService,
   ) {}
 
   finalize({ sessionId, status, summary }: FinalizeSessionInput): Promise<SessionEntity> {
@@ -76,7 +77,7 @@ export class FinalizeService {
   }
 
   private async putOnBranch({ session, project, store }: HeldWorkspace): Promise<SessionEntity> {
-    const repository = Repository.at(project.root);
+    const repository = await this.stores.repository(project);
     const branch = `countersign/${shortId(session.id)}`;
     const message = withSessionTrailer(session.commitMessage, session.id);
     const commit = await repository.createCommit({

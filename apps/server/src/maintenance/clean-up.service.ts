@@ -1,6 +1,7 @@
 import { hasEnded, messageOf, type Settings } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { CheckpointsService, snapshotOf } from '../checkpoints/checkpoints.service';
+import { SideCheckpointsService } from '../checkpoints/side-checkpoints.service';
 import { type HeldWorkspace, WorkspacesService } from '../checkpoints/workspaces.service';
 import { Database } from '../platform/database/database';
 import { requireBetween } from '../platform/input';
@@ -44,6 +45,7 @@ export class CleanUpService {
     private readonly checkpoints: CheckpointsService,
     private readonly executor: ValidationExecutor,
     private readonly disk: DiskService,
+    private readonly side: SideCheckpointsService,
   ) {}
 
   async cleanUp(input: CleanUpInput, mode: Mode): Promise<CleanUp> {
@@ -60,7 +62,7 @@ export class CleanUpService {
       const finding = await this.workspaces
         .hold(use.sessionId, (held) => this.cleanWorkspace(held, days, mode))
         .catch((error: unknown) => kept(this.redaction.text(messageOf(error))));
-      workspaces.push({ ...use, ...finding });
+      workspaces.push(Object.assign(use, finding));
     }
     const checkoutBytes = await this.cleanCheckouts(days, mode);
     const removed = workspaces.filter(({ keptBecause }) => keptBecause === null);
@@ -92,7 +94,13 @@ export class CleanUpService {
     const finding = { hasNewEdits, ignored: await held.workspace.unrecordedPaths(), keptBecause: null };
     if (mode === 'preview') return finding;
 
-    if (hasNewEdits && hasEnded(status)) await this.checkpoints.recordAfterEnd(held, snapshot, description);
+    if (hasNewEdits && hasEnded(status))
+      await this.side.keep(held.project, id, {
+        parent,
+        snapshot,
+        description,
+        why: 'were made after the session ended',
+      });
     else if (hasNewEdits) await this.checkpoints.record(held, snapshot, { kind: 'WORKSPACE', description });
     // An editor takes no lock, so look once more just before the files go.
     if ((await held.workspace.snapshot({ parent: snapshot, message: description })).tree !== snapshot.tree) {

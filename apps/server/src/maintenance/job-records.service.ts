@@ -91,6 +91,6 @@ export class JobRecordsService {
       this.jobs.heldIds(),
       ...parameters,
     ]);
-    return rows.map((row) => ({ ...row, error: this.redaction.optionalText(row.error) }));
+    return rows.map((row) => Object.assign(row, { error: this.redaction.optionalText(row.error) }));
   }
 }

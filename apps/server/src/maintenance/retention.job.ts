@@ -1,6 +1,8 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Database } from '../platform/database/database';
 import { Jobs, type Queue } from '../platform/jobs/jobs';
+import { Invalidations } from '../platform/live/invalidations';
+import { Log } from '../platform/log';
 import { ServerConfig } from '../platform/server-config';
 import { CleanUpService } from './clean-up.service';
 
@@ -15,12 +17,21 @@ export class RetentionJob implements OnModuleInit {
     private readonly database: Database,
     private readonly jobs: Jobs,
     private readonly cleanUps: CleanUpService,
+    private readonly invalidations: Invalidations,
+    private readonly log: Log,
   ) {}
 
   onModuleInit(): void {
     this.jobs.handle(RETENTION_QUEUE, 1, async () => {
       await this.schedule();
-      if (this.config.settings.retention.automatic) await this.cleanUps.cleanUp({}, 'remove');
+      await this.invalidations.publish({ kind: RETENTION_QUEUE.name, id: 'due', version: Date.now() });
+    });
+    // One process gets the job, and each has a disk of its own.
+    this.invalidations.events.on('invalidate', ({ kind }) => {
+      if (kind !== RETENTION_QUEUE.name || !this.config.settings.retention.automatic) return;
+      this.cleanUps
+        .cleanUp({}, 'remove')
+        .catch((error: unknown) => this.log.error('The daily clean-up failed', error));
     });
     this.jobs.onStart(() => this.schedule());
   }

@@ -17,6 +17,7 @@ import { Actions1798198659000 } from './1798198659000-actions';
 import { Screenshots1798199246000 } from './1798199246000-screenshots';
 import { LongHistories1798218900000 } from './1798218900000-long-histories';
 import { Accounts1798219000000 } from './1798219000000-accounts';
+import { Team1798219500000 } from './1798219500000-team';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -39,4 +40,5 @@ export const MIGRATIONS: Migration[] = [
   Screenshots1798199246000,
   LongHistories1798218900000,
   Accounts1798219000000,
+  Team1798219500000,
 ];

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { UNFINISHED_JOBS } from '../maintenance/job-records.service';
 import { Database } from '../platform/database/database';
 import { Jobs } from '../platform/jobs/jobs';
+import { Membership } from '../platform/team/membership';
 import type { Activity, QueueLoad } from './monitor.model';
 
 @Injectable()
@@ -9,6 +10,7 @@ export class ActivityService {
   constructor(
     private readonly database: Database,
     private readonly jobs: Jobs,
+    private readonly membership: Membership,
   ) {}
 
   async counts(): Promise<Activity> {
@@ -29,12 +31,14 @@ export class ActivityService {
        FROM (${UNFINISHED_JOBS}) job WHERE status IN ('WAITING', 'RUNNING', 'RETRYING') GROUP BY queue`,
       [this.jobs.heldIds()],
     );
-    return this.jobs.workers().map((each) => ({
+    const members = (await this.membership.members()).filter(({ silent }) => !silent);
+    return Object.keys(this.jobs.workers()).map((queue) => ({
       running: 0,
       waiting: 0,
       waitingSince: null,
-      ...each,
-      ...loads.find(({ queue }) => queue === each.queue),
+      queue,
+      workers: members.reduce((sum, { workers }) => sum + (workers[queue] ?? 0), 0),
+      ...loads.find((load) => load.queue === queue),
     }));
   }
 }

@@ -1,7 +1,9 @@
-import { messageOf } from '@countersign/core';
+import { messageOf, shortId } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../platform/database/database';
 import { Redaction } from '../platform/redaction';
+import { Membership } from '../platform/team/membership';
+import { ServicesService } from '../services/services.service';
 import { SettingsService } from '../settings/settings.service';
 import { TelegramBridge } from '../telegram/telegram-bridge';
 import { McpTools } from '../tools/mcp/mcp-tools';
@@ -18,14 +20,18 @@ export class HealthService {
     private readonly settings: SettingsService,
     private readonly bridge: TelegramBridge,
     private readonly mcp: McpTools,
+    private readonly membership: Membership,
+    private readonly services: ServicesService,
   ) {}
 
   async all(): Promise<Health[]> {
     const parts = Object.entries({
       Database: this.ofDatabase(),
+      Process: this.ofProcesses(),
       Bridge: this.ofBridge(),
       Agent: this.ofAgents(),
       'MCP server': this.ofMcpServers(),
+      'Dev server': Promise.resolve(this.ofDevServers()),
     }).map(async ([kind, pending]) => {
       const findings = await pending.catch((error: unknown): Finding[] => [
         { name: kind, status: 'FAILING', detail: messageOf(error) },
@@ -40,6 +46,24 @@ export class HealthService {
       `SELECT 'PostgreSQL' AS name, 'WORKING' AS status, format('Version %s, holding %s.',
         split_part(current_setting('server_version'), ' ', 1), pg_size_pretty(pg_database_size(current_database()))) AS detail`,
     );
+  }
+
+  private async ofProcesses(): Promise<Finding[]> {
+    return (await this.membership.members()).map(({ id, host, role, version, draining, silent }): Finding => {
+      const name = `${host} (${shortId(id)})`;
+      if (silent)
+        return { name, status: 'FAILING', detail: `This ${role} has gone silent. Others take its work.` };
+      if (draining) return { name, status: 'IDLE', detail: `This ${role} is finishing its work, to stop.` };
+      return { name, status: 'WORKING', detail: `A ${role}, of version ${version}.` };
+    });
+  }
+
+  private ofDevServers(): Finding[] {
+    return this.services.running().map(({ sessionId, name, state, port }) => ({
+      name: `${name} of session ${shortId(sessionId)}`,
+      status: state === 'READY' ? 'WORKING' : 'IDLE',
+      detail: state === 'READY' ? `It is ready on port ${port}.` : 'It is starting.',
+    }));
   }
 
   private async ofBridge(): Promise<Finding[]> {

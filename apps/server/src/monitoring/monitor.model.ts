@@ -27,7 +27,7 @@ export class QueueLoad {
   @Field(() => String, { description: 'The kind of work.' })
   queue!: string;
 
-  @Field(() => Int, { description: 'How many of its jobs this server can run at once.' })
+  @Field(() => Int, { description: 'How many of its jobs all workers together can run at once.' })
   workers!: number;
 
   @Field(() => Int, { description: 'Jobs that a worker has.' })

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { ServicesModule } from '../services/services.module';
 import { SettingsModule } from '../settings/settings.module';
 import { TelegramModule } from '../telegram/telegram.module';
 import { ToolsModule } from '../tools/tools.module';
@@ -10,7 +11,7 @@ import { MonitoringResolver } from './monitoring.resolver';
 import { StatisticsService } from './statistics.service';
 
 @Module({
-  imports: [SettingsModule, TelegramModule, ToolsModule],
+  imports: [ServicesModule, SettingsModule, TelegramModule, ToolsModule],
   controllers: [MetricsController],
   providers: [ActivityService, HealthService, MetricsService, MonitoringResolver, StatisticsService],
 })

@@ -19,19 +19,27 @@ import { Log } from './log';
 import { Redaction } from './redaction';
 import { ServerConfig } from './server-config';
 import { SystemResolver } from './system.resolver';
+import { Drain } from './team/drain';
+import { Leases } from './team/leases';
+import { Membership } from './team/membership';
+import { SidePool } from './team/side-pool';
 
 const SHARED = [
   Authenticator,
   Database,
+  Drain,
   Invalidations,
   Jobs,
   Journal,
   JournalReader,
+  Leases,
   Log,
+  Membership,
   Pause,
   PublicErrors,
   Redaction,
   ServerAddress,
+  SidePool,
 ];
 
 /** What every feature stands on. It knows none of them. */

@@ -5,12 +5,16 @@ import {
   type ProxySettings,
   type Settings,
 } from '@countersign/core';
-import type { DataFolder } from '@countersign/workspace';
+import type { DataFolder, ProcessRole } from '@countersign/workspace';
+import { ProcessIdentity } from './team/process-identity';
 
 /** What this process was started with. */
 export class ServerConfig {
   readonly dataFolder: DataFolder;
   readonly databaseUrl: string;
+  readonly sharesDatabase: boolean;
+  readonly role: ProcessRole;
+  readonly identity: ProcessIdentity;
   readonly host: string;
   readonly token: string;
   readonly webRoot: string;
@@ -18,9 +22,12 @@ export class ServerConfig {
   settings: Settings;
   private readonly proxyOverrides = proxyOverrides(process.env);
 
-  constructor(values: Omit<ServerConfig, 'limits' | 'proxy' | 'hiddenVariables'>) {
+  constructor(values: Omit<ServerConfig, 'identity' | 'limits' | 'proxy' | 'hiddenVariables'>) {
     this.dataFolder = values.dataFolder;
     this.databaseUrl = values.databaseUrl;
+    this.sharesDatabase = values.sharesDatabase;
+    this.role = values.role;
+    this.identity = new ProcessIdentity(values.databaseUrl);
     this.host = values.host;
     this.token = values.token;
     this.webRoot = values.webRoot;

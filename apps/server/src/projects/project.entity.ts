@@ -5,7 +5,7 @@ import { RecordEntity } from '../platform/database/record.entity';
 /** The projects of one repository share its store and its landing queues. */
 @Entity('repositories')
 export class RepositoryEntity extends RecordEntity {
-  /** Its git folder, which all of its worktrees share. */
+  /** Its git folder, which all of its worktrees share, or its URL. */
   @Column('text')
   location!: string;
 
@@ -20,6 +20,10 @@ export class ProjectEntity extends RecordEntity {
 
   @Column('text')
   name!: string;
+
+  /** Set when the repository is a remote. Then `path` and `root` are addresses too, and no folders. */
+  @Column('text', { nullable: true })
+  url!: string | null;
 
   /** The project's folder in the user's checkout. */
   @Column('text')

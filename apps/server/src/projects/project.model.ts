@@ -12,7 +12,7 @@ export class ProjectModel extends RecordModel {
   @Field(() => String, { description: "Its folder's name." })
   name!: string;
 
-  @Field(() => String, { description: 'Its folder.' })
+  @Field(() => String, { description: 'Its folder, or its git URL.' })
   path!: string;
 
   @Field(() => String, { description: 'The branch that sessions start from and land on.' })
@@ -49,12 +49,18 @@ export class ProjectRulesModel {
   notice!: string | null;
 }
 
-@InputType({ description: 'A folder to work on.' })
+@InputType({ description: 'A folder or a remote to work on.' })
 export class AddProjectInput {
-  @Field(() => String, { description: 'The absolute path of a repository, or of a folder in one.' })
+  @Field(() => String, {
+    description:
+      'The absolute path of a repository, or of a folder in one. Or a git URL, with `#FOLDER` for a folder in it.',
+  })
   path!: string;
 
-  @Field(() => String, { nullable: true, description: 'Default: the branch that is checked out.' })
+  @Field(() => String, {
+    nullable: true,
+    description: 'Default: the branch that is checked out, or a remote’s default branch.',
+  })
   targetBranch?: string | null;
 }
 

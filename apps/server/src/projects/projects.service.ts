@@ -1,5 +1,5 @@
 import { CountersignError } from '@countersign/core';
-import { Repository } from '@countersign/workspace';
+import { isGitUrl } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import path from 'node:path';
 import { Database } from '../platform/database/database';
@@ -7,8 +7,10 @@ import { findByPrefix, notFound } from '../platform/database/find-by-prefix';
 import { insertRecord, updateRecord } from '../platform/database/record.entity';
 import { Journal, type Aggregate } from '../platform/journal/journal';
 import { ServerConfig } from '../platform/server-config';
+import { localSource, type ProjectSource, remoteSource } from './project-source';
 import { ProjectEntity, RepositoryEntity } from './project.entity';
 import type { AddProjectInput, SetTargetBranchInput } from './project.model';
+import { StoresService } from './stores.service';
 
 export function projectAggregate(id: string): Aggregate {
   return { kind: 'project', id };
@@ -20,6 +22,7 @@ export class ProjectsService {
     private readonly config: ServerConfig,
     private readonly database: Database,
     private readonly journal: Journal,
+    private readonly stores: StoresService,
   ) {}
 
   list(): Promise<ProjectEntity[]> {
@@ -35,38 +38,23 @@ export class ProjectsService {
   }
 
   async add(input: AddProjectInput): Promise<ProjectEntity> {
-    const { repository, subdirectory } = await this.discover(input.path);
-    const folder = path.join(repository.root, subdirectory);
-    const projects = this.database.repository(ProjectEntity);
-    const known = await projects.findOneBy({ path: folder });
-    if (known) return known;
+    const source = isGitUrl(input.path) ? remoteSource(input.path) : await this.folderSource(input.path);
+    const known = (): Promise<ProjectEntity | null> =>
+      this.database.repository(ProjectEntity).findOneBy({ path: source.place.path });
+    const project = await known();
+    if (project) return project;
 
-    const targetBranch = input.targetBranch ?? (await repository.defaultBranch());
-    await repository.head(targetBranch);
-    const identity = {
-      location: await repository.commonDirectory(),
-      objectFormat: await repository.objectFormat(),
-    };
-    const values = {
-      name: path.basename(folder),
-      path: folder,
-      root: repository.root,
-      subdirectory,
-      targetBranch,
-    };
+    const { targetBranch, ...identity } = await source.inspect(input.targetBranch ?? null);
     return this.database.transaction(async () => {
       await this.database.query('SELECT pg_advisory_xact_lock(hashtext($1))', [identity.location]);
-      return (
-        (await this.database.repository(ProjectEntity).findOneBy({ path: folder })) ??
-        this.insert(identity, values)
-      );
+      return (await known()) ?? this.insert(identity, { ...source.place, targetBranch });
     });
   }
 
   /** Sessions that have started keep the branch that they started from. */
   async setTargetBranch({ projectId, targetBranch }: SetTargetBranchInput): Promise<ProjectEntity> {
     const project = await this.get(projectId);
-    await Repository.at(project.root).head(targetBranch);
+    await (await this.stores.repository(project)).head(targetBranch);
     return this.database.transaction(async () => {
       await this.journal.record(projectAggregate(project.id), {
         type: 'project.retargeted',
@@ -76,23 +64,23 @@ export class ProjectsService {
     });
   }
 
-  private async discover(folder: string): ReturnType<typeof Repository.discover> {
+  private async folderSource(folder: string): Promise<ProjectSource> {
     if (!path.isAbsolute(folder) || folder.includes('\0')) {
       throw new CountersignError(
         'BAD_INPUT',
-        `"${folder}" is not an absolute path. Give the folder's full path.`,
+        `"${folder}" is not an absolute path. Give the folder's full path, or a git URL.`,
       );
     }
     if (path.resolve(folder).startsWith(this.config.dataFolder.path('workspaces') + path.sep)) {
       const message = `${folder} is a session's workspace. Use your own checkout of the repository instead.`;
       throw new CountersignError('BAD_INPUT', message);
     }
-    return Repository.discover(folder);
+    return localSource(folder);
   }
 
   private async insert(
     identity: Pick<RepositoryEntity, 'location' | 'objectFormat'>,
-    values: Pick<ProjectEntity, 'name' | 'path' | 'root' | 'subdirectory' | 'targetBranch'>,
+    values: ProjectSource['place'] & { targetBranch: string },
   ): Promise<ProjectEntity> {
     const repositories = this.database.repository(RepositoryEntity);
     const repository =

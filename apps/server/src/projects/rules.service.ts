@@ -25,7 +25,11 @@ export interface Rules {
 }
 
 export function preparationFor(project: ProjectEntity, { config }: Rules): Preparation {
-  return { config, sourceDirectory: project.path, subdirectory: project.subdirectory };
+  return {
+    config,
+    sourceDirectory: project.url === null ? project.path : null,
+    subdirectory: project.subdirectory,
+  };
 }
 
 export function requireReadable(rules: Rules): Rules {
@@ -45,7 +49,7 @@ export class RulesService {
 
   async inForce(project: ProjectEntity): Promise<Rules> {
     try {
-      return await this.at(project, await this.stores.branchHead(project, project.targetBranch));
+      return await this.at(project, await this.stores.recentHead(project, project.targetBranch));
     } catch (error) {
       return unreadable(
         '',
@@ -74,7 +78,7 @@ export class RulesService {
       setup: rules.config.setup,
       checks: rules.config.checks,
       error: rules.fault && `${rules.fault.message} ${rules.fault.nextAction}`,
-      notice: rules.fault ? null : await uncommittedNotice(project, rules),
+      notice: rules.fault || project.url !== null ? null : await uncommittedNotice(project, rules),
     });
   }
 }

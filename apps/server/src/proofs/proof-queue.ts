@@ -4,6 +4,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { AssessmentsService, type Assessment, type RequiredCheck } from '../assessments/assessments.service';
 import { Journal } from '../platform/journal/journal';
 import { preparationFor } from '../projects/rules.service';
+import { StoresService } from '../projects/stores.service';
 import type { SessionEntity } from '../sessions/session.entity';
 import { SessionsService } from '../sessions/sessions.service';
 import { CHECKS_REQUESTED } from '../validations/checks.service';
@@ -26,6 +27,7 @@ export class ProofQueue implements OnModuleInit {
     private readonly reports: ReportsService,
     private readonly queue: ValidationQueue,
     private readonly proofs: ProofsService,
+    private readonly stores: StoresService,
   ) {}
 
   onModuleInit(): void {
@@ -51,6 +53,7 @@ export class ProofQueue implements OnModuleInit {
     if (recipe && lacks(red)) {
       const paths = subject.tests.map(({ path }) => path);
       const tree = await overlayTree(assessment.diff.store, session.baseTree, session.tree, paths);
+      await this.stores.keepTree(assessment.project, tree, [session.commit, session.baseCommit]);
       await this.queue.add({
         ...(await orderOn(tree, session, assessment, check)),
         kind: 'PROOF',

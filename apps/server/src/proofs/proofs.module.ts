@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AssessmentsModule } from '../assessments/assessments.module';
+import { ProjectsModule } from '../projects/projects.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { ValidationsModule } from '../validations/validations.module';
 import { ProofQueue } from './proof-queue';
@@ -7,7 +8,7 @@ import { ProofsResolver } from './proofs.resolver';
 import { ProofsService } from './proofs.service';
 
 @Module({
-  imports: [AssessmentsModule, SessionsModule, ValidationsModule],
+  imports: [AssessmentsModule, ProjectsModule, SessionsModule, ValidationsModule],
   providers: [ProofQueue, ProofsResolver, ProofsService],
   exports: [ProofsService],
 })

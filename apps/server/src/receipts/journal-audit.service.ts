@@ -1,10 +1,12 @@
 import { messageOf, shortId } from '@countersign/core';
-import { openEnvelope, ownPublicKey, ReceiptNotes } from '@countersign/workspace';
+import { openEnvelope, ownPublicKey } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import type { KeyObject } from 'node:crypto';
 import { JournalReader } from '../platform/journal/journal-reader';
 import { ServerConfig } from '../platform/server-config';
+import type { ProjectEntity } from '../projects/project.entity';
 import { ProjectsService } from '../projects/projects.service';
+import { StoresService } from '../projects/stores.service';
 import { sessionAggregate } from '../sessions/sessions.service';
 import type { JournalAudit } from './journal-audit.model';
 
@@ -15,6 +17,7 @@ export class JournalAuditService {
     private readonly config: ServerConfig,
     private readonly journal: JournalReader,
     private readonly projects: ProjectsService,
+    private readonly stores: StoresService,
   ) {}
 
   async audit(): Promise<JournalAudit> {
@@ -25,21 +28,21 @@ export class JournalAuditService {
       audit.faults.push(...faults.map((fault) => `${aggregate.kind} ${shortId(aggregate.id)}: ${fault}`));
     }
     const key = await ownPublicKey(this.config.dataFolder);
-    const roots = new Map(
-      (await this.projects.list()).map((project) => [project.repositoryId, project.root]),
+    const repositories = new Map(
+      (await this.projects.list()).map((project) => [project.repositoryId, project]),
     );
-    for (const root of roots.values()) {
+    for (const project of repositories.values()) {
       try {
-        if (key) await this.compareReceipts(root, key, audit);
+        if (key) await this.compareReceipts(project, key, audit);
       } catch (error) {
-        audit.faults.push(`The receipts in ${root} cannot be read: ${messageOf(error)}`);
+        audit.faults.push(`The receipts in ${project.root} cannot be read: ${messageOf(error)}`);
       }
     }
     return audit;
   }
 
-  private async compareReceipts(root: string, key: KeyObject, audit: JournalAudit): Promise<void> {
-    const notes = new ReceiptNotes(root);
+  private async compareReceipts(project: ProjectEntity, key: KeyObject, audit: JournalAudit): Promise<void> {
+    const notes = await (await this.stores.repository(project)).receipts();
     for (const commit of await notes.list()) {
       // Those that another installation signed are about another journal.
       const statement = openEnvelope((await notes.read(commit)) ?? '', [key]);

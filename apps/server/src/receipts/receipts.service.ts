@@ -1,14 +1,15 @@
 import { statementFor } from '@countersign/core';
-import { ReceiptNotes, sealEnvelope, signingKey } from '@countersign/workspace';
+import { sealEnvelope, signingKey } from '@countersign/workspace';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Lander } from '../landing/lander';
 import { Jobs, type Queue } from '../platform/jobs/jobs';
 import { JournalReader } from '../platform/journal/journal-reader';
-import { KeyedMutex } from '../platform/keyed-mutex';
 import { Log } from '../platform/log';
 import { ServerConfig } from '../platform/server-config';
+import { Leases } from '../platform/team/leases';
 import { ProjectsService } from '../projects/projects.service';
 import { RulesService } from '../projects/rules.service';
+import { StoresService } from '../projects/stores.service';
 import { ProvenanceService } from '../provenance/provenance.service';
 import type { SessionEntity } from '../sessions/session.entity';
 import { sessionAggregate, SessionsService } from '../sessions/sessions.service';
@@ -17,8 +18,6 @@ const RECEIPT_QUEUE: Queue<{ sessionId: string; commit: string }> = { name: 'rec
 
 @Injectable()
 export class ReceiptsService implements OnModuleInit {
-  private readonly repositories = new KeyedMutex();
-
   constructor(
     private readonly config: ServerConfig,
     private readonly log: Log,
@@ -29,6 +28,8 @@ export class ReceiptsService implements OnModuleInit {
     private readonly sessions: SessionsService,
     private readonly provenance: ProvenanceService,
     private readonly lander: Lander,
+    private readonly leases: Leases,
+    private readonly stores: StoresService,
   ) {}
 
   onModuleInit(): void {
@@ -44,7 +45,9 @@ export class ReceiptsService implements OnModuleInit {
 
   /** The DSSE envelope, as the repository holds it. */
   async read({ projectId, landedCommit }: SessionEntity): Promise<string | null> {
-    return landedCommit && new ReceiptNotes((await this.projects.get(projectId)).root).read(landedCommit);
+    if (landedCommit === null) return null;
+    const repository = await this.stores.repository(await this.projects.get(projectId));
+    return (await repository.receipts()).read(landedCommit);
   }
 
   private async write(sessionId: string, commit: string): Promise<void> {
@@ -70,8 +73,9 @@ export class ReceiptsService implements OnModuleInit {
       },
     );
     const envelope = sealEnvelope(statement, await signingKey(this.config.dataFolder));
-    await this.repositories.run(project.repositoryId, () =>
-      new ReceiptNotes(project.root).write(commit, envelope),
+    const repository = await this.stores.repository(project);
+    await this.leases.run(`receipts ${project.repositoryId}`, () =>
+      repository.writeReceipt(commit, envelope),
     );
   }
 }

@@ -1,7 +1,7 @@
 import { CountersignError, hasRunEnded, nextMove, type RunMove } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Jobs, LONGEST_JOB_MS } from '../platform/jobs/jobs';
-import { KeyedMutex } from '../platform/keyed-mutex';
+import { Leases } from '../platform/team/leases';
 import { AttemptsService } from './attempts.service';
 import { EndingsService } from './endings.service';
 import { Planner } from './planner';
@@ -16,8 +16,6 @@ const SHORTEST_ALARM_MS = 250;
 /** Makes the moves that core decides on, until the run must wait. It holds no worker after that. */
 @Injectable()
 export class AdvanceJob implements OnModuleInit {
-  private readonly mutex = new KeyedMutex();
-
   constructor(
     private readonly jobs: Jobs,
     private readonly runs: RunsService,
@@ -26,11 +24,12 @@ export class AdvanceJob implements OnModuleInit {
     private readonly questions: RunQuestions,
     private readonly attempts: AttemptsService,
     private readonly endings: EndingsService,
+    private readonly leases: Leases,
   ) {}
 
   onModuleInit(): void {
     this.jobs.handle(ADVANCE_QUEUE, CONCURRENCY, ({ runId }, signal) =>
-      this.mutex.run(runId, () => this.advance(runId, signal)),
+      this.leases.run(`run ${runId}`, () => this.advance(runId, signal), signal),
     );
   }
 

@@ -3,6 +3,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Jobs, type Queue } from '../platform/jobs/jobs';
 import { Pause } from '../platform/jobs/pause';
 import { Invalidations } from '../platform/live/invalidations';
+import { Leases } from '../platform/team/leases';
 import { EndingsService } from './endings.service';
 import { Execution } from './execution';
 import { PlansService } from './plans.service';
@@ -26,21 +27,26 @@ export class ExecuteJob implements OnModuleInit {
     private readonly steps: StepsService,
     private readonly runner: StepRunner,
     private readonly endings: EndingsService,
+    private readonly leases: Leases,
   ) {}
 
   onModuleInit(): void {
-    this.jobs.handle(EXECUTE_QUEUE, CONCURRENCY, async ({ runId, executorId }, stopping) => {
-      const run = await this.runs.get(runId);
-      if (run.executorId !== executorId) return;
-      try {
-        await this.execute(run, stopping);
-      } catch (error) {
-        if (!(error instanceof CountersignError)) throw error;
-        await this.runs.withLock(run, async (locked) => {
-          if (locked.executorId === executorId) await this.endings.end(locked, 'FAILED', error.message);
-        });
-      }
-    });
+    this.jobs.handle(EXECUTE_QUEUE, CONCURRENCY, ({ runId, executorId }, stopping) =>
+      this.leases.run(`execution ${executorId}`, () => this.take(runId, executorId, stopping), stopping),
+    );
+  }
+
+  private async take(runId: string, executorId: string, stopping: AbortSignal): Promise<void> {
+    const run = await this.runs.get(runId);
+    if (run.executorId !== executorId) return;
+    try {
+      await this.execute(run, stopping);
+    } catch (error) {
+      if (!(error instanceof CountersignError)) throw error;
+      await this.runs.withLock(run, async (locked) => {
+        if (locked.executorId === executorId) await this.endings.end(locked, 'FAILED', error.message);
+      });
+    }
   }
 
   private async execute(run: RunEntity, stopping: AbortSignal): Promise<void> {

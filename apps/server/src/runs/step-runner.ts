@@ -135,7 +135,7 @@ export class StepRunner {
         key: step.id,
         tool,
         input,
-        directory: await this.directory(sessionIdOf(run)),
+        directory: await this.workspaces.upToDate(await this.sessions.get(sessionIdOf(run))),
         access: 'write',
         writes: step.writes,
         // No step runs unless its plan was approved, or the run was told to ask for nothing.
@@ -147,14 +147,5 @@ export class StepRunner {
     } finally {
       await writer.flush();
     }
-  }
-
-  /** Holding the workspace would wait for other steps' checkpoints, so that is done only to rebuild it. */
-  private async directory(sessionId: string): Promise<string> {
-    const directory =
-      (await this.workspaces.location(await this.sessions.get(sessionId))) ??
-      (await this.workspaces.hold(sessionId, ({ session }) => this.workspaces.location(session)));
-    if (directory === null) throw new Error(`The workspace of session ${sessionId} could not be rebuilt.`);
-    return directory;
   }
 }

@@ -74,7 +74,8 @@ export class SandboxService {
   private async userCheckouts(): Promise<string[]> {
     const projects = await this.database.repository(ProjectEntity).find();
     const repositories = await this.database.repository(RepositoryEntity).find();
-    return [...projects.map(({ root }) => root), ...repositories.map(({ location }) => location)];
+    const places = [...projects.map(({ root }) => root), ...repositories.map(({ location }) => location)];
+    return places.map((place) => place.replace(/^file:\/\//, '')).filter((place) => path.isAbsolute(place));
   }
 
   private recordAbsence(sessionId: string, { state, message }: SandboxStatus): Promise<void> {

@@ -1,11 +1,12 @@
 import { CountersignError } from '@countersign/core';
 import { hidingCopiedSecrets, type CommandOptions, type RunControls } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
-import { WorkspacesService } from '../checkpoints/workspaces.service';
 import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
+import type { ProjectEntity } from '../projects/project.entity';
 import { preparationFor, RulesService } from '../projects/rules.service';
 import { SandboxService } from '../sandbox/sandbox.service';
+import { WorkspaceSetupService } from '../validations/workspace-setup.service';
 
 /** Where and how a service's command runs: in the session's workspace, in the sandbox. */
 @Injectable()
@@ -14,16 +15,16 @@ export class ServiceCommands {
     private readonly config: ServerConfig,
     private readonly redaction: Redaction,
     private readonly rules: RulesService,
-    private readonly workspaces: WorkspacesService,
     private readonly sandbox: SandboxService,
+    private readonly setup: WorkspaceSetupService,
   ) {}
 
   async prepare(
+    project: ProjectEntity,
     sessionId: string,
     { command, port, onOutput }: { command: string; port: number; onOutput: RunControls['onOutput'] },
   ): Promise<CommandOptions> {
-    const { project, workspace } = await this.workspaces.holdOpen(sessionId, (held) => Promise.resolve(held));
-    const cwd = workspace.projectDirectory;
+    const cwd = await this.setup.open(sessionId);
     const rules = await this.rules.inForce(project);
     const sandbox = await this.sandbox.for({ project, directory: cwd, sessionId });
     if (sandbox && rules.config.network === 'deny') {

@@ -7,6 +7,7 @@ import { ProjectsModule } from '../projects/projects.module';
 import { SandboxModule } from '../sandbox/sandbox.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { TelegramModule } from '../telegram/telegram.module';
+import { ValidationsModule } from '../validations/validations.module';
 import { ScreenshotsController } from './screenshots.controller';
 import { ScreenshotsService } from './screenshots.service';
 import { ServiceActions } from './service-actions';
@@ -24,6 +25,7 @@ import { ServicesService } from './services.service';
     SandboxModule,
     SessionsModule,
     TelegramModule,
+    ValidationsModule,
   ],
   controllers: [ScreenshotsController],
   providers: [ScreenshotsService, ServiceActions, ServiceCommands, ServicesResolver, ServicesService],

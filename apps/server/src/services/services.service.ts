@@ -1,8 +1,13 @@
-import { CountersignError, previewUrl, statusInWords, truncate, type ProjectConfig } from '@countersign/core';
+import {
+  CountersignError,
+  hasEnded,
+  previewUrl,
+  statusInWords,
+  truncate,
+  type ProjectConfig,
+} from '@countersign/core';
 import { probePort } from '@countersign/workspace';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { Database } from '../platform/database/database';
-import { Journal } from '../platform/journal/journal';
 import { KeyedMutex } from '../platform/keyed-mutex';
 import { Invalidations } from '../platform/live/invalidations';
 import { Log } from '../platform/log';
@@ -10,7 +15,7 @@ import { Redaction } from '../platform/redaction';
 import { ProjectsService } from '../projects/projects.service';
 import { RulesService } from '../projects/rules.service';
 import type { SessionEntity } from '../sessions/session.entity';
-import { requireOpen, SESSION_ENDED, SessionsService } from '../sessions/sessions.service';
+import { requireOpen, SessionsService } from '../sessions/sessions.service';
 import type { OutputPage } from '../validations/validation.model';
 import { ServiceCommands } from './service-commands';
 import { ServiceLog } from './service-log';
@@ -35,8 +40,6 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
   private readonly unannounced = new Set<string>();
 
   constructor(
-    private readonly database: Database,
-    private readonly journal: Journal,
     private readonly invalidations: Invalidations,
     private readonly log: Log,
     private readonly redaction: Redaction,
@@ -47,10 +50,12 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
   ) {}
 
   onModuleInit(): void {
-    this.journal.subscribe(SESSION_ENDED, ({ id }) => {
-      // Not awaited: whoever ends a session holds its workspace, which a start may be waiting for.
-      this.database.afterCommit(() => Promise.resolve(void this.forget(id)));
-      return Promise.resolve();
+    // Not through the journal: another process may be the one that ends the session.
+    this.invalidations.events.on('invalidate', ({ kind, id }) => {
+      if (kind !== 'session' || ![...this.entries].some(({ sessionId }) => sessionId === id)) return;
+      this.forgetIfEnded(id).catch((cause: unknown) =>
+        this.log.error('A service could not be stopped', cause),
+      );
     });
   }
 
@@ -124,7 +129,7 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
     const log = previous?.log ?? new ServiceLog();
     // The same port again keeps an open preview working.
     const port = await probePort(LOOPBACK, previous?.process.port ?? 0).catch(() => probePort(LOOPBACK, 0));
-    const command = await this.commands.prepare(sessionId, {
+    const command = await this.commands.prepare(await this.projects.get(session.projectId), sessionId, {
       command: definition.command,
       port,
       onOutput: (_, text) => {
@@ -141,8 +146,9 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
     return entry;
   }
 
-  private forget(sessionId: string): Promise<void> {
-    return this.bySession.run(sessionId, async () => {
+  private async forgetIfEnded(sessionId: string): Promise<void> {
+    if (!hasEnded((await this.sessions.get(sessionId)).status)) return;
+    await this.bySession.run(sessionId, async () => {
       for (const entry of this.entries) {
         if (entry.sessionId !== sessionId) continue;
         await entry.process.stop();

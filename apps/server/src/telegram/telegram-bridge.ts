@@ -111,7 +111,7 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
   /** Returns at once when another process has the lock. The lock ends with its connection. */
   private async pollWithLock(stopping: AbortSignal): Promise<void> {
     const lost = new AbortController();
-    const client = new pg.Client({ connectionString: this.config.databaseUrl, keepAlive: true });
+    const client = new pg.Client({ connectionString: this.config.identity.databaseUrl, keepAlive: true });
     client.on('error', (error) => lost.abort(error));
     await client.connect();
     try {

@@ -9,7 +9,7 @@ import { rowsWith } from '../platform/database/batched-reads';
 import { Database } from '../platform/database/database';
 import { insertRecord } from '../platform/database/record.entity';
 import { Journal } from '../platform/journal/journal';
-import { KeyedMutex } from '../platform/keyed-mutex';
+import { Leases } from '../platform/team/leases';
 import { ProjectsService } from '../projects/projects.service';
 import { StoresService } from '../projects/stores.service';
 import { ProofsService } from '../proofs/proofs.service';
@@ -25,8 +25,6 @@ import type { UndoPreview } from './undo.model';
  */
 @Injectable()
 export class UndoService implements OnModuleInit {
-  private readonly undoing = new KeyedMutex();
-
   constructor(
     private readonly database: Database,
     private readonly journal: Journal,
@@ -39,6 +37,7 @@ export class UndoService implements OnModuleInit {
     private readonly checks: ChecksService,
     private readonly proofs: ProofsService,
     private readonly starter: StartService,
+    private readonly leases: Leases,
   ) {}
 
   onModuleInit(): void {
@@ -93,7 +92,7 @@ export class UndoService implements OnModuleInit {
   /** Asking again gives the undo that is under way. */
   async start(sessionId: string): Promise<SessionEntity> {
     const { id } = await this.sessions.get(sessionId);
-    return this.undoing.run(id, async () => {
+    return this.leases.run(`undo ${id}`, async () => {
       const undone = await this.sessions.get(id);
       const landedCommit = requireLanded(undone);
       const undo = (await this.undoOf(id)) ?? (await this.startSession(undone, landedCommit));

@@ -3,12 +3,15 @@ import {
   CheckCheckouts,
   findHooks,
   prepareDirectory,
-  Repository,
+  readIfPresent,
+  replaceFile,
+  succeeded,
   type CheckoutRequest,
   type CheckResult,
   type RunControls,
 } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
+import path from 'node:path';
 import { hooksFingerprint } from '../assessments/assessments.service';
 import { snapshotOf } from '../checkpoints/checkpoints.service';
 import { WorkspacesService } from '../checkpoints/workspaces.service';
@@ -24,6 +27,8 @@ import type { ValidationEntity } from './validation.entity';
 
 /** For hooks, when the user has no identity. The landing then asks for one. */
 const STAND_IN = { name: 'Countersign', email: 'countersign@localhost' };
+
+type Io = Pick<RunControls, 'signal' | 'onOutput'>;
 
 export type ExecutionResult = CheckResult & { message?: string };
 
@@ -43,11 +48,20 @@ export class ValidationExecutor {
     private readonly workspaces: WorkspacesService,
   ) {}
 
-  async execute(
-    validation: ValidationEntity,
-    io: Pick<RunControls, 'signal' | 'onOutput'>,
-  ): Promise<ExecutionResult> {
+  async execute(validation: ValidationEntity, io: Io): Promise<ExecutionResult> {
     const project = await this.projects.get(validation.projectId);
+    const result = await this.run(validation, project, io);
+    // Someone may take these edits on another machine.
+    if (result.changed) await this.stores.keepTree(project, result.changed.tree, [validation.commit]);
+    return result;
+  }
+
+  /** Whether this setup has passed in the workspace that is on this disk. */
+  async hasPrepared({ sessionId, setupKey }: ValidationEntity): Promise<boolean> {
+    return (await readIfPresent(this.setupKeyFile(sessionId)))?.toString() === setupKey;
+  }
+
+  private async run(validation: ValidationEntity, project: ProjectEntity, io: Io): Promise<ExecutionResult> {
     const { sessionId } = validation;
     // A check's checkout is chosen later, and the sandbox is then moved around that one.
     const directory = this.workspaces.directory({ id: sessionId });
@@ -91,18 +105,20 @@ export class ValidationExecutor {
   }
 
   private async prepareWorkspace(
-    { sessionId }: ValidationEntity,
+    { sessionId, setupKey }: ValidationEntity,
     { preparation, controls }: CheckoutRequest,
   ): Promise<ExecutionResult> {
     // Setup takes minutes, and edits may go on meanwhile.
     const directory = await this.workspaces.hold(sessionId, ({ workspace }) =>
       Promise.resolve(workspace.projectDirectory),
     );
-    return {
-      ...(await prepareDirectory(directory, preparation, controls)),
-      setupFailed: false,
-      changed: null,
-    };
+    const result = await prepareDirectory(directory, preparation, controls);
+    if (succeeded(result)) await replaceFile(this.setupKeyFile(sessionId), setupKey);
+    return { ...result, setupFailed: false, changed: null };
+  }
+
+  private setupKeyFile(id: string): string {
+    return path.join(this.workspaces.stateDirectory({ id }), 'setup-key');
   }
 
   private async runHooks(
@@ -111,7 +127,7 @@ export class ValidationExecutor {
     request: CheckoutRequest,
   ): Promise<ExecutionResult> {
     const session = await this.sessions.get(validation.sessionId);
-    const repository = Repository.at(project.root);
+    const repository = await this.stores.repository(project);
     const hooks = await findHooks({
       repository,
       store: await this.stores.of(project),

@@ -9,7 +9,10 @@ import { SessionsService } from '../sessions/sessions.service';
 import { ValidationEntity } from './validation.entity';
 import { labelOf, ValidationsService } from './validations.service';
 
-export const VALIDATION_QUEUE: Queue<{ validationId: string }> = { name: 'validation', pausable: true };
+export const VALIDATION_QUEUE: Queue<{ validationId: string; projectId: string }> = {
+  name: 'validation',
+  pausable: true,
+};
 
 export type ValidationOrder = Pick<
   ValidationEntity,
@@ -59,7 +62,7 @@ export class ValidationQueue {
       };
       return this.validations.moveTo(validation, 'PASSED', result);
     }
-    await this.jobs.enqueue(VALIDATION_QUEUE, { validationId: validation.id });
+    await this.jobs.enqueue(VALIDATION_QUEUE, { validationId: validation.id, projectId: order.projectId });
     await this.sessions.record(order.sessionId, {
       type: 'validation.queued',
       summary: `${labelOf(validation)} joined the queue.`,

@@ -38,8 +38,8 @@ export class ValidationJob implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    const concurrency = this.config.settings.concurrency.validations;
-    this.jobs.handle(VALIDATION_QUEUE, concurrency, ({ validationId }, signal) =>
+    const { validations: workers, validationsPerProject: perProject } = this.config.settings.concurrency;
+    this.jobs.handle(VALIDATION_QUEUE, { workers, perProject }, ({ validationId }, signal) =>
       this.run(validationId, signal),
     );
   }

@@ -16,6 +16,7 @@ import { ValidationQueue } from './validation-queue';
 import { ValidationJob } from './validation.job';
 import { ValidationsResolver, SessionValidationsResolver } from './validations.resolver';
 import { ValidationsService } from './validations.service';
+import { WorkspaceSetupService } from './workspace-setup.service';
 
 @Module({
   imports: [AssessmentsModule, CheckpointsModule, ProjectsModule, SandboxModule, SessionsModule],
@@ -34,6 +35,7 @@ import { ValidationsService } from './validations.service';
     ValidationsResolver,
     SessionValidationsResolver,
     ValidationsService,
+    WorkspaceSetupService,
   ],
   exports: [
     ChecksService,
@@ -43,6 +45,7 @@ import { ValidationsService } from './validations.service';
     ValidationQueue,
     ValidationExecutor,
     ValidationsService,
+    WorkspaceSetupService,
   ],
 })
 export class ValidationsModule {}

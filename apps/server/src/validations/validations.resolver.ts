@@ -17,6 +17,7 @@ import {
   ValidationModel,
 } from './validation.model';
 import { ValidationsService } from './validations.service';
+import { WorkspaceSetupService } from './workspace-setup.service';
 
 @Resolver(() => ValidationModel)
 export class ValidationsResolver {
@@ -101,7 +102,16 @@ export class SessionValidationsResolver {
   constructor(
     private readonly service: ValidationsService,
     private readonly setupService: SetupService,
+    private readonly workspaceSetup: WorkspaceSetupService,
   ) {}
+
+  @Mutation(() => String, {
+    description:
+      'Makes the workspace ready on this server’s disk, with the latest checkpoint and with setup done. Gives the project’s folder in it.',
+  })
+  openWorkspace(@Input() input: SessionInput): Promise<string> {
+    return this.workspaceSetup.open(input.sessionId);
+  }
 
   @Mutation(() => ValidationModel, {
     nullable: true,

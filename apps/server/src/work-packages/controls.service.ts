@@ -8,7 +8,6 @@ import {
   requireSoundPackage,
   shortId,
 } from '@countersign/core';
-import { Repository } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { TurnsService } from '../conversations/turns.service';
 import { requireText } from '../platform/input';
@@ -57,7 +56,7 @@ export class ControlsService {
       const event = { type: 'package.approved', summary: `Approved it, to run on ${branch}.` };
       await this.packages.goOn(workPackage, { status: 'ACTIVE', branch, baseCommit }, event);
       // Last, so that a refused approval leaves no branch. One that a crash left has no work on it.
-      const repository = Repository.at(project.root);
+      const repository = await this.stores.repository(project);
       const expected = await repository.head(branch).catch(() => null);
       await repository.putBranch({
         store: await this.stores.of(project),

@@ -16,8 +16,8 @@ const DOTENV_NAME = /^\.env|\.env$|^\.dev\.vars$/;
 
 export interface Preparation {
   readonly config: ProjectConfig;
-  /** The project's folder in the user's working copy, which `copy` reads. */
-  readonly sourceDirectory: string;
+  /** The project's folder in the user's working copy, which `copy` reads. Null for a project that is a URL. */
+  readonly sourceDirectory: string | null;
   /** The project's folder within the repository; '' for the root. */
   readonly subdirectory: string;
 }
@@ -28,15 +28,14 @@ export async function setupKey(store: Store, tree: string, preparation: Preparat
 }
 
 export async function setupKeyOfFiles(files: readonly TreeFile[], preparation: Preparation): Promise<string> {
-  const { config, sourceDirectory, subdirectory } = preparation;
+  const { config, subdirectory } = preparation;
   const isInput = (file: TreeFile): boolean =>
     // Setup may be what fills a submodule.
     !hasContent(file) || isSetupInput(config, posix.relative(`/${subdirectory}`, `/${file.path}`));
   const inputs = config.setup ? files.filter(isInput).map(({ path, blob }) => [path, blob]) : [];
   const copies = [];
-  for (const path of await copiedFiles(preparation)) {
-    copies.push([path, await digestOfFile(join(sourceDirectory, path))]);
-  }
+  for (const { path, source } of await copiedFiles(preparation))
+    copies.push([path, await digestOfFile(source)]);
   return digestOf({ setup: config.setup, subdirectory, inputs, copies });
 }
 
@@ -69,9 +68,9 @@ export async function hidingCopiedSecrets(
   preparation: Preparation,
 ): Promise<RunControls> {
   const secrets = [];
-  for (const path of await copiedFiles(preparation)) {
+  for (const { path, source } of await copiedFiles(preparation)) {
     if (!DOTENV_NAME.test(posix.basename(path))) continue;
-    secrets.push(...secretsInDotenv(await readFile(join(preparation.sourceDirectory, path), 'utf8')));
+    secrets.push(...secretsInDotenv(await readFile(source, 'utf8')));
   }
   return secrets.length === 0 ? controls : { ...controls, redactor: controls.redactor.withSecrets(secrets) };
 }
@@ -82,6 +81,10 @@ async function copyEntry(
   { sourceDirectory }: Preparation,
   say: (line: string) => void,
 ): Promise<void> {
+  if (sourceDirectory === null) {
+    say(`Not copied: ${entry}, because a project that is a URL has no checkout to copy from.`);
+    return;
+  }
   const files = await filesOfEntry(sourceDirectory, entry);
   if (files.length === 0) say(`Not copied: there is no file at ${join(sourceDirectory, entry)}.`);
   for (const path of files) {
@@ -91,8 +94,13 @@ async function copyEntry(
   }
 }
 
-async function copiedFiles({ config, sourceDirectory }: Preparation): Promise<string[]> {
-  return (await Promise.all(config.copy.map((entry) => filesOfEntry(sourceDirectory, entry)))).flat();
+async function copiedFiles({
+  config,
+  sourceDirectory,
+}: Preparation): Promise<{ path: string; source: string }[]> {
+  if (sourceDirectory === null) return [];
+  const paths = await Promise.all(config.copy.map((entry) => filesOfEntry(sourceDirectory, entry)));
+  return paths.flat().map((path) => ({ path, source: join(sourceDirectory, path) }));
 }
 
 function filesOfEntry(sourceDirectory: string, entry: string): Promise<string[]> {

@@ -6,7 +6,7 @@ const LOCK_ATTEMPTS = 20;
 const LOCK_PAUSE_MS = 100;
 // The source is the user's: their own `safe.directory` decides whether it may be read.
 const UPLOAD_PACK = 'env -u GIT_CONFIG_GLOBAL -u GIT_CONFIG_NOSYSTEM git upload-pack';
-const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
+export const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
 
 export async function branchTip(sourcePath: string, branch: string): Promise<string> {
   const args = ['show-ref', '--verify', '--hash', `refs/heads/${branch}`];
@@ -43,6 +43,6 @@ export async function fetchBase(store: Git, sourcePath: string, commit: string):
   }
 }
 
-function baseRef(commit: string): string {
+export function baseRef(commit: string): string {
   return `refs/bases/${commit}`;
 }

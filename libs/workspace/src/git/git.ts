@@ -1,12 +1,14 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { CountersignError } from '@countersign/core';
+import { CountersignError, formatDuration } from '@countersign/core';
 
 export type GitEnvironment = Readonly<Record<string, string>>;
 
 export interface GitCall {
   readonly input?: string | Uint8Array;
   readonly env?: GitEnvironment;
+  /** For a command that talks to another machine. */
+  readonly timeoutMs?: number;
 }
 
 export interface GitResult {
@@ -89,7 +91,7 @@ export class Git {
   private execute(
     args: readonly string[],
     onOutput: (chunk: Buffer) => void,
-    { input, env }: GitCall = {},
+    { input, env, timeoutMs }: GitCall = {},
   ): Promise<Omit<GitResult, 'stdout'>> {
     return new Promise((resolve, reject) => {
       const child = this.spawn(args, env);
@@ -101,6 +103,14 @@ export class Git {
           stderr: signal ? `ended by ${signal}` : Buffer.concat(stderr).toString(),
         }),
       );
+      if (timeoutMs !== undefined) {
+        // Not left to `close`, which waits for whatever git has started, such as ssh.
+        const timer = setTimeout(() => {
+          child.kill();
+          resolve({ exitCode: 128, stderr: `no answer within ${formatDuration(timeoutMs)}` });
+        }, timeoutMs).unref();
+        child.on('close', () => clearTimeout(timer));
+      }
       child.stdout.on('data', onOutput);
       child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
       child.stdin.end(input);

@@ -1,3 +1,4 @@
+export { baseRef } from './fetch';
 export { Git, GitError } from './git';
 export type { GitCall, GitEnvironment, GitResult } from './git';
 export { Store } from './store';

@@ -9,6 +9,7 @@ import type { Git } from './git';
 import { isolatedGit, writeGitDirectory } from './isolation';
 import { merge, unresolved } from './merge';
 import { commitMessage, missingObject, ObjectDatabase } from './objects';
+import { packOf, receiverOf } from './packs';
 import { TreeEditor } from './tree-editor';
 import { hasContent, isTreePath, listTree } from './trees';
 import type {
@@ -46,12 +47,29 @@ export class Store {
 
   /** Copies a branch's tip for good and returns it. The source is only read. */
   async fetchBranch(sourcePath: string, branch: string): Promise<string> {
-    const source = path.resolve(sourcePath);
-    const commit = await branchTip(source, branch);
-    if (!(await hasBase(this.git, commit))) {
-      await this.fetching.runExclusive(() => fetchBase(this.git, source, commit));
-    }
+    const commit = await branchTip(path.resolve(sourcePath), branch);
+    await this.fetchCommit(sourcePath, commit);
     return commit;
+  }
+
+  async fetchCommit(sourcePath: string, commit: string): Promise<void> {
+    if (await hasBase(this.git, commit)) return;
+    await this.fetching.runExclusive(() => fetchBase(this.git, path.resolve(sourcePath), commit));
+  }
+
+  /** What a commit or a tree adds to the `known` commits, for another store. Null when that is nothing. */
+  pack(tip: string, known: readonly string[]): Promise<Buffer | null> {
+    return packOf(this.git, tip, known);
+  }
+
+  async unpack(pack: Buffer): Promise<void> {
+    await this.git.bytes(receiverOf(pack), { input: pack });
+  }
+
+  /** The object that each ref names, by ref. */
+  async refs(): Promise<Map<string, string>> {
+    const listing = await this.git.text(['for-each-ref', '--format=%(refname) %(objectname)']);
+    return new Map([...listing.matchAll(/^(\S+) (\S+)$/gm)].map(([, ref = '', id = '']) => [ref, id]));
   }
 
   async hasCommit(id: string): Promise<boolean> {

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { chmodSync, mkdirSync } from 'node:fs';
-import { realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { CountersignError, decodeUserFile, messageOf, parseSettings, type Settings } from '@countersign/core';
 import { z } from 'zod';
 import { FileLock } from './file-lock';
-import { keptSecret, readIfPresent } from './files';
+import { keptSecret, readIfPresent, replaceFile } from './files';
 
 const LOCK = 'server.lock';
 const RECORD = 'server.json';
@@ -68,8 +68,7 @@ export class DataFolder {
   /** All or nothing. A link, as into a repository of dotfiles, stays a link. */
   async writeSettingsText(text: string): Promise<void> {
     const file = await realpath(this.path('config.yml')).catch(() => this.path('config.yml'));
-    await writeFile(`${file}.new`, text, { mode: 0o600, flush: true });
-    await rename(`${file}.new`, file);
+    await replaceFile(file, text);
   }
 
   /** Null also while a server is still starting. */
@@ -92,10 +91,7 @@ export class DataFolder {
     const withdraw = (): Promise<void> => rm(record, { force: true });
     await withdraw();
     return {
-      announce: async (url) => {
-        await writeFile(`${record}.new`, JSON.stringify({ url, pid: process.pid }));
-        await rename(`${record}.new`, record);
-      },
+      announce: (url) => replaceFile(record, JSON.stringify({ url, pid: process.pid })),
       withdraw,
       release: async () => {
         await withdraw();

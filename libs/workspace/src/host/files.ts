@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { link, readFile, rm, writeFile } from 'node:fs/promises';
+import { link, readFile, rename, rm, writeFile } from 'node:fs/promises';
 
 export function hasCode(error: unknown, code: string): boolean {
   return typeof error === 'object' && error !== null && 'code' in error && error.code === code;
@@ -12,6 +12,12 @@ export async function readIfPresent(file: string): Promise<Buffer | null> {
     if (hasCode(error, 'ENOENT')) return null;
     throw error;
   }
+}
+
+/** All or nothing, also across a crash. */
+export async function replaceFile(file: string, content: string): Promise<void> {
+  await writeFile(`${file}.new`, content, { mode: 0o600, flush: true });
+  await rename(`${file}.new`, file);
 }
 
 /** The secret kept in a file, made on first use. Processes that race all get the winner's. */

@@ -1,9 +1,10 @@
 export { type Claim, DataFolder, type RunningServer } from './data-folder';
-export { endOfLog, hasCode } from './files';
+export { endOfLog, hasCode, readIfPresent, replaceFile } from './files';
 export { probePort } from './ports';
 export { OLDEST_POSTGRES } from '@countersign/bootstrap';
 export { postgresPrograms, PrivateCluster } from './private-cluster';
 export type {
+  ProcessRole,
   RestoreDatabase,
   ServerBundle,
   ServerOptions,

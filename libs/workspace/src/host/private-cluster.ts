@@ -34,17 +34,21 @@ export interface ClusterStatus {
 export class PrivateCluster {
   private constructor(
     readonly url: string,
-    private readonly pid: number,
-    private readonly mark: string,
+    private postmaster: Postmaster,
+    private readonly place: { folder: string; mark: string; settings: ServerSettings },
   ) {}
+
+  get pid(): number {
+    return this.postmaster.pid;
+  }
 
   /** Creates the cluster in `folder` on first use, and adopts one that a killed process left running. */
   static async start(folder: string, settings: ServerSettings = {}): Promise<PrivateCluster> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     const password = await keptSecret(path.join(folder, 'password'), () => randomBytes(24).toString('hex'));
-    const { pid, port } = (await adopt(folder)) ?? (await launch(folder, settings));
-    const url = `postgres://${USER}:${password}@${HOST}:${port}/postgres`;
-    return new PrivateCluster(url, pid, await markOf(dataOf(folder)));
+    const postmaster = (await adopt(folder)) ?? (await launch(folder, settings));
+    const url = `postgres://${USER}:${password}@${HOST}:${postmaster.port}/postgres`;
+    return new PrivateCluster(url, postmaster, { folder, mark: await markOf(dataOf(folder)), settings });
   }
 
   /** Stops a cluster that a killed process left running in `folder`. False when there was none. */
@@ -61,8 +65,15 @@ export class PrivateCluster {
     return { madeBy, programs: await installedPostgres(madeBy), running };
   }
 
+  /** Starts it again at the same URL if it has ended. */
+  async revive(): Promise<void> {
+    const { folder, mark, settings } = this.place;
+    if (!(await isMarked(this.pid, mark)))
+      this.postmaster = await launch(folder, settings, this.postmaster.port);
+  }
+
   stop(): Promise<void> {
-    return shutDown(this.pid, this.mark);
+    return shutDown(this.pid, this.place.mark);
   }
 }
 
@@ -86,7 +97,7 @@ async function adopt(folder: string): Promise<Postmaster | null> {
   return runningPostmaster(dataOf(folder));
 }
 
-async function launch(folder: string, settings: ServerSettings): Promise<Postmaster> {
+async function launch(folder: string, settings: ServerSettings, wantedPort = 0): Promise<Postmaster> {
   const data = dataOf(folder);
   const madeBy = await majorOf(folder);
   const programs = await postgresPrograms(madeBy);
@@ -96,7 +107,7 @@ async function launch(folder: string, settings: ServerSettings): Promise<Postmas
   // Another process can take the free port first, and a killed postmaster's children need a moment to end.
   for (let attempt = 0; attempt < START_ATTEMPTS; attempt++) {
     await rm(pidFileOf(data), { force: true });
-    const port = String(await probePort(HOST, 0));
+    const port = String(await probePort(HOST, wantedPort));
     const options = Object.entries({
       ...settings,
       port,

@@ -1,7 +1,13 @@
+/** A worker takes jobs, a server takes requests, and by default a server does both. */
+export type ProcessRole = 'server' | 'worker' | 'server and worker';
+
 /** What the command hands to the server bundle, which it loads only to serve. */
 export interface ServerOptions {
   dataFolder: string;
   databaseUrl: string;
+  /** Whether other processes, with other data folders, may use the database too. */
+  sharesDatabase: boolean;
+  role: ProcessRole;
   host: string;
   /** 0 picks a free port. When the port is taken, starting rejects with Node's `EADDRINUSE` error. */
   port: number;
@@ -13,6 +19,10 @@ export interface ServerOptions {
 
 export interface StartedServer {
   url: string;
+  /** Resolves when the others took this process for dead. It can no longer write, and must end. */
+  expelled: Promise<void>;
+  /** Where others can take over: takes no more jobs, and lets what is under way end first. */
+  drain(cutShort: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }
 

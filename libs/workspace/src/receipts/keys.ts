@@ -8,9 +8,14 @@ const PUBLIC_KEY = /-----BEGIN PUBLIC KEY-----([^-]+)-----END PUBLIC KEY-----/g;
 
 /** The data folder's Ed25519 key, made on first use. */
 export async function signingKey(folder: DataFolder): Promise<KeyObject> {
+  return createPrivateKey(await keptSigningKey(folder));
+}
+
+/** The same as PEM. A folder that has none yet gets `offered`. */
+export function keptSigningKey(folder: DataFolder, offered?: string): Promise<string> {
   const generate = (): string =>
     generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
-  return createPrivateKey(await keptSecret(folder.path(KEY_FILE), generate));
+  return keptSecret(folder.path(KEY_FILE), () => offered ?? generate());
 }
 
 /** Null when this data folder has never signed. */

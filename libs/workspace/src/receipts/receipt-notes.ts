@@ -19,7 +19,6 @@ export class ReceiptNotes {
     this.git = userGit(root, AUTHOR);
   }
 
-  /** Calls on one repository must take turns: git does not guard the notes against a lost update. */
   async write(commit: string, envelope: string): Promise<void> {
     await this.git.text([...SYNCED, ...NOTES, 'add', '--force', '--file', '-', commit], { input: envelope });
   }

@@ -1,8 +1,6 @@
 import type { Git, Store } from '../git';
+import { receiverOf } from '../git/packs';
 import { SYNCED } from './user-git';
-
-/** Below this many objects, git's own fetch also prefers loose ones to a pack. */
-const UNPACK_LIMIT = 100;
 
 /** The objects of `commit` that the user's repository lacks, commit first. */
 export async function missingObjects(git: Git, store: Store, commit: string): Promise<string[]> {
@@ -24,6 +22,5 @@ export async function importObjects(git: Git, store: Store, objects: readonly st
   const pack = await store.git.bytes(['pack-objects', '--quiet', '--stdout'], {
     input: `${objects.join('\n')}\n`,
   });
-  const receive = objects.length < UNPACK_LIMIT ? ['unpack-objects', '-q'] : ['index-pack', '--stdin'];
-  await git.bytes([...SYNCED, ...receive], { input: pack });
+  await git.bytes([...SYNCED, ...receiverOf(pack)], { input: pack });
 }

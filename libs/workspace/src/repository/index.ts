@@ -2,4 +2,6 @@ export type { Identity } from './commits';
 export type { Landing, LandingResult } from './landing/landing';
 export { type HooksLocation, Repository } from './repository';
 export { looseHead } from './loose-head';
-export { RemoteBranch } from './remote';
+export { isGitUrl, parseGitUrl } from './git-url';
+export { RemoteBranch } from './remote-branch';
+export { RemoteRepository } from './remote-repository';

@@ -13,12 +13,7 @@ export interface BranchUpdate {
 }
 
 export async function putBranch(git: Git, { store, branch, commit, expected }: BranchUpdate): Promise<void> {
-  if (!branch.startsWith('countersign/')) {
-    throw new CountersignError(
-      'FORBIDDEN',
-      `Only a landing may move ${branch}. Use a branch whose name starts with countersign/.`,
-    );
-  }
+  requireOwnBranch(branch);
   // A repeat after a crash finds its work done.
   if ((await tipOrNull(git, branch)) === commit) return;
   const [worktree] = await worktreesUsing(git, branch);
@@ -41,10 +36,24 @@ export async function putBranch(git: Git, { store, branch, commit, expected }: B
   ];
   const { exitCode, stderr } = await git.attempt([...SYNCED, ...update]);
   if (exitCode === 0) return;
+  if ((await tipOrNull(git, branch)) !== expected) throw movedByUser(branch);
   throw new CountersignError(
     'CONFLICT',
-    (await tipOrNull(git, branch)) === expected
-      ? `Git could not write the branch ${branch}: ${stderr.trim()}\nClear that obstacle, then try again.`
-      : `The branch ${branch} is not where Countersign left it. Keep it under another name with \`git branch -m\`, then try again.`,
+    `Git could not write the branch ${branch}: ${stderr.trim()}\nClear that obstacle, then try again.`,
+  );
+}
+
+export function requireOwnBranch(branch: string): void {
+  if (branch.startsWith('countersign/')) return;
+  throw new CountersignError(
+    'FORBIDDEN',
+    `Only a landing may move ${branch}. Use a branch whose name starts with countersign/.`,
+  );
+}
+
+export function movedByUser(branch: string): CountersignError {
+  return new CountersignError(
+    'CONFLICT',
+    `The branch ${branch} is not where Countersign left it. Keep it under another name with \`git branch -m\`, then try again.`,
   );
 }

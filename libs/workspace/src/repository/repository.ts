@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { CountersignError, normalizeRelativePath } from '@countersign/core';
-import type { Git, ObjectFormat } from '../git';
+import type { Git, ObjectFormat, Store } from '../git';
+import { ReceiptNotes } from '../receipts/receipt-notes';
 import { createCommit, type Identity, type NewCommit, readIdentity } from './commits';
 import { findDefaultBranch, findRoot } from './discovery';
 import { readOrNull } from './files';
@@ -20,12 +21,11 @@ export interface HooksLocation {
 
 /** The user's repository, under their own git configuration. Only a landing changes their files or index. */
 export class Repository {
-  private readonly git: Git;
-
   /** `root` is the top of a checkout, or the git-dir of a bare repository. */
-  private constructor(readonly root: string) {
-    this.git = userGit(root);
-  }
+  protected constructor(
+    readonly root: string,
+    protected readonly git: Git = userGit(root),
+  ) {}
 
   /** `subdirectory` leads from the root to `folder`, and is empty at the root. */
   static async discover(folder: string): Promise<{ repository: Repository; subdirectory: string }> {
@@ -59,6 +59,20 @@ export class Repository {
       `${this.root} has no commit on a branch named ${branch}. Make a first commit on it ` +
         '(`git commit --allow-empty -m Start`), or choose another target branch.',
     );
+  }
+
+  /** Copies a commit of one of its branches into the store, for good. */
+  copyCommit(store: Store, commit: string): Promise<void> {
+    return store.fetchCommit(this.root, commit);
+  }
+
+  receipts(): Promise<ReceiptNotes> {
+    return Promise.resolve(new ReceiptNotes(this.root));
+  }
+
+  /** Calls on one repository must take turns: git does not guard the notes against a lost update. */
+  async writeReceipt(commit: string, envelope: string): Promise<void> {
+    await (await this.receipts()).write(commit, envelope);
   }
 
   identity(): Promise<Identity | null> {

@@ -1,3 +1,4 @@
+export { catchUp, followCheckpoint, followedCheckpoint } from './catch-up';
 export type { FileWrite, OversizedFile, Snapshot, WorkspaceOptions } from './types';
 export { Workspace } from './workspace';
 export { PreparedCheckout } from './prepared-checkout';

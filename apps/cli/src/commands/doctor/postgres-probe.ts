@@ -1,7 +1,7 @@
 import { messageOf } from '@countersign/core';
 import { DataFolder, OLDEST_POSTGRES, PrivateCluster } from '@countersign/workspace';
 import pg from 'pg';
-import { DATABASE_FOLDER } from '../../serve/serve';
+import { DATABASE_FOLDER } from '../../serve/database';
 import { failed, type Finding, ok, warning } from './probe';
 
 const TIMEOUT_MS = 5000;

@@ -13,9 +13,15 @@ import { needsMoreWork } from '../../sessions/blockers';
 import { capturedLines } from '../../sessions/captured';
 import { diffSummary, gateSummary, headline, whatNext } from '../../sessions/evidence';
 import { findSession, type Session } from '../../sessions/find';
-import { followSession, followSetup } from '../../sessions/follow';
+import { followSession } from '../../sessions/follow';
 import { CapturedMemoriesDocument } from '../../sessions/sessions.generated';
-import { type Reached, type StartInput, startOptions, startSession, workspaceOf } from '../../sessions/start';
+import {
+  type Reached,
+  type StartInput,
+  startOptions,
+  startSession,
+  openWorkspace,
+} from '../../sessions/start';
 import { RecordExecDocument } from './exec.generated';
 import { splitWords } from './split-words';
 
@@ -82,9 +88,9 @@ async function runAndCheck(
   session: Session,
   command: [string, ...string[]],
 ): Promise<boolean> {
-  const workspace = workspaceOf(session);
-  output.tell(['Session ', headline(session)], paint('dim', `Workspace: ${workspace}`));
-  await followSetup(client, output, session);
+  output.tell(['Session ', headline(session)]);
+  const workspace = await openWorkspace(client, output, session);
+  output.tell(paint('dim', `Workspace: ${workspace}`));
 
   const { runUserCommand } = await import('./user-command');
   const { succeeded, interrupted } = await runUserCommand(output, command, workspace, (result) =>

@@ -1,5 +1,5 @@
 import { connect, defineCommand, type Output, repoOption, textOption } from '../../kit';
-import { addProject, projectFolder } from '../../projects/projects';
+import { addProject, projectAddress } from '../../projects/projects';
 import { CreateAgentTokenDocument, RevokeAgentTokenDocument } from './mcp.generated';
 
 export const mcpCommand = defineCommand({
@@ -28,7 +28,7 @@ async function withProjectToken(
   { repo, name }: { repo: string | undefined; name: string | undefined },
   work: (url: URL, token: string) => Promise<void>,
 ): Promise<void> {
-  const folder = await projectFolder(repo);
+  const folder = await projectAddress(repo);
   const client = await connect(output);
   const { id: projectId } = await addProject(client, output, folder);
   const { token } = (await client.request(CreateAgentTokenDocument, { input: { projectId, name } }))

@@ -11,7 +11,7 @@ import {
   repoOption,
   textOption,
 } from '../../kit';
-import { addProject, projectFolder } from '../../projects/projects';
+import { addProject, projectAddress } from '../../projects/projects';
 import {
   AddRequirementDocument,
   AmendRequirementDocument,
@@ -36,7 +36,7 @@ export const add = defineCommand({
     if (idea === undefined && file === undefined)
       throw new CountersignError('BAD_INPUT', 'Say what you want, or give a document with --file.');
     const source = [idea, file && (await readUserFile(file))].filter(Boolean).join('\n\n');
-    const folder = await projectFolder(repo);
+    const folder = await projectAddress(repo);
     const client = await connect(output);
     const { id: projectId } = await addProject(client, output, folder);
     const { result } = await client.request(AddRequirementDocument, { input: { projectId, source } });

@@ -9,7 +9,7 @@ import {
   readUserFile,
   repoOption,
 } from '../../kit';
-import { addProject, projectFolder } from '../../projects/projects';
+import { addProject, projectAddress } from '../../projects/projects';
 import { capturedLines } from '../../sessions/captured';
 import { findRun, followRun } from './follow';
 import { budgetOf, runArgument, runOptions } from './options';
@@ -41,7 +41,7 @@ export const start = defineCommand({
       budget: budgetOf({ maxTokens, maxCost, maxTime }),
       plan: planFile && (await readUserFile(planFile)),
     };
-    const folder = await projectFolder(repo);
+    const folder = await projectAddress(repo);
     const client = await connect(output);
     const project = await addProject(client, output, folder);
     const { startRun } = await client.request(StartRunDocument, {

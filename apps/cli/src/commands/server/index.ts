@@ -16,10 +16,25 @@ export const serveCommand = defineCommand({
     host: textOption('--host <host>', 'the address to listen on (default: 127.0.0.1)'),
     open: openOption,
     setup: flag('--no-setup', 'do not offer the set-up of a first start'),
+    worker: flag('--no-worker', 'take no jobs: leave them to `countersign worker`'),
   },
   async run(input, output) {
     const { runServer } = await import('./lifecycle');
     return runServer(input, output);
+  },
+});
+
+export const workerCommand = defineCommand({
+  name: 'worker',
+  summary: 'Run checks, agents and landings for the servers on a shared database',
+  details:
+    'It needs their COUNTERSIGN_DATABASE_URL and COUNTERSIGN_TOKEN, and a data folder of its own. ' +
+    'On SIGTERM it takes no more jobs and finishes those that it has. Ctrl-C hands them to other workers.',
+  examples: ['worker'],
+  parameters: {},
+  async run(_, output) {
+    const { runWorker } = await import('./worker');
+    return runWorker(output);
   },
 });
 

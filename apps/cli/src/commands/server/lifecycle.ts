@@ -15,6 +15,7 @@ import { addProject, type Project, projectLine } from '../../projects/projects';
 import { serve, stopServer } from '../../serve';
 import { offerAgents } from '../agent/offer';
 import { offerSetup } from '../setup/offer';
+import { requireSharedDatabase } from './worker';
 
 interface ServeInput {
   repo?: string;
@@ -22,15 +23,18 @@ interface ServeInput {
   host?: string;
   open: boolean;
   setup: boolean;
+  worker: boolean;
 }
 
 export async function runServer(
-  { repo, port, host, open, setup }: ServeInput,
+  { repo, port, host, open, setup, worker }: ServeInput,
   output: Output,
 ): Promise<Outcome> {
+  if (!worker) requireSharedDatabase('A server with --no-worker');
   const folder = await locateProjectIfAny(repo);
   output.progress('Starting the server');
   await serve({
+    role: worker ? 'server and worker' : 'server',
     host,
     port,
     async onReady(url, { alreadyRunning, stopping }) {

@@ -1,8 +1,7 @@
 import { argument, choiceOption, connect, defineCommand, EXIT, flag } from '../../kit';
 import { gateSummary, headline, whatNext } from '../../sessions/evidence';
 import { findCheckpoint, findSession, sessionArgument } from '../../sessions/find';
-import { followSetup } from '../../sessions/follow';
-import { startOptions, startSession, workspaceOf } from '../../sessions/start';
+import { startOptions, startSession, openWorkspace } from '../../sessions/start';
 import {
   AcceptConflictsDocument,
   AddNoteDocument,
@@ -17,12 +16,12 @@ export const start = defineCommand({
   parameters: { prompt: argument('prompt', 'what the change is for'), ...startOptions },
   async run(input, output) {
     const { client, session } = await startSession(output, input);
-    await followSetup(client, output, session);
+    const workspace = await openWorkspace(client, output, session);
     return {
       value: session,
       lines: [
         ['Session ', headline(session)],
-        `Workspace: ${workspaceOf(session)}`,
+        `Workspace: ${workspace}`,
         `After your edits: countersign land ${session.shortId}`,
       ],
     };
@@ -88,7 +87,7 @@ export const merge = defineCommand({
       : (await client.request(MergeTargetDocument, { input })).mergeTarget;
     const hasConflict = session.blockers.some(({ code }) => code === 'CONFLICT');
     const result = hasConflict
-      ? `Resolve the conflicts in ${workspaceOf(session)}`
+      ? `Resolve the conflicts in ${await openWorkspace(client, output, session)}`
       : `The workspace is up to date with ${session.project.targetBranch}.`;
     return {
       value: session,

@@ -1,6 +1,6 @@
 import { titleOf } from '@countersign/core';
 import { connect, defineCommand, defineGroup, EXIT, repoOption, table } from '../../kit';
-import { addProject, projectFolder } from '../../projects/projects';
+import { addProject, projectAddress } from '../../projects/projects';
 import { SkillsDocument } from './skill.generated';
 
 const list = defineCommand({
@@ -10,7 +10,7 @@ const list = defineCommand({
   examples: ['skill list'],
   parameters: { repo: repoOption },
   async run({ repo }, output) {
-    const folder = await projectFolder(repo);
+    const folder = await projectAddress(repo);
     const client = await connect(output);
     const { id: projectId, targetBranch } = await addProject(client, output, folder);
     const { skills } = await client.request(SkillsDocument, { projectId });

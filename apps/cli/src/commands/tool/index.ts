@@ -1,6 +1,6 @@
 import { titleOf } from '@countersign/core';
 import { connect, defineCommand, defineGroup, EXIT, repoOption, table, withSpinner } from '../../kit';
-import { addProject, projectFolder } from '../../projects/projects';
+import { addProject, projectAddress } from '../../projects/projects';
 import { McpSourcesDocument, ToolsDocument } from './tool.generated';
 
 const list = defineCommand({
@@ -10,7 +10,7 @@ const list = defineCommand({
   examples: ['tool list', 'tool list --json'],
   parameters: { repo: repoOption },
   async run({ repo }, output) {
-    const folder = await projectFolder(repo);
+    const folder = await projectAddress(repo);
     const client = await connect(output);
     const { id: projectId } = await addProject(client, output, folder);
     const { mcpSources } = await withSpinner(output, 'Asking the MCP servers', () =>

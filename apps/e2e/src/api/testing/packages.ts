@@ -51,7 +51,7 @@ export async function runPackage(countersign, definition, files = {}) {
 }
 
 /** A work package, driven through the API as a script would. */
-class WorkPackage {
+export class WorkPackage {
   constructor(
     private readonly countersign,
     readonly id: string,

@@ -7,7 +7,7 @@ import {
   titleOf,
   withSessionTrailer,
 } from '@countersign/core';
-import { RemoteBranch, Repository } from '@countersign/workspace';
+import { RemoteBranch } from '@countersign/workspace';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { GateService } from '../../gate/gate.service';
 import { NarrativeService } from '../../lifecycle/narrative.service';
@@ -61,7 +61,7 @@ export class Publishing implements OnModuleInit {
 
   private async explain(subject: ActionSubject): Promise<string> {
     const { session } = subject;
-    const { url, branch } = await destinationOf(subject);
+    const { url, branch } = await this.destinationOf(subject);
     const lines = [`To ${branch} at ${url}`, await this.narrative.of(session)];
     if (session.landedCommit !== null) return lines.join('\n');
     const { gate } = await this.gate.evaluate(session);
@@ -70,14 +70,14 @@ export class Publishing implements OnModuleInit {
 
   private async push(performance: Performance): Promise<RemoteBranch> {
     const { project, session, controls, say } = performance;
-    const destination = await destinationOf(performance);
+    const destination = await this.destinationOf(performance);
     const store = await this.stores.of(project);
     const pushedRef = `refs/pushed/${session.id}/${Buffer.from(destination.branch).toString('hex')}`;
     const previous = await store.git.text(['for-each-ref', '--format=%(objectname)', pushedRef]);
     const commit = session.landedCommit ?? (await this.commitOn(previous, performance));
     const command = await destination.pushCommand(commit);
-    await runOrFail({ ...controls, command, cwd: project.root }, PUSH_ADVICE);
-    await store.keep(pushedRef, commit);
+    await runOrFail({ ...controls, command, cwd: destination.root }, PUSH_ADVICE);
+    await this.stores.keep(project, pushedRef, commit, [session.commit, session.baseCommit]);
     say(`Pushed ${commit.slice(0, 8)} to ${destination.branch}.`);
     return destination;
   }
@@ -88,7 +88,7 @@ export class Publishing implements OnModuleInit {
     if (previous && (await store.treeOf(previous)) === session.tree) return previous;
     const candidates = [previous, session.baseCommit, session.mergeHead ?? ''].filter(Boolean);
     const independent = await store.git.text(['merge-base', '--independent', ...candidates]);
-    return Repository.at(project.root).createCommit({
+    return (await this.stores.repository(project)).createCommit({
       store,
       tree: session.tree,
       parents: candidates.filter((commit) => independent.includes(commit)),
@@ -97,8 +97,8 @@ export class Publishing implements OnModuleInit {
   }
 
   private async openPullRequest(
-    { project, session, values, controls }: Performance,
-    { url, branch }: RemoteBranch,
+    { session, values, controls }: Performance,
+    { root, url, branch }: RemoteBranch,
   ): Promise<void> {
     const { gate, evidence } = await this.gate.evaluate(session);
     const body = pullRequestBody(
@@ -127,26 +127,29 @@ export class Publishing implements OnModuleInit {
         ]
       : ['gh', 'pr', 'create', ...common, `--head=${branch}`, `--base=${target}`, `--body=${body}`];
     await runOrFail(
-      { ...controls, command, cwd: project.root },
+      { ...controls, command, cwd: root },
       'The branch is pushed, but no pull request was opened.',
     );
   }
-}
 
-async function destinationOf({ project, session, values }: ActionSubject): Promise<RemoteBranch> {
-  const { remote = '', branch: chosen = '' } = values;
-  const branch = chosen || `${OWN_BRANCHES}${shortId(session.id)}`;
-  if (session.tree === session.baseTree) {
-    throw new CountersignError('BAD_INPUT', 'The session has no changes to push. Make some first.');
+  private async destinationOf({ project, session, values }: ActionSubject): Promise<RemoteBranch> {
+    const { remote = '', branch: chosen = '' } = values;
+    const branch = chosen || `${OWN_BRANCHES}${shortId(session.id)}`;
+    if (session.tree === session.baseTree) {
+      throw new CountersignError('BAD_INPUT', 'The session has no changes to push. Make some first.');
+    }
+    if (
+      session.landedCommit === null &&
+      (!branch.startsWith(OWN_BRANCHES) || branch === session.targetBranch)
+    ) {
+      throw new CountersignError(
+        'GATE_CLOSED',
+        `Work that has not landed goes only to a branch of its own under ${OWN_BRANCHES}. Land it first, or leave the branch out.`,
+      );
+    }
+    const repository = await this.stores.repository(project);
+    // The receipts go along, so they must be the latest.
+    await repository.receipts();
+    return RemoteBranch.find(repository.root, remote, branch);
   }
-  if (
-    session.landedCommit === null &&
-    (!branch.startsWith(OWN_BRANCHES) || branch === session.targetBranch)
-  ) {
-    throw new CountersignError(
-      'GATE_CLOSED',
-      `Work that has not landed goes only to a branch of its own under ${OWN_BRANCHES}. Land it first, or leave the branch out.`,
-    );
-  }
-  return RemoteBranch.find(project.root, remote, branch);
 }

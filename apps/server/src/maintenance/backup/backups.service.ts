@@ -9,6 +9,8 @@ import { Jobs } from '../../platform/jobs/jobs';
 import { INSTALLATION, Journal } from '../../platform/journal/journal';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
+import { ProjectsService } from '../../projects/projects.service';
+import { StoresService } from '../../projects/stores.service';
 import type { Backup } from '../maintenance.model';
 import type { Contents } from './contents';
 import { dumpDatabase } from './dump-database';
@@ -21,6 +23,8 @@ export class BackupsService implements OnModuleInit {
     private readonly jobs: Jobs,
     private readonly journal: Journal,
     private readonly redaction: Redaction,
+    private readonly projects: ProjectsService,
+    private readonly stores: StoresService,
   ) {}
 
   onModuleInit(): void {
@@ -40,6 +44,8 @@ export class BackupsService implements OnModuleInit {
     const staging = await mkdtemp(dataFolder.path('backup-'));
     try {
       await dumpDatabase(this.database, staging);
+      // Another process may have made checkpoints that this one has not needed yet.
+      for (const project of await this.projects.list()) await this.stores.of(project);
       await stageDataFolder(dataFolder, staging, this.redaction.sealingKey);
       await packBackup(staging, file, { version, createdAt });
     } finally {
@@ -59,7 +65,7 @@ export class BackupsService implements OnModuleInit {
         'DELETE FROM pending_restores RETURNING backup_created_at AS at, jobs',
       );
       for (const { at, jobs } of restores) {
-        const known = this.jobs.workers().map(({ queue }) => queue);
+        const known = Object.keys(this.jobs.workers());
         for (const { queue, data, startAfter } of jobs.filter((job) => known.includes(job.queue))) {
           await this.jobs.enqueue({ name: queue }, data, new Date(startAfter));
         }

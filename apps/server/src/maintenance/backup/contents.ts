@@ -26,12 +26,15 @@ export function rowsFile(folder: string, table: string): string {
   return path.join(folder, `${encodeURIComponent(table)}.jsonl`);
 }
 
-/** Every table but the list of migrations, with its stored columns and their types. */
+/** Who runs now says nothing later, and the stores in a backup hold all that the packs do. */
+const NOT_KEPT = ['migrations', 'processes', 'leases', 'packs'];
+
+/** The tables of a backup, with their stored columns and those columns' types. */
 export const TABLES = `
   SELECT c.relname::text AS name, array_agg(a.attname::text ORDER BY a.attnum) AS columns,
     array_agg(format_type(a.atttypid, a.atttypmod) ORDER BY a.attnum) AS types
   FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
-  WHERE c.relnamespace = current_schema()::regnamespace AND c.relkind = 'r' AND c.relname <> 'migrations'
+  WHERE c.relnamespace = current_schema()::regnamespace AND c.relkind = 'r' AND c.relname <> ALL('{${NOT_KEPT.join()}}')
     AND a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated = ''
   GROUP BY c.relname ORDER BY c.relname`;
 

@@ -4,6 +4,8 @@ import { DataSource, DefaultNamingStrategy, getMetadataArgsStorage, type Migrati
 
 export type Migration = new () => MigrationInterface;
 
+type OnConnect = (client: pg.ClientBase) => Promise<void>;
+
 const MIGRATION_LOCK = 0x636f756e;
 
 class SnakeCaseColumns extends DefaultNamingStrategy {
@@ -13,12 +15,17 @@ class SnakeCaseColumns extends DefaultNamingStrategy {
 }
 
 /** Every entity that has been imported takes part. */
-export async function connect(url: string, migrations: Migration[]): Promise<DataSource> {
+export async function connect(
+  url: string,
+  migrations: Migration[],
+  onConnect?: OnConnect,
+): Promise<DataSource> {
   const dataSource = new DataSource({
     type: 'postgres',
     driver: pg,
     url,
     poolSize: 20,
+    extra: { keepAlive: true, onConnect },
     parseInt8: true,
     installExtensions: false,
     entities: getMetadataArgsStorage().tables.map((table) => table.target),
@@ -35,8 +42,12 @@ export async function connect(url: string, migrations: Migration[]): Promise<Dat
 }
 
 /** Connects and migrates. */
-export async function openDataSource(url: string, migrations: Migration[]): Promise<DataSource> {
-  const dataSource = await connect(url, migrations);
+export async function openDataSource(
+  url: string,
+  migrations: Migration[],
+  onConnect?: OnConnect,
+): Promise<DataSource> {
+  const dataSource = await connect(url, migrations, onConnect);
   try {
     await migrate(dataSource, migrations);
   } catch (error) {

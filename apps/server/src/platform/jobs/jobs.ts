@@ -5,6 +5,7 @@ import { Database } from '../database/database';
 import { Invalidations } from '../live/invalidations';
 import { Log } from '../log';
 import { ServerConfig } from '../server-config';
+import { Leases } from '../team/leases';
 import { Pause } from './pause';
 
 /** A job may be delivered again after a crash, so its handler starts from what the database says. */
@@ -16,6 +17,13 @@ export interface Queue<Data> {
   readonly pausable?: boolean;
   /** Never set. It ties the queue to the type of its data. */
   readonly data?: Data;
+}
+
+interface Limits {
+  /** How many of the queue's jobs this process runs at a time. */
+  workers: number;
+  /** How many of one project all processes run together. */
+  perProject?: number;
 }
 
 interface JobKey {
@@ -30,6 +38,12 @@ interface Taken extends JobKey {
 }
 
 const ANNOUNCE_DELAY_MS = 500;
+const DUE_INTERVAL_MS = 1000;
+
+/** A new job is announced, but not one whose time has come. One look finds those for all workers. */
+const DUE_QUEUES = `
+  SELECT name FROM unnest($1::text[]) queue (name)
+  WHERE EXISTS (SELECT FROM pgboss.job WHERE job.name = queue.name AND state < 'active' AND NOT blocked AND start_after <= now())`;
 
 export const LONGEST_JOB_MS = 24 * 3_600_000;
 
@@ -46,21 +60,23 @@ const QUEUE_OPTIONS = {
 @Injectable()
 export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
   private readonly boss: PgBoss;
-  private readonly queues = new Map<string, { concurrency: number; start: () => Promise<unknown> }>();
+  private readonly queues = new Map<string, { workers: number; start: () => Promise<unknown> }>();
   private readonly taken = new Set<Taken>();
   private changedAt: number | null = null;
   private readonly reconcilers: (() => Promise<void>)[] = [];
   private readonly stopping = new AbortController();
+  private dueTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    config: ServerConfig,
+    private readonly config: ServerConfig,
     private readonly database: Database,
     private readonly invalidations: Invalidations,
     private readonly pause: Pause,
+    private readonly leases: Leases,
     private readonly log: Log,
   ) {
     this.boss = new PgBoss({
-      connectionString: config.databaseUrl,
+      connectionString: config.identity.databaseUrl,
       max: 4,
       schedule: false,
       useListenNotify: true,
@@ -73,17 +89,31 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
   }
 
   /** Call it in `onModuleInit`. The signal fires when the process stops or the job was given to another worker. */
-  handle<Data extends object>(queue: Queue<Data>, concurrency: number, handler: Handler<Data>): void {
+  handle<Data extends object>(queue: Queue<Data>, limits: number | Limits, handler: Handler<Data>): void {
+    const { workers, perProject }: Limits = typeof limits === 'number' ? { workers: limits } : limits;
     const options = {
-      localConcurrency: concurrency,
-      pollingIntervalSeconds: 1,
-      notifyPollingIntervalSeconds: 1,
+      localConcurrency: workers,
+      pollingIntervalSeconds: 30,
+      notifyPollingIntervalSeconds: 30,
+      ...(perProject !== undefined && { groupConcurrency: perProject }),
     };
     const start = (): Promise<unknown> =>
       this.boss.work<Data>(queue.name, options, async (jobs) => {
-        for (const job of jobs) await this.run(queue, job, handler);
+        for (const job of jobs) {
+          // The queue holds back a full project's jobs, but workers that fetch at one moment can overshoot.
+          const limited: Handler<Data> = (data, signal) =>
+            perProject === undefined || !job.groupId
+              ? handler(data, signal)
+              : this.leases.share(
+                  `${queue.name} ${job.groupId}`,
+                  perProject,
+                  () => handler(data, signal),
+                  signal,
+                );
+          await this.run(queue, job, limited);
+        }
       });
-    this.queues.set(queue.name, { concurrency, start });
+    this.queues.set(queue.name, { workers, start });
   }
 
   /** Work to do at each start, once jobs can be queued and before any is taken. Call it in `onModuleInit`. */
@@ -91,9 +121,14 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
     this.reconcilers.push(reconcile);
   }
 
-  /** Inside a transaction, the job exists only if that commits. */
+  /** Inside a transaction, the job exists only if that commits. A `projectId` in its data counts for `perProject`. */
   async enqueue<Data extends object>({ name }: Queue<Data>, data: Data, startAfter?: Date): Promise<void> {
-    await this.boss.send(name, data, { db: this.db, ...(startAfter && { startAfter }) });
+    const group = 'projectId' in data && typeof data.projectId === 'string' && { id: data.projectId };
+    await this.boss.send(name, data, {
+      db: this.db,
+      ...(startAfter && { startAfter }),
+      ...(group && { group }),
+    });
     this.announce();
   }
 
@@ -110,8 +145,15 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
   }
 
   /** How many workers this process has for each queue. */
-  workers(): { queue: string; workers: number }[] {
-    return [...this.queues].map(([queue, { concurrency }]) => ({ queue, workers: concurrency }));
+  workers(): Record<string, number> {
+    const takesJobs = this.config.role !== 'server';
+    return Object.fromEntries(
+      [...this.queues].map(([queue, { workers }]) => [queue, takesJobs ? workers : 0]),
+    );
+  }
+
+  get isIdle(): boolean {
+    return [...this.taken].every(({ held }) => held);
   }
 
   heldIds(): string[] {
@@ -122,10 +164,17 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
     await this.boss.start();
     for (const name of this.queues.keys()) await this.boss.createQueue(name, QUEUE_OPTIONS);
     for (const reconcile of this.reconcilers) await reconcile();
+    if (this.config.role === 'server') return;
     for (const { start } of this.queues.values()) await start();
+    this.dueTimer = setInterval(() => void this.wakeForDueJobs(), DUE_INTERVAL_MS).unref();
+  }
+
+  async takeNoMore(): Promise<void> {
+    for (const name of this.queues.keys()) await this.boss.offWork(name, { wait: false });
   }
 
   async onModuleDestroy(): Promise<void> {
+    clearInterval(this.dueTimer);
     this.stopping.abort();
     await this.boss.stop({ graceful: true, timeout: 10_000, close: false });
   }
@@ -189,8 +238,19 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
       this.taken.delete(taken);
       this.announce();
       // A worker that has finished waits out its poll, even with more jobs queued.
-      for (const worker of this.boss.getWipData())
-        if (worker.name === queue) this.boss.notifyWorker(worker.id);
+      this.wake(queue);
     }
+  }
+
+  private async wakeForDueJobs(): Promise<void> {
+    // While the database is away, the next look makes up for this one.
+    const due = await this.database
+      .query<{ name: string }>(DUE_QUEUES, [[...this.queues.keys()]])
+      .catch(() => []);
+    for (const { name } of due) this.wake(name);
+  }
+
+  private wake(queue: string): void {
+    for (const worker of this.boss.getWipData()) if (worker.name === queue) this.boss.notifyWorker(worker.id);
   }
 }

@@ -69,7 +69,7 @@ export class Invalidations implements OnModuleInit, OnApplicationShutdown {
   }
 
   private async listen(): Promise<void> {
-    const client = new pg.Client({ connectionString: this.config.databaseUrl, keepAlive: true });
+    const client = new pg.Client({ connectionString: this.config.identity.databaseUrl, keepAlive: true });
     client.on('error', (error) => {
       this.log.info('The connection for invalidations broke', { cause: error.message });
     });

@@ -1,8 +1,7 @@
 import { changedPaths, describeChanges, type ToolOutcome } from '@countersign/agents';
-import { fileChangeSchema, isUnderWay, listOf, titleOf, type FileChange } from '@countersign/core';
+import { fileChangeSchema, listOf, titleOf, type FileChange } from '@countersign/core';
 import { runCommand, succeeded } from '@countersign/workspace';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { ChangesService } from '../../checkpoints/changes.service';
@@ -13,8 +12,7 @@ import { ServerConfig } from '../../platform/server-config';
 import { ProjectsService } from '../../projects/projects.service';
 import { SandboxService } from '../../sandbox/sandbox.service';
 import { requireOpen, SessionsService } from '../../sessions/sessions.service';
-import type { ValidationEntity } from '../../validations/validation.entity';
-import { ValidationsService } from '../../validations/validations.service';
+import { WorkspaceSetupService } from '../../validations/workspace-setup.service';
 import { defineTool, failure, sessionIdOf, success, type ToolCall } from '../tool';
 import { ToolRegistry } from '../tool-registry';
 
@@ -43,7 +41,7 @@ export class WritingTools implements OnModuleInit {
     private readonly workspaces: WorkspacesService,
     private readonly checkpoints: CheckpointsService,
     private readonly changes: ChangesService,
-    private readonly validations: ValidationsService,
+    private readonly setup: WorkspaceSetupService,
     private readonly registry: ToolRegistry,
   ) {}
 
@@ -93,10 +91,11 @@ export class WritingTools implements OnModuleInit {
     call: ToolCall,
   ): Promise<ToolOutcome> {
     const sessionId = sessionIdOf(call);
-    const setup = await this.afterSetup(sessionId, call.signal);
-    requireOpen(await this.sessions.get(sessionId));
-    // Holding the workspace rebuilds it. The command runs without holding it, so that steps can overlap.
-    if (!existsSync(call.directory)) await this.workspaces.hold(sessionId, () => Promise.resolve());
+    const setup = await this.setup.ready(sessionId, call.signal);
+    const session = await this.sessions.get(sessionId);
+    requireOpen(session);
+    // The command runs without holding the workspace, so that steps can overlap.
+    await this.workspaces.upToDate(session);
     const project = await this.projects.get(call.scope.projectId);
     const sandbox = outsideSandbox
       ? undefined
@@ -127,11 +126,6 @@ export class WritingTools implements OnModuleInit {
     const hint =
       setup && setup.status !== 'PASSED' && "The workspace's setup did not pass, which may be the cause.";
     return failure([output.trimEnd(), ending, hint].filter(Boolean).join('\n'));
-  }
-
-  private async afterSetup(sessionId: string, signal: AbortSignal): Promise<ValidationEntity | null> {
-    const setup = await this.validations.latestSetup(sessionId);
-    return setup && isUnderWay(setup.status) ? this.validations.finished(setup, signal) : setup;
   }
 
   private async fromRoot({ scope }: ToolCall, globs: readonly string[]): Promise<string[]> {

@@ -12,8 +12,8 @@ import { ProjectsFacade } from './projects.facade';
     <cs-dialog #dialog heading="Add a project" (closed)="add.clearError(); closed.emit()">
       <form class="stack" ngNativeValidate (ngSubmit)="submit(dialog)">
         <label
-          csField="Folder"
-          hint="The full path of a git repository, or of one folder in it, on the server's machine."
+          csField="Folder or git URL"
+          hint="The full path of a repository, or of one folder in it, on the server's machine. Or its git URL."
         >
           <input
             class="input"

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countField, textField } from '../fields';
+import { countField, durationField, textField } from '../fields';
 import { permissionsSchema } from '../permissions';
 import { suggestion } from '../user-file/issues';
 import { parseUserFile } from '../user-file/parse-user-file';
@@ -22,8 +22,12 @@ const hostField = textField
   );
 
 const concurrencySchema = z.object({
-  turns: countField.default(8).describe('Turns of agents that run at the same time.'),
-  validations: countField.default(4).describe('Validations that run at the same time.'),
+  turns: countField.default(8).describe('Turns of agents that one worker runs at the same time.'),
+  validations: countField.default(4).describe('Validations that one worker runs at the same time.'),
+  turnsPerProject: countField.optional().describe('Turns of one project, on all workers together.'),
+  validationsPerProject: countField
+    .optional()
+    .describe('Validations of one project, on all workers together.'),
 });
 
 const daysField = z.number().int().min(0).max(36_500);
@@ -50,6 +54,9 @@ export const settingsSchema = z
     trustedProxies: trustedProxiesField.default([]).describe('Proxies whose X-Forwarded-For is believed.'),
     allowedHosts: z.array(hostField).default([]).describe('More host names under which the server answers.'),
     concurrency: concurrencySchema.prefault({}).describe('How much work runs at the same time.'),
+    drain: durationField
+      .prefault('1m')
+      .describe('How long work may go on after SIGTERM, where others can take over.'),
     retention: retentionSchema.prefault({}).describe('How long workspaces and check checkouts stay on disk.'),
     preparedWorkspaces: preparedWorkspacesSchema
       .prefault({})

@@ -5,7 +5,7 @@ import { branchRef, textOrNull, userGit } from './user-git';
 /** A branch on one of the remotes that the user has configured. */
 export class RemoteBranch {
   private constructor(
-    private readonly root: string,
+    readonly root: string,
     private readonly remote: string,
     readonly url: string,
     readonly branch: string,
