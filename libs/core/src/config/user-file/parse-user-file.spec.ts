@@ -36,8 +36,13 @@ it.each([
   ['other spellings of keys', CLEAN.replace('maxAttempts', 'MAX_ATTEMPTS').replace('newPath', 'new-path')],
   ['other spellings of values', CLEAN.replace('RENAME', 'rename').replace('in_progress', 'In Progress')],
   ['JSON', JSON.stringify(RESULT, null, '\t')],
+  ['JSON with comment lines', `// Mine\n${JSON.stringify(RESULT, null, 2).replace('\n', '\n  // More\n')}`],
 ])('reads %s', (_, text) => {
   expect(parse(text)).toEqual(RESULT);
+});
+
+it("keeps the lines of YAML's text that start like a comment in JSON", () => {
+  expect(parse('title: |\n  // code\n')).toEqual({ title: '// code\n' });
 });
 
 it.each(['', '# nothing\n', 'title:\n'])('gives the defaults for %j', (text) => {

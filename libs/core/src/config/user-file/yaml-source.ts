@@ -18,7 +18,7 @@ const NO_BREAK_INDENT = /^\u00A0/m;
 
 /** Reads YAML, and so JSON. Throws BAD_INPUT with the line of the first fault. */
 export function readYaml(fileName: string, typed: string): Source {
-  const { document, lines, text } = parseLeniently(bareText(typed));
+  const { document, lines, text } = parseLeniently(withoutJsonComments(bareText(typed)));
   const fault = syntaxFault(document, text) ?? unquotedText(document);
   if (fault) {
     throw new CountersignError(
@@ -45,6 +45,12 @@ export function bareText(typed: string): string {
 function withoutFence(text: string): string {
   const [, opening, content = ''] = /^(\s*```\w*[ \t]*\n)([^]*\n)```\s*$/.exec(text) ?? [];
   return opening ? opening.replace(/[^\n]/g, '') + content : text;
+}
+
+/** No JSON string spans lines, so in JSON a line that starts like a comment is one. YAML's text may hold such lines. */
+function withoutJsonComments(text: string): string {
+  const blanked = text.replace(/^[ \t]*\/\/.*/gm, '');
+  return /^\s*[[{]/.test(blanked) ? blanked : text;
 }
 
 /** Tabs and no-break spaces are replaced only when they break the file, because its text may hold some. */

@@ -18,7 +18,7 @@ export function jsonRows(name: string, text: string): RawRow[] {
 export function jsonLinesRows(name: string, text: string): RawRow[] {
   return text.split('\n').flatMap((line, index) => {
     const label = `${name}, line ${index + 1}`;
-    const json = line.trim().replace(/,$/, '');
+    const json = withoutTrailingCommas(line);
     try {
       return json === '' ? [] : [{ label, value: JSON.parse(json) as unknown }];
     } catch (cause) {
@@ -32,8 +32,16 @@ export function jsonLinesRows(name: string, text: string): RawRow[] {
 export function isJsonLines(text: string): boolean {
   const [first = '', second] = text.trim().split('\n', 2);
   return (
-    second !== undefined && !first.startsWith('[') && strictJson(first.trim().replace(/,$/, '')) !== undefined
+    second !== undefined && !first.startsWith('[') && strictJson(withoutTrailingCommas(first)) !== undefined
   );
+}
+
+/** Those after the line's object, and before its closing brace. Neither can be inside a string. */
+function withoutTrailingCommas(line: string): string {
+  return line
+    .trim()
+    .replace(/,$/, '')
+    .replace(/,\s*\}$/, '}');
 }
 
 function strictJson(text: string): unknown {

@@ -59,3 +59,8 @@ it.each(MEMORY_FILE_FORMATS)('reads the %s that it writes', (format) => {
   expect(rows.map((row) => row.statement.text)).toEqual(memories.map(({ text }) => text));
   expect(rows[0].statement.relatedIds).toEqual(format === 'MARKDOWN' ? undefined : ['b']);
 });
+
+it('forgives a trailing comma in JSON Lines, and leaves one in a text alone', () => {
+  const rows = parseMemoryFile('facts.jsonl', '{"text": "One", }\n{"text": "Two, }"},\n', 'PROJECT');
+  expect(rows.map(({ statement }) => statement.text)).toEqual(['One', 'Two, }']);
+});
