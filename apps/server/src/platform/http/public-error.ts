@@ -4,6 +4,7 @@ import { Log } from '../log';
 import { Redaction } from '../redaction';
 import { ServerConfig } from '../server-config';
 
+const DISK_FULL = /no space left on device/i;
 const DATABASE_AWAY = /ECONNREFUSED|Connection terminated|terminating connection|the database system is/;
 
 /** Turns whatever was thrown into an error that is fit for a client. Faults are logged on the way. */
@@ -17,7 +18,8 @@ export class PublicErrors {
 
   /** `request` says in the log what was asked for. */
   from(error: unknown, request?: string): CountersignError {
-    const { code, message } = error instanceof CountersignError ? error : this.classify(error, request);
+    const isKnown = error instanceof CountersignError && error.code !== 'INTERNAL';
+    const { code, message } = isKnown ? error : this.classify(error, request);
     return new CountersignError(code, this.redaction.text(message));
   }
 
@@ -37,6 +39,12 @@ export class PublicErrors {
       return new CountersignError(
         'UNAVAILABLE',
         'PostgreSQL does not answer. Try again, or run `countersign doctor`.',
+      );
+    }
+    if (DISK_FULL.test(messageOf(error))) {
+      return new CountersignError(
+        'UNAVAILABLE',
+        'A disk of the server or its database is full. Free some space, as with `countersign clean`, and try again.',
       );
     }
     return new CountersignError(
