@@ -50,7 +50,7 @@ test('shows every kind of change, with colours, flags and more context on reques
       replace('long.js', 'return 50;', 'return fifty;'),
       { type: 'RENAME', path: 'old.txt', to: 'new.txt' },
       { type: 'UPDATE', path: 'run.sh', content: 'true', executable: true },
-      { type: 'CREATE', path: 'logo.png', content: 'AAEC', encoding: 'BASE64' },
+      { type: 'CREATE', path: 'prices.bin', content: 'AAEC', encoding: 'BASE64' },
       create('deploy/site.yml', 'replicas: 2\n'),
     ]),
   );
@@ -59,7 +59,7 @@ test('shows every kind of change, with colours, flags and more context on reques
   await expect(edited.locator('.changed')).toHaveText(['50', 'fifty']);
   await expect(edited.getByText('return').first()).toHaveAttribute('style', /syntax-token-keyword/);
   await expect(diff.file('deploy/site.yml')).toContainText('protected');
-  await expect(diff.file('logo.png')).toContainText('binary file');
+  await expect(diff.file('prices.bin')).toContainText('binary file');
   await expect(diff.file('new.txt').getByRole('heading')).toHaveText('old.txt → new.txt');
   await expect(diff.file('run.sh')).toContainText('regular file → executable');
   await expect(diff.file('run.sh')).toContainText('No newline at end of file');

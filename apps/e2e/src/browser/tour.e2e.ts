@@ -52,8 +52,14 @@ test('every page is accessible and fits a phone', async ({ page, countersign, mo
   await expect(page.getByRole('list', { name: 'Blockers' })).toContainText('waive this when you approve');
   await expect(page.getByRole('list', { name: 'Blockers' })).not.toContainText('countersign ');
 
+  await test.step("a session's own question is answered on its page", async () => {
+    await page.goto(`${things.session}/preview`);
+    await inbox.answer('deploy_staging', 'Allow');
+    await expect(page.getByRole('log', { name: 'Result of deploy_staging' })).toContainText('Deployed');
+  });
+
   await page.goto(`${things.session}/diff`);
-  await tour.settle();
+  await tour.inspect('review');
   for (const [name, keys] of Object.entries({
     palette: 'Control+k',
     keys: '?',
@@ -66,12 +72,6 @@ test('every page is accessible and fits a phone', async ({ page, countersign, mo
     await page.keyboard.press('Escape');
     await expect(page.locator('dialog')).toHaveCount(0);
   }
-
-  await test.step("a session's own question is answered on its page", async () => {
-    await page.goto(`${things.session}/preview`);
-    await inbox.answer('deploy_staging', 'Allow');
-    await expect(page.getByRole('log', { name: 'Result of deploy_staging' })).toContainText('Deployed');
-  });
 
   await test.step('on a phone, a menu holds the navigation', async () => {
     await page.setViewportSize({ width: 390, height: 900 });

@@ -64,11 +64,12 @@ export class Tour {
   }
 
   private async findings(): Promise<string[]> {
-    // There are no frames, and the other mode opens a second page for each audit.
-    const audit = new AxeBuilder({ page: this.page })
+    // For speed, axe is loaded once. Legacy mode spares a second page, which only frames need.
+    const axeSource = (await this.page.evaluate(() => 'axe' in window)) ? ';' : undefined;
+    const { violations } = await new AxeBuilder({ page: this.page, axeSource })
       .setLegacyMode()
-      .options({ resultTypes: ['violations'] });
-    const { violations } = await audit.analyze();
+      .options({ resultTypes: ['violations'] })
+      .analyze();
     return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   }
 

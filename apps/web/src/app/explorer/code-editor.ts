@@ -58,7 +58,7 @@ export class CodeEditor {
         ...defaultKeymap,
         ...historyKeymap,
       ]),
-      EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
+      EditorView.domEventHandlers({ beforeinput: clearSelection }),
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (docChanged) this.text.set(state.doc.toString());
       }),
@@ -93,11 +93,9 @@ export class CodeEditor {
   }
 }
 
-/** Left to itself, the browser keeps the replaced text's look in a style attribute, which our policy refuses. */
-function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+/** Typing over a selection, the browser would keep its look in a style attribute, which our policy refuses. */
+function clearSelection({ inputType }: InputEvent, view: EditorView): void {
   const { state } = view;
-  if (inputType !== 'insertText' || data === null || state.selection.main.empty || state.readOnly)
-    return false;
-  view.dispatch(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
-  return true;
+  if (inputType === 'insertText' && !state.selection.main.empty && !state.readOnly)
+    view.dispatch(state.replaceSelection(''), { userEvent: 'input.type' });
 }

@@ -40,7 +40,7 @@ import { InboxFacade } from './inbox.facade';
             <p class="muted small">{{ facade.furtherQuestions() }} more will appear as you answer these.</p>
           }
         </section>
-      } @else if (groups.length === 0 && facade.runs().length === 0 && facade.packages().length === 0) {
+      } @else if (groups.length === 0) {
         <cs-empty-state
           class="card"
           [icon]="icons.Inbox"
@@ -53,25 +53,13 @@ import { InboxFacade } from './inbox.facade';
       @for (group of groups; track group.heading) {
         <section class="stack" [attr.aria-label]="group.heading">
           <h2 class="cluster">
-            {{ group.heading }} <span class="count">{{ group.sessions.length }}</span>
+            {{ group.heading }} <span class="count">{{ group.rows.length }}</span>
           </h2>
-          <cs-session-list [sessions]="group.sessions" />
-        </section>
-      }
-      @if (facade.packages().length > 0) {
-        <section class="stack" aria-label="Packages under way">
-          <h2 class="cluster">
-            Packages under way <span class="count">{{ facade.packages().length }}</span>
-          </h2>
-          <cs-link-list path="/packages" [rows]="facade.packages()" />
-        </section>
-      }
-      @if (facade.runs().length > 0) {
-        <section class="stack" aria-label="Runs under way">
-          <h2 class="cluster">
-            Runs under way <span class="count">{{ facade.runs().length }}</span>
-          </h2>
-          <cs-link-list path="/runs" [rows]="facade.runs()" />
+          @if (group.path === '/sessions') {
+            <cs-session-list [sessions]="group.rows" />
+          } @else {
+            <cs-link-list [path]="group.path" [rows]="group.rows" />
+          }
         </section>
       }
       @if (facade.hasFurtherSessions()) {

@@ -1,34 +1,37 @@
 import type { NextStep } from '@countersign/api';
+import { toPackageRow } from '../packages/package-row-view';
 import { toRunRow } from '../runs/run-row-view';
 import { type SessionRowView, toSessionRow } from '../sessions/session-row-view';
 import type { LinkRow } from '../ui/link-list';
 import type { InboxQuery } from './inbox.generated';
 
-export interface SessionGroup {
-  heading: string;
-  sessions: SessionRowView[];
-}
+export type InboxGroup = { heading: string } & (
+  { path: '/sessions'; rows: SessionRowView[] } | { path: '/packages' | '/runs'; rows: LinkRow[] }
+);
 
-const GROUPS: { heading: string; steps: NextStep[] }[] = [
-  { heading: 'Blocked', steps: ['FIX', 'RESOLVE_CONFLICT', 'RUN_CHECKS', 'APPROVE', 'LAND'] },
-  { heading: 'Running', steps: ['WAIT'] },
-  { heading: 'Waiting for changes', steps: ['MAKE_CHANGES'] },
-];
-
-/** A session that has an open question, or that a run or a package drives, is already in the inbox as that. */
-export function toSessionGroups({ questions, sessions, runs, workPackages }: InboxQuery): SessionGroup[] {
+/** What is stuck, then what is moving, then what is idle. */
+export function toGroups({ questions, sessions, runs, workPackages }: InboxQuery): InboxGroup[] {
+  // A run that has asked is in the inbox as its question. So is a session, or else as the run or package that drives it.
+  const asking = new Set(questions.nodes.map(({ runId }) => runId));
   const chunks = workPackages.nodes.flatMap((workPackage) => workPackage.chunks);
   const shown = new Set([...questions.nodes, ...runs.nodes, ...chunks].map(({ session }) => session?.id));
-  return GROUPS.map(({ heading, steps }) => ({
+  const sessionsAt = (heading: string, steps: NextStep[]): InboxGroup => ({
     heading,
-    sessions: sessions.nodes
+    path: '/sessions',
+    rows: sessions.nodes
       .filter(({ id, gate }) => !shown.has(id) && gate && steps.includes(gate.nextStep))
       .map(toSessionRow),
-  })).filter((group) => group.sessions.length > 0);
-}
-
-/** Those that have asked nothing: the others are in the inbox as their questions. */
-export function toBusyRuns({ questions, runs }: InboxQuery): LinkRow[] {
-  const asked = new Set(questions.nodes.map(({ runId }) => runId));
-  return runs.nodes.filter(({ id }) => !asked.has(id)).map(toRunRow);
+  });
+  const groups: InboxGroup[] = [
+    sessionsAt('Blocked', ['FIX', 'RESOLVE_CONFLICT', 'RUN_CHECKS', 'APPROVE', 'LAND']),
+    { heading: 'Packages under way', path: '/packages', rows: workPackages.nodes.map(toPackageRow) },
+    {
+      heading: 'Runs under way',
+      path: '/runs',
+      rows: runs.nodes.filter(({ id }) => !asking.has(id)).map(toRunRow),
+    },
+    sessionsAt('Running', ['WAIT']),
+    sessionsAt('Waiting for changes', ['MAKE_CHANGES']),
+  ];
+  return groups.filter(({ rows }) => rows.length > 0);
 }

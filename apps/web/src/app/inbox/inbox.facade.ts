@@ -1,10 +1,9 @@
 import { computed, Injectable } from '@angular/core';
 import { liveQuery, type LoadState } from '../data/live-query';
-import { toPackageRow } from '../packages/package-row-view';
 import { questionItems } from '../questions/question-items';
 import { toQuestionView } from '../questions/question-view';
 import { UNDER_WAY } from '../runs/run-status';
-import { toBusyRuns, toSessionGroups } from './inbox-view';
+import { toGroups } from './inbox-view';
 import { InboxDocument } from './inbox.generated';
 
 @Injectable()
@@ -23,11 +22,6 @@ export class InboxFacade {
   readonly hasFurtherSessions = computed(() => this.query.data()?.sessions.pageInfo.hasNextPage ?? false);
   readonly groups = computed(() => {
     const data = this.query.data();
-    return data && toSessionGroups(data);
-  });
-  readonly packages = computed(() => this.query.data()?.workPackages.nodes.map(toPackageRow) ?? []);
-  readonly runs = computed(() => {
-    const data = this.query.data();
-    return data ? toBusyRuns(data) : [];
+    return data && toGroups(data);
   });
 }
