@@ -1,7 +1,7 @@
 import { type Benchmark, percentile, range, timed } from '../benchmark.ts';
 
 const AGENTS = 1000;
-const EDITS_EACH = 3;
+const EDITS_EACH = 2;
 /** Enough to keep the server busy. */
 const AT_ONCE = 20;
 

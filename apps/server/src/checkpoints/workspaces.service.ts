@@ -54,7 +54,7 @@ export class WorkspacesService {
   async hold<T>(sessionId: string, work: (held: HeldWorkspace) => Promise<T>): Promise<T> {
     // The workspace is always locked before the session's row; the other order would deadlock.
     if (this.database.inTransaction) throw new Error('A workspace cannot be held inside a transaction.');
-    const { id } = await this.sessions.get(sessionId);
+    const id = await this.sessions.fullId(sessionId);
     return this.leases.run(`session ${id}`, async () => work(await this.open(await this.sessions.get(id))));
   }
 

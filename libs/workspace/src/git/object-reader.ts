@@ -1,5 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import type { Socket } from 'node:net';
+import { keepAlive } from '../commands/keep-alive';
 import { type Git, GitError } from './git';
 
 const ARGUMENTS = ['cat-file', '--batch'];
@@ -44,15 +44,13 @@ class Dialogue {
     this.child.stderr.on('data', (chunk: Buffer) => (stderr = chunk.toString()));
     this.child.on('error', (error) => (stderr = error.message));
     this.child.on('close', fail);
-    for (const pipe of [this.child.stdin, this.child.stdout, this.child.stderr]) (pipe as Socket).unref();
   }
 
   ask(id: string): Promise<Buffer | null> {
     const answer = Promise.withResolvers<Buffer | null>();
     this.waiting.push(answer);
     this.idle.refresh();
-    this.child.ref();
-    (this.child.stdout as Socket).ref();
+    keepAlive(this.child, true);
     this.child.stdin.write(`${id}\n`);
     return answer.promise;
   }
@@ -80,8 +78,6 @@ class Dialogue {
       this.missingBytes = 0;
     }
     this.unread = [rest];
-    if (this.waiting.length > 0) return;
-    this.child.unref();
-    (this.child.stdout as Socket).unref();
+    keepAlive(this.child, this.waiting.length > 0);
   }
 }

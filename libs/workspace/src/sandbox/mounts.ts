@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, sep } from 'node:path';
 
@@ -35,7 +36,7 @@ export async function planMounts(wishes: Record<Access, readonly string[]>): Pro
 }
 
 async function resolved(path: string, access: Access): Promise<Mount | null> {
-  const real = await realpath(path).catch(() => null);
+  const real = existsSync(path) ? await realpath(path).catch(() => null) : null;
   if (real === null || real === sep) return null;
   return { path: real, access, isFolder: (await stat(real)).isDirectory() };
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import type { SandboxBackend } from './backend';
 import { type Environment, homeOf, ownDownloads, scratchFolders, serviceSockets } from './host-paths';
@@ -35,7 +36,8 @@ export class Sandbox {
     ];
     const downloads = ownDownloads(env);
     // Inside, HOME is read-only. What cannot be made here could not be made without a sandbox either.
-    await Promise.allSettled([...writable, downloads].map((folder) => mkdir(folder, { recursive: true })));
+    const missing = [...writable, downloads].filter((folder) => !existsSync(folder));
+    await Promise.allSettled(missing.map((folder) => mkdir(folder, { recursive: true })));
     const mounts = await planMounts({
       write: [checkout, ...writable],
       read: [...readOnly, downloads],
