@@ -1,5 +1,6 @@
 import { inject } from '@angular/core';
 import { Router } from '@angular/router';
+import { MeFacade } from '../../accounts/me.facade';
 import { type Shortcut, Shortcuts } from '../../palette/shortcuts';
 import { SESSION_TABS } from '../session-tabs';
 import { SessionFacade } from '../session.facade';
@@ -12,13 +13,14 @@ const KEYS: Partial<Record<ActionName, string>> = { approveAndLand: 'a', request
 /** Offers the page's buttons, its menu and its tabs. Call this in the session page's injection context. */
 export function offerSessionShortcuts(): void {
   const [facade, actions, router] = [inject(SessionFacade), inject(SessionActionsFacade), inject(Router)];
+  const account = inject(MeFacade);
   inject(Shortcuts).offer('This session', (): Shortcut[] => {
     const session = facade.session();
     if (!session) return [];
     const { primary, secondary } = session.gate ?? {};
     const buttons = [primary, secondary, ...session.menu.filter(({ name }) => name !== primary?.name)];
     return [
-      ...buttons
+      ...(account.lacks('APPROVER') ? [] : buttons)
         .filter((action) => action !== undefined)
         .map(({ name, label, icon }) => ({
           label,
