@@ -71,6 +71,16 @@ describe('roles', () => {
     expect((await post(viewer.url, '/mcp', {}, viewer.headers)).status).toBe(403);
   });
 
+  it('hold when several people send the same query at once', async () => {
+    const callers = Array.from({ length: 5 }, () => [countersign, viewer, approver]).flat();
+    const ask = (query) =>
+      Promise.all(callers.map((caller) => caller.graphql(query).catch((error) => error.code)));
+    const names = (await ask('{ me { name } }')).map(({ me }) => me.name);
+    expect(names).toEqual(Array(5).fill(['Operator', 'viewer', 'approver']).flat());
+    const refusals = (await ask('{ people { name } }')).map((answer) => answer === 'FORBIDDEN');
+    expect(refusals).toEqual(callers.map((caller) => caller !== countersign));
+  });
+
   it('keep people, projects, settings and maintenance from an approver', async () => {
     expect(await refusedTo(approver, operations)).toEqual(FOR_ADMINS.toSorted());
   });

@@ -1,6 +1,12 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import type { Writable } from 'node:stream';
+import { keepAlive } from './keep-alive';
+
+const MOST_SPARES = 8;
+/** By then the commands that start together have started. */
+const SPARE_DELAY_MS = 100;
 
 /**
  * Waits until its input closes, which the kernel also does when we are killed, then ends the process group
@@ -37,16 +43,15 @@ export interface Reaper {
   reap(): Promise<void>;
 }
 
+type Shell = ChildProcessByStdio<Writable, null, null>;
+
+/** Started ahead of time, because each start holds this process up for several milliseconds. */
+const spares = new Set<Shell>();
+
 export async function startReaper(): Promise<Reaper> {
   const name = `SUPERVISED_${randomBytes(12).toString('hex').toUpperCase()}`;
-  const shell = spawn('/bin/sh', ['-c', SCRIPT], {
-    cwd: '/',
-    env: { PATH: `/usr/bin:/bin:${process.env['PATH'] ?? ''}`, LC_ALL: 'C' },
-    stdio: ['pipe', 'ignore', 'ignore'],
-    // In a session of its own, a signal to our group does not reach it.
-    detached: true,
-  });
-  await once(shell, 'spawn');
+  const shell = takeSpare() ?? (await startShell());
+  setTimeout(() => void addSpare().catch(() => undefined), SPARE_DELAY_MS).unref();
   const finished = new Promise((resolve) => shell.once('exit', resolve));
   // Writing fails only when someone killed the reaper, which must not take the server down.
   shell.stdin.on('error', () => undefined);
@@ -59,4 +64,31 @@ export async function startReaper(): Promise<Reaper> {
       await finished;
     },
   };
+}
+
+function takeSpare(): Shell | undefined {
+  const [shell] = spares;
+  if (!shell) return undefined;
+  spares.delete(shell);
+  keepAlive(shell, true);
+  return shell;
+}
+
+async function addSpare(): Promise<void> {
+  if (spares.size >= MOST_SPARES) return;
+  const shell = await startShell();
+  keepAlive(shell, false);
+  spares.add(shell.once('exit', () => spares.delete(shell)));
+}
+
+async function startShell(): Promise<Shell> {
+  const shell = spawn('/bin/sh', ['-c', SCRIPT], {
+    cwd: '/',
+    env: { PATH: `/usr/bin:/bin:${process.env['PATH'] ?? ''}`, LC_ALL: 'C' },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    // In a session of its own, a signal to our group does not reach it.
+    detached: true,
+  });
+  await once(shell, 'spawn');
+  return shell;
 }
