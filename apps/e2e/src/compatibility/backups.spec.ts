@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { Client, escapeIdentifier } from 'pg';
+import { createCountersign } from '../harness';
+import { post } from '../team/testing/people';
+import { ALWAYS_EMPTY, BACKUPS, readArchive } from './testing/archive';
+
+const versions = readdirSync(BACKUPS)
+  .filter((name) => name.endsWith('.tar.gz'))
+  .map((name) => path.basename(name, '.tar.gz'));
+
+describe.each(versions)('the backup of %s', (version) => {
+  const file = path.join(BACKUPS, `${version}.tar.gz`);
+  const { signIn, readings } = JSON.parse(readFileSync(path.join(BACKUPS, `${version}.json`), 'utf8'));
+  const { tables, emptyTables, sequences } = readArchive(file);
+  let countersign;
+
+  beforeAll(async () => {
+    countersign = await createCountersign();
+    expect(await countersign.cli(['restore', file])).toMatchObject({ code: 0, stderr: '' });
+  });
+
+  it('has rows in every table', () => {
+    expect(emptyTables).toEqual(ALWAYS_EMPTY);
+  });
+
+  // Before the first start, which removes what has expired since.
+  describe('restored and migrated', () => {
+    let client;
+
+    beforeAll(async () => {
+      client = new Client(countersign.databaseUrl);
+      await client.connect();
+      await client.query("SET timezone = 'UTC'; SET datestyle = 'ISO'");
+    });
+    afterAll(() => client.end());
+
+    it.each(tables)('keeps every value of $name', async ({ name, columns, rows }) => {
+      const values = columns.map((column) => `${escapeIdentifier(column)}::text`).join(', ');
+      const { rows: lost } = await client.query(
+        `SELECT jsonb_array_elements($1) AS row
+         EXCEPT ALL SELECT to_jsonb(ARRAY[${values}]) FROM ${escapeIdentifier(name)}`,
+        [JSON.stringify(rows)],
+      );
+      expect(lost).toEqual([]);
+    });
+
+    it('gives out no number twice', async () => {
+      for (const { name, value } of sequences) {
+        const { rows } = await client.query('SELECT nextval($1) > $2 AS fresh', [name, value]);
+        expect({ name, ...rows[0] }).toEqual({ name, fresh: true });
+      }
+    });
+  });
+
+  describe('served', () => {
+    beforeAll(() => countersign.start());
+    afterAll(() => countersign.stop());
+
+    it.each(Object.keys(readings))('reads the %s as that version did', async (name) => {
+      expect(await countersign.graphql(readings[name].query)).toEqual(readings[name].answer);
+    });
+
+    it('lets a person sign in with their password', async () => {
+      expect((await post(countersign.url, '/auth/sign-in', signIn)).ok).toBe(true);
+    });
+  });
+});

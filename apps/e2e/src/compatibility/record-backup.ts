@@ -1,0 +1,55 @@
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir, hostname } from 'node:os';
+import path from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { Client } from 'pg';
+import { createCountersign, ROOT } from '../harness';
+import { startMockModel } from '../harness/mock-model';
+import { PASSWORD } from '../team/testing/people';
+import { FakeTelegram } from '../telegram/testing/fake-telegram';
+import { ALWAYS_EMPTY, BACKUPS, readArchive } from './testing/archive';
+import { historyOptions, makeHistory, PERSON } from './testing/history';
+import { READINGS } from './testing/readings';
+
+const { version } = JSON.parse(readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
+
+let model;
+let telegram;
+let countersign;
+
+beforeAll(async () => {
+  model = await startMockModel();
+  telegram = await new FakeTelegram().start();
+  countersign = await createCountersign(historyOptions(model, telegram));
+  // The test compares times as text.
+  const client = new Client(countersign.databaseUrl);
+  await client.connect();
+  await client.query(`ALTER DATABASE ${client.database} SET timezone = 'UTC'`).finally(() => client.end());
+  await countersign.start();
+});
+afterAll(async () => {
+  await countersign.stop();
+  await model.stop();
+  telegram.stop();
+});
+
+it(`records the backup of ${version}`, async () => {
+  await makeHistory(countersign, model, telegram);
+  const file = path.join(countersign.userHome, 'backup.tar.gz');
+  expect(await countersign.cli(['backup', file])).toMatchObject({ code: 0 });
+  const readings = {};
+  for (const [name, query] of Object.entries(READINGS)) {
+    readings[name] = { query: query.replace(/\s+/g, ' '), answer: await countersign.graphql(query) };
+  }
+
+  // A new table fails here, until `makeHistory` uses the feature that fills it.
+  expect(readArchive(file).emptyTables).toEqual(ALWAYS_EMPTY);
+  const bytes = gunzipSync(readFileSync(file));
+  const ofThisMachine = [ROOT, `${homedir()}/`, JSON.stringify(hostname()), process.execPath];
+  expect(ofThisMachine.filter((text) => bytes.includes(text))).toEqual([]);
+
+  mkdirSync(BACKUPS, { recursive: true });
+  copyFileSync(file, path.join(BACKUPS, `${version}.tar.gz`));
+  const record = { signIn: { name: PERSON, password: PASSWORD }, readings };
+  writeFileSync(path.join(BACKUPS, `${version}.json`), `${JSON.stringify(record)}\n`);
+});
