@@ -25,7 +25,7 @@ const LAYERS = {
 
 const SERVER_ONLY = { group: ['@nestjs/*', 'typeorm'], message: 'Only the server uses Nest and TypeORM.' };
 const NOT_IN_CORE = {
-  regex: `^(node:.*|${builtinModules.join('|')}|@angular/.*|fastify|rxjs|pg|pg-boss|execa|socket\\.io.*)$`,
+  regex: `^(node:.*|${builtinModules.join('|')}|@angular/.*|fastify|rxjs|pg|pg-boss|socket\\.io.*)$`,
   message: 'The core holds pure rules: no Node and no framework.',
 };
 

@@ -1,2 +1,2 @@
 export { findPostgres, installedPostgres, OLDEST_POSTGRES } from './postgres.js';
-export { findOnPath, SetupError } from './system.js';
+export { findOnPath } from './system.js';

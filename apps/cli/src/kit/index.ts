@@ -3,7 +3,7 @@ export { type CommandEntry, defineCommand, defineGroup, type Outcome } from './c
 export { type CommandDescription, everyCommand, type FlagDescription } from './command-tree';
 export { requireConfirmation } from './confirm';
 export { connect } from './connect';
-export { EXIT, type ExitCode } from './exit-codes';
+export { EXIT } from './exit-codes';
 export { linkTo, openInBrowser, signInLink } from './links';
 export { MARKS } from './marks';
 export type { Output } from './output';

@@ -1,4 +1,4 @@
-export { type CliOptions, type CliResult, RunningCommand } from './command';
+export { type CliResult, RunningCommand } from './command';
 export {
   Countersign,
   type CountersignOptions,

@@ -21,7 +21,7 @@ import { RulesService, type Rules } from '../projects/rules.service';
 import { StoresService } from '../projects/stores.service';
 import type { SessionEntity } from '../sessions/session.entity';
 
-export const HOOKS_CHECK = 'commit hooks';
+const HOOKS_CHECK = 'commit hooks';
 const HOOKS_TIMEOUT_MS = 30 * 60_000;
 
 export interface RequiredCheck extends CheckDefinition {

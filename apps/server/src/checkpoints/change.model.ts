@@ -19,7 +19,7 @@ export const ContentEncoding = graphqlEnum('ContentEncoding', 'How bytes are wri
 });
 
 @InputType({ description: 'One change. Bytes that it does not edit stay as they are.' })
-export class FileChangeInput {
+class FileChangeInput {
   @Field(() => FileChangeType, { description: 'What it does.' })
   type!: FileChange['type'];
 

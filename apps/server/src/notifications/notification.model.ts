@@ -18,7 +18,7 @@ const NotificationKindEnum = graphqlEnum<NotificationKind>(
 );
 
 @ObjectType('Notification', { description: "Something worth a person's attention." })
-export class NotificationModel extends RecordModel {
+class NotificationModel extends RecordModel {
   @Field(() => NotificationKindEnum, { description: 'What it tells of.' })
   kind!: NotificationKind;
 

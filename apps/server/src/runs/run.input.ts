@@ -5,7 +5,7 @@ import { Json } from '../platform/graphql/schema-kit';
 import { ApprovalLevelEnum, RunModeEnum, RunStatusEnum } from './run.model';
 
 @InputType({ description: 'How much may be used before a person is asked. What is left out has no limit.' })
-export class BudgetInput {
+class BudgetInput {
   @Field(() => Float, { nullable: true, description: 'Input and output tokens together.' })
   tokens?: number | null;
 
@@ -20,7 +20,7 @@ export class BudgetInput {
 }
 
 @InputType({ isAbstract: true })
-export abstract class RunOptions {
+abstract class RunOptions {
   @Field(() => String, {
     nullable: true,
     description: 'A model or agent of config.yml: the one that works in AGENT mode, and else the planner.',

@@ -27,7 +27,7 @@ import { ServerConfig } from '../platform/server-config';
 import { ParkedAgents } from './parked-agents';
 import { SettingsService } from './settings.service';
 
-export type AgentKind = 'MODEL' | 'ACP' | 'COMMAND';
+type AgentKind = 'MODEL' | 'ACP' | 'COMMAND';
 
 export interface Candidate {
   /** Its name in config.yml. */

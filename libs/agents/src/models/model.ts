@@ -16,7 +16,7 @@ export interface ModelRequest {
   emit: (event: TranscriptEvent) => void;
 }
 
-export interface ModelToolCall {
+interface ModelToolCall {
   /** The provider's id. Some servers use the same one each time. */
   providerId: string;
   name: string;

@@ -15,4 +15,4 @@ export * from './requests';
 export * from './statuses';
 export * from './stops';
 export * from './turn-results';
-export type { QaCriterion, QaItem, QaVerdict } from './verdict';
+export type { QaVerdict } from './verdict';

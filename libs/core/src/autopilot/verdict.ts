@@ -23,7 +23,7 @@ const replySchema = z.looseObject({
   ugly: itemsSchema,
 });
 
-export interface QaCriterion {
+interface QaCriterion {
   criterion: string;
   met: boolean;
   evidence: string;

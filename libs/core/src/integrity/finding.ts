@@ -1,4 +1,4 @@
-export type FindingCode =
+type FindingCode =
   | 'TEST_SKIPPED'
   | 'TEST_REMOVED'
   | 'ASSERTION_REMOVED'

@@ -9,7 +9,7 @@ const MERGED = 0.9;
 /** Beyond this many comparisons, tests are paired by name alone. */
 const MOST_COMPARISONS = 250_000;
 
-export interface PlacedTest {
+interface PlacedTest {
   file: SourceChange;
   test: TestCase;
 }

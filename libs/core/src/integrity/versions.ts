@@ -12,7 +12,7 @@ export interface FileDiff {
 }
 
 /** A run of removed and added lines. */
-export interface Edit {
+interface Edit {
   removed: number;
   added: number;
 }

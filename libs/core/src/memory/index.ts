@@ -1,6 +1,6 @@
 export { revivedBy, supersederOf } from './conflicts';
 export { MEMORY_FILE_FORMATS, parseMemoryFile, renderMemoryFile } from './files/memory-file';
-export { type MemoryRow, parseExpiry } from './files/memory-row';
+export { parseExpiry } from './files/memory-row';
 export { findInstructions, isOnlyInstructions } from './instructions';
 export * from './memory';
 export { isSameFinding, observedFinding, observedFix } from './observations';

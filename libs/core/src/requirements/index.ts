@@ -4,6 +4,5 @@ export * from './impact';
 export type { ChunkCoverage, PlanFacts, ProposedPlan } from './plan';
 export * from './prompts';
 export * from './questions';
-export type { RequirementReview } from './review';
 export * from './standing';
 export * from './state';

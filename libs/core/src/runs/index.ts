@@ -1,7 +1,6 @@
 export * from './budget';
 export * from './check-feedback';
 export * from './describe-step';
-export { dependencyFaults } from './graph';
 export * from './next-move';
 export * from './plan';
 export * from './planner-reply';

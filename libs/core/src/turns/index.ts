@@ -1,2 +1,2 @@
-export { extractJson, withoutThinking, type ExtractedJson } from './extract-json';
-export { TURN_TRANSITIONS, type TurnStatus, UNFINISHED_TURN } from './statuses';
+export { extractJson, withoutThinking } from './extract-json';
+export { TURN_TRANSITIONS, type TurnStatus } from './statuses';

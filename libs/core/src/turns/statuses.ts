@@ -10,5 +10,3 @@ export const TURN_TRANSITIONS: TransitionTable<TurnStatus> = {
   FAILED: [],
   CANCELLED: [],
 };
-
-export const UNFINISHED_TURN: readonly TurnStatus[] = ['QUEUED', 'RUNNING', 'WAITING'];

@@ -1,3 +1,3 @@
-export { type Manifest, packBackup } from './archive';
+export { packBackup } from './archive';
 export { restoreBackup } from './restore';
 export { SEALING_KEY_FILE, stageDataFolder } from './stage';

@@ -1,10 +1,8 @@
 export { CheckCheckouts } from './check-checkouts';
-export type { CheckRequest, CheckResult, CheckoutRequest, HooksRequest } from './check-checkouts';
+export type { CheckResult, CheckoutRequest } from './check-checkouts';
 export { findHooks } from './find-hooks';
 export type { HookSet } from './hook-set';
 export { hidingCopiedSecrets, prepareDirectory, setupKey } from './preparation';
 export type { Preparation } from './preparation';
 export { readProjectRules, RULES_FILES } from './project-rules';
-export type { ProjectRules } from './project-rules';
-export { SetupFailure } from './quiet-setup';
 export { overlayTree } from './tree-edits';

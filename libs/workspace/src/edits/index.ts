@@ -1,3 +1,2 @@
 export { applyChanges } from './apply-changes';
-export type { AppliedChange } from './batch';
 export { resolveInside } from './resolve-inside';

@@ -1,6 +1,6 @@
 import { chmodSync, symlinkSync } from 'node:fs';
 import type { Store } from './store';
-import { type Files, temporaryStore, TestRepository } from './testing';
+import { fetchMain, type Files, temporaryStore, TestRepository } from './testing';
 
 const LONG_TEXT = Array.from({ length: 20 }, (_, index) => `line ${index + 1}\n`).join('');
 
@@ -12,7 +12,7 @@ async function change(
   edit(repository);
   await repository.commit();
   const store = await temporaryStore();
-  const tip = await store.fetchBranch(repository.directory, 'main');
+  const tip = await fetchMain(store, repository.directory);
   return { repository, store, from: await store.treeOf(`${tip}^`), to: await store.treeOf(tip) };
 }
 

@@ -1,24 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { CountersignError } from '@countersign/core';
-import { Git } from './git';
+import type { Git } from './git';
 
 const LOCK_ATTEMPTS = 20;
 const LOCK_PAUSE_MS = 100;
 // The source is the user's: their own `safe.directory` decides whether it may be read.
 const UPLOAD_PACK = 'env -u GIT_CONFIG_GLOBAL -u GIT_CONFIG_NOSYSTEM git upload-pack';
 export const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
-
-export async function branchTip(sourcePath: string, branch: string): Promise<string> {
-  const args = ['show-ref', '--verify', '--hash', `refs/heads/${branch}`];
-  const { exitCode, stdout, stderr } = await new Git(sourcePath).attempt(args);
-  if (exitCode === 0) return stdout.toString().trim();
-  throw stderr.includes('not a valid ref')
-    ? new CountersignError(
-        'NOT_FOUND',
-        `${sourcePath} has no commit on a branch named ${branch}. Make a first commit there, or choose another target branch.`,
-      )
-    : new CountersignError('BAD_INPUT', `Git cannot read the repository at ${sourcePath}: ${stderr.trim()}`);
-}
 
 /** A base's ref is written only once all its objects have arrived, and keeps them when the branch is rewritten. */
 export async function hasBase(store: Git, commit: string): Promise<boolean> {

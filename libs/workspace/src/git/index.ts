@@ -1,14 +1,5 @@
 export { baseRef } from './fetch';
 export { Git, GitError } from './git';
-export type { GitCall, GitEnvironment, GitResult } from './git';
+export type { GitEnvironment, GitResult } from './git';
 export { Store } from './store';
-export type {
-  AddedLine,
-  ChangedFile,
-  Conflict,
-  FileHunks,
-  Hunk,
-  MergeResult,
-  ObjectFormat,
-  TreeFile,
-} from './types';
+export type { ChangedFile, Conflict, FileHunks, MergeResult, ObjectFormat, TreeFile } from './types';

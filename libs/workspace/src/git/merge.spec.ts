@@ -1,5 +1,5 @@
 import type { Store } from './store';
-import { type Files, temporaryStore, TestRepository } from './testing';
+import { fetchMain, type Files, temporaryStore, TestRepository } from './testing';
 
 const TEXT = Array.from({ length: 50 }, (_, index) => `line ${index + 1}\n`).join('');
 
@@ -8,7 +8,7 @@ async function history(): Promise<{ store: Store; version: (files: Files) => Pro
   const [repository, store] = await Promise.all([TestRepository.create(), temporaryStore()]);
   const version = async (files: Files): Promise<string> => {
     await repository.commit(files);
-    return store.fetchBranch(repository.directory, 'main');
+    return fetchMain(store, repository.directory);
   };
   return { store, version };
 }

@@ -1,16 +1,16 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { Store } from './store';
-import { temporaryDirectory, temporaryStore, testGit, TestRepository } from './testing';
+import { fetchMain, temporaryDirectory, temporaryStore, testGit, TestRepository } from './testing';
 
 describe('Store', () => {
   it('keeps every base after the branch is rewritten and the source is gone', async () => {
     const repository = await TestRepository.create({ a: 'first' });
     const store = await temporaryStore();
-    const first = await store.fetchBranch(repository.directory, 'main');
+    const first = await fetchMain(store, repository.directory);
     repository.write({ a: 'second' });
     await repository.git.text(['commit', '--all', '--amend', '-m', 'Again']);
-    const second = await store.fetchBranch(repository.directory, 'main');
+    const second = await fetchMain(store, repository.directory);
     rmSync(repository.directory, { recursive: true });
     await store.git.text(['gc', '--prune=now']);
 
@@ -27,8 +27,8 @@ describe('Store', () => {
       for (let count = 1; count <= 100; count++) await repository.commit({ a: String(count) });
     };
     const session = async (store: Store): Promise<string> => {
-      while (committing) await store.fetchBranch(repository.directory, 'main');
-      return store.fetchBranch(repository.directory, 'main');
+      while (committing) await fetchMain(store, repository.directory);
+      return fetchMain(store, repository.directory);
     };
     const [, ...tips] = await Promise.all([
       user().finally(() => (committing = false)),
@@ -47,22 +47,14 @@ describe('Store', () => {
     await testGit(clone).text(['checkout', '--detach']);
     const store = await temporaryStore();
 
-    expect(await store.fetchBranch(clone, 'main')).toBe(tip);
+    expect(await fetchMain(store, clone)).toBe(tip);
     expect(await store.git.text(['rev-list', tip])).toBe(tip);
-  });
-
-  it('says what to do about a branch without a commit', async () => {
-    const repository = await TestRepository.create(undefined, { branch: 'trunk' });
-    const store = await temporaryStore();
-    await expect(store.fetchBranch(repository.directory, 'trunk')).rejects.toThrow(
-      /trunk.*Make a first commit/,
-    );
   });
 
   it('reads files and folders by their literal names', async () => {
     const repository = await TestRepository.create({ '*': 'star', 'a b/資料.txt': 'x', 'a b/c/d': 'y' });
     const store = await temporaryStore();
-    const commit = await store.fetchBranch(repository.directory, 'main');
+    const commit = await fetchMain(store, repository.directory);
 
     expect((await store.readFile(commit, '*'))?.content.toString()).toBe('star');
     for (const file of ['a b', 'a b/', 'missing', '../x', ''])
@@ -80,7 +72,7 @@ describe('Store', () => {
   it('commits under its own identity, and keeps the commit on a ref', async () => {
     const repository = await TestRepository.create({ a: '1' });
     const store = await temporaryStore();
-    const base = await store.fetchBranch(repository.directory, 'main');
+    const base = await fetchMain(store, repository.directory);
     const commit = await store.commitTree({
       tree: await store.treeOf(base),
       parents: [base],
@@ -90,8 +82,6 @@ describe('Store', () => {
 
     const log = await store.git.text(['log', '-1', '--format=%an %P %s', 'refs/checkpoints/1']);
     expect(log).toBe(`Countersign ${base} AB`);
-    expect(await store.hasCommit(commit)).toBe(true);
-    expect(await store.hasCommit('1'.repeat(40))).toBe(false);
     await expect(store.treeOf('1'.repeat(40))).rejects.toMatchObject({ code: 'NOT_FOUND' });
   });
 });

@@ -4,7 +4,7 @@ import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Mutex } from 'async-mutex';
 import { addedLines, changedFiles, fileHunks } from './diff';
-import { branchTip, fetchBase, hasBase } from './fetch';
+import { fetchBase, hasBase } from './fetch';
 import type { Git } from './git';
 import { isolatedGit, writeGitDirectory } from './isolation';
 import { merge, unresolved } from './merge';
@@ -45,13 +45,7 @@ export class Store {
     return new Store(root, git, new ObjectDatabase(git, path.join(root, 'objects'), format));
   }
 
-  /** Copies a branch's tip for good and returns it. The source is only read. */
-  async fetchBranch(sourcePath: string, branch: string): Promise<string> {
-    const commit = await branchTip(path.resolve(sourcePath), branch);
-    await this.fetchCommit(sourcePath, commit);
-    return commit;
-  }
-
+  /** Copies a commit for good. The source is only read. */
   async fetchCommit(sourcePath: string, commit: string): Promise<void> {
     if (await hasBase(this.git, commit)) return;
     await this.fetching.runExclusive(() => fetchBase(this.git, path.resolve(sourcePath), commit));
@@ -70,10 +64,6 @@ export class Store {
   async refs(): Promise<Map<string, string>> {
     const listing = await this.git.text(['for-each-ref', '--format=%(refname) %(objectname)']);
     return new Map([...listing.matchAll(/^(\S+) (\S+)$/gm)].map(([, ref = '', id = '']) => [ref, id]));
-  }
-
-  async hasCommit(id: string): Promise<boolean> {
-    return (await this.resolve(`${id}^{commit}`)) !== null;
   }
 
   async treeOf(commit: string): Promise<string> {

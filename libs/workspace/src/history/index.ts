@@ -1,1 +1,1 @@
-export { History, type BlamedLine, type CommitSummary } from './history';
+export { History, type CommitSummary } from './history';

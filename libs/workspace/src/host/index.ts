@@ -1,14 +1,7 @@
-export { type Claim, DataFolder, type RunningServer } from './data-folder';
+export { type Claim, DataFolder } from './data-folder';
 export { endOfLog, hasCode, readIfPresent, replaceFile } from './files';
 export { probePort } from './ports';
 export { OLDEST_POSTGRES } from '@countersign/bootstrap';
 export { postgresPrograms, PrivateCluster } from './private-cluster';
-export type {
-  ProcessRole,
-  RestoreDatabase,
-  ServerBundle,
-  ServerOptions,
-  StartedServer,
-  StartServer,
-} from './server-contract';
+export type { ProcessRole, RestoreDatabase, ServerBundle, StartServer } from './server-contract';
 export { waitUntil } from './wait-until';

@@ -2,7 +2,7 @@
 export type ProcessRole = 'server' | 'worker' | 'server and worker';
 
 /** What the command hands to the server bundle, which it loads only to serve. */
-export interface ServerOptions {
+interface ServerOptions {
   dataFolder: string;
   databaseUrl: string;
   /** Whether other processes, with other data folders, may use the database too. */
@@ -17,7 +17,7 @@ export interface ServerOptions {
   version: string;
 }
 
-export interface StartedServer {
+interface StartedServer {
   url: string;
   /** Resolves when the others took this process for dead. It can no longer write, and must end. */
   expelled: Promise<void>;

@@ -1,3 +1,3 @@
 export { openEnvelope, sealEnvelope } from './envelope';
 export { keptSigningKey, ownPublicKey, parsePublicKeys, signingKey } from './keys';
-export { RECEIPTS_REF, ReceiptNotes } from './receipt-notes';
+export { ReceiptNotes } from './receipt-notes';

@@ -1,6 +1,4 @@
-export type { Identity } from './commits';
-export type { Landing, LandingResult } from './landing/landing';
-export { type HooksLocation, Repository } from './repository';
+export { Repository } from './repository';
 export { looseHead } from './loose-head';
 export { isGitUrl, parseGitUrl } from './git-url';
 export { RemoteBranch } from './remote-branch';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chownSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { temporaryDirectory, TestRepository, writeFiles } from '../git/testing';
+import { fetchMain, temporaryDirectory, TestRepository, writeFiles } from '../git/testing';
 import { Repository } from './repository';
 import { checkpoint, prepareLanding, scene, stateOf } from './testing';
 
@@ -75,7 +75,7 @@ describe('reading', () => {
       }
     })().finally(() => (progress.committing = false));
     while (progress.committing) {
-      await Promise.all([repository.head('main'), landing.store.fetchBranch(user.directory, 'main')]);
+      await Promise.all([repository.head('main'), fetchMain(landing.store, user.directory)]);
     }
     await commits;
     expect(await user.git.text(['rev-list', '--count', 'main'])).toBe('101');
@@ -93,7 +93,7 @@ describe('creating a commit', () => {
       'Test User <user@example.com> Test User: Land',
     );
     expect(await user.git.text(['show', `${to}:many/7`])).toBe('7');
-    expect(await store.hasCommit(to)).toBe(true);
+    expect(await store.git.text(['cat-file', '-t', to])).toBe('commit');
     expect(await stateOf(user)).toEqual(before);
     expect(existsSync(user.path('.git/FETCH_HEAD'))).toBe(false);
   });

@@ -1,6 +1,6 @@
 import type { Mount } from './mounts';
 
-export interface Confinement {
+interface Confinement {
   readonly mounts: readonly Mount[];
   readonly network: boolean;
 }

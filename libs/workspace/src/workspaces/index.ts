@@ -1,5 +1,5 @@
 export { catchUp, followCheckpoint, followedCheckpoint } from './catch-up';
-export type { FileWrite, OversizedFile, Snapshot, WorkspaceOptions } from './types';
+export type { FileWrite, Snapshot } from './types';
 export { Workspace } from './workspace';
 export { PreparedCheckout } from './prepared-checkout';
 export { diskUsage, removeAll } from './disk';

@@ -1,4 +1,5 @@
 import { chmodSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
+import { fetchMain } from '../git/testing';
 import { TestSession } from './testing';
 
 describe('moving to another snapshot', () => {
@@ -46,7 +47,7 @@ describe('moving to another snapshot', () => {
     await session.git.text(['branch', 'mine']);
     const ours = await session.commit({ a: 'session' });
     await session.repository.commit({ b: 'target' });
-    const theirs = await session.store.fetchBranch(session.repository.directory, 'main');
+    const theirs = await fetchMain(session.store, session.repository.directory);
     const { tree } = await session.store.merge({ base: session.baseCommit, ours: ours.commit, theirs });
     const commit = await session.store.commitTree({ tree, parents: [ours.commit, theirs], message: 'Merge' });
     await session.restore({ commit, tree }, theirs);

@@ -14,7 +14,7 @@ export interface SessionJson {
   reviews: { decision: string }[];
 }
 
-export const CHECK = 'if grep -q broken value.txt; then echo "value is broken"; exit 3; fi';
+const CHECK = 'if grep -q broken value.txt; then echo "value is broken"; exit 3; fi';
 
 /** A project whose one check fails when value.txt holds the word "broken". */
 export function createProject(rules = '', files: Record<string, string> = {}): Repository {

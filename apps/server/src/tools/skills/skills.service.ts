@@ -17,7 +17,7 @@ import { StoresService } from '../../projects/stores.service';
 import type { SkillCatalogModel } from './skill.model';
 
 /** One of the two is set, so it can be spread into the input of `ChecksService.run`. */
-export interface SkillCheck {
+interface SkillCheck {
   check: string | null;
   command: string | null;
 }

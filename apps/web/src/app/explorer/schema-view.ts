@@ -13,7 +13,7 @@ import { matchesWords } from '../ui/matches-words';
 const MAX_RESULTS = 60;
 
 /** A type, a field, an argument or a value of an enum. */
-export interface MemberView {
+interface MemberView {
   name: string;
   description: string;
   /** As the schema writes it, such as `[Session!]!`, and the name within. */

@@ -2,12 +2,12 @@ import { type Fact, toFacts } from '../session/overview/facts';
 import { formatBytes } from '../ui/format';
 
 /** Lines that follow each other and have the same fate. Each begins with its sign. */
-export interface Passage {
+interface Passage {
   kind: 'added' | 'removed' | 'kept';
   text: string;
 }
 
-export interface ChangeView {
+interface ChangeView {
   action: string;
   path: string;
   remarks: string[];

@@ -2,7 +2,7 @@ import type { BlameQuery, LineOriginQuery } from './why.generated';
 
 type Block = NonNullable<BlameQuery['project']>['blame'][number];
 
-export interface CommitView {
+interface CommitView {
   id: string;
   subject: string;
   author: string;

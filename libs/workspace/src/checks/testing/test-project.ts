@@ -3,6 +3,7 @@ import { parseProjectConfig } from '@countersign/core';
 import { recordingControls, type RecordingControls } from '../../commands/testing/controls';
 import type { Store } from '../../git';
 import {
+  fetchMain,
   type Files,
   temporaryDirectory,
   temporaryStore,
@@ -44,7 +45,7 @@ export class TestProject {
   }
 
   base(): Promise<string> {
-    return this.store.fetchBranch(this.user.directory, 'main');
+    return fetchMain(this.store, this.user.directory);
   }
 
   script(path: string, body: string): void {
@@ -68,7 +69,7 @@ export class TestProject {
       '-m',
       'Work',
     ]);
-    const commit = await this.store.fetchBranch(session.directory, 'main');
+    const commit = await fetchMain(this.store, session.directory);
     const { subdirectory } = this;
     return {
       checkpoint: { commit, tree: await this.store.treeOf(commit) },

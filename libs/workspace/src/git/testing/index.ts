@@ -79,3 +79,10 @@ export class TestRepository {
 export function temporaryStore(objectFormat?: ObjectFormat): Promise<Store> {
   return Store.open(path.join(temporaryDirectory(), 'store.git'), { objectFormat });
 }
+
+/** Copies the tip of `main` into the store and returns it. */
+export async function fetchMain(store: Store, directory: string): Promise<string> {
+  const commit = await testGit(directory).text(['rev-parse', 'refs/heads/main']);
+  await store.fetchCommit(directory, commit);
+  return commit;
+}

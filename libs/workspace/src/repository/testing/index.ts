@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Store } from '../../git';
 import {
+  fetchMain,
   type Files,
   temporaryDirectory,
   temporaryStore,
@@ -42,7 +43,7 @@ export async function prepareLanding(
   files: Files,
 ): Promise<Landing & { store: Store }> {
   const store = await temporaryStore(await repository.objectFormat());
-  const from = await store.fetchBranch(repository.root, 'main');
+  const from = await fetchMain(store, repository.root);
   const tree = await store.treeOf(await checkpoint(store, from, files));
   const to = await repository.createCommit({ store, tree, parents: [from], message: 'Land' });
   return { store, branch: 'main', from, to };

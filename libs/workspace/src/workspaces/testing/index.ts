@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Git, ObjectFormat, Store } from '../../git';
 import {
+  fetchMain,
   type Files,
   temporaryDirectory,
   temporaryStore,
@@ -54,7 +55,7 @@ export class TestSession {
     const repository =
       source instanceof TestRepository ? source : await TestRepository.create(source, { objectFormat });
     const store = await temporaryStore(objectFormat);
-    const commit = await store.fetchBranch(repository.directory, 'main');
+    const commit = await fetchMain(store, repository.directory);
     const session = new TestSession(
       repository,
       store,

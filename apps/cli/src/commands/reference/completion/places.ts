@@ -1,6 +1,6 @@
 import type { CommandDescription, FlagDescription } from '../../../kit';
 
-export interface Suggestion {
+interface Suggestion {
   word: string;
   description: string;
 }

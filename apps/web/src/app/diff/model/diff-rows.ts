@@ -2,7 +2,7 @@ import type { DiffItem, DiffLine, Gap } from './diff-lines';
 
 export type DiffLayout = 'split' | 'unified';
 
-export interface LineRow {
+interface LineRow {
   readonly kind: 'lines';
   /** One line when unified; the old and the new side when split. */
   readonly cells: readonly (DiffLine | null)[];

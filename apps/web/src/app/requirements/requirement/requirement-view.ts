@@ -9,7 +9,7 @@ import { REQUIREMENT_STATUS } from '../requirement-status';
 import { DRAFT_LISTS } from './draft-form';
 import type { RequirementDetailsFragment } from './requirement.generated';
 
-export interface VersionView {
+interface VersionView {
   number: number;
   author: string;
   status: Status;

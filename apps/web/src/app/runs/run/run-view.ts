@@ -6,7 +6,7 @@ import { RUN_MODES, RUN_STATUS, UNDER_WAY } from '../run-status';
 import type { RunDetailsFragment } from './run.generated';
 
 /** The one thing to do next. While a question is open, answering it is that thing. */
-export type NextAction = 'resume' | 'review' | 'execute' | 'retry';
+type NextAction = 'resume' | 'review' | 'execute' | 'retry';
 
 export interface RunView {
   id: string;
