@@ -22,13 +22,15 @@ import { ServerConfig } from './platform/server-config';
 import { Drain } from './platform/team/drain';
 import { Membership } from './platform/team/membership';
 
+export { printSchema } from './print-schema';
+
 @Module({ imports: FEATURES })
 class AppModule {}
 
-const restoreDatabase: RestoreDatabase = (databaseUrl, folder, createdAt) =>
+export const restoreDatabase: RestoreDatabase = (databaseUrl, folder, createdAt) =>
   loadDatabase(databaseUrl, MIGRATIONS, { folder, createdAt });
 
-const startServer: StartServer = async (options) => {
+export const startServer: StartServer = async (options) => {
   const dataFolder = new DataFolder(options.dataFolder);
   const config = new ServerConfig({ ...options, dataFolder, settings: await dataFolder.readSettings() });
   const dataSource = await openDataSource(config.identity.databaseUrl, MIGRATIONS, config.identity.admit);
