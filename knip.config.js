@@ -5,7 +5,6 @@
 module.exports = ({ production }) => ({
   entry: [
     'apps/{cli,server,web}/src/main.ts!',
-    'apps/server/src/print-schema.ts!',
     'tools/bootstrap/{countersign,run}.js!',
     'tools/build/{main,schema,baselines}.ts!',
     'tools/bench/{main,flags}.ts!',

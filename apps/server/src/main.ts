@@ -22,14 +22,17 @@ import { ServerConfig } from './platform/server-config';
 import { Drain } from './platform/team/drain';
 import { Membership } from './platform/team/membership';
 
+/** @public The build loads this bundle by its path, as the command does. */
 export { printSchema } from './print-schema';
 
 @Module({ imports: FEATURES })
 class AppModule {}
 
+/** @public */
 export const restoreDatabase: RestoreDatabase = (databaseUrl, folder, createdAt) =>
   loadDatabase(databaseUrl, MIGRATIONS, { folder, createdAt });
 
+/** @public */
 export const startServer: StartServer = async (options) => {
   const dataFolder = new DataFolder(options.dataFolder);
   const config = new ServerConfig({ ...options, dataFolder, settings: await dataFolder.readSettings() });

@@ -7,7 +7,7 @@ import { describeRoots } from './platform/graphql/describe-roots';
 import { PlatformModule } from './platform/platform.module';
 
 /** The API as text, from the resolvers alone: it needs no database. */
-async function printSchema(): Promise<string> {
+export async function printSchema(): Promise<string> {
   const providers = [PlatformModule, ...FEATURES].flatMap(
     (module) => Reflect.getMetadata('providers', module) as unknown[],
   );
