@@ -158,7 +158,10 @@ export class Lander {
   }
 
   /** The queue behind it must go on, so a landing that fails steps aside and says why. */
-  private async giveUp(landing: LandingEntity, held: HeldWorkspace, error: unknown): Promise<void> {
+  private async giveUp({ id, sessionId }: LandingEntity, held: HeldWorkspace, error: unknown): Promise<void> {
+    // Read again: an intent whose transaction failed is still in memory, and recovering it would push.
+    const [landing] = await this.landings.active({ sessionId });
+    if (landing?.id !== id) return;
     if (landing.status === 'MOVING') await this.recover(landing, held);
     if (landing.status === 'LANDED') return;
     await this.block(landing, {
