@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { Client } from 'pg';
 import { io } from 'socket.io-client';
 import { stringify } from 'yaml';
 import { chunk, SETTINGS, WorkPackage } from '../api/testing/packages';
@@ -147,6 +148,42 @@ it('lets no worker write that stalled and came back', async () => {
   expect(before.file).toBeNull();
   expect(await record()).toEqual(before);
   await stalled.start();
+});
+
+it('pushes nothing when the intent to land was not committed', async () => {
+  const { id, remote } = await team.addProject();
+  const session = await startSession(first, id);
+  await session.create('b.txt', 'new\n');
+  await session.ready();
+  // What a worker meets when it is expelled, or PostgreSQL dies, just before that commit.
+  const database = new Client(first.databaseUrl);
+  await database.connect();
+  await database.query(`
+    CREATE FUNCTION cut_off() RETURNS trigger LANGUAGE plpgsql AS
+      'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5); RETURN NULL; END';
+    CREATE CONSTRAINT TRIGGER cut_off AFTER UPDATE ON landings INITIALLY DEFERRED
+      FOR EACH ROW WHEN (NEW.status = 'MOVING') EXECUTE FUNCTION cut_off()`);
+  const stopped = await session.land();
+  await database.query('DROP FUNCTION cut_off CASCADE').finally(() => database.end());
+
+  expect([codes(stopped), landedSessions(remote)]).toEqual([['COMMIT_FAILED'], []]);
+  expect((await session.land()).status).toBe('LANDED');
+  expect(landedSessions(remote)).toEqual([session.id]);
+});
+
+it('completes a clone that was begun while the remote was out of reach', async () => {
+  const { id, remote } = await team.addProject();
+  const landed = await startSession(first, id);
+  await landed.create('b.txt', 'new\n');
+  await landed.ready();
+  await landed.land();
+  const session = onOther(await startSession(first, id));
+  const read = () => session.get('file(path: "a.txt") { content }');
+
+  renameSync(remote.path, `${remote.path}.away`);
+  await expect(read()).rejects.toThrow();
+  renameSync(`${remote.path}.away`, remote.path);
+  expect((await eventually(read, 20_000)).file.content).toBe(LINES);
 });
 
 it('lets a worker finish its check after SIGTERM', async () => {

@@ -1,6 +1,7 @@
 import { baseRef, looseHead, RemoteRepository, Repository, Store } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../platform/database/database';
+import { Log } from '../platform/log';
 import { ServerConfig } from '../platform/server-config';
 import { SidePool } from '../platform/team/side-pool';
 import { PackLog } from './pack-log';
@@ -26,6 +27,7 @@ export class StoresService {
     private readonly config: ServerConfig,
     private readonly database: Database,
     private readonly pool: SidePool,
+    private readonly log: Log,
   ) {}
 
   /** It holds every object that a row read before this call names. */
@@ -96,7 +98,14 @@ export class StoresService {
     const store = await Store.open(dataFolder.path('stores', `${id}.git`), { objectFormat });
     const remote = url === null ? null : await RemoteRepository.over(store, url);
     const repository = remote ?? Repository.at(location);
-    const parts = { pool: this.pool, processId: identity.id, repositoryId: id, store, repository };
+    const parts = {
+      pool: this.pool,
+      log: this.log,
+      processId: identity.id,
+      repositoryId: id,
+      store,
+      repository,
+    };
     return {
       location,
       store,

@@ -66,6 +66,13 @@ export class Store {
     return new Map([...listing.matchAll(/^(\S+) (\S+)$/gm)].map(([, ref = '', id = '']) => [ref, id]));
   }
 
+  /** Whether all that the object builds on is here too. */
+  async isComplete(id: string): Promise<boolean> {
+    return (
+      (await this.git.attempt(['rev-list', '--quiet', '--objects', id, '--not', '--all'])).exitCode === 0
+    );
+  }
+
   async treeOf(commit: string): Promise<string> {
     const tree = await this.resolve(`${commit}^{tree}`);
     if (tree === null) throw missingObject(commit);
