@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError } from '@countersign/core';
-import { Repository } from '@countersign/workspace';
+import { gitUrlKey, isGitUrl, Repository } from '@countersign/workspace';
 
 export const RULES_FILE = 'countersign.yml';
 
@@ -24,6 +24,23 @@ export function locateProjectIfAny(named: string | undefined): Promise<string | 
     if (named === undefined && error instanceof CountersignError && error.code === 'BAD_INPUT') return null;
     throw error;
   });
+}
+
+/** The project whose URL leads to the same place as `address`, which is a URL or a folder of a clone. */
+export async function byUrl<Project extends { path: string }>(
+  projects: readonly Project[],
+  address: string,
+): Promise<Project | undefined> {
+  const remote = projects.filter((project) => isGitUrl(project.path));
+  if (remote.length === 0) return undefined;
+  const url = isGitUrl(address) ? address : await originOf(address);
+  return url === null ? undefined : remote.find((project) => gitUrlKey(project.path) === gitUrlKey(url));
+}
+
+async function originOf(folder: string): Promise<string | null> {
+  const { repository, subdirectory } = await Repository.discover(folder);
+  const origin = await repository.originUrl();
+  return origin !== null && isGitUrl(origin) ? `${origin}#${subdirectory}` : null;
 }
 
 function asBadInput(error: unknown): never {

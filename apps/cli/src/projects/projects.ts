@@ -1,6 +1,12 @@
 import { CountersignError } from '@countersign/core';
 import { type Client, type Line, type Output, paint, shellWord, withSpinner } from '../kit';
-import { AddProjectDocument, type ProjectDetailFragment, ProjectsDocument } from './projects.generated';
+import {
+  AddProjectDocument,
+  ProjectByIdDocument,
+  type ProjectDetailFragment,
+  ProjectPathsDocument,
+  ProjectsDocument,
+} from './projects.generated';
 
 export type Project = ProjectDetailFragment;
 
@@ -26,6 +32,24 @@ export async function addProject(
   const { addProject: project } = await withSpinner(output, `Reading ${path}`, () =>
     client.request(AddProjectDocument, { input: { path, targetBranch } }),
   );
+  return warnOfRules(output, project);
+}
+
+/** Only an admin may add a project, so it is looked for first. */
+export async function findOrAddProject(client: Client, output: Output, path: string): Promise<Project> {
+  const known = await withSpinner(output, `Reading ${path}`, () => knownProject(client, path));
+  return known ? warnOfRules(output, known) : addProject(client, output, path);
+}
+
+/** The project at this folder or URL, or else the one that was added by the URL of this clone's origin. */
+export async function knownProject(client: Client, path: string): Promise<Project | null> {
+  const { projects } = await client.request(ProjectPathsDocument, {});
+  const found =
+    projects.find((each) => each.path === path) ?? (await (await import('./locate')).byUrl(projects, path));
+  return found ? (await client.request(ProjectByIdDocument, { id: found.id })).project : null;
+}
+
+function warnOfRules(output: Output, project: Project): Project {
   for (const message of [project.rules.error, project.rules.notice]) {
     if (message) output.warn(message);
   }
@@ -38,7 +62,7 @@ export async function listProjects(client: Client): Promise<Project[]> {
 
 export async function findProject(client: Client, repo: string): Promise<Project> {
   const path = await projectAddress(repo);
-  const project = (await listProjects(client)).find((each) => each.path === path);
+  const project = await knownProject(client, path);
   if (project) return project;
   const message = `${path} is not a project yet. Add it with: countersign project add ${shellWord(path)}`;
   throw new CountersignError('NOT_FOUND', message);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { CountersignError } from '@countersign/core';
 import { type Client, connect, type Output, repoOption, textOption, withSpinner } from '../kit';
-import { addProject, projectAddress } from '../projects/projects';
+import { findOrAddProject, projectAddress } from '../projects/projects';
 import { findSession, type Session } from './find';
 import { followSetup } from './follow';
 import { OpenWorkspaceDocument, StartSessionDocument } from './sessions.generated';
@@ -29,7 +29,7 @@ export async function startSession(output: Output, { repo, ...input }: StartInpu
   // A wrong folder must not cost the start of a server.
   const folder = await projectAddress(repo);
   const client = await connect(output);
-  const project = await addProject(client, output, folder);
+  const project = await findOrAddProject(client, output, folder);
   const started = await withSpinner(output, 'Making the workspace', () =>
     client.request(StartSessionDocument, { input: { projectId: project.id, ...input } }),
   );

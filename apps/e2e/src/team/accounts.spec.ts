@@ -2,9 +2,10 @@ import path from 'node:path';
 import { Client } from 'pg';
 import { projectToken } from '../api/testing/agents';
 import { everyOperation } from '../api/testing/operations';
-import { addProject, mutate } from '../api/testing/sessions';
-import { Countersign, createCountersign, eventually, startCountersign } from '../harness';
+import { addProject, mutate, Session } from '../api/testing/sessions';
+import { Countersign, createCountersign, createRepository, eventually, startCountersign } from '../harness';
 import { Caller, codeOf, cookieOf, invite, join, PASSWORD, post } from './testing/people';
+import { createRemote } from './testing/team';
 
 const OWN_ACCOUNT = ['changePassword', 'createApiToken', 'createSignInLink', 'revokeApiToken'];
 const FOR_ADMINS = `people person invitePerson resetPassword setPersonRole disablePerson enablePerson
@@ -85,12 +86,27 @@ describe('roles', () => {
     expect(await refusedTo(approver, operations)).toEqual(FOR_ADMINS.toSorted());
   });
 
-  it('hold when several people send the same query at once', async () => {
+  it('hide config.yml also when an admin asks for it at the same moment', async () => {
     const callers = Array.from({ length: 5 }, () => [countersign, viewer, approver]).flat();
     const answers = await Promise.all(callers.map((one) => one.graphql('{ me { name } settings { text } }')));
     expect(new Set(answers.map(({ me, settings }) => `${me.name}: ${settings.text.trim()}`))).toEqual(
       new Set(['Operator: # Only for admins', 'viewer: ', 'approver: ']),
     );
+  });
+
+  it('let an approver work from the command line, in a project that an admin has added', async () => {
+    const start = (repo) => cli(approver, ['session', 'start', 'Tidy up', '--repo', repo, '--json']);
+    expect(await start(project.repository.path)).toMatchObject({ code: 0 });
+    const clone = createRepository();
+    expect((await start(clone.path)).stderr).toContain('Only an admin');
+
+    const url = `file://${createRemote().path}`;
+    const added = (await countersign.cli(['project', 'add', url, '--json'])).json();
+    clone.git('remote', 'add', 'origin', url);
+    const started = await start(clone.path);
+    expect(started).toMatchObject({ code: 0 });
+    const session = new Session(countersign, started.json().id, '');
+    expect(await session.get('project { id }')).toEqual({ project: { id: added.id } });
   });
 
   it("change at once, and a viewer's agents lose their tokens", async () => {

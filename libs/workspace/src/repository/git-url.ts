@@ -8,6 +8,15 @@ export function isGitUrl(text: string): boolean {
   return WITH_SCHEME.test(text) || SCP_LIKE.test(text);
 }
 
+/** The same for one folder of one repository, whichever protocol and user it is reached by. */
+export function gitUrlKey(text: string): string {
+  const [address = '', folder = ''] = text.trim().split(/#(.*)/s);
+  const url = URL.parse(SCP_LIKE.test(address) ? `ssh://${address.replace(/:\/?/, '/')}` : address);
+  // A port counts: two on one host may be two servers.
+  const place = url ? url.host.toLowerCase() + url.pathname : address;
+  return `${place.replace(/(?:\/?\.git)?\/*$/, '')}#${folder.replace(/\/+$/, '')}`;
+}
+
 /** Reads `URL` or `URL#FOLDER`. */
 export function parseGitUrl(text: string): { url: string; subdirectory: string; name: string } {
   const [address = '', folder = ''] = text.trim().split(/#(.*)/s);

@@ -1,5 +1,5 @@
 export { Repository } from './repository';
 export { looseHead } from './loose-head';
-export { isGitUrl, parseGitUrl } from './git-url';
+export { gitUrlKey, isGitUrl, parseGitUrl } from './git-url';
 export { RemoteBranch } from './remote-branch';
 export { RemoteRepository } from './remote-repository';

@@ -75,6 +75,10 @@ export class Repository {
     await (await this.receipts()).write(commit, envelope);
   }
 
+  originUrl(): Promise<string | null> {
+    return textOrNull(this.git, ['config', 'remote.origin.url']);
+  }
+
   identity(): Promise<Identity | null> {
     return readIdentity(this.git);
   }

@@ -1,5 +1,5 @@
 import { connect, defineCommand, type Output, repoOption, textOption } from '../../kit';
-import { addProject, projectAddress } from '../../projects/projects';
+import { findOrAddProject, projectAddress } from '../../projects/projects';
 import { CreateAgentTokenDocument, RevokeAgentTokenDocument } from './mcp.generated';
 
 export const mcpCommand = defineCommand({
@@ -30,7 +30,7 @@ async function withProjectToken(
 ): Promise<void> {
   const folder = await projectAddress(repo);
   const client = await connect(output);
-  const { id: projectId } = await addProject(client, output, folder);
+  const { id: projectId } = await findOrAddProject(client, output, folder);
   const { token } = (await client.request(CreateAgentTokenDocument, { input: { projectId, name } }))
     .createAgentToken;
   try {

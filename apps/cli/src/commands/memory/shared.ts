@@ -10,7 +10,7 @@ import {
   textOption,
   words,
 } from '../../kit';
-import { addProject, listProjects } from '../../projects/projects';
+import { addProject, knownProject } from '../../projects/projects';
 import type { MemoryFieldsFragment } from './memory.generated';
 
 export const selectionOptions = {
@@ -27,7 +27,7 @@ export async function projectIdHere(
   const { locateProjectIfAny } = await import('../../projects/locate');
   const path = await locateProjectIfAny(repo);
   if (path === null) return undefined;
-  const known = (await listProjects(client)).find((project) => project.path === path);
+  const known = await knownProject(client, path);
   return (known ?? (await addProject(client, output, path))).id;
 }
 

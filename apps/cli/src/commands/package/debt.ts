@@ -17,7 +17,7 @@ import {
   toggle,
   words,
 } from '../../kit';
-import { addProject, findProject, projectAddress } from '../../projects/projects';
+import { findOrAddProject, findProject, projectAddress } from '../../projects/projects';
 import { packageArgument, packageOutcome } from './package-lines';
 import {
   type DebtDetailFragment,
@@ -74,7 +74,7 @@ const add = defineCommand({
   },
   async run({ repo, ...debt }, output) {
     const client = await connect(output);
-    const { id: projectId } = await addProject(client, output, await projectAddress(repo));
+    const { id: projectId } = await findOrAddProject(client, output, await projectAddress(repo));
     const { result } = await client.request(RegisterDebtDocument, { input: { projectId, ...debt } });
     return { value: result, lines: debtTable([result]) };
   },

@@ -7,7 +7,7 @@ import {
   readUserFile,
   repoOption,
 } from '../../kit';
-import { addProject, projectAddress } from '../../projects/projects';
+import { findOrAddProject, projectAddress } from '../../projects/projects';
 import { followPackage } from './follow';
 import { foundPackage, packageArgument, packageOutcome } from './package-lines';
 import {
@@ -27,7 +27,7 @@ export const importPackage = defineCommand({
   async run({ file, repo }, output) {
     const text = await readUserFile(file);
     const client = await connect(output);
-    const { id: projectId } = await addProject(client, output, await projectAddress(repo));
+    const { id: projectId } = await findOrAddProject(client, output, await projectAddress(repo));
     return packageOutcome(
       (await client.request(ImportWorkPackageDocument, { input: { projectId, text } })).result,
     );

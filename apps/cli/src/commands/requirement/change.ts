@@ -11,7 +11,7 @@ import {
   repoOption,
   textOption,
 } from '../../kit';
-import { addProject, projectAddress } from '../../projects/projects';
+import { findOrAddProject, projectAddress } from '../../projects/projects';
 import {
   AddRequirementDocument,
   AmendRequirementDocument,
@@ -38,7 +38,7 @@ export const add = defineCommand({
     const source = [idea, file && (await readUserFile(file))].filter(Boolean).join('\n\n');
     const folder = await projectAddress(repo);
     const client = await connect(output);
-    const { id: projectId } = await addProject(client, output, folder);
+    const { id: projectId } = await findOrAddProject(client, output, folder);
     const { result } = await client.request(AddRequirementDocument, { input: { projectId, source } });
     return requirementOutcome(client, output, result, !detach);
   },

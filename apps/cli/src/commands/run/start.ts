@@ -9,7 +9,7 @@ import {
   readUserFile,
   repoOption,
 } from '../../kit';
-import { addProject, projectAddress } from '../../projects/projects';
+import { findOrAddProject, projectAddress } from '../../projects/projects';
 import { capturedLines } from '../../sessions/captured';
 import { findRun, followRun } from './follow';
 import { budgetOf, runArgument, runOptions } from './options';
@@ -43,7 +43,7 @@ export const start = defineCommand({
     };
     const folder = await projectAddress(repo);
     const client = await connect(output);
-    const project = await addProject(client, output, folder);
+    const project = await findOrAddProject(client, output, folder);
     const { startRun } = await client.request(StartRunDocument, {
       input: { projectId: project.id, ...input, ...given },
     });

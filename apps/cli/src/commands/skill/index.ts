@@ -1,6 +1,6 @@
 import { titleOf } from '@countersign/core';
 import { connect, defineCommand, defineGroup, EXIT, repoOption, table } from '../../kit';
-import { addProject, projectAddress } from '../../projects/projects';
+import { findOrAddProject, projectAddress } from '../../projects/projects';
 import { SkillsDocument } from './skill.generated';
 
 const list = defineCommand({
@@ -12,7 +12,7 @@ const list = defineCommand({
   async run({ repo }, output) {
     const folder = await projectAddress(repo);
     const client = await connect(output);
-    const { id: projectId, targetBranch } = await addProject(client, output, folder);
+    const { id: projectId, targetBranch } = await findOrAddProject(client, output, folder);
     const { skills } = await client.request(SkillsDocument, { projectId });
     for (const problem of skills.problems) output.warn(problem);
     const rows = skills.nodes.map(({ name, description, checks }) => [

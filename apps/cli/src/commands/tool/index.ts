@@ -1,6 +1,6 @@
 import { titleOf } from '@countersign/core';
 import { connect, defineCommand, defineGroup, EXIT, repoOption, table, withSpinner } from '../../kit';
-import { addProject, projectAddress } from '../../projects/projects';
+import { findOrAddProject, projectAddress } from '../../projects/projects';
 import { McpSourcesDocument, ToolsDocument } from './tool.generated';
 
 const list = defineCommand({
@@ -12,7 +12,7 @@ const list = defineCommand({
   async run({ repo }, output) {
     const folder = await projectAddress(repo);
     const client = await connect(output);
-    const { id: projectId } = await addProject(client, output, folder);
+    const { id: projectId } = await findOrAddProject(client, output, folder);
     const { mcpSources } = await withSpinner(output, 'Asking the MCP servers', () =>
       client.request(McpSourcesDocument, { probe: true }),
     );
