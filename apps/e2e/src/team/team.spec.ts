@@ -150,6 +150,19 @@ it('lets no worker write that stalled and came back', async () => {
   await stalled.start();
 });
 
+it('expels no one when the database’s clock jumps', async () => {
+  const database = new Client(first.databaseUrl);
+  await database.connect();
+  const { rows } = await database.query(
+    `UPDATE processes SET seen_at = seen_at - interval '1 hour' WHERE NOT expelled RETURNING id`,
+  );
+  const heard = `SELECT FROM processes WHERE NOT expelled AND seen_at > now() - interval '1 minute'`;
+  await eventually(
+    async () => expect((await database.query(heard)).rowCount).toBe(rows.length),
+    20_000,
+  ).finally(() => database.end());
+});
+
 it('pushes nothing when the intent to land was not committed', async () => {
   const { id, remote } = await team.addProject();
   const session = await startSession(first, id);

@@ -31,8 +31,7 @@ export class Membership implements OnApplicationShutdown {
   /** Not fenced, because it is how a process learns that it was expelled. No statement on it holds a lock. */
   private readonly pool: pg.Pool;
   private timer: NodeJS.Timeout | undefined;
-  private heardSince = 0;
-  private heardAt = -Infinity;
+  private heardSince: number | null = null;
 
   constructor(
     private readonly config: ServerConfig,
@@ -104,19 +103,20 @@ export class Membership implements OnApplicationShutdown {
   }
 
   private async beat(): Promise<void> {
-    const { rows } = await this.pool.query<{ othersEnded: boolean }>(
+    const { rows } = await this.pool.query<{ othersEnded: boolean; wasMissed: boolean }>(
       `UPDATE processes SET seen_at = now() WHERE id = $1 AND NOT expelled
-       RETURNING EXISTS (SELECT FROM processes WHERE id <> $1 AND (expelled OR ${IS_SILENT})) AS "othersEnded"`,
+       RETURNING EXISTS (SELECT FROM processes WHERE id <> $1 AND (expelled OR ${IS_SILENT})) AS "othersEnded",
+         (SELECT seen_at < now() - interval '${SILENCE_MS / 2} milliseconds' FROM processes WHERE id = $1) AS "wasMissed"`,
       [this.config.identity.id],
     );
     if (!rows[0]) {
       this.expulsion.resolve(undefined);
       return;
     }
-    // After an outage of the database everyone looks silent, so only one who was heard all along may judge.
+    // After an outage, a suspend or a step of the database's clock everyone looks silent, so only one who
+    // was heard all along may judge.
     const now = performance.now();
-    if (now - this.heardAt > SILENCE_MS / 2) this.heardSince = now;
-    this.heardAt = now;
+    if (rows[0].wasMissed || this.heardSince === null) this.heardSince = now;
     if (rows[0].othersEnded) await this.expel(now - this.heardSince >= SILENCE_MS / 2 ? IS_SILENT : 'false');
   }
 
