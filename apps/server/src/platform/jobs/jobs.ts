@@ -51,10 +51,11 @@ const QUEUE_OPTIONS = {
   notify: true,
   heartbeatSeconds: 10,
   expireInSeconds: LONGEST_JOB_MS / 1000,
-  retryLimit: 100,
+  retryLimit: 200,
   retryDelay: 1,
   retryBackoff: true,
-  retryDelayMax: 30,
+  // With the heartbeat, this bounds how long a dead worker's job waits, however often it was tried before.
+  retryDelayMax: 15,
 };
 
 @Injectable()
