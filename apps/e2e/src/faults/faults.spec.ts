@@ -6,7 +6,7 @@ import { Session } from '../api/testing/sessions';
 import { createFolder, eventually, Repository } from '../harness';
 import { landedSessions, Team } from '../team/testing/team';
 import { Faults, onSmallDisk, pick, processesOf, readProcess, seeded } from './testing/faults';
-import { Workload } from './testing/workload';
+import { LEAVE_CHILD, Workload } from './testing/workload';
 
 const ROUNDS = Number(process.env['FAULT_ROUNDS'] ?? 7);
 const SEED = Number(process.env['FAULT_SEED'] ?? 1);
@@ -14,7 +14,7 @@ const PEOPLE = 4;
 const SETTLING_MS = 300_000;
 
 /** It prints a digest of the files that it saw, which the test compares with what landed. */
-const CHECK = 'sleep 0.3; LC_ALL=C sh -c "cat *.txt" | sha256sum; ! grep -l broken *.txt';
+const CHECK = `${LEAVE_CHILD} sleep 0.3; LC_ALL=C sh -c "cat *.txt" | sha256sum; ! grep -l broken *.txt`;
 
 const folder = createFolder('database');
 const unmounts = [onSmallDisk(folder)];
@@ -108,6 +108,19 @@ it('loses no acknowledged write', async () => {
       expect(file.content).toBe(content);
       if (!isBroken) expect(`${remote.git('show', `main:${path}`)}\n`).toBe(content);
     }
+  }
+}, 600_000);
+
+it('loses no acknowledged approval, and nothing that a completed run wrote', async () => {
+  expect(workload.started.flatMap((work) => work.approvedTrees)).not.toEqual([]);
+  for (const { id, isBroken, approvedTrees, run } of workload.started) {
+    const { reviews } = await read(id, 'reviews { tree }');
+    expect(reviews.map(({ tree }) => tree)).toEqual(expect.arrayContaining(approvedTrees));
+    if (!run || isBroken) continue;
+    const { status } = (await team.servers[0].graphql(`{ run(id: "${run.id}") { status } }`)).run;
+    if (status !== 'COMPLETED') continue;
+    for (const [path, line] of Object.entries(run.files))
+      expect(remote.git('show', `main:${path}`)).toBe(line);
   }
 }, 600_000);
 

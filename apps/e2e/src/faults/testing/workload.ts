@@ -7,6 +7,9 @@ import { pick } from './faults';
 const ENDED = ['LANDED', 'CANCELLED'];
 const STATE = `status driver tree blockers { code } validations(kinds: [CHECK, BASELINE]) { status }`;
 
+/** Starts a child that would outlast the test, so that one which nobody ends is found. */
+export const LEAVE_CHILD = 'sleep 86400 &';
+
 export interface Work {
   id: string;
   /** Its check fails, so it must never land. */
@@ -15,6 +18,9 @@ export interface Work {
   /** Only what a server has acknowledged. */
   writes: { checkpointId: string; path: string; content: string }[];
   notes: string[];
+  approvedTrees: string[];
+  /** The run that began it, with what its steps write. */
+  run?: { id: string; files: Record<string, string> };
   state?: unknown;
 }
 
@@ -55,7 +61,7 @@ export class Workload {
 
   /** Takes over a session whose start was never acknowledged. */
   async finish(id: string): Promise<void> {
-    const work = { id, isBroken: false, editsLeft: 0, writes: [], notes: [] };
+    const work = { id, isBroken: false, editsLeft: 0, writes: [], notes: [], approvedTrees: [] };
     while (!this.givenUp && !(await this.step(work))) await sleep(100);
   }
 
@@ -65,14 +71,28 @@ export class Workload {
     const name = this.name();
     const steps = [
       write('edit', name, 'by a tool\n', 'CREATE'),
-      shell('shell', `sleep 0.5; echo by a shell > s${name}`, { dependsOn: ['edit'], writes: [`s${name}`] }),
+      shell('shell', `${LEAVE_CHILD} sleep 0.5; echo by a shell > s${name}`, {
+        dependsOn: ['edit'],
+        writes: [`s${name}`],
+      }),
     ];
     const run = { projectId, goal: 'Run', mode: 'EXECUTE', approval: 'NONE', plan: { steps } };
-    const { id } =
+    const begun =
       this.random() < 0.3
-        ? (await mutate(server, 'startRun', 'StartRunInput', run, 'session { id }')).session
-        : await mutate(server, 'startSession', 'StartSessionInput', { projectId, prompt: 'Edit' });
-    const work = { id, isBroken: this.random() < 0.15, editsLeft: 3, writes: [], notes: [] };
+        ? await mutate(server, 'startRun', 'StartRunInput', run, 'id session { id }')
+        : null;
+    const { id } =
+      begun?.session ??
+      (await mutate(server, 'startSession', 'StartSessionInput', { projectId, prompt: 'Edit' }));
+    const work: Work = {
+      id,
+      isBroken: this.random() < 0.15,
+      editsLeft: 3,
+      writes: [],
+      notes: [],
+      approvedTrees: [],
+    };
+    if (begun) work.run = { id: begun.id, files: { [name]: 'by a tool', [`s${name}`]: 'by a shell' } };
     this.started.push(work);
     return work;
   }
@@ -93,8 +113,10 @@ export class Workload {
       await session.approve().catch(() => undefined);
       await session.call('landSession').catch(cancel);
     } else if (blockers.some((code) => code.startsWith('CHECK'))) await session.queue();
-    else if (blockers.includes('NOT_APPROVED')) await session.approve();
-    else await session.call('landSession');
+    else if (blockers.includes('NOT_APPROVED')) {
+      await session.approve({ tree: state.tree });
+      work.approvedTrees.push(state.tree);
+    } else await session.call('landSession');
     return false;
   }
 
