@@ -11,7 +11,7 @@ test.describe('without the cookie', () => {
 });
 
 test.describe('when the server goes away', () => {
-  test.use({ expectedErrors: /WebSocket connection|ERR_CONNECTION/ });
+  test.use({ expectedErrors: /WebSocket connection|ERR_CONNECTION|dynamically imported module/ });
 
   test('the page says so, and catches up when it is back', async ({
     page,
@@ -24,11 +24,16 @@ test.describe('when the server goes away', () => {
 
     await countersign.stop();
     await expect(page.getByText('Offline.')).toBeVisible();
+    await page.getByRole('link', { name: 'Debt' }).click();
+    await expect(page.getByText('Part of the page could not be loaded.')).toBeVisible();
     await countersign.start();
     await shop.addAsProject();
 
     await expect(projectsPage.projects).toHaveCount(1);
     await expect(page.getByText('Offline.')).toBeHidden();
+    await page.getByRole('button', { name: 'Reload' }).click();
+    await page.getByRole('link', { name: 'Debt' }).click();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Debt');
   });
 });
 

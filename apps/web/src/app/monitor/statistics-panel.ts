@@ -1,12 +1,13 @@
 import { Component, inject } from '@angular/core';
 import { LoadStatus } from '../ui/load-status';
+import { NotLoaded } from '../ui/not-loaded';
 import { FigureTable } from './figure-table';
 import { StatisticsFacade } from './statistics.facade';
 import { TimeChart } from './time-chart';
 
 @Component({
   selector: 'cs-statistics-panel',
-  imports: [FigureTable, LoadStatus, TimeChart],
+  imports: [FigureTable, LoadStatus, NotLoaded, TimeChart],
   providers: [StatisticsFacade],
   template: `
     <div class="cluster">
@@ -36,6 +37,8 @@ import { TimeChart } from './time-chart';
               @if (chart.rows.length > 0) {
                 @defer (on immediate) {
                   <cs-time-chart [chart]="chart" />
+                } @error {
+                  <cs-not-loaded />
                 }
                 <details>
                   <summary class="muted small">Figures and their sessions</summary>

@@ -5,6 +5,7 @@ import { Keyboard, Plus } from 'lucide';
 import { RunComposer } from '../runs/composer/run-composer';
 import { NAVIGATION } from '../shell/navigation';
 import { Dialog } from '../ui/dialog';
+import { NotLoaded } from '../ui/not-loaded';
 import { CommandPalette } from './command-palette';
 import { KeysDialog } from './keys-dialog';
 import { Overlays } from './overlays';
@@ -13,21 +14,23 @@ import { Shortcuts } from './shortcuts';
 /** Listens for keys, offers what works on every page, and loads the dialogs for those when they are wanted. */
 @Component({
   selector: 'cs-palette-outlet',
-  imports: [CommandPalette, Dialog, KeysDialog, RunComposer],
+  imports: [CommandPalette, Dialog, KeysDialog, NotLoaded, RunComposer],
   template: `
-    @defer (when overlays.shown() === 'palette'; prefetch on idle) {
-      @if (overlays.shown() === 'palette') {
-        <cs-command-palette (closed)="overlays.hide('palette')" />
+    @defer (when overlays.shown(); prefetch on idle) {
+      @switch (overlays.shown()) {
+        @case ('palette') {
+          <cs-command-palette (closed)="overlays.hide('palette')" />
+        }
+        @case ('keys') {
+          <cs-keys-dialog (closed)="overlays.hide('keys')" />
+        }
+        @case ('composer') {
+          <cs-dialog heading="New run" (closed)="overlays.hide('composer')"><cs-run-composer /></cs-dialog>
+        }
       }
-    }
-    @defer (when overlays.shown() === 'keys') {
-      @if (overlays.shown() === 'keys') {
-        <cs-keys-dialog (closed)="overlays.hide('keys')" />
-      }
-    }
-    @defer (when overlays.shown() === 'composer') {
-      @if (overlays.shown() === 'composer') {
-        <cs-dialog heading="New run" (closed)="overlays.hide('composer')"><cs-run-composer /></cs-dialog>
+    } @error {
+      @if (overlays.shown(); as shown) {
+        <cs-dialog heading="Reload the page" (closed)="overlays.hide(shown)"><cs-not-loaded /></cs-dialog>
       }
     }
   `,

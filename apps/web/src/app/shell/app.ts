@@ -1,9 +1,12 @@
 import { Component, inject } from '@angular/core';
-import { Router, RouterLink, RouterOutlet } from '@angular/router';
+import { toSignal } from '@angular/core/rxjs-interop';
+import { NavigationError, Router, RouterLink, RouterOutlet } from '@angular/router';
+import { map } from 'rxjs';
 import { InvitationPage } from '../accounts/invitation-page';
 import { SignInPage } from '../accounts/sign-in-page';
 import { ViewerNotice } from '../accounts/viewer-notice';
 import { PaletteOutlet } from '../palette/palette-outlet';
+import { NotLoaded } from '../ui/not-loaded';
 import { Notice } from '../ui/notice';
 import { ToastOutlet } from '../ui/toast-outlet';
 import { BrowserNotifications } from './browser-notifications';
@@ -15,6 +18,7 @@ import { Sidebar } from './sidebar';
   selector: 'cs-app',
   imports: [
     InvitationPage,
+    NotLoaded,
     Notice,
     OfflineBanner,
     PaletteOutlet,
@@ -29,10 +33,14 @@ import { Sidebar } from './sidebar';
     @if (isInvitation) {
       @defer (on immediate) {
         <cs-invitation-page />
+      } @error {
+        <cs-not-loaded />
       }
     } @else if (shell.signedOut()) {
       @defer (on immediate) {
         <cs-sign-in-page />
+      } @error {
+        <cs-not-loaded />
       }
     } @else {
       <div class="frame">
@@ -42,6 +50,9 @@ import { Sidebar } from './sidebar';
           <div role="status">
             @if (shell.offline()) {
               <cs-offline-banner />
+            }
+            @if (navigationFailed()) {
+              <cs-not-loaded />
             }
             @if (shell.paused()) {
               <cs-notice tone="warning">
@@ -67,7 +78,8 @@ import { Sidebar } from './sidebar';
       padding: var(--space-5) var(--space-6) 64px;
       outline: none;
     }
-    cs-notice {
+    cs-notice,
+    cs-not-loaded {
       margin-bottom: var(--space-4);
     }
     .skip {
@@ -92,6 +104,9 @@ export class App {
   protected readonly shell = inject(ShellFacade);
   protected readonly isInvitation = location.pathname === '/invitation';
   private readonly router = inject(Router);
+  protected readonly navigationFailed = toSignal(
+    this.router.events.pipe(map((event) => event instanceof NavigationError)),
+  );
 
   constructor() {
     inject(BrowserNotifications);

@@ -2,7 +2,7 @@ import { NgTemplateOutlet } from '@angular/common';
 import {
   Component,
   contentChild,
-  DestroyRef,
+  effect,
   ElementRef,
   inject,
   Injectable,
@@ -68,11 +68,16 @@ export class LazyBlock {
 
   constructor() {
     const host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
-    const stop = inject(NearViewport).observe(host, ({ isIntersecting, boundingClientRect }) => {
-      if (this.rendered() && (this.keep() || this.eager())) return;
-      if (this.rendered()) this.measuredHeight.set(boundingClientRect.height);
-      this.rendered.set(isIntersecting);
+    const nearViewport = inject(NearViewport);
+    // Observing anew reports at once, so a block that stops being eager while it is far away is dropped.
+    effect((onCleanup) => {
+      if (this.eager()) return;
+      const stop = nearViewport.observe(host, ({ isIntersecting, boundingClientRect }) => {
+        if (this.rendered() && this.keep()) return;
+        if (this.rendered()) this.measuredHeight.set(boundingClientRect.height);
+        this.rendered.set(isIntersecting);
+      });
+      onCleanup(stop);
     });
-    inject(DestroyRef).onDestroy(stop);
   }
 }

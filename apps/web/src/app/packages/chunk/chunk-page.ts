@@ -9,6 +9,7 @@ import { EmptyState } from '../../ui/empty-state';
 import { HeadedLists } from '../../ui/headed-lists';
 import { Icon } from '../../ui/icon';
 import { LoadStatus } from '../../ui/load-status';
+import { NotLoaded } from '../../ui/not-loaded';
 import { Notice } from '../../ui/notice';
 import { QueryTabs } from '../../ui/query-tabs';
 import { StatusBadge } from '../../ui/status-badge';
@@ -30,6 +31,7 @@ import { ChunkFacade } from './chunk.facade';
     HeadedLists,
     Icon,
     LoadStatus,
+    NotLoaded,
     Notice,
     QueryTabs,
     QuestionList,

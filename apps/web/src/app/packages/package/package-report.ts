@@ -9,6 +9,7 @@ import { ErrorMessage } from '../../ui/error-message';
 import { HeadedLists } from '../../ui/headed-lists';
 import { Icon } from '../../ui/icon';
 import { LoadStatus } from '../../ui/load-status';
+import { NotLoaded } from '../../ui/not-loaded';
 import { StatusIcon } from '../../ui/status-icon';
 import type { PackageView } from './package-view';
 import { ReportFacade } from './report.facade';
@@ -29,6 +30,7 @@ const EXPORTS = [
     HeadedLists,
     Icon,
     LoadStatus,
+    NotLoaded,
     QuestionList,
     RouterLink,
     SessionDiff,
