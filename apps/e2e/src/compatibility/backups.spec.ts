@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Client, escapeIdentifier } from 'pg';
-import { createCountersign } from '../harness';
+import { createCountersign, createFolder, Repository } from '../harness';
 import { post } from '../team/testing/people';
 import { ALWAYS_EMPTY, BACKUPS, readArchive } from './testing/archive';
 
@@ -11,14 +11,21 @@ const versions = readdirSync(BACKUPS)
 
 describe.each(versions)('the backup of %s', (version) => {
   const file = path.join(BACKUPS, `${version}.tar.gz`);
-  const { signIn, readings } = JSON.parse(readFileSync(path.join(BACKUPS, `${version}.json`), 'utf8'));
+  const { folder, signIn, readings } = JSON.parse(
+    readFileSync(path.join(BACKUPS, `${version}.json`), 'utf8'),
+  );
   const { tables, emptyTables, sequences } = readArchive(file);
   let countersign;
+  let client;
 
   beforeAll(async () => {
     countersign = await createCountersign();
     expect(await countersign.cli(['restore', file])).toMatchObject({ code: 0, stderr: '' });
+    client = new Client(countersign.databaseUrl);
+    await client.connect();
+    await client.query("SET timezone = 'UTC'; SET datestyle = 'ISO'");
   });
+  afterAll(() => client.end());
 
   it('has rows in every table', () => {
     expect(emptyTables).toEqual(ALWAYS_EMPTY);
@@ -26,15 +33,6 @@ describe.each(versions)('the backup of %s', (version) => {
 
   // Before the first start, which removes what has expired since.
   describe('restored and migrated', () => {
-    let client;
-
-    beforeAll(async () => {
-      client = new Client(countersign.databaseUrl);
-      await client.connect();
-      await client.query("SET timezone = 'UTC'; SET datestyle = 'ISO'");
-    });
-    afterAll(() => client.end());
-
     it.each(tables)('keeps every value of $name', async ({ name, columns, rows }) => {
       const values = columns.map((column) => `${escapeIdentifier(column)}::text`).join(', ');
       const { rows: lost } = await client.query(
@@ -54,11 +52,23 @@ describe.each(versions)('the backup of %s', (version) => {
   });
 
   describe('served', () => {
-    beforeAll(() => countersign.start());
+    let repository;
+
+    // Receipts live in the repository, which cannot go back to the temporary folder that it was in.
+    beforeAll(async () => {
+      repository = new Repository(createFolder('repository'));
+      repository.git('init', '--initial-branch', 'unborn');
+      repository.git('fetch', path.join(BACKUPS, `${version}.bundle`), 'refs/*:refs/*');
+      repository.git('switch', 'main');
+      await client.query('UPDATE projects SET path = $1, root = $1', [repository.path]);
+      await client.query('UPDATE repositories SET location = $1', [path.join(repository.path, '.git')]);
+      await countersign.start();
+    });
     afterAll(() => countersign.stop());
 
     it.each(Object.keys(readings))('reads the %s as that version did', async (name) => {
-      expect(await countersign.graphql(readings[name].query)).toEqual(readings[name].answer);
+      const answer = JSON.stringify(await countersign.graphql(readings[name].query));
+      expect(JSON.parse(answer.replaceAll(repository.path, folder))).toEqual(readings[name].answer);
     });
 
     it('lets a person sign in with their password', async () => {

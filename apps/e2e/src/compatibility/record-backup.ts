@@ -34,7 +34,7 @@ afterAll(async () => {
 });
 
 it(`records the backup of ${version}`, async () => {
-  await makeHistory(countersign, model, telegram);
+  const repository = await makeHistory(countersign, model, telegram);
   const file = path.join(countersign.userHome, 'backup.tar.gz');
   expect(await countersign.cli(['backup', file])).toMatchObject({ code: 0 });
   const readings = {};
@@ -50,6 +50,7 @@ it(`records the backup of ${version}`, async () => {
 
   mkdirSync(BACKUPS, { recursive: true });
   copyFileSync(file, path.join(BACKUPS, `${version}.tar.gz`));
-  const record = { signIn: { name: PERSON, password: PASSWORD }, readings };
+  repository.git('bundle', 'create', path.join(BACKUPS, `${version}.bundle`), '--all');
+  const record = { folder: repository.path, signIn: { name: PERSON, password: PASSWORD }, readings };
   writeFileSync(path.join(BACKUPS, `${version}.json`), `${JSON.stringify(record)}\n`);
 });

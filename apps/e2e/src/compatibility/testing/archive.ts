@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { createFolder, ROOT } from '../../harness';
 
-/** For each release: `VERSION.tar.gz`, and in `VERSION.json` what its API answered at the time. */
+/** For each release: the backup, a bundle of its project's repository, and what its API answered at the time. */
 export const BACKUPS = path.join(ROOT, 'baselines/backups');
 
 /** It has a row only between a restore and the first start, when no server can write a backup. */

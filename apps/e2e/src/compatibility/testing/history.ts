@@ -46,7 +46,7 @@ export function historyOptions(model, telegram) {
   };
 }
 
-/** Uses every feature that stores something, through the API, and ends with everything paused. */
+/** Uses every feature that stores something, through the API, and ends with everything paused. Returns the repository. */
 export async function makeHistory(countersign, model, telegram) {
   const project = await addProject(countersign, PROJECT_FILES);
   const projectId = project.id;
@@ -65,6 +65,7 @@ export async function makeHistory(countersign, model, telegram) {
   await runGoals(world);
   await buildRequirement(world);
   await leaveOpen(world, await project.start('Break the page'));
+  return project.repository;
 }
 
 async function pairTelegram(person, telegram) {
