@@ -13,6 +13,8 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   use: {
     launchOptions: { executablePath: findBrowser(), args: ['--disable-gpu', '--disable-quic'] },
+    // A spinner drawn without a GPU takes most of a core.
+    contextOptions: { reducedMotion: 'reduce' },
     screenshot: 'only-on-failure',
   },
 });

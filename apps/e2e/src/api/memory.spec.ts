@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import fc from 'fast-check';
-import { Countersign, createFolder, createRepository, eventually, startCountersign } from '../harness';
+import { createFolder, createRepository, eventually, startCountersign } from '../harness';
 import { startMockModel, toolCall } from '../harness/mock-model';
 import { projectToken, TokenHolder } from './testing/agents';
 import { Memories, tablesHolding } from './testing/memories';
@@ -289,7 +289,7 @@ it('keeps a second process current, which searches by meaning while its model is
   };
   // Either process may take the job that embeds, so the first is gone until that is done.
   await countersign.stop();
-  const second = new Countersign({ settings: { memory: { embeddings } } }, countersign.databaseUrl);
+  const second = countersign.beside({ settings: { memory: { embeddings } } });
   await second.start();
   const there = new Memories(second);
   try {

@@ -63,6 +63,12 @@ export class Countersign {
     return this.started;
   }
 
+  /** Another process on the same database, with a data folder of its own. */
+  beside(options: CountersignOptions = {}): Countersign {
+    const env = { COUNTERSIGN_TOKEN: this.token, ...options.env };
+    return new Countersign({ ...options, env }, this.databaseUrl);
+  }
+
   /** Returns `data`. The first error is thrown, with its `code`. */
   async graphql(query: string, variables: object = {}): Promise<unknown> {
     const response = await fetch(new URL('/graphql', this.url), {

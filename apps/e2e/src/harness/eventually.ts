@@ -6,7 +6,8 @@ export async function eventually<T>(
   timeoutMs = 60_000,
 ): Promise<Exclude<T, false | null>> {
   const deadline = Date.now() + timeoutMs;
-  for (;;) {
+  // Asking often takes the processor from what is being waited for.
+  for (let pause = 50; ; pause = Math.min(pause * 1.25, 400)) {
     try {
       const result = await attempt();
       if (result !== false && result !== null) return result as Exclude<T, false | null>;
@@ -14,6 +15,6 @@ export async function eventually<T>(
     } catch (error) {
       if (Date.now() > deadline) throw error;
     }
-    await sleep(50);
+    await sleep(pause);
   }
 }

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { chunk, runPackage, SETTINGS } from '../api/testing/packages';
 import { addProject } from '../api/testing/sessions';
-import { Countersign, eventually, startCountersign } from '../harness';
+import { eventually, startCountersign } from '../harness';
 import { BOT_TOKEN, FakeTelegram } from './testing/fake-telegram';
 
 const [OWNER, STRANGER, NEWCOMER] = [11, 22, 33];
@@ -110,7 +110,7 @@ it('pairs once with a code, sends what waits, and takes a waiver by reply', asyn
 });
 
 it('polls from one of two servers, and loses nothing to a 409, a 429 or a restart', async () => {
-  const second = new Countersign(options, countersign.databaseUrl);
+  const second = countersign.beside(options);
   await second.start();
   telegram.failNext('getUpdates', 409);
   await eventually(() => !telegram.hasFailuresLeft);
