@@ -49,7 +49,12 @@ export async function bundle(app: 'server' | 'cli'): Promise<void> {
     keepNames: true,
     // What bundled CommonJS packages expect of their surroundings.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-    define: { __dirname: 'import.meta.dirname', __filename: 'import.meta.filename' },
+    define: {
+      __dirname: 'import.meta.dirname',
+      __filename: 'import.meta.filename',
+      // Otherwise graphql looks for a second copy of itself at every type check.
+      'process.env.NODE_ENV': '"production"',
+    },
     external: UNUSED_INTEGRATIONS,
     plugins: [decoratorMetadata],
     logLevel: 'silent',

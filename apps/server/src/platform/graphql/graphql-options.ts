@@ -19,6 +19,8 @@ export function graphqlOptions(config: ServerConfig, errors: PublicErrors): Merc
 
   return {
     autoSchemaFile: true,
+    // The check is a whole introspection at every start. `printSchema` runs it, and a test runs that.
+    buildSchemaOptions: { skipCheck: true },
     transformSchema: describeRoots,
     graphiql: false,
     // Otherwise a query that is open to an agent would open all that can be reached from it.
