@@ -1,6 +1,7 @@
 export * from './checks';
 export * from './commands';
 export * from './edits';
+export * from './files';
 export * from './git';
 export * from './host';
 export * from './repository';

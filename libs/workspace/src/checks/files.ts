@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { constants, createReadStream, type Stats } from 'node:fs';
 import { copyFile, mkdir, readdir, realpath, rm, stat } from 'node:fs/promises';
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
-import { hasCode, statIfPresent } from '../workspaces/disk';
+import { hasCode, statIfPresent } from '../files/if-present';
 
 /** What a path leads to. Null when it is absent, a dangling link or below a file. */
 export function statOfTarget(path: string): Promise<Stats | null> {

@@ -2,8 +2,8 @@ import { readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { storableText } from '@countersign/core';
 import { type CommandResult, runCommand, type RunControls } from '../commands';
+import { statIfPresent } from '../files/if-present';
 import { Git, type TreeFile } from '../git';
-import { statIfPresent } from '../workspaces/disk';
 import { digestOfFile, makeParents, replaceWithCopy } from './files';
 import { type HookName, type HookSet, isAtOrBelow, type LocalHookFile } from './hook-set';
 

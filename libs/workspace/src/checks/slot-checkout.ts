@@ -1,8 +1,9 @@
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { removeAll } from '../files/folders';
+import { readTextIfPresent, statIfPresent } from '../files/if-present';
 import type { Git, Store } from '../git';
 import { isolatedGit, writeGitDirectory } from '../git/isolation';
-import { readIfPresent, removeAll, statIfPresent } from '../workspaces/disk';
 
 export const CHECKOUT_FOLDER = 'checkout';
 export const INDEX_FILE = 'index';
@@ -31,7 +32,7 @@ export class SlotCheckout {
     const gitDirectory = join(this.root, '.git');
     await removeAll(gitDirectory);
     await this.git.bytes(['read-tree', '-u', '--reset', tree]);
-    const shallow = await readIfPresent(join(this.store.directory, 'shallow'));
+    const shallow = await readTextIfPresent(join(this.store.directory, 'shallow'));
     await writeGitDirectory(gitDirectory, {
       objectFormat: this.store.objects.format,
       bare: false,

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { diskUsage, removeAll, statIfPresent } from '../workspaces/disk';
+import { diskUsage, removeAll } from '../files/folders';
+import { statIfPresent } from '../files/if-present';
 
 /** Each holds a whole install, so only as many stay as are commonly busy at once. */
 const MAX_IDLE_SLOTS = 3;

@@ -1,8 +1,8 @@
 import { readFile, readlink } from 'node:fs/promises';
 import path from 'node:path';
 import { normalizeRelativePath, parentFolders } from '@countersign/core';
+import { statIfPresent } from '../files/if-present';
 import { listFiles } from '../repository/files';
-import { statIfPresent } from '../workspaces/disk';
 import { resolveInside } from './resolve-inside';
 
 export interface FileState {

@@ -1,7 +1,7 @@
 import { readlink, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { CountersignError, isGitDirectoryName, normalizeRelativePath } from '@countersign/core';
-import { lstatOrNull } from '../repository/files';
+import { statIfPresent } from '../files/if-present';
 
 /** The kernel gives up after as many. */
 const MAX_LINKS = 40;
@@ -24,7 +24,7 @@ export async function resolveInside(directory: string, relativePath: string): Pr
   let links = 0;
   for (let name = pending.shift(); name !== undefined; name = pending.shift()) {
     const next = path.join(resolved, name);
-    if (!(await lstatOrNull(next))?.isSymbolicLink()) {
+    if (!(await statIfPresent(next))?.isSymbolicLink()) {
       resolved = next;
       continue;
     }

@@ -5,8 +5,9 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { CountersignError, decodeUserFile, messageOf, parseSettings, type Settings } from '@countersign/core';
 import { z } from 'zod';
+import { readIfPresent } from '../files/if-present';
 import { FileLock } from './file-lock';
-import { keptSecret, readIfPresent, replaceFile } from './files';
+import { keptSecret, replaceFile } from './files';
 
 const LOCK = 'server.lock';
 const RECORD = 'server.json';

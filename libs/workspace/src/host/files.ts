@@ -1,18 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { link, readFile, rename, rm, writeFile } from 'node:fs/promises';
-
-export function hasCode(error: unknown, code: string): boolean {
-  return typeof error === 'object' && error !== null && 'code' in error && error.code === code;
-}
-
-export async function readIfPresent(file: string): Promise<Buffer | null> {
-  try {
-    return await readFile(file);
-  } catch (error) {
-    if (hasCode(error, 'ENOENT')) return null;
-    throw error;
-  }
-}
+import { link, rename, rm, writeFile } from 'node:fs/promises';
+import { hasCode, readIfPresent } from '../files/if-present';
 
 /** All or nothing, also across a crash. */
 export async function replaceFile(file: string, content: string): Promise<void> {

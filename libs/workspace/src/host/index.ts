@@ -1,5 +1,5 @@
 export { type Claim, DataFolder } from './data-folder';
-export { endOfLog, hasCode, readIfPresent, replaceFile } from './files';
+export { endOfLog, replaceFile } from './files';
 export { probePort } from './ports';
 export { OLDEST_POSTGRES } from '@countersign/bootstrap';
 export { postgresPrograms, PrivateCluster } from './private-cluster';

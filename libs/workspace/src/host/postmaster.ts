@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { readIfPresent } from './files';
+import { readIfPresent } from '../files/if-present';
 
 /** PostgreSQL's main process, as it describes itself in `postmaster.pid`. */
 export interface Postmaster {

@@ -1,7 +1,8 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
 import { CountersignError } from '@countersign/core';
+import { readIfPresent } from '../files/if-present';
 import type { DataFolder } from '../host';
-import { keptSecret, readIfPresent } from '../host/files';
+import { keptSecret } from '../host/files';
 
 export const KEY_FILE = 'receipt-key.pem';
 const PUBLIC_KEY = /-----BEGIN PUBLIC KEY-----([^-]+)-----END PUBLIC KEY-----/g;

@@ -1,22 +1,10 @@
-import type { Stats } from 'node:fs';
-import { lstat, readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { hasCode, nullWhenMissing } from '../files/if-present';
 
-export function hasErrorCode(error: unknown, ...codes: string[]): boolean {
-  return typeof error === 'object' && error !== null && 'code' in error && codes.includes(String(error.code));
-}
-
-function nullIfAbsent(error: unknown): null {
-  if (hasErrorCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR')) return null;
-  throw error;
-}
-
-export function lstatOrNull(file: string): Promise<Stats | null> {
-  return lstat(file).catch(nullIfAbsent);
-}
-
+/** Also null for a folder: the user's repository may hold one under any name. */
 export function readOrNull(file: string): Promise<Buffer | null> {
-  return readFile(file).catch(nullIfAbsent);
+  return readFile(file).catch((error: unknown) => (hasCode(error, 'EISDIR') ? null : nullWhenMissing(error)));
 }
 
 export async function readLineOrNull(file: string): Promise<string | null> {

@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { statIfPresent } from '../files/if-present';
 import type { Git } from '../git';
-import { lstatOrNull, readLineOrNull } from './files';
+import { readLineOrNull } from './files';
 import { branchRef, textOrNull, userGit } from './user-git';
 
 /** One of the user's checkouts: the main one or a linked one. */
@@ -37,7 +38,7 @@ export async function listWorktrees(git: Git): Promise<Worktree[]> {
     const valueOf = (name: string): string | undefined =>
       fields.find((field) => field.startsWith(`${name} `))?.slice(name.length + 1);
     const listed = valueOf('worktree');
-    if (!listed || fields.includes('bare') || !(await lstatOrNull(listed))) continue;
+    if (!listed || fields.includes('bare') || !(await statIfPresent(listed))) continue;
     const gitDirectory = await textOrNull(userGit(listed), ['rev-parse', '--absolute-git-dir']);
     if (gitDirectory === null || valueOf('prunable')) continue;
     // For a submodule or a separate git-dir, git lists the git-dir in place of the checkout.
@@ -74,7 +75,7 @@ export async function interruptedBranch(gitDirectory: string): Promise<string | 
 
 export async function operationIn({ gitDirectory }: Worktree): Promise<Operation | null> {
   for (const [file, operation] of Object.entries(OPERATIONS)) {
-    if (await lstatOrNull(path.join(gitDirectory, file))) return operation;
+    if (await statIfPresent(path.join(gitDirectory, file))) return operation;
   }
   return null;
 }

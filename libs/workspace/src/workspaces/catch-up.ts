@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import { readIfPresent, replaceFile } from '../host/files';
+import { readIfPresent } from '../files/if-present';
+import { replaceFile } from '../host/files';
 import type { Store } from '../git';
 import type { Snapshot } from './types';
 import type { Workspace } from './workspace';

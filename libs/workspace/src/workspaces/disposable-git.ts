@@ -1,8 +1,9 @@
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { copyFile, rename, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { removeAll } from '../files/folders';
+import { readTextIfPresent, statIfPresent } from '../files/if-present';
 import { COUNTERSIGN_IDENTITY, writeGitDirectory } from '../git/isolation';
-import { readIfPresent, removeAll, statIfPresent } from './disk';
 import type { ServerGit } from './server-git';
 import type { WorkspaceOptions } from './types';
 
@@ -76,7 +77,7 @@ export class DisposableGit {
         'info/exclude': [ignoreRules, ...copied, ''].join('\n'),
       },
     });
-    const shallow = await readIfPresent(path.join(store.directory, 'shallow'));
+    const shallow = await readTextIfPresent(path.join(store.directory, 'shallow'));
     if (shallow !== null) await writeFile(path.join(fresh, 'shallow'), shallow);
 
     // The server's index spares the first `git status` from reading every file. Its own time must come along:

@@ -2,4 +2,3 @@ export { catchUp, followCheckpoint, followedCheckpoint } from './catch-up';
 export type { FileWrite, Snapshot } from './types';
 export { Workspace } from './workspace';
 export { PreparedCheckout } from './prepared-checkout';
-export { diskUsage, removeAll } from './disk';

@@ -1,11 +1,12 @@
 import { mkdir, open, rmdir } from 'node:fs/promises';
 import path from 'node:path';
 import { CountersignError } from '@countersign/core';
+import { statIfPresent } from '../files/if-present';
 import { unlessZeros } from '../git/diff';
 import { foldersAbove, pathOnDisk, rawFields, rawInput, type RawPath, readablePath } from '../git/raw-path';
 import type { TreeEntry } from '../git/tree-editor';
 import { GITLINK_MODE } from '../git/types';
-import { blobOnDisk, inBatches, statIfPresent } from './disk';
+import { blobOnDisk, inBatches } from './disk';
 import type { ServerGit } from './server-git';
 import type { FileTransaction } from './transaction';
 import type { Snapshot, WorkspaceOptions } from './types';

@@ -1,8 +1,8 @@
 import { rename } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { removeAll } from '../files/folders';
 import type { Store } from '../git';
-import { removeAll } from './disk';
 import { ServerGit } from './server-git';
 
 /** Long enough for the session that took the last one to be answered first. */

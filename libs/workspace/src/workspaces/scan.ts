@@ -1,7 +1,8 @@
 import { CountersignError } from '@countersign/core';
+import { statIfPresent } from '../files/if-present';
 import { type Git, GitError } from '../git';
 import { foldersAbove, pathOnDisk, rawFields, rawInput, type RawPath, readablePath } from '../git/raw-path';
-import { inBatches, isFileOrLink, statIfPresent } from './disk';
+import { inBatches, isFileOrLink } from './disk';
 import { excludedPaths, matching, type PathFilter } from './path-rules';
 import type { OversizedFile, WorkspaceOptions } from './types';
 

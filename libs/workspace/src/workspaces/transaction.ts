@@ -2,9 +2,11 @@ import { chmod, mkdir, rename, rmdir, unlink, writeFile } from 'node:fs/promises
 import path from 'node:path';
 import { CountersignError } from '@countersign/core';
 import { z } from 'zod';
+import { removeAll, removeIfFileless } from '../files/folders';
+import { readTextIfPresent, statIfPresent } from '../files/if-present';
 import type { ObjectDatabase } from '../git/objects';
 import { foldersAbove, pathOnDisk, type RawPath, readablePath, toRawPath } from '../git/raw-path';
-import { blobOnDisk, inBatches, readIfPresent, removeAll, removeIfFileless, statIfPresent } from './disk';
+import { blobOnDisk, inBatches } from './disk';
 import type { Snapshot, WorkspaceOptions } from './types';
 
 const snapshotSchema = z.object({ commit: z.string(), tree: z.string() });
@@ -56,7 +58,7 @@ export class FileTransaction {
   /** Keeps an unsettled change if it became the `recorded` checkpoint, and takes it back otherwise. */
   async recover(recorded: Snapshot | null): Promise<void> {
     if (!(await statIfPresent(this.directory))) return;
-    const text = await readIfPresent(this.intentFile);
+    const text = await readTextIfPresent(this.intentFile);
     const intent = text === null ? null : intentSchema.parse(JSON.parse(text));
     if (intent && !wasRecorded(intent, recorded)) await this.rollBack(intent);
     await this.settle();

@@ -1,9 +1,10 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { diskUsage, isEmptyOrMissing, removeAll } from '../files/folders';
+import { readTextIfPresent, statIfPresent } from '../files/if-present';
 import { readablePath, toRawPath } from '../git/raw-path';
 import type { TreeEntry } from '../git/tree-editor';
 import { commitFiles, type CommitRequest } from './commit-files';
-import { diskUsage, isEmptyOrMissing, readIfPresent, removeAll, statIfPresent } from './disk';
 import { DisposableGit } from './disposable-git';
 import { moveFiles } from './move';
 import type { PreparedCheckout } from './prepared-checkout';
@@ -92,7 +93,7 @@ export class Workspace {
   async moveTo(move: { from: Snapshot; to: Snapshot; baseCommit: string }): Promise<void> {
     await this.transaction.recover(move.from);
     await moveFiles(this.options, this.server, this.transaction, move);
-    if ((await readIfPresent(this.baseFile)) !== move.baseCommit) await this.setBase(move.baseCommit);
+    if ((await readTextIfPresent(this.baseFile)) !== move.baseCommit) await this.setBase(move.baseCommit);
   }
 
   /** Makes the last `commitFiles` or `moveTo` final. */
@@ -126,7 +127,7 @@ export class Workspace {
     const { checkpoint, baseCommit } = this.options;
     const [isUsable, knownBase] = await Promise.all([
       this.disposable.isUsable(),
-      readIfPresent(this.baseFile),
+      readTextIfPresent(this.baseFile),
     ]);
     const isMissing = !isUsable && (await isEmptyOrMissing(this.directory));
     if (isMissing) await this.build(prepared);

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { parentFolders } from '@countersign/core';
+import { statIfPresent } from '../../files/if-present';
 import type { Git } from '../../git';
-import { listFiles, lstatOrNull } from '../files';
+import { listFiles } from '../files';
 import { isSubmodule, stagedPaths, type TreeChange, unstagedPaths } from './tree-changes';
 
 /** The user's staged, unstaged, untracked and ignored files that the changes would overwrite. */
@@ -21,7 +22,7 @@ export async function obstacleTo(
   file: string,
 ): Promise<{ path: string; isFolder: boolean } | null> {
   for (const candidate of [...parentFolders(file), file]) {
-    const stats = await lstatOrNull(path.join(root, candidate));
+    const stats = await statIfPresent(path.join(root, candidate));
     if (!stats) return null;
     if (candidate === file || !stats.isDirectory()) return { path: candidate, isFolder: stats.isDirectory() };
   }

@@ -1,8 +1,9 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { CountersignError } from '@countersign/core';
+import { statIfPresent } from '../../files/if-present';
 import type { Git } from '../../git';
-import { lstatOrNull, readLineOrNull } from '../files';
+import { readLineOrNull } from '../files';
 import { branchRef, commonDirectoryOf, tipOrNull, userGit } from '../user-git';
 import { listWorktrees, type Worktree } from '../worktrees';
 import type { Landing } from './landing';
@@ -34,7 +35,7 @@ async function clearRefLocks(git: Git, landing: Landing, worktrees: readonly Wor
   for (const worktree of worktrees.filter((candidate) => candidate.ref === ref)) {
     // HEAD's lock is empty. It is ours when it came with the branch's, or was there when we made our claim.
     const headLock = path.join(worktree.gitDirectory, 'HEAD.lock');
-    const stats = await lstatOrNull(headLock);
+    const stats = await statIfPresent(headLock);
     const claimedAt = (await new UserIndex(worktree, landing).claimedAt()) ?? -Infinity;
     if (stats?.size === 0 && (holdsBranch || stats.mtimeMs <= claimedAt)) await rm(headLock, { force: true });
   }

@@ -1,8 +1,9 @@
 import type { Stats } from 'node:fs';
 import { copyFile, link, rename, rm, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { hasCode, statIfPresent } from '../../files/if-present';
 import type { Git } from '../../git';
-import { hasErrorCode, lstatOrNull, readLineOrNull } from '../files';
+import { readLineOrNull } from '../files';
 import { userGit } from '../user-git';
 import type { Worktree } from '../worktrees';
 import type { Landing } from './landing';
@@ -32,7 +33,7 @@ export class UserIndex {
 
   async draft(): Promise<void> {
     await this.discardDraft();
-    this.copied = await lstatOrNull(this.file);
+    this.copied = await statIfPresent(this.file);
     if (!this.copied) return;
     await copyFile(this.file, this.draftFile);
     // Git rereads files that are as new as the index. A later time would hide an edit made in that moment.
@@ -42,7 +43,7 @@ export class UserIndex {
   /** False when someone else holds the lock. */
   async lock(): Promise<boolean> {
     if (await this.isLockOurs()) return true;
-    if (await lstatOrNull(this.lockFile)) return false;
+    if (await statIfPresent(this.lockFile)) return false;
     if (!(await this.claimedAt())) await writeFile(this.claimFile, this.claim, { flush: true });
     try {
       // A link appears with its content, so no crash leaves a lock without our name. Some file systems have none.
@@ -51,13 +52,13 @@ export class UserIndex {
       );
       return true;
     } catch (error) {
-      if (hasErrorCode(error, 'EEXIST')) return false;
+      if (hasCode(error, 'EEXIST')) return false;
       throw error;
     }
   }
 
   async changedSinceDraft(): Promise<boolean> {
-    const now = await lstatOrNull(this.file);
+    const now = await statIfPresent(this.file);
     return (['ino', 'size', 'mtimeMs', 'ctimeMs'] as const).some((key) => now?.[key] !== this.copied?.[key]);
   }
 
@@ -69,7 +70,7 @@ export class UserIndex {
   /** When this landing began to change the checkout. It outlives a lock that the user removed by hand. */
   async claimedAt(): Promise<number | null> {
     const isWhole = (await readLineOrNull(this.claimFile)) === this.claim;
-    return isWhole ? ((await lstatOrNull(this.claimFile))?.mtimeMs ?? null) : null;
+    return isWhole ? ((await statIfPresent(this.claimFile))?.mtimeMs ?? null) : null;
   }
 
   /** Removes all that this landing put in the git-dir, and nothing else. */

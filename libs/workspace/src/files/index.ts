@@ -1,0 +1,2 @@
+export { diskUsage, removeAll } from './folders';
+export { hasCode, readIfPresent } from './if-present';
