@@ -1,8 +1,10 @@
 import { Component, inject } from '@angular/core';
+import { FilterSelect } from '../ui/filter-select';
 import { MemoryFacade } from './memory.facade';
 
 @Component({
   selector: 'cs-memory-filters',
+  imports: [FilterSelect],
   template: `
     <input
       #search
@@ -13,23 +15,20 @@ import { MemoryFacade } from './memory.facade';
       [value]="facade.search() ?? ''"
       (input)="facade.filterBy('search', search.value)"
     />
-    <select
-      #project
-      class="input"
-      aria-label="Filter by project"
-      (change)="facade.filterBy('project', project.value)"
-    >
-      <option value="" [selected]="!facade.project()">All projects</option>
-      @for (choice of facade.projects(); track choice.id) {
-        <option [value]="choice.id" [selected]="choice.id === facade.project()">{{ choice.name }}</option>
-      }
-    </select>
-    <select #show class="input" aria-label="Show" (change)="facade.filterBy('show', show.value)">
-      <option value="" [selected]="!facade.show()">All memories</option>
-      @for (choice of facade.showChoices; track choice.value) {
-        <option [value]="choice.value" [selected]="choice.value === facade.show()">{{ choice.label }}</option>
-      }
-    </select>
+    <cs-filter-select
+      label="Filter by project"
+      all="All projects"
+      [choices]="facade.projectChoices()"
+      [value]="facade.project()"
+      (chosen)="facade.filterBy('project', $event)"
+    />
+    <cs-filter-select
+      label="Show"
+      all="All memories"
+      [choices]="facade.showChoices"
+      [value]="facade.show()"
+      (chosen)="facade.filterBy('show', $event)"
+    />
   `,
   host: { role: 'search' },
   styles: `

@@ -61,7 +61,9 @@ export class MemoryFacade {
   readonly filtered = computed(() =>
     [this.project(), this.show(), this.search(), this.after()].some(Boolean),
   );
-  readonly projects = this.actions.projects;
+  readonly projectChoices = computed(() =>
+    this.actions.projects().map(({ id, name }) => ({ value: id, label: name })),
+  );
   readonly showChoices = [
     { value: UNCONFIRMED, label: 'Unconfirmed' },
     ...SCOPES.map((scope) => ({ value: scope.toLowerCase(), label: `${SCOPE_LABELS[scope]} scope` })),

@@ -2,6 +2,7 @@ import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { SearchX, Workflow } from 'lucide';
 import { EmptyState } from '../ui/empty-state';
+import { FilterSelect } from '../ui/filter-select';
 import { LinkList } from '../ui/link-list';
 import { LoadStatus } from '../ui/load-status';
 import { Pager } from '../ui/pager';
@@ -10,7 +11,7 @@ import { RunsFacade } from './runs.facade';
 
 @Component({
   selector: 'cs-runs-page',
-  imports: [EmptyState, LinkList, LoadStatus, Pager, RouterLink, RunComposer],
+  imports: [EmptyState, FilterSelect, LinkList, LoadStatus, Pager, RouterLink, RunComposer],
   providers: [RunsFacade],
   template: `
     <div class="page-header"><h1>Runs</h1></div>
@@ -26,19 +27,13 @@ import { RunsFacade } from './runs.facade';
           [value]="facade.search() ?? ''"
           (input)="facade.filterBy('search', search.value)"
         />
-        <select
-          #status
-          class="input"
-          aria-label="Filter by status"
-          (change)="facade.filterBy('status', status.value)"
-        >
-          <option value="" [selected]="!facade.status()">Any status</option>
-          @for (choice of facade.statusChoices; track choice.value) {
-            <option [value]="choice.value" [selected]="choice.value === facade.status()">
-              {{ choice.label }}
-            </option>
-          }
-        </select>
+        <cs-filter-select
+          label="Filter by status"
+          all="Any status"
+          [choices]="facade.statusChoices"
+          [value]="facade.status()"
+          (chosen)="facade.filterBy('status', $event)"
+        />
       </div>
       <cs-load-status [state]="facade.state" />
       @if (facade.runs(); as runs) {

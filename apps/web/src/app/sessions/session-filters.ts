@@ -1,8 +1,10 @@
 import { Component, inject } from '@angular/core';
+import { FilterSelect } from '../ui/filter-select';
 import { SessionsFacade } from './sessions.facade';
 
 @Component({
   selector: 'cs-session-filters',
+  imports: [FilterSelect],
   template: `
     <input
       #search
@@ -13,32 +15,20 @@ import { SessionsFacade } from './sessions.facade';
       [value]="facade.search() ?? ''"
       (input)="facade.filterBy('search', search.value)"
     />
-    <select
-      #project
-      class="input"
-      aria-label="Filter by project"
-      (change)="facade.filterBy('project', project.value)"
-    >
-      <option value="" [selected]="!facade.project()">All projects</option>
-      @for (choice of facade.projectChoices(); track choice.value) {
-        <option [value]="choice.value" [selected]="choice.value === facade.project()">
-          {{ choice.label }}
-        </option>
-      }
-    </select>
-    <select
-      #status
-      class="input"
-      aria-label="Filter by status"
-      (change)="facade.filterBy('status', status.value)"
-    >
-      <option value="" [selected]="!facade.status()">Any status</option>
-      @for (choice of facade.statusChoices; track choice.value) {
-        <option [value]="choice.value" [selected]="choice.value === facade.status()">
-          {{ choice.label }}
-        </option>
-      }
-    </select>
+    <cs-filter-select
+      label="Filter by project"
+      all="All projects"
+      [choices]="facade.projectChoices() ?? []"
+      [value]="facade.project()"
+      (chosen)="facade.filterBy('project', $event)"
+    />
+    <cs-filter-select
+      label="Filter by status"
+      all="Any status"
+      [choices]="facade.statusChoices"
+      [value]="facade.status()"
+      (chosen)="facade.filterBy('status', $event)"
+    />
   `,
   host: { role: 'search' },
   styles: `

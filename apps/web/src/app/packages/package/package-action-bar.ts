@@ -1,16 +1,17 @@
-import { CdkMenu, CdkMenuItem, CdkMenuTrigger } from '@angular/cdk/menu';
+import { CdkMenu, CdkMenuItem } from '@angular/cdk/menu';
 import { Component, inject, input, signal } from '@angular/core';
 import { RouterLink } from '@angular/router';
-import { Ban, Ellipsis, FileCode, Pause, Play, Plus, Signature, Siren } from 'lucide';
+import { Ban, FileCode, Pause, Play, Plus, Signature, Siren } from 'lucide';
 import { FormDialog } from '../../ui/form-dialog';
 import { Icon } from '../../ui/icon';
+import { MoreActions } from '../../ui/more-actions';
 import { PackageEditsFacade } from '../edit/package-edits.facade';
 import type { PackageView } from './package-view';
 import { PackageFacade } from './package.facade';
 
 @Component({
   selector: 'cs-package-action-bar',
-  imports: [CdkMenu, CdkMenuItem, CdkMenuTrigger, FormDialog, Icon, RouterLink],
+  imports: [CdkMenu, CdkMenuItem, FormDialog, Icon, MoreActions, RouterLink],
   templateUrl: './package-action-bar.html',
   host: { class: 'cluster' },
 })
@@ -20,5 +21,5 @@ export class PackageActionBar {
   protected readonly edits = inject(PackageEditsFacade);
   protected readonly confirming = signal(false);
   protected readonly cancel = (): Promise<void> => this.facade.cancel();
-  protected readonly icons = { Ban, Ellipsis, FileCode, Pause, Play, Plus, Signature, Siren };
+  protected readonly icons = { Ban, FileCode, Pause, Play, Plus, Signature, Siren };
 }

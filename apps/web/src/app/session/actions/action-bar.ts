@@ -1,8 +1,9 @@
-import { CdkMenu, CdkMenuItem, CdkMenuTrigger } from '@angular/cdk/menu';
+import { CdkMenu, CdkMenuItem } from '@angular/cdk/menu';
 import { Component, inject, input } from '@angular/core';
-import { Download, Ellipsis, LoaderCircle } from 'lucide';
+import { Download, LoaderCircle } from 'lucide';
 import { OnlyFor } from '../../accounts/only-for';
 import { Icon } from '../../ui/icon';
+import { MoreActions } from '../../ui/more-actions';
 import type { SessionView } from '../session-view';
 import { FinalizeDialog } from './finalize-dialog';
 import { ReviewDialog } from './review-dialog';
@@ -10,7 +11,7 @@ import { SessionActionsFacade } from './session-actions.facade';
 
 @Component({
   selector: 'cs-action-bar',
-  imports: [CdkMenu, CdkMenuItem, CdkMenuTrigger, FinalizeDialog, Icon, OnlyFor, ReviewDialog],
+  imports: [CdkMenu, CdkMenuItem, FinalizeDialog, Icon, MoreActions, OnlyFor, ReviewDialog],
   template: `
     @let busy = actions.perform.pending();
     <cs-only-for to="act on it">
@@ -41,18 +42,7 @@ import { SessionActionsFacade } from './session-actions.facade';
         }
       }
     </cs-only-for>
-    <button
-      type="button"
-      class="button icon-only"
-      aria-label="More actions"
-      [cdkMenuTriggerFor]="menu"
-      [cdkMenuPosition]="[
-        { originX: 'end', originY: 'bottom', overlayX: 'end', overlayY: 'top' },
-        { originX: 'start', originY: 'bottom', overlayX: 'start', overlayY: 'top' },
-      ]"
-    >
-      <cs-icon [icon]="icons.Ellipsis" />
-    </button>
+    <cs-more-actions [menu]="menu" />
 
     <ng-template #menu>
       <div class="menu" cdkMenu>
@@ -98,5 +88,5 @@ import { SessionActionsFacade } from './session-actions.facade';
 export class ActionBar {
   readonly session = input.required<SessionView>();
   protected readonly actions = inject(SessionActionsFacade);
-  protected readonly icons = { Download, Ellipsis, LoaderCircle };
+  protected readonly icons = { Download, LoaderCircle };
 }
