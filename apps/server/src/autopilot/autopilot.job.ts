@@ -13,7 +13,7 @@ import { AUTOPILOT_QUEUE, isLive, WorkPackagesService } from '../work-packages/w
 import { ChunkRunner } from './chunk-runner';
 import { PackageRunner } from './package-runner';
 import { PackageSessions } from './package-sessions';
-import { Snapshots, Superseded, type Snapshot } from './snapshots';
+import { Readings, Superseded, type Reading } from './readings';
 
 const CONCURRENT_PACKAGES = 4;
 const SESSION_NEWS = [
@@ -36,7 +36,7 @@ export class AutopilotJob implements OnModuleInit {
     private readonly turns: TurnsService,
     private readonly packages: WorkPackagesService,
     private readonly chunks: ChunksService,
-    private readonly snapshots: Snapshots,
+    private readonly readings: Readings,
     private readonly packageSessions: PackageSessions,
     private readonly chunkRunner: ChunkRunner,
     private readonly packageRunner: PackageRunner,
@@ -73,7 +73,7 @@ export class AutopilotJob implements OnModuleInit {
   private async advance(workPackageId: string, signal: AbortSignal): Promise<void> {
     for (let moved = true; moved;) {
       signal.throwIfAborted();
-      moved = await this.step(await this.snapshots.read(workPackageId)).catch((error: unknown) => {
+      moved = await this.step(await this.readings.read(workPackageId)).catch((error: unknown) => {
         if (error instanceof Superseded) return true;
         throw error;
       });
@@ -82,21 +82,21 @@ export class AutopilotJob implements OnModuleInit {
   }
 
   /** Says whether anything moved. A fault that a person can mend becomes a question; any other fails the job. */
-  private async step(snapshot: Snapshot): Promise<boolean> {
-    const { workPackage } = snapshot;
+  private async step(reading: Reading): Promise<boolean> {
+    const { workPackage } = reading;
     if (!isLive(workPackage)) return false;
     const chunks = await this.chunks.list(workPackage.id);
     for (const chunk of workPackage.paused ? [] : chunks.filter(isAtWork)) {
-      const moved = await this.chunkRunner.step(snapshot, chunk).catch(async (error: unknown) => {
+      const moved = await this.chunkRunner.step(reading, chunk).catch(async (error: unknown) => {
         if (!(error instanceof CountersignError)) throw error;
-        await this.chunkRunner.holdForFault(snapshot, chunk.definition.key, error.message);
+        await this.chunkRunner.holdForFault(reading, chunk.definition.key, error.message);
         return true;
       });
       if (moved) return true;
     }
-    return this.packageRunner.step(snapshot, chunks).catch(async (error: unknown) => {
+    return this.packageRunner.step(reading, chunks).catch(async (error: unknown) => {
       if (!(error instanceof CountersignError)) throw error;
-      if (workPackage.fault === null) await this.packageRunner.stopForFault(snapshot, error.message);
+      if (workPackage.fault === null) await this.packageRunner.stopForFault(reading, error.message);
       return false;
     });
   }

@@ -21,7 +21,7 @@ import { ChunkTurns } from './chunk-turns';
 import { FinalReviews } from './final-reviews';
 import { PackageRunner } from './package-runner';
 import { PackageSessions } from './package-sessions';
-import { Snapshots } from './snapshots';
+import { Readings } from './readings';
 import { StopQuestions } from './stop-questions';
 
 @Module({
@@ -50,7 +50,7 @@ import { StopQuestions } from './stop-questions';
     FinalReviews,
     PackageRunner,
     PackageSessions,
-    Snapshots,
+    Readings,
     StopQuestions,
   ],
 })

@@ -15,7 +15,7 @@ import { ChunkFactsService, type ChunkStanding } from '../work-packages/chunk-fa
 import { ChunksService } from '../work-packages/chunks.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-packages/work-package.entity';
 import { ChunkTurns } from './chunk-turns';
-import { Superseded, type Snapshot } from './snapshots';
+import { Superseded, type Reading } from './readings';
 
 export function handoff(text: string): NewEvidence {
   return { role: 'ORCHESTRATOR', kind: 'HANDOFF', text };
@@ -35,10 +35,10 @@ export class ChunkRunner {
   ) {}
 
   /** Says whether it moved. */
-  async step(snapshot: Snapshot, chunk: ChunkEntity): Promise<boolean> {
+  async step(reading: Reading, chunk: ChunkEntity): Promise<boolean> {
     const session = await this.chunks.sessionOf(chunk);
     if (!session) throw new Error(`The chunk ${chunk.id} is at work without a session.`);
-    if (chunk.turn) return this.turns.collect(snapshot, chunk, chunk.turn);
+    if (chunk.turn) return this.turns.collect(reading, chunk, chunk.turn);
     if (session.status === 'LANDING') return false;
 
     const known = await this.facts.of(chunk, session);
@@ -52,24 +52,24 @@ export class ChunkRunner {
       case 'DEVELOP':
       case 'SYNTHESIZE':
       case 'REVIEW':
-        if (snapshot.exhausted !== null) return false;
-        await this.turns.start(snapshot, known, next.move);
+        if (reading.exhausted !== null) return false;
+        await this.turns.start(reading, known, next.move);
         return true;
       case 'LAND':
-        await snapshot.commit((workPackage) => this.land(workPackage, known));
+        await reading.commit((workPackage) => this.land(workPackage, known));
         return true;
       case 'REWORK':
-        return this.record(snapshot, chunk, next, `It goes back to the Developer.\n${next.feedback}`);
+        return this.record(reading, chunk, next, `It goes back to the Developer.\n${next.feedback}`);
       case 'HOLD':
         return this.record(
-          snapshot,
+          reading,
           chunk,
           next,
           [next.hold.summary, next.hold.details ?? ''].join('\n').trim(),
         );
       case 'CLOSE':
         return this.record(
-          snapshot,
+          reading,
           chunk,
           next,
           `Committed on ${session.targetBranch} as ${session.landedCommit?.slice(0, 7) ?? ''}.`,
@@ -77,8 +77,8 @@ export class ChunkRunner {
     }
   }
 
-  holdForFault(snapshot: Snapshot, key: string, message: string): Promise<void> {
-    return snapshot.commit(async (workPackage) => {
+  holdForFault(reading: Reading, key: string, message: string): Promise<void> {
+    return reading.commit(async (workPackage) => {
       const changes = {
         ...onHold(holdFor('FAULT', 'Autopilot could not go on with it.', [message])),
         turn: null,
@@ -92,8 +92,8 @@ export class ChunkRunner {
     });
   }
 
-  private async record(snapshot: Snapshot, chunk: ChunkEntity, move: ChunkMove, text: string): Promise<true> {
-    await snapshot.commit((workPackage) =>
+  private async record(reading: Reading, chunk: ChunkEntity, move: ChunkMove, text: string): Promise<true> {
+    await reading.commit((workPackage) =>
       this.chunks.change(workPackage, chunk, afterMove(chunk, move), handoff(text)),
     );
     return true;

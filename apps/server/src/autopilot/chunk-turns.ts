@@ -18,7 +18,7 @@ import { ChunksService } from '../work-packages/chunks.service';
 import { PromptsService } from '../work-packages/prompts.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-packages/work-package.entity';
 import { WorkPackagesService } from '../work-packages/work-packages.service';
-import type { Snapshot } from './snapshots';
+import type { Reading } from './readings';
 
 const ROLES: Record<TurnPurpose, { role: PromptedRole; name: string }> = {
   DEVELOP: { role: 'developer', name: 'the Developer' },
@@ -38,16 +38,16 @@ export class ChunkTurns {
     private readonly prompts: PromptsService,
   ) {}
 
-  async start(snapshot: Snapshot, known: ChunkStanding, purpose: TurnPurpose): Promise<void> {
+  async start(reading: Reading, known: ChunkStanding, purpose: TurnPurpose): Promise<void> {
     const { chunk, session, facts } = known;
     const { id: sessionId, projectId, workPackageId, commit, baseCommit, tree } = session;
     const { role, name } = ROLES[purpose];
     const instructions = await this.roles.instructions(projectId, role);
-    const prompt = await this.promptFor(snapshot.workPackage, known, purpose);
+    const prompt = await this.promptFor(reading.workPackage, known, purpose);
     const results = facts.evidence.checks.map(
       (check) => ` ${check.name}: ${statusInWords(check.status ?? 'not run')}.`,
     );
-    await snapshot.commit(async (workPackage) => {
+    await reading.commit(async (workPackage) => {
       const { id } = await this.turns.start({
         scope: { owner: sessionAggregate(sessionId), projectId, sessionId, runId: null, workPackageId },
         role,
@@ -72,7 +72,7 @@ export class ChunkTurns {
 
   /** Says whether the turn had ended. */
   async collect(
-    snapshot: Snapshot,
+    reading: Reading,
     chunk: ChunkEntity,
     { id, purpose, ...content }: NonNullable<ChunkEntity['turn']>,
   ): Promise<boolean> {
@@ -81,9 +81,9 @@ export class ChunkTurns {
     const { definition, sessionId } = chunk;
     const { changes, evidence } = afterTurn(
       { purpose, reply: status === 'SUCCEEDED' ? (reply ?? '') : null, failure },
-      { state: chunk, definition, researchGating: snapshot.workPackage.settings.policies.researchGating },
+      { state: chunk, definition, researchGating: reading.workPackage.settings.policies.researchGating },
     );
-    await snapshot.commit(async (workPackage) => {
+    await reading.commit(async (workPackage) => {
       // A verdict names what QA was shown, whatever the session holds by now.
       const noted = { ...evidence, turnId: id, ...(purpose === 'REVIEW' && { content }) };
       await this.chunks.change(workPackage, chunk, { ...changes, turn: null }, noted);

@@ -28,7 +28,7 @@ import { AUTOPILOT } from '../work-packages/controls.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-packages/work-package.entity';
 import { WorkPackagesService } from '../work-packages/work-packages.service';
 import { branchOf } from './package-sessions';
-import type { Snapshot } from './snapshots';
+import type { Reading } from './readings';
 
 const FOR_THE_DEVELOPER: readonly BlockerCode[] = ['CONFLICT', 'CHECK_FAILED', 'HOOK_FAILED'];
 
@@ -50,9 +50,9 @@ export class FinalReviews {
     private readonly packages: WorkPackagesService,
   ) {}
 
-  async open(snapshot: Snapshot, chunks: readonly ChunkEntity[]): Promise<void> {
-    const { id: workPackageId, projectId, settings } = snapshot.workPackage;
-    const { branch, baseCommit } = branchOf(snapshot.workPackage);
+  async open(reading: Reading, chunks: readonly ChunkEntity[]): Promise<void> {
+    const { id: workPackageId, projectId, settings } = reading.workPackage;
+    const { branch, baseCommit } = branchOf(reading.workPackage);
     const head = await this.stores.branchHead(await this.projects.get(projectId), branch);
     const done = chunks.filter(({ status }) => status === 'DONE').map(({ definition }) => definition);
     const description = [`Merges ${branch}:`, ...done.map(({ key, goal }) => `- ${key}: ${goal}`)].join('\n');
@@ -61,7 +61,7 @@ export class FinalReviews {
       {
         merging: { head, baseCommit },
         alongside: (session) =>
-          snapshot.commit(async (workPackage) => {
+          reading.commit(async (workPackage) => {
             const extraChecks = [...new Set(done.flatMap(({ checks }) => checks))];
             await this.sessions.update(session, { workPackageId, extraChecks });
             await this.sessions.setDriver(session.id, AUTOPILOT);

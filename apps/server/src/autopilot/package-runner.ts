@@ -18,7 +18,7 @@ import { WorkPackagesService } from '../work-packages/work-packages.service';
 import { handoff } from './chunk-runner';
 import { FinalReviews } from './final-reviews';
 import { PackageSessions } from './package-sessions';
-import type { Snapshot } from './snapshots';
+import type { Reading } from './readings';
 import { StopQuestions } from './stop-questions';
 
 /** Carries out a package's next move, once none of its chunks has one. */
@@ -36,49 +36,49 @@ export class PackageRunner {
   ) {}
 
   /** Says whether there may be more to do. */
-  async step(snapshot: Snapshot, chunks: ChunkEntity[]): Promise<boolean> {
-    const next = nextPackageMove(await this.factsOf(snapshot, chunks));
+  async step(reading: Reading, chunks: ChunkEntity[]): Promise<boolean> {
+    const next = nextPackageMove(await this.factsOf(reading, chunks));
     switch (next.move) {
       case 'START':
         await this.packageSessions.startChunk(
-          snapshot,
-          await this.chunks.get(snapshot.workPackage.id, next.key),
+          reading,
+          await this.chunks.get(reading.workPackage.id, next.key),
         );
         break;
       case 'HOLD':
-        await snapshot.commit(async (workPackage) => {
+        await reading.commit(async (workPackage) => {
           const chunk = await this.chunks.get(workPackage.id, next.key);
           await this.chunks.change(workPackage, chunk, onHold(next.hold), handoff(next.hold.summary));
         });
         break;
       case 'OPEN_REVIEW':
-        await this.reviews.open(snapshot, chunks);
+        await this.reviews.open(reading, chunks);
         break;
       case 'CHECK_REVIEW':
-        await this.reviews.check(snapshot.workPackage);
+        await this.reviews.check(reading.workPackage);
         break;
       case 'REOPEN':
-        await snapshot.commit((workPackage) => this.reopen(workPackage, next));
+        await reading.commit((workPackage) => this.reopen(workPackage, next));
         break;
       case 'COMPLETE':
-        await snapshot.commit((workPackage) => this.complete(workPackage));
+        await reading.commit((workPackage) => this.complete(workPackage));
         break;
       case 'REST':
-        await snapshot.commit((workPackage) => this.rest(workPackage, next, chunks));
+        await reading.commit((workPackage) => this.rest(workPackage, next, chunks));
     }
     return next.move !== 'REST';
   }
 
-  stopForFault(snapshot: Snapshot, message: string): Promise<void> {
+  stopForFault(reading: Reading, message: string): Promise<void> {
     const fault = this.redaction.text(message);
     // The question is asked at once: the fault may keep the package from being read again.
-    return snapshot.commit(async (workPackage) => {
+    return reading.commit(async (workPackage) => {
       await this.packages.change(workPackage, { fault }, { type: 'package.faulted', summary: fault });
       await this.rest(workPackage, restOnFault(fault), []);
     });
   }
 
-  private async factsOf({ workPackage, exhausted }: Snapshot, chunks: ChunkEntity[]): Promise<PackageFacts> {
+  private async factsOf({ workPackage, exhausted }: Reading, chunks: ChunkEntity[]): Promise<PackageFacts> {
     const { status, settings, passedStops, paused, finishing, closeRequested, declined, fault } = workPackage;
     const blockingDebt = (await this.debt.concerning(workPackage))
       .filter((debt) => debt.blocking && (debt.status === 'OPEN' || debt.status === 'SCHEDULED'))

@@ -13,7 +13,7 @@ import { AUTOPILOT } from '../work-packages/controls.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-packages/work-package.entity';
 import { isLive, WorkPackagesService } from '../work-packages/work-packages.service';
 import { handoff } from './chunk-runner';
-import type { Snapshot } from './snapshots';
+import type { Reading } from './readings';
 
 export function branchOf({ id, branch, baseCommit }: WorkPackageEntity): {
   branch: string;
@@ -49,8 +49,8 @@ export class PackageSessions implements OnModuleInit {
     });
   }
 
-  async startChunk(snapshot: Snapshot, chunk: ChunkEntity): Promise<void> {
-    const { id: workPackageId, projectId, settings } = snapshot.workPackage;
+  async startChunk(reading: Reading, chunk: ChunkEntity): Promise<void> {
+    const { id: workPackageId, projectId, settings } = reading.workPackage;
     const { key, goal, acceptance, checks } = chunk.definition;
     const description = [
       `The chunk ${key} of “${settings.title}”. Its criteria:`,
@@ -59,9 +59,9 @@ export class PackageSessions implements OnModuleInit {
     await this.starts.start(
       { projectId, prompt: goal, description: description.join('\n') },
       {
-        targetBranch: branchOf(snapshot.workPackage).branch,
+        targetBranch: branchOf(reading.workPackage).branch,
         alongside: (session) =>
-          snapshot.commit(async (workPackage) => {
+          reading.commit(async (workPackage) => {
             await this.sessions.update(session, { workPackageId, extraChecks: checks });
             await this.sessions.setDriver(session.id, AUTOPILOT);
             const changes = { ...onStart(chunk, settings.maxAttempts), sessionId: session.id };

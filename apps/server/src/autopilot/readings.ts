@@ -7,7 +7,7 @@ import { packageAggregate, WorkPackagesService } from '../work-packages/work-pac
 const ORCHESTRATOR: Actor = { kind: 'system', name: 'Orchestrator' };
 
 /** A package as it was read, without a lock. */
-export interface Snapshot {
+export interface Reading {
   workPackage: WorkPackageEntity;
   /** Which budget is used up. */
   exhausted: string | null;
@@ -20,13 +20,13 @@ export class Superseded extends Error {}
 
 /** Deciding takes git's time, so it holds no lock. Every change extends the journal, which shows a lost race. */
 @Injectable()
-export class Snapshots {
+export class Readings {
   constructor(
     private readonly journal: JournalReader,
     private readonly packages: WorkPackagesService,
   ) {}
 
-  async read(id: string): Promise<Snapshot> {
+  async read(id: string): Promise<Reading> {
     const sequence = async (): Promise<number> => (await this.journal.head(packageAggregate(id))).sequence;
     const seen = await sequence();
     const workPackage = await this.packages.get(id);

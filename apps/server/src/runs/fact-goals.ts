@@ -7,7 +7,7 @@ import { EndingsService } from './endings.service';
 import type { RunEntity } from './run.entity';
 import { RunsService } from './runs.service';
 
-const IF_A_TASK = 'If it was meant as a task, start a run that says what to change.';
+const IF_A_CHANGE = 'If it was meant as a change, start a run that says what to change.';
 
 /** A goal such as "Remember that we use pnpm." Its session's start makes the memory, which leaves nothing to plan. */
 @Injectable()
@@ -31,7 +31,11 @@ export class FactGoals {
       const [status, tense] = run.dryRun
         ? (['DRY_RUN', 'would be'] as const)
         : (['COMPLETED', 'is'] as const);
-      await this.endings.end(run, status, `The goal is only a fact, which ${tense} remembered. ${IF_A_TASK}`);
+      await this.endings.end(
+        run,
+        status,
+        `The goal is only a fact, which ${tense} remembered. ${IF_A_CHANGE}`,
+      );
       return run;
     });
   }

@@ -151,7 +151,7 @@ describe('a failure', () => {
   it.each([
     ['SILENT', { silenceMs: 300 }, '[hang]', 'agents.fake.silence'],
     ['STUCK', { timeoutMs: 300 }, '[wait]', 'agents.fake.timeout'],
-    ['STUCK', {}, '[stop max_tokens]', 'split the task'],
+    ['STUCK', {}, '[stop max_tokens]', 'split the work'],
     ['SIGN_IN', { preset: 'codex', env: { FAKE_SIGNED_OUT: '1' } }, '', 'codex login'],
     ['UNAVAILABLE', { preset: 'gemini', command: ['gemini'] }, '', 'npm install -g @google/gemini-cli'],
     ['CRASHED', { command: ['/bin/sh', '-c', 'echo Usage'] }, '', 'speaks ACP'],

@@ -132,7 +132,11 @@ export class AcpTurn {
   private outcomeOf(stopReason: PromptResponse['stopReason'], reply: string): TurnOutcome {
     if (stopReason === 'end_turn') return { outcome: 'replied', reply: reply.trim() };
     const message = `${this.agent.name} ${CUT_SHORT[stopReason]}.`;
-    return failure('STUCK', message, 'Its work is kept. Reword or split the task, then try again.');
+    return failure(
+      'STUCK',
+      message,
+      'Its work is kept. Reword the prompt or split the work, then try again.',
+    );
   }
 
   private async supervise(): Promise<void> {

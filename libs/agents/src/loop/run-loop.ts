@@ -47,7 +47,7 @@ async function loop(model: Model, call: Call, state: LoopState, host: TurnHost):
     if (state.reply !== null) return { outcome: 'replied', reply: state.reply };
     if (state.steps >= model.settings.maxSteps) {
       const message = `${model.name} has made ${state.steps} calls without finishing.`;
-      const nextAction = 'Split the task, or raise its maxSteps in config.yml.';
+      const nextAction = 'Split the work, or raise its maxSteps in config.yml.';
       return { outcome: 'failed', kind: 'STUCK', message, nextAction };
     }
     if (!(await host.mayGoOn())) return { outcome: 'waiting' };
