@@ -7,12 +7,12 @@ import {
   type DebtStatus,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
-import { In, IsNull, LessThan } from 'typeorm';
+import { In, IsNull } from 'typeorm';
 import { currentActor } from '../platform/auth/actor';
 import { Database } from '../platform/database/database';
 import { findByPrefix, notFound } from '../platform/database/find-by-prefix';
 import { insertRecord, updateRecord } from '../platform/database/record.entity';
-import { readPage, type Page } from '../platform/graphql/paging';
+import { readNewest, type Page } from '../platform/graphql/paging';
 import { requireText } from '../platform/input';
 import { Journal } from '../platform/journal/journal';
 import { Redaction } from '../platform/redaction';
@@ -42,21 +42,10 @@ export class DebtService {
   }
 
   async list({ filter, ...page }: DebtsArgs): Promise<Page<DebtEntity>> {
-    const where = {
-      ...(filter?.projectId && { projectId: (await this.projects.get(filter.projectId)).id }),
-      ...(filter?.status?.length && { status: In(filter.status) }),
-    };
-    return readPage(
-      page,
-      this.config.limits,
-      (debt: DebtEntity) => debt.position,
-      (take, after) =>
-        this.database.repository(DebtEntity).find({
-          where: { ...where, ...(after !== null && { position: LessThan(after) }) },
-          order: { position: 'DESC' },
-          take,
-        }),
-    );
+    const query = this.database.repository(DebtEntity).createQueryBuilder('debt');
+    if (filter?.projectId) query.andWhere({ projectId: (await this.projects.get(filter.projectId)).id });
+    if (filter?.status?.length) query.andWhere({ status: In(filter.status) });
+    return readNewest(page, this.config.limits, query);
   }
 
   /** The package's own, and what blocks its whole project. Oldest first. */

@@ -9,7 +9,7 @@ import {
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../platform/database/database';
-import { readPage, type Page } from '../platform/graphql/paging';
+import { readNewest, type Page } from '../platform/graphql/paging';
 import { Journal } from '../platform/journal/journal';
 import { ServerConfig } from '../platform/server-config';
 import { MEMORY, MemoryStore, type UnsavedMemory } from './memory-store';
@@ -43,15 +43,7 @@ export class MemoriesService {
     if (filter?.sources?.length) query.andWhere('memory.source = ANY(:sources)', { sources: filter.sources });
     if (filter?.domain)
       query.andWhere('lower(memory.domain) = lower(:domain)', { domain: storableText(filter.domain) });
-    return readPage(
-      page,
-      this.config.limits,
-      (memory: MemoryEntity) => memory.position,
-      (take, after) => {
-        if (after !== null) query.andWhere('memory.position < :after', { after });
-        return query.orderBy('memory.position', 'DESC').limit(take).getMany();
-      },
-    );
+    return readNewest(page, this.config.limits, query);
   }
 
   /** As seen from a project, or else from where the memory was said. */

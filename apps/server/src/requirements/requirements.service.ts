@@ -18,7 +18,7 @@ import { TurnsService } from '../conversations/turns.service';
 import { Database } from '../platform/database/database';
 import { findByPrefix, notFound } from '../platform/database/find-by-prefix';
 import { insertRecord, updateRecord } from '../platform/database/record.entity';
-import { readPage, type Page } from '../platform/graphql/paging';
+import { readNewest, type Page } from '../platform/graphql/paging';
 import { requireText } from '../platform/input';
 import { Jobs, type Queue } from '../platform/jobs/jobs';
 import { Journal } from '../platform/journal/journal';
@@ -82,11 +82,7 @@ export class RequirementsService {
     const query = this.database.repository(RequirementEntity).createQueryBuilder('requirement');
     if (filter?.projectId) query.andWhere({ projectId: (await this.projects.get(filter.projectId)).id });
     if (filter?.status?.length) query.andWhere("state->>'status' = ANY(:status)", { status: filter.status });
-    const cursorOf = (requirement: RequirementEntity): number => requirement.position;
-    return readPage(page, this.config.limits, cursorOf, (take, after) => {
-      if (after !== null) query.andWhere('requirement.position < :after', { after });
-      return query.orderBy('requirement.position', 'DESC').limit(take).getMany();
-    });
+    return readNewest(page, this.config.limits, query);
   }
 
   async openQuestions({ id }: RequirementEntity): Promise<QuestionEntity[]> {

@@ -1,8 +1,9 @@
 import { Parent, ResolveField, Resolver } from '@nestjs/graphql';
 import { QuestionModel } from '../questions/question.model';
 import { SessionModel } from '../sessions/session.model';
-import { ChunkEvidenceModel, ChunkModel, QaVerdictModel } from './chunk.model';
+import { ChunkModel } from './chunk.model';
 import { ChunksService } from './chunks.service';
+import { ChunkEvidenceModel, QaVerdictModel } from './evidence.model';
 import { ProjectionsService } from './projections.service';
 import { WorkSummaryModel } from './report.model';
 import type { ChunkEntity } from './work-package.entity';

@@ -21,6 +21,7 @@ import { Redaction } from '../platform/redaction';
 import { ProjectsService } from '../projects/projects.service';
 import { requireReadable, RulesService } from '../projects/rules.service';
 import { SessionsService } from '../sessions/sessions.service';
+import { ChunkRows, type Provenance } from './chunk-rows';
 import { ChunksService } from './chunks.service';
 import { ChunkEntity, WorkPackageEntity } from './work-package.entity';
 import type {
@@ -31,10 +32,7 @@ import type {
 } from './work-package.input';
 import { allowanceOf, isLive, refuse, WorkPackagesService } from './work-packages.service';
 
-type Provenance = Pick<ChunkEntity, 'origin'> & Partial<Pick<ChunkEntity, 'emergencyReason' | 'debtId'>>;
-
 const PLANNED: Provenance = { origin: 'PLANNED' };
-const IN_BACKLOG = { status: 'BACKLOG', attempts: 0, attemptLimit: 0, researched: false } as const;
 
 export function requireVersion(workPackage: WorkPackageEntity, seen: number | null | undefined): void {
   if ((seen ?? workPackage.version) === workPackage.version) return;
@@ -56,6 +54,7 @@ export class DefinitionsService {
     private readonly debt: DebtService,
     private readonly packages: WorkPackagesService,
     private readonly chunks: ChunksService,
+    private readonly rows: ChunkRows,
   ) {}
 
   async of({ id, settings }: WorkPackageEntity): Promise<PackageDefinition> {
@@ -95,7 +94,7 @@ export class DefinitionsService {
         budget: allowanceOf(settings),
         activeMs: 0,
       });
-      await this.saveChunks(workPackage, chunks, PLANNED);
+      await this.rows.save(workPackage, chunks, PLANNED);
       const summary = `Drafted “${settings.title}”.`;
       await this.packages.record(workPackage, {
         type: 'package.drafted',
@@ -191,7 +190,7 @@ export class DefinitionsService {
     ];
     requireSoundPackage(definition, [...new Set(checks)]);
     const { chunks, ...settings } = this.redaction.json(definition);
-    const hasNewWork = (await this.saveChunks(workPackage, chunks, provenance)) && isLive(workPackage);
+    const hasNewWork = (await this.rows.save(workPackage, chunks, provenance)) && isLive(workPackage);
     return this.packages.goOn(
       workPackage,
       {
@@ -230,37 +229,4 @@ export class DefinitionsService {
     if (review?.status === 'LANDING' || review?.status === 'LANDED')
       refuse(workPackage, 'Its landing has begun, so make a new package for more work.');
   }
-
-  /** Says whether a chunk is new. */
-  private async saveChunks(
-    { id: workPackageId }: WorkPackageEntity,
-    definitions: readonly ChunkDefinition[],
-    provenance: Provenance,
-  ): Promise<boolean> {
-    const repository = this.database.repository(ChunkEntity);
-    const added = new Map(definitions.map((definition, rank) => [definition.key, { definition, rank }]));
-    for (const chunk of await this.chunks.list(workPackageId)) {
-      const next = added.get(chunk.definition.key);
-      added.delete(chunk.definition.key);
-      requireChangeable(chunk, next?.definition);
-      if (next) await updateRecord(repository, chunk, next);
-      else await repository.delete({ id: chunk.id });
-      if (!next && chunk.debtId !== null) await this.debt.settle(chunk.debtId, 'OPEN');
-    }
-    for (const next of added.values())
-      await insertRecord(repository, { ...IN_BACKLOG, ...provenance, ...next, workPackageId, guidance: [] });
-    return added.size > 0;
-  }
-}
-
-/** Evidence was gathered against a definition, so that stays. Its dependencies no longer matter. */
-function requireChangeable(
-  { definition, status, attempts, sessionId }: ChunkEntity,
-  next?: ChunkDefinition,
-): void {
-  const hasBegun = attempts > 0 || sessionId !== null;
-  const isSame = next && isDeepStrictEqual({ ...next, dependsOn: [] }, { ...definition, dependsOn: [] });
-  if (isSame || (!hasBegun && (next || status === 'BACKLOG'))) return;
-  const message = `The chunk ${definition.key} has left the backlog, so it cannot be changed or removed. Keep it as it is, and add a chunk for the difference.`;
-  throw new CountersignError('CONFLICT', message);
 }

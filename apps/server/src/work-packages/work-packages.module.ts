@@ -14,6 +14,7 @@ import { SettingsModule } from '../settings/settings.module';
 import { ValidationsModule } from '../validations/validations.module';
 import { ChunkFactsService } from './chunk-facts.service';
 import { ChunkFieldsResolver } from './chunk-fields.resolver';
+import { ChunkRows } from './chunk-rows';
 import { ChunksService } from './chunks.service';
 import { ControlsService } from './controls.service';
 import { DefinitionsService } from './definitions.service';
@@ -43,6 +44,7 @@ import { WorkPackagesService } from './work-packages.service';
   providers: [
     ChunkFactsService,
     ChunkFieldsResolver,
+    ChunkRows,
     ChunksService,
     ControlsService,
     DefinitionsService,

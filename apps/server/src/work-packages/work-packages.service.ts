@@ -11,12 +11,12 @@ import {
   type PackageSettings,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
-import { In, LessThan } from 'typeorm';
+import { In } from 'typeorm';
 import { TurnsService } from '../conversations/turns.service';
 import { Database } from '../platform/database/database';
 import { findByPrefix, notFound } from '../platform/database/find-by-prefix';
 import { updateRecord } from '../platform/database/record.entity';
-import { readPage, type Page } from '../platform/graphql/paging';
+import { readNewest, type Page } from '../platform/graphql/paging';
 import { Jobs, type Queue } from '../platform/jobs/jobs';
 import { Journal, type Aggregate, type JournalEvent } from '../platform/journal/journal';
 import { ServerConfig } from '../platform/server-config';
@@ -71,21 +71,10 @@ export class WorkPackagesService {
   }
 
   async list({ filter, ...page }: WorkPackagesArgs): Promise<Page<WorkPackageEntity>> {
-    const where = {
-      ...(filter?.projectId && { projectId: (await this.projects.get(filter.projectId)).id }),
-      ...(filter?.status?.length && { status: In(filter.status) }),
-    };
-    return readPage(
-      page,
-      this.config.limits,
-      (workPackage: WorkPackageEntity) => workPackage.position,
-      (take, after) =>
-        this.database.repository(WorkPackageEntity).find({
-          where: { ...where, ...(after !== null && { position: LessThan(after) }) },
-          order: { position: 'DESC' },
-          take,
-        }),
-    );
+    const query = this.database.repository(WorkPackageEntity).createQueryBuilder('package');
+    if (filter?.projectId) query.andWhere({ projectId: (await this.projects.get(filter.projectId)).id });
+    if (filter?.status?.length) query.andWhere({ status: In(filter.status) });
+    return readNewest(page, this.config.limits, query);
   }
 
   /** Those that are approved and not yet archived. */

@@ -1,18 +1,9 @@
-import { CountersignError, titleOf } from '@countersign/core';
+import { CountersignError, SUMMARY_HEADINGS, titleOf } from '@countersign/core';
 import { argument, type Line, type Outcome, paint, section, table, words } from '../../kit';
 import type { HandoffDetailFragment, PackageRowFragment, SummaryDetailFragment } from './package.generated';
 
 export const packageArgument = argument('package', "the work package's id, or a unique prefix of it");
 export const chunkArgument = argument('chunk', "the chunk's key");
-
-const HEADINGS = {
-  details: 'Details',
-  good: 'Good',
-  bad: 'Bad',
-  ugly: 'Ugly',
-  validation: 'Validation',
-  next: 'Next',
-};
 
 export function foundPackage<Found>(id: string, { workPackage }: { workPackage: Found | null }): Found {
   if (workPackage) return workPackage;
@@ -42,8 +33,8 @@ export function handoffLines({
 }
 
 export function summaryLines(summary: SummaryDetailFragment): Line[] {
-  return Object.entries(HEADINGS).flatMap(([key, heading]) => {
-    const items = summary[key as keyof typeof HEADINGS];
+  return Object.entries(SUMMARY_HEADINGS).flatMap(([key, heading]) => {
+    const items = summary[key as keyof typeof SUMMARY_HEADINGS];
     return section(heading, items.length > 0 ? items : [paint('dim', 'Nothing.')]);
   });
 }

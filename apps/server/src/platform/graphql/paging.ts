@@ -1,7 +1,9 @@
 import { CountersignError, type Limits } from '@countersign/core';
 import type { Type } from '@nestjs/common';
 import { ArgsType, Field, Int, ObjectType } from '@nestjs/graphql';
+import type { SelectQueryBuilder } from 'typeorm';
 import { noteList } from '../database/batched-reads';
+import type { RecordEntity } from '../database/record.entity';
 import { requireBetween } from '../input';
 
 @ArgsType()
@@ -64,4 +66,22 @@ export async function readPage<Node>(
     nodes,
     pageInfo: { hasNextPage: rows.length > first, endCursor: last ? String(cursorOf(last)) : null },
   };
+}
+
+/** A page of the rows of `query`, newest first. */
+export function readNewest<Entity extends RecordEntity>(
+  page: PageArgs,
+  limits: Limits,
+  query: SelectQueryBuilder<Entity>,
+): Promise<Page<Entity>> {
+  const position = `${query.alias}.position`;
+  return readPage(
+    page,
+    limits,
+    (row: Entity) => row.position,
+    (take, after) => {
+      if (after !== null) query.andWhere(`${position} < :after`, { after });
+      return query.orderBy(position, 'DESC').limit(take).getMany();
+    },
+  );
 }

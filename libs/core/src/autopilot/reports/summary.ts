@@ -4,7 +4,7 @@ import type { DebtKind } from '../statuses';
 import { handoffOf } from './handoff';
 import type { CheckOutcome, ChunkProjection, PackageProjection } from './projection';
 
-const HEADINGS = {
+export const SUMMARY_HEADINGS = {
   details: 'Details',
   good: 'Good',
   bad: 'Bad',
@@ -13,7 +13,7 @@ const HEADINGS = {
   next: 'Next',
 };
 
-export type WorkSummary = Record<keyof typeof HEADINGS, string[]>;
+export type WorkSummary = Record<keyof typeof SUMMARY_HEADINGS, string[]>;
 
 export function chunkSummary(chunk: ChunkProjection, { debt }: Pick<PackageProjection, 'debt'>): WorkSummary {
   const { definition, status, attempts, commit, notes, verdict, hold } = chunk;
@@ -72,8 +72,8 @@ export function packageSummary(projection: PackageProjection): WorkSummary {
 
 /** Always all six headings, in order. */
 export function renderSummary(summary: WorkSummary): string {
-  const keys = Object.keys(HEADINGS) as (keyof WorkSummary)[];
-  return keys.map((key) => renderSection(HEADINGS[key], summary[key])).join('\n\n');
+  const keys = Object.keys(SUMMARY_HEADINGS) as (keyof WorkSummary)[];
+  return keys.map((key) => renderSection(SUMMARY_HEADINGS[key], summary[key])).join('\n\n');
 }
 
 export function renderSection(heading: string, lines: readonly string[]): string {
