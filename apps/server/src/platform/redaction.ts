@@ -14,14 +14,16 @@ const TAG_BYTES = 16;
 export class Redaction {
   private readonly atStart: Redactor;
   private latest: { settings: Settings; redactor: Redactor } | undefined;
-  readonly sealingKey: Buffer;
+  /** What seals text. A process that joins others takes theirs. */
+  sealingKey: Buffer;
+  /** Every process on the database has this one. */
+  readonly tokenKey: Buffer;
 
   constructor(private readonly config: ServerConfig) {
     this.atStart = new Redactor([config.token, config.databaseUrl, ...secretsInEnvironment(process.env)]);
+    this.tokenKey = Buffer.from(hkdfSync('sha256', config.token, '', 'countersign sealed text', 32));
     const restoredKey = config.dataFolder.path(SEALING_KEY_FILE);
-    this.sealingKey = existsSync(restoredKey)
-      ? readFileSync(restoredKey)
-      : Buffer.from(hkdfSync('sha256', config.token, '', 'countersign sealed text', 32));
+    this.sealingKey = existsSync(restoredKey) ? readFileSync(restoredKey) : this.tokenKey;
   }
 
   /** It also knows the keys that the settings name, however harmless their variables sound. */
@@ -49,17 +51,17 @@ export class Redaction {
     return storableJson(this.redactor.redactJson(value));
   }
 
-  /** For text that a job needs exactly, such as a command. The key is not in the database. */
-  seal(text: string): string {
+  /** For text that a job needs exactly, such as a command. The database alone cannot open it. */
+  seal(text: string, key = this.sealingKey): string {
     const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv(CIPHER, this.sealingKey, nonce);
+    const cipher = createCipheriv(CIPHER, key, nonce);
     const body = Buffer.concat([cipher.update(text, 'utf8'), cipher.final()]);
     return Buffer.concat([nonce, cipher.getAuthTag(), body]).toString('base64');
   }
 
-  unseal(sealed: string): string {
+  unseal(sealed: string, key = this.sealingKey): string {
     const bytes = Buffer.from(sealed, 'base64');
-    const decipher = createDecipheriv(CIPHER, this.sealingKey, bytes.subarray(0, NONCE_BYTES));
+    const decipher = createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES));
     decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
     return Buffer.concat([
       decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)),

@@ -7,6 +7,7 @@ import path from 'node:path';
 import { Database } from '../../platform/database/database';
 import { Jobs } from '../../platform/jobs/jobs';
 import { INSTALLATION, Journal } from '../../platform/journal/journal';
+import { Log } from '../../platform/log';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
 import { ProjectsService } from '../../projects/projects.service';
@@ -22,6 +23,7 @@ export class BackupsService implements OnModuleInit {
     private readonly database: Database,
     private readonly jobs: Jobs,
     private readonly journal: Journal,
+    private readonly log: Log,
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
     private readonly stores: StoresService,
@@ -59,8 +61,12 @@ export class BackupsService implements OnModuleInit {
   }
 
   /** Queues the work that was under way when the backup was written, as a restart after a crash would. */
-  private finishRestore(): Promise<void> {
-    return this.database.transaction(async () => {
+  private async finishRestore(): Promise<void> {
+    if ((await this.database.query('SELECT FROM pending_restores')).length === 0) return;
+    // Opening a store hands its checkpoints to the other processes, which may get the jobs.
+    for (const project of await this.projects.list())
+      await this.stores.of(project).catch((error: unknown) => this.log.error('A store did not open', error));
+    await this.database.transaction(async () => {
       const restores = await this.database.query<{ at: Date; jobs: Contents['jobs'] }>(
         'DELETE FROM pending_restores RETURNING backup_created_at AS at, jobs',
       );
