@@ -5,6 +5,7 @@ import { io } from 'socket.io-client';
 import { stringify } from 'yaml';
 import { chunk, SETTINGS, WorkPackage } from '../api/testing/packages';
 import { codes, LINES, mutate, Session, startSession } from '../api/testing/sessions';
+import { SITE } from '../api/testing/site';
 import { Countersign, createCountersign, createDatabase, createFolder, eventually } from '../harness';
 import { landedSessions, Team } from './testing/team';
 
@@ -96,6 +97,44 @@ it('shares a session between servers, and loses no edit on either', async () => 
     'there\n',
     'mine',
   ]);
+});
+
+it('shows and stops a dev server that a worker runs', async () => {
+  const session = await startSession(first, (await team.addProject(SITE)).id);
+  const start = (name) =>
+    first.cli(['action', 'run', session.id, 'start_service', `service=${name}`, '--yes']);
+  expect([await start('web'), await start('broken')]).toMatchObject([{ code: 0 }, { code: 1 }]);
+  const { services } = await onOther(session).get('services { state port }');
+  expect(services).toMatchObject([{ state: 'READY' }, { state: 'FAILED' }]);
+  const input = `{ sessionId: "${session.id}", name: "web" }`;
+  await eventually(async () => {
+    const { serviceOutput } = await second.graphql(`{ serviceOutput(input: ${input}) { text } }`);
+    return serviceOutput.text === 'listening\n';
+  });
+  const { health } = await second.graphql('{ health { kind status } }');
+  expect(health.filter(({ kind }) => kind === 'Dev server').map(({ status }) => status)).toEqual([
+    'FAILING',
+    'WORKING',
+  ]);
+
+  await onOther(session).call('stopService', 'ServiceInput', { name: 'web' });
+  await expect(fetch(`http://127.0.0.1:${services[0].port}`)).rejects.toThrow('fetch failed');
+  expect((await session.get('services { state }')).services[0].state).toBe('STOPPED');
+});
+
+it('counts a job that a worker holds through a pause as waiting', async () => {
+  const session = await startSession(first, (await team.addProject()).id);
+  await session.create('b.txt', 'new\n');
+  await first.graphql('mutation { pauseEverything { since } }');
+  await session.queue();
+  const client = new Client(first.databaseUrl);
+  await client.connect();
+  const taken = "SELECT FROM pgboss.job WHERE name = 'validation' AND state = 'active'";
+  await eventually(async () => (await client.query(taken)).rowCount > 0).finally(() => client.end());
+  const { jobs } = await second.graphql('{ jobs { queue status } }');
+  await second.graphql('mutation { resumeEverything { since } }');
+  expect(jobs.find(({ queue }) => queue === 'validation').status).toBe('WAITING');
+  expect((await session.settled()).validations).toMatchObject([{ status: 'PASSED' }]);
 });
 
 it('lands twenty sessions at once, or states their conflict, within the project’s limit', async () => {

@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { chunk, runPackage, SETTINGS } from '../api/testing/packages';
-import { addProject } from '../api/testing/sessions';
+import { addProject, FILES } from '../api/testing/sessions';
 import { eventually, startCountersign } from '../harness';
+import { Project, shell } from '../runs/testing/runs';
 import { BOT_TOKEN, FakeTelegram } from './testing/fake-telegram';
 
 const [OWNER, STRANGER, NEWCOMER] = [11, 22, 33];
@@ -74,6 +75,7 @@ it('drives a work package to its landing, and refuses a stranger and a stale but
   expect(work.repository.read('api.txt')).toBe('csv\n');
   telegram.send(OWNER, '/details');
   await telegram.received(OWNER, /Details[^]*Good[^]*Bad[^]*Ugly[^]*Validation[^]*Next/);
+  expect(telegram.messages.filter((message) => message.text.includes('review is yours'))).toHaveLength(1);
   expect(telegram.messages.filter((message) => message.chat.id === STRANGER)).toEqual([]);
 });
 
@@ -91,7 +93,7 @@ it('pairs once with a code, sends what waits, and takes a waiver by reply', asyn
   const session = await awaitingApproval('Unchecked', { 'countersign.yml': '' });
   const { code } = (await countersign.graphql('mutation { createTelegramPairing { code } }'))
     .createTelegramPairing;
-  telegram.send(NEWCOMER, `/start ${code}`);
+  telegram.send(NEWCOMER, code);
   telegram.send(STRANGER, `/start ${code}`);
   await telegram.received(STRANGER, /not allowed/);
 
@@ -109,11 +111,48 @@ it('pairs once with a code, sends what waits, and takes a waiver by reply', asyn
   expect(searchMemories).toEqual([{ memory: { scope: 'USER' } }]);
 });
 
+it('tells how a run ended, and gives its checks in the details', async () => {
+  await (await Project.add(countersign, FILES)).execute([shell('write', 'echo new > new.txt')]);
+  await telegram.received(OWNER, /\nCompleted\.\ntest: passed$/);
+  telegram.send(OWNER, '/details');
+  const { text: details } = await telegram.received(OWNER, /Changed new.txt/);
+  expect(details).toContain('Validation\n- test: passed');
+});
+
+it('tells of a pause of everything, and ends it', async () => {
+  await countersign.graphql('mutation { pauseEverything { since } }');
+  telegram.send(OWNER, '/status');
+  await telegram.received(OWNER, /Everything is paused/);
+  telegram.send(OWNER, '/resume');
+  await telegram.received(OWNER, /Resumed everything/);
+  expect(await countersign.graphql('{ pause { since } }')).toEqual({ pause: null });
+});
+
 it('polls from one of two servers, and loses nothing to a 409, a 429 or a restart', async () => {
   const second = countersign.beside(options);
   await second.start();
+  const bothAre = (state) =>
+    eventually(async () => {
+      for (const server of [countersign, second])
+        expect((await server.graphql('{ telegram { state } }')).telegram.state).toBe(state);
+      return true;
+    });
+  await bothAre('POLLING');
+  const { id } = await (await addProject(countersign)).start();
+  expect((await countersign.cli(['action', 'run', id, 'stop_telegram', '--yes'])).stdout).toContain(
+    'stopped',
+  );
+  await bothAre('STOPPED');
+  expect((await second.cli(['action', 'run', id, 'start_telegram', '--yes'])).stdout).toContain('polling');
+  await bothAre('POLLING');
+
   telegram.failNext('getUpdates', 409);
   await eventually(() => !telegram.hasFailuresLeft);
+  telegram.failNext('getUpdates', 429, { retry_after: 3600 });
+  await eventually(() => !telegram.hasFailuresLeft);
+  await bothAre('FAILING');
+  await countersign.graphql('mutation { restartTelegram { state } }');
+  await bothAre('POLLING');
   await second.stop();
 
   telegram.failNext('sendMessage', 429, { retry_after: 3600 });
@@ -121,6 +160,10 @@ it('polls from one of two servers, and loses nothing to a 409, a 429 or a restar
   await eventually(async () =>
     (await countersign.graphql('{ outbox { error } }')).outbox.some(({ error }) => error?.includes('429')),
   );
+  expect((await countersign.graphql('{ health { name status } }')).health).toContainEqual({
+    name: 'Telegram',
+    status: 'FAILING',
+  });
   await countersign.restart();
   for (const user of [OWNER, NEWCOMER]) await telegram.received(user, /After an outage/);
   await telegram.press(OWNER, await telegram.received(OWNER, /After an outage/), 'approve');

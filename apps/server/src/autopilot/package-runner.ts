@@ -122,6 +122,9 @@ export class PackageRunner {
           summary: `Autopilot finished with ${done} done. The final review is yours.`,
         },
       };
+      // Only the first is news. Once they have approved, a person must not hear that the review is theirs.
+      if (workPackage.status === 'IN_REVIEW')
+        events.IN_REVIEW = { type: 'package.in_review', summary: reason ?? 'The final review goes on.' };
       const data = { reason, sessionId: reviewSessionId };
       await this.packages.change(workPackage, { status, stopReason: reason }, { ...events[status], data });
     }

@@ -11,14 +11,17 @@ const LISTED = 200;
 
 type JobRow = JobModel & { data: object };
 
-/** Jobs that are due and not done. `$1` holds those that a worker has taken only to wait out the pause. */
+/** Jobs that are due and not done. `$1` names the queues whose jobs a worker takes during a pause only to wait it out. */
 export const UNFINISHED_JOBS = `
   SELECT id, name AS queue, data, retry_count AS retries, output->>'message' AS error,
-    CASE WHEN state = 'created' OR id = ANY($1::uuid[]) THEN 'WAITING' WHEN state = 'active' THEN 'RUNNING'
+    CASE WHEN state = 'created' OR held THEN 'WAITING' WHEN state = 'active' THEN 'RUNNING'
       WHEN state = 'retry' THEN 'RETRYING' ELSE upper(state::text) END AS status,
-    CASE WHEN state = 'active' AND id <> ALL($1::uuid[]) THEN started_on
+    CASE WHEN state = 'active' AND NOT held THEN started_on
       WHEN state = 'retry' THEN created_on ELSE start_after END AS since
-  FROM pgboss.job WHERE state <> 'completed' AND (state <> 'created' OR start_after <= now())`;
+  FROM pgboss.job, LATERAL (
+    SELECT state = 'active' AND name = ANY($1::text[]) AND EXISTS (SELECT FROM pause WHERE since <= started_on) AS held
+  ) pausing
+  WHERE state <> 'completed' AND (state <> 'created' OR start_after <= now())`;
 
 const JOBS = `
   SELECT job.*,
@@ -88,7 +91,7 @@ export class JobRecordsService {
 
   private async select(clauses: string, parameters: unknown[] = []): Promise<JobRow[]> {
     const rows = await this.database.query<JobRow>(`${JOBS} ${clauses}`, [
-      this.jobs.heldIds(),
+      this.jobs.pausableQueues(),
       ...parameters,
     ]);
     return rows.map((row) => Object.assign(row, { error: this.redaction.optionalText(row.error) }));

@@ -18,6 +18,7 @@ import { Screenshots1798199246000 } from './1798199246000-screenshots';
 import { LongHistories1798218900000 } from './1798218900000-long-histories';
 import { Accounts1798219000000 } from './1798219000000-accounts';
 import { Team1798219500000 } from './1798219500000-team';
+import { ProcessReports1798226000000 } from './1798226000000-process-reports';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -41,4 +42,5 @@ export const MIGRATIONS: Migration[] = [
   LongHistories1798218900000,
   Accounts1798219000000,
   Team1798219500000,
+  ProcessReports1798226000000,
 ];

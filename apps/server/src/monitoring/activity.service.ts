@@ -29,7 +29,7 @@ export class ActivityService {
         count(*) FILTER (WHERE status <> 'RUNNING') AS waiting,
         min(since) FILTER (WHERE status <> 'RUNNING') AS "waitingSince"
        FROM (${UNFINISHED_JOBS}) job WHERE status IN ('WAITING', 'RUNNING', 'RETRYING') GROUP BY queue`,
-      [this.jobs.heldIds()],
+      [this.jobs.pausableQueues()],
     );
     const members = (await this.membership.members()).filter(({ silent }) => !silent);
     return Object.keys(this.jobs.workers()).map((queue) => ({

@@ -1,11 +1,13 @@
 import { messageOf, shortId } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { Outbox } from '../notifications/outbox';
 import { Database } from '../platform/database/database';
 import { Redaction } from '../platform/redaction';
 import { Membership } from '../platform/team/membership';
 import { ServicesService } from '../services/services.service';
 import { SettingsService } from '../settings/settings.service';
 import { TelegramBridge } from '../telegram/telegram-bridge';
+import { CHANNEL } from '../telegram/telegram-users.service';
 import { McpTools } from '../tools/mcp/mcp-tools';
 import type { Health } from './monitor.model';
 
@@ -18,6 +20,7 @@ export class HealthService {
     private readonly database: Database,
     private readonly redaction: Redaction,
     private readonly settings: SettingsService,
+    private readonly outbox: Outbox,
     private readonly bridge: TelegramBridge,
     private readonly mcp: McpTools,
     private readonly membership: Membership,
@@ -31,7 +34,7 @@ export class HealthService {
       Bridge: this.ofBridge(),
       Agent: this.ofAgents(),
       'MCP server': this.ofMcpServers(),
-      'Dev server': Promise.resolve(this.ofDevServers()),
+      'Dev server': this.ofDevServers(),
     }).map(async ([kind, pending]) => {
       const findings = await pending.catch((error: unknown): Finding[] => [
         { name: kind, status: 'FAILING', detail: messageOf(error) },
@@ -58,18 +61,29 @@ export class HealthService {
     });
   }
 
-  private ofDevServers(): Finding[] {
-    return this.services.running().map(({ sessionId, name, state, port }) => ({
-      name: `${name} of session ${shortId(sessionId)}`,
-      status: state === 'READY' ? 'WORKING' : 'IDLE',
-      detail: state === 'READY' ? `It is ready on port ${port}.` : 'It is starting.',
-    }));
+  private async ofDevServers(): Promise<Finding[]> {
+    return (await this.services.all()).map((service): Finding => {
+      const { state, port, host, error } = service;
+      const name = `${service.name} of session ${shortId(service.sessionId)}`;
+      if (state === 'FAILED') return { name, status: 'FAILING', detail: error ?? 'It failed.' };
+      if (state === 'STARTING') return { name, status: 'IDLE', detail: 'It is starting.' };
+      return { name, status: 'WORKING', detail: `It is ready on port ${port} of ${host}.` };
+    });
   }
 
   private async ofBridge(): Promise<Finding[]> {
     const name = 'Telegram';
     const { state, botName, error } = await this.bridge.status();
     if (error !== null) return [{ name, status: 'FAILING', detail: error }];
+    const unsent = (await this.outbox.backlog()).find((one) => one.channel === CHANNEL && one.error !== null);
+    if (unsent)
+      return [
+        {
+          name,
+          status: 'FAILING',
+          detail: `Messages wait for user ${unsent.recipient}: ${unsent.error ?? ''}`,
+        },
+      ];
     if (state === 'POLLING')
       return [{ name, status: 'WORKING', detail: `Connected as ${botName ?? 'a bot'}.` }];
     return [{ name, status: 'IDLE', detail: state === 'OFF' ? 'It is off.' : 'It is not receiving.' }];

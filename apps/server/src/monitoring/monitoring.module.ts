@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { NotificationsModule } from '../notifications/notifications.module';
 import { ServicesModule } from '../services/services.module';
 import { SettingsModule } from '../settings/settings.module';
 import { TelegramModule } from '../telegram/telegram.module';
@@ -11,7 +12,7 @@ import { MonitoringResolver } from './monitoring.resolver';
 import { StatisticsService } from './statistics.service';
 
 @Module({
-  imports: [ServicesModule, SettingsModule, TelegramModule, ToolsModule],
+  imports: [NotificationsModule, ServicesModule, SettingsModule, TelegramModule, ToolsModule],
   controllers: [MetricsController],
   providers: [ActivityService, HealthService, MetricsService, MonitoringResolver, StatisticsService],
 })

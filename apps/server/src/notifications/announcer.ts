@@ -66,9 +66,11 @@ export class Announcer implements OnModuleInit {
   }
 
   private async run(id: string): Promise<void> {
-    const { goal, status, summary } = await this.runs.get(id);
+    const { goal, status, summary, checked } = await this.runs.get(id);
     if (status === 'DRY_RUN') return;
-    const body = `The run ended as ${statusInWords(status)}. ${titleOf(summary ?? '')}`.trim();
+    const checks = checked?.results.map((check) => `${check.name}: ${statusInWords(check.status)}`) ?? [];
+    // A summary opens with how the run ended, and why.
+    const body = [titleOf(summary ?? `The run ended as ${statusInWords(status)}.`), ...checks].join('\n');
     await this.outbox.post({ kind: 'RUN_FINISHED', title: titleOf(goal), body, path: `/runs/${id}` });
   }
 }

@@ -22,6 +22,7 @@ import { SystemResolver } from './system.resolver';
 import { Drain } from './team/drain';
 import { Leases } from './team/leases';
 import { Membership } from './team/membership';
+import { Peers } from './team/peers';
 import { SidePool } from './team/side-pool';
 
 const SHARED = [
@@ -36,6 +37,7 @@ const SHARED = [
   Log,
   Membership,
   Pause,
+  Peers,
   PublicErrors,
   Redaction,
   ServerAddress,

@@ -1,11 +1,22 @@
 import type { OutputPage } from '../validations/validation.model';
 
 const KEPT_LENGTH = 512 * 1024;
+const SHARED_LENGTH = 32 * 1024;
+
+export interface LogTail {
+  text: string;
+  start: number;
+}
 
 /** The end of a service's output. Offsets count all that was ever written, through restarts. */
 export class ServiceLog {
-  private text = '';
-  private start = 0;
+  private text: string;
+  private start: number;
+
+  constructor({ text, start }: LogTail = { text: '', start: 0 }) {
+    this.text = text;
+    this.start = start;
+  }
 
   write(text: string): void {
     this.text += text;
@@ -19,6 +30,12 @@ export class ServiceLog {
     // An offset beyond the end is from before the server restarted.
     const skipped = offset > nextOffset ? 0 : Math.max(0, offset - this.start);
     return { text: this.text.slice(skipped), nextOffset, hasMore: false };
+  }
+
+  /** As much as is worth sending to other processes. */
+  tail(): LogTail {
+    const text = this.text.slice(-SHARED_LENGTH);
+    return { text, start: this.start + this.text.length - text.length };
   }
 
   lastLines(count: number): string {

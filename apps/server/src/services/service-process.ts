@@ -4,6 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 export type ServiceState = 'STOPPED' | 'STARTING' | 'READY' | 'FAILED';
 
+export function isAlive({ state }: { state: ServiceState }): boolean {
+  return state === 'STARTING' || state === 'READY';
+}
+
 const PROBE_INTERVAL_MS = 200;
 
 interface Launch {
@@ -22,6 +26,7 @@ interface Launch {
 export class ServiceProcess {
   state: ServiceState = 'STARTING';
   error: string | null = null;
+  changedAt = Date.now();
   readonly port: number;
   readonly tree: string;
   readonly readyUrl: URL;
@@ -41,7 +46,7 @@ export class ServiceProcess {
   }
 
   get isAlive(): boolean {
-    return this.state === 'STARTING' || this.state === 'READY';
+    return isAlive(this);
   }
 
   stop(): Promise<void> {
@@ -57,6 +62,7 @@ export class ServiceProcess {
     this.stopping.abort();
     if (outcome !== 'cancelled') this.error ??= error ?? `It exited with ${exitCode ?? 0}. Read its log.`;
     this.state = this.error === null ? 'STOPPED' : 'FAILED';
+    this.changedAt = Date.now();
     await this.launch.onChange(this);
   }
 

@@ -14,6 +14,7 @@ import { ServiceActions } from './service-actions';
 import { ServiceCommands } from './service-commands';
 import { ServicesResolver } from './services.resolver';
 import { ServicesService } from './services.service';
+import { SharedServices } from './shared-services';
 
 @Module({
   imports: [
@@ -28,7 +29,14 @@ import { ServicesService } from './services.service';
     ValidationsModule,
   ],
   controllers: [ScreenshotsController],
-  providers: [ScreenshotsService, ServiceActions, ServiceCommands, ServicesResolver, ServicesService],
+  providers: [
+    SharedServices,
+    ScreenshotsService,
+    ServiceActions,
+    ServiceCommands,
+    ServicesResolver,
+    ServicesService,
+  ],
   exports: [ServicesService],
 })
 export class ServicesModule {}

@@ -8,6 +8,7 @@ import {
 } from '@countersign/core';
 import { probePort } from '@countersign/workspace';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { hostname } from 'node:os';
 import { KeyedMutex } from '../platform/keyed-mutex';
 import { Invalidations } from '../platform/live/invalidations';
 import { Log } from '../platform/log';
@@ -19,8 +20,9 @@ import { requireOpen, SessionsService } from '../sessions/sessions.service';
 import type { OutputPage } from '../validations/validation.model';
 import { ServiceCommands } from './service-commands';
 import { ServiceLog } from './service-log';
-import { ServiceProcess, type ServiceState } from './service-process';
+import { isAlive, ServiceProcess } from './service-process';
 import type { ServiceInput, ServiceModel } from './service.model';
+import { reportOf, SharedServices, type ServiceReport } from './shared-services';
 
 const LOOPBACK = '127.0.0.1';
 const LOG_DELAY_MS = 200;
@@ -37,7 +39,7 @@ interface Entry extends ServiceInput {
 export class ServicesService implements OnModuleInit, OnModuleDestroy {
   private readonly entries = new Set<Entry>();
   private readonly bySession = new KeyedMutex();
-  private readonly unannounced = new Set<string>();
+  private readonly unannounced = new Set<ServiceLog>();
 
   constructor(
     private readonly invalidations: Invalidations,
@@ -47,9 +49,11 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
     private readonly rules: RulesService,
     private readonly sessions: SessionsService,
     private readonly commands: ServiceCommands,
+    private readonly shared: SharedServices,
   ) {}
 
   onModuleInit(): void {
+    this.shared.onStopRequest((service) => this.stopHere(service));
     // Not through the journal: another process may be the one that ends the session.
     this.invalidations.events.on('invalidate', ({ kind, id }) => {
       if (kind !== 'session' || ![...this.entries].some(({ sessionId }) => sessionId === id)) return;
@@ -63,31 +67,44 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
     await Promise.all([...this.entries].map(({ process }) => process.stop()));
   }
 
-  /** Of all sessions. */
-  running(): (ServiceInput & { state: ServiceState; port: number })[] {
-    return [...this.entries]
-      .filter(({ process }) => process.isAlive)
-      .map(({ sessionId, name, process: { state, port } }) => ({ sessionId, name, state, port }));
+  /** Of all sessions and processes: those that run, and those whose last life failed. */
+  async all(): Promise<ServiceReport[]> {
+    const own = [...this.entries].map((entry) => reportOf(entry, entry.process));
+    const byService = Map.groupBy(
+      [...own, ...(await this.shared.elsewhere())],
+      ({ sessionId, name }) => `${sessionId} ${name}`,
+    );
+    return [...byService.values()]
+      .flatMap((reports) => foremost(reports) ?? [])
+      .filter(({ state }) => state !== 'STOPPED');
+  }
+
+  /** The name of one that this process runs in the session's workspace. */
+  runningIn(id: string): string | undefined {
+    return [...this.entries].find(({ sessionId, process }) => sessionId === id && process.isAlive)?.name;
   }
 
   async list(session: SessionEntity, signedInAt = LOOPBACK): Promise<ServiceModel[]> {
-    return (await this.definitions(session)).map(({ name, command }) => {
-      const process = this.find(session.id, name)?.process;
+    const models = (await this.definitions(session)).map(async ({ name, command }) => {
+      const { report } = await this.shown({ sessionId: session.id, name });
+      const opensHere = report?.state === 'READY' && report.host === hostname();
       return {
         name,
         command: this.redaction.text(command),
-        state: process?.state ?? 'STOPPED',
-        error: process?.error ?? null,
-        port: process?.isAlive ? process.port : null,
-        previewUrl: process?.state === 'READY' ? previewUrl(process.port, signedInAt) : null,
+        state: report?.state ?? 'STOPPED',
+        error: report?.error ?? null,
+        port: report && isAlive(report) ? report.port : null,
+        previewUrl: opensHere ? previewUrl(report.port, signedInAt) : null,
       };
     });
+    return Promise.all(models);
   }
 
   async output(input: ServiceInput, offset: number): Promise<OutputPage> {
     const session = await this.sessions.get(input.sessionId);
     const { name } = await this.definition(session, input.name);
-    return (this.find(session.id, name)?.log ?? new ServiceLog()).from(offset);
+    const { report, ownLog } = await this.shown({ sessionId: session.id, name });
+    return (ownLog ?? (report ? await this.shared.logOf(report) : new ServiceLog())).from(offset);
   }
 
   /** Resolves once it is ready. One that runs already is kept, unless `restartIf` says otherwise. */
@@ -111,16 +128,31 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
     throw new CountersignError('UNAVAILABLE', `${name} did not start. ${why}\n${log.lastLines(20)}`.trim());
   }
 
-  restart(input: ServiceInput): Promise<ServiceProcess> {
+  async restart(input: ServiceInput): Promise<ServiceProcess> {
+    await this.stop(input);
     return this.start(input, () => true);
   }
 
+  /** In every process. */
   async stop({ sessionId, name }: ServiceInput): Promise<void> {
     const session = await this.sessions.get(sessionId);
-    await this.bySession.run(session.id, async () => {
-      const known = this.find(session.id, name);
-      await (known ? known.process.stop() : this.definition(session, name));
-    });
+    const service = { sessionId: session.id, name };
+    if (!(await this.shown(service)).report) await this.definition(session, name);
+    await this.stopHere(service);
+    await this.shared.stopElsewhere(service);
+  }
+
+  private stopHere({ sessionId, name }: ServiceInput): Promise<void> {
+    return this.bySession.run(sessionId, async () => this.find(sessionId, name)?.process.stop());
+  }
+
+  /** The life to show, when several processes have run the service. */
+  private async shown(service: ServiceInput): Promise<{ report?: ServiceReport; ownLog?: ServiceLog }> {
+    const others = await this.shared.elsewhere(service);
+    const entry = this.find(service.sessionId, service.name);
+    const own = entry && reportOf(entry, entry.process);
+    const report = foremost(own ? [own, ...others] : others);
+    return { report, ownLog: report === own ? entry?.log : undefined };
   }
 
   private async launch(session: SessionEntity, definition: Definition, previous?: Entry): Promise<Entry> {
@@ -134,7 +166,7 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
       port,
       onOutput: (_, text) => {
         log.write(text);
-        this.announceOutput(sessionId);
+        this.announceOutput({ sessionId, name }, log);
       },
     });
     const onChange = (changed: ServiceProcess): Promise<void> => this.record({ sessionId, name }, changed);
@@ -153,28 +185,32 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
         if (entry.sessionId !== sessionId) continue;
         await entry.process.stop();
         this.entries.delete(entry);
+        await this.shared.withdraw(entry);
       }
     });
   }
 
-  private async record(
-    { sessionId, name }: ServiceInput,
-    { state, port, error }: ServiceProcess,
-  ): Promise<void> {
+  private async record({ sessionId, name }: ServiceInput, process: ServiceProcess): Promise<void> {
+    const report = reportOf({ sessionId, name }, process);
+    const { state, port, error } = report;
+    await this.shared.report(report);
     const summary = `Service ${name}: ${statusInWords(state)}. ${error ?? ''}`.trim();
     await this.sessions
       .record(sessionId, { type: `service.${state.toLowerCase()}`, summary, data: { name, port } })
       .catch((cause: unknown) => this.log.error('A service’s state could not be recorded', cause));
   }
 
-  private announceOutput(id: string): void {
-    if (this.unannounced.has(id)) return;
-    this.unannounced.add(id);
-    setTimeout(() => {
-      this.unannounced.delete(id);
-      // A lost event costs nothing: the next one brings all that was missed.
-      this.invalidations.publish({ kind: 'service', id, version: Date.now() }).catch(() => undefined);
-    }, LOG_DELAY_MS).unref();
+  private announceOutput({ sessionId: id, name }: ServiceInput, log: ServiceLog): void {
+    if (this.unannounced.has(log)) return;
+    this.unannounced.add(log);
+    const announce = async (): Promise<void> => {
+      this.unannounced.delete(log);
+      const entry = this.find(id, name);
+      if (entry) await this.shared.reportLog(reportOf(entry, entry.process), log);
+      await this.invalidations.publish({ kind: 'service', id, version: Date.now() });
+    };
+    // A lost event costs nothing: the next one brings all that was missed.
+    setTimeout(() => void announce().catch(() => undefined), LOG_DELAY_MS).unref();
   }
 
   private find(sessionId: string, name: string): Entry | undefined {
@@ -195,4 +231,9 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
         : 'Add it under "services" in countersign.yml, and commit that.';
     throw new CountersignError('NOT_FOUND', `No service is named "${truncate(name, 60)}". ${next}`);
   }
+}
+
+/** The first that runs, or else the one that ended last. */
+function foremost(reports: ServiceReport[]): ServiceReport | undefined {
+  return reports.find(isAlive) ?? reports.toSorted((a, b) => b.changedAt - a.changedAt)[0];
 }

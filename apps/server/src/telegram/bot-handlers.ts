@@ -13,6 +13,7 @@ import { HTML } from './telegram-channel';
 import { CHANNEL, TelegramUsersService } from './telegram-users.service';
 
 const ALERT_LENGTH = 200;
+const PAIRING = /^(?:\/start\s+)?([0-9a-f]{16})\s*$/i;
 const HELP: ChatReply = {
   heading: 'Countersign',
   body: 'Answer a question with its buttons, or reply to its message.\n/status /next /details /pause /resume /remember',
@@ -45,8 +46,9 @@ export class BotHandlers {
         this.say(context, { heading: '', body: this.errors.from(error).message }),
       );
     });
-    chat.command('start', async (context, next) => {
-      const { match: code, from } = context;
+    chat.hears(PAIRING, async (context, next) => {
+      const { match, from } = context;
+      const code = match[1];
       if (code && (await this.users.pair(code, String(from.id), from.first_name)))
         await this.say(context, { ...HELP, heading: 'Paired' });
       else await next();

@@ -13,6 +13,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { MemoriesService } from '../memory/memories.service';
 import { requireText } from '../platform/input';
+import { Pause } from '../platform/jobs/pause';
 import { ServerConfig } from '../platform/server-config';
 import { QuestionsService } from '../questions/questions.service';
 import { ControlsService as RunControls } from '../runs/controls.service';
@@ -29,11 +30,14 @@ export interface ChatReply {
 
 const UNDER_WAY = (Object.keys(RUN_TRANSITIONS) as RunStatus[]).filter((status) => !hasRunEnded(status));
 
+const PAUSED = 'Everything is paused';
+
 /** What the bot's commands answer. */
 @Injectable()
 export class ChatCommands {
   constructor(
     private readonly config: ServerConfig,
+    private readonly everything: Pause,
     private readonly questions: QuestionsService,
     private readonly runs: RunsService,
     private readonly runControls: RunControls,
@@ -50,6 +54,7 @@ export class ChatCommands {
     );
     for (const workPackage of await this.packages.live())
       lines.push(handoffOf(await this.projections.of(workPackage)).state);
+    if (await this.everything.isOn()) lines.unshift(`${PAUSED}. Go on with /resume.`);
     return {
       heading: `${plural(totalCount, 'question')} waiting`,
       body: lines.join('\n') || 'Nothing is running.',
@@ -59,6 +64,7 @@ export class ChatCommands {
   async next(): Promise<ChatReply> {
     const [question] = (await this.questions.list({ filter: { status: ['OPEN'] }, first: 1 })).nodes;
     if (question) return { heading: 'Answer this question', body: question.text };
+    if (await this.everything.isOn()) return { heading: PAUSED, body: 'Go on with /resume.' };
     const [workPackage] = await this.packages.live();
     if (!workPackage) return { heading: 'Nothing needs you', body: '' };
     const { state, blockers, recommendedAction, command } = handoffOf(await this.projections.of(workPackage));
@@ -90,9 +96,14 @@ export class ChatCommands {
   async resume(): Promise<ChatReply> {
     const runs = (await this.runsUnderWay()).filter((run) => run.paused);
     const packages = (await this.packages.live()).filter(({ paused }) => paused);
+    const wasPaused = await this.everything.isOn();
+    await this.everything.end();
     for (const { id } of runs) await this.runControls.resume(id);
     for (const { id } of packages) await this.packageControls.resume({ workPackageId: id });
-    return { heading: `Resumed ${counted(runs, packages)}`, body: 'Resuming answers no question.' };
+    return {
+      heading: `Resumed ${wasPaused ? 'everything' : counted(runs, packages)}`,
+      body: 'Resuming answers no question.',
+    };
   }
 
   async remember(fact: string): Promise<ChatReply> {
@@ -115,14 +126,14 @@ function summaryReply(title: string, summary: WorkSummary): ChatReply {
   return { heading: titleOf(title), body: renderSummary(summary).replace(/^## (.+)\n/gm, '$1') };
 }
 
-function runSummary({ status, summary, observations, iteration }: RunEntity): WorkSummary {
+function runSummary({ status, summary, observations, iteration, checked }: RunEntity): WorkSummary {
   const isDone = status === 'COMPLETED';
   return {
     details: [summary ?? `The run is ${statusInWords(status)}.`],
     good: isDone ? ['Its steps succeeded.'] : [],
     bad: status === 'FAILED' ? observations.slice(-1).map(titleOf) : [],
     ugly: iteration > 1 ? [`It has taken ${iteration} attempts.`] : [],
-    validation: isDone ? ['No required check failed.'] : [],
+    validation: checked?.results.map((check) => `${check.name}: ${statusInWords(check.status)}`) ?? [],
     next: [isDone ? 'Review its session, and land it.' : 'See /next.'],
   };
 }

@@ -11,6 +11,7 @@ import { Invalidations } from '../platform/live/invalidations';
 import { Log } from '../platform/log';
 import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
+import { Peers, type Topic } from '../platform/team/peers';
 import { SettingsService } from '../settings/settings.service';
 import { BotHandlers } from './bot-handlers';
 import { apiFault, createBot } from './create-bot';
@@ -19,8 +20,13 @@ import type { BridgeState, TelegramStatus } from './telegram.model';
 
 const POLLER_LOCK = 0x74656c65;
 const POLL_SECONDS = 30;
+const WAIT_CODES = [409, 429];
+const SWITCH_WITHIN_MS = 10_000;
 const STANDBY_MS = 2000;
 const LONGEST_WAIT_MS = 60_000;
+
+type Standing = Omit<TelegramStatus, 'users'>;
+const BRIDGE: Topic<Standing> = { name: 'telegram' };
 
 /** grammY types its signal as a polyfill's, and takes a real one. */
 type BotSignal = Parameters<Bot['init']>[0];
@@ -30,7 +36,7 @@ type BotSignal = Parameters<Bot['init']>[0];
 export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
   private readonly switching = new Mutex();
   private running: { stop: AbortController; ended: Promise<void> } | null = null;
-  private standing: Omit<TelegramStatus, 'users'> = { state: 'OFF', botName: null, error: null };
+  private standing: Standing = { state: 'OFF', botName: null, error: null };
   private failures = 0;
 
   constructor(
@@ -40,6 +46,7 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
     private readonly jobs: Jobs,
     private readonly journal: Journal,
     private readonly invalidations: Invalidations,
+    private readonly peers: Peers,
     private readonly redaction: Redaction,
     private readonly settings: SettingsService,
     private readonly users: TelegramUsersService,
@@ -47,24 +54,52 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
   ) {}
 
   onModuleInit(): void {
-    this.jobs.onStart(() => this.restart());
+    this.jobs.onStart(() => this.restartHere());
+    this.peers.listen(BRIDGE, (order) => (order === 'stop' ? this.stopHere() : this.restartHere()));
     this.journal.subscribe(['settings.changed'], () => {
       // Not awaited: saving holds the settings, which a restart reads.
-      this.database.afterCommit(() => Promise.resolve(void this.restart()));
+      this.database.afterCommit(() => Promise.resolve(void this.restartHere()));
       return Promise.resolve();
     });
   }
 
   onModuleDestroy(): Promise<void> {
-    return this.stop();
+    return this.stopHere();
   }
 
+  /** That of the process which receives, or else of one that fails to. */
   async status(): Promise<TelegramStatus> {
-    return { ...this.standing, users: await this.users.list() };
+    const all = [this.standing, ...(await this.peers.reports(BRIDGE))];
+    const standing =
+      all.find(({ state }) => state === 'POLLING') ?? all.find(({ state }) => state === 'FAILING');
+    return { ...(standing ?? this.standing), users: await this.users.list() };
   }
 
-  /** Also starts it, with the settings as they are now. */
-  restart(): Promise<void> {
+  /** In every process. Also starts it, with the settings as they are now. */
+  async restart(): Promise<void> {
+    await this.restartHere();
+    await this.peers.tell(BRIDGE, 'restart');
+    await this.briefly(async () => (await this.status()).state !== 'STANDBY');
+  }
+
+  /** In every process, or one that stands by would take over. */
+  async stop(): Promise<void> {
+    await this.peers.tell(BRIDGE, 'stop');
+    await this.stopHere();
+    await this.briefly(async () =>
+      (await this.peers.reports(BRIDGE)).every(({ state }) => state === 'STOPPED' || state === 'OFF'),
+    );
+  }
+
+  /** Waits for a switch to take effect. When it does not, the status says so. */
+  private async briefly(isDone: () => Promise<boolean>): Promise<void> {
+    const deadline = AbortSignal.timeout(SWITCH_WITHIN_MS);
+    await this.invalidations
+      .until(TELEGRAM, async () => (await isDone()) || null, deadline)
+      .catch(() => null);
+  }
+
+  private restartHere(): Promise<void> {
     return this.switching.runExclusive(async () => {
       await this.halt();
       if (!(await this.settings.read()).settings.telegram) return this.become('OFF');
@@ -74,7 +109,7 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
     });
   }
 
-  stop(): Promise<void> {
+  private stopHere(): Promise<void> {
     return this.switching.runExclusive(() => this.halt());
   }
 
@@ -118,9 +153,21 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
       const { rows } = await client.query<{ won: boolean }>('SELECT pg_try_advisory_lock($1) AS won', [
         POLLER_LOCK,
       ]);
-      await (rows[0]?.won ? this.poll(AbortSignal.any([stopping, lost.signal])) : this.become('STANDBY'));
+      await (rows[0]?.won
+        ? this.pollPatiently(AbortSignal.any([stopping, lost.signal]))
+        : this.become('STANDBY'));
     } finally {
       await client.end();
+    }
+  }
+
+  /** A 409 or 429 tells the bot to wait, not the process. With the lock free, another would ask at once. */
+  private async pollPatiently(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      await this.poll(signal).catch(async (error: unknown) => {
+        if (!WAIT_CODES.includes((await apiFault(error))?.code ?? 0)) throw error;
+        await sleep(await this.backOff(error), undefined, { signal });
+      });
     }
   }
 
@@ -152,6 +199,7 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
     const error = this.redaction.optionalText(cause);
     if (state === this.standing.state && error === this.standing.error) return;
     this.standing = { ...this.standing, state, error };
+    await this.peers.report(BRIDGE, '', this.standing);
     // The database may be the very thing that is failing.
     await this.invalidations.publish({ ...TELEGRAM, version: 0 }).catch(() => undefined);
   }

@@ -1,10 +1,10 @@
 import { Field, GraphQLISODateTime, ID, InputType, ObjectType } from '@nestjs/graphql';
 import { graphqlEnum } from '../platform/graphql/schema-kit';
 
-const BridgeStateEnum = graphqlEnum('BridgeState', "What this process's Telegram bridge is doing.", {
+const BridgeStateEnum = graphqlEnum('BridgeState', 'What the Telegram bridge is doing.', {
   OFF: 'config.yml sets up no bot.',
   POLLING: 'It receives.',
-  STANDBY: 'It is connecting, or another process receives.',
+  STANDBY: 'It is connecting.',
   FAILING: 'It cannot receive, and tries again.',
   STOPPED: 'It was told to stop receiving.',
 });

@@ -29,9 +29,10 @@ export class BridgeActions implements OnModuleInit {
       outlivesSession: true,
       perform: async ({ say }) => {
         await act();
-        const { state } = await this.bridge.status();
+        const { state, error } = await this.bridge.status();
         if (state === 'OFF')
           throw new CountersignError('UNAVAILABLE', 'Telegram is not set up. Add it in the settings.');
+        if (error !== null) throw new CountersignError('UNAVAILABLE', `The bridge cannot receive: ${error}`);
         say(`Telegram bridge: ${statusInWords(state)}.`);
       },
     };

@@ -27,7 +27,7 @@ export function rowsFile(folder: string, table: string): string {
 }
 
 /** Who runs now says nothing later, and the stores in a backup hold all that the packs do. */
-const NOT_KEPT = ['migrations', 'processes', 'leases', 'packs'];
+const NOT_KEPT = ['migrations', 'processes', 'process_reports', 'leases', 'packs'];
 
 /** The tables of a backup, with their stored columns and those columns' types. */
 export const TABLES = `

@@ -61,7 +61,10 @@ const QUEUE_OPTIONS = {
 @Injectable()
 export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
   private readonly boss: PgBoss;
-  private readonly queues = new Map<string, { workers: number; start: () => Promise<unknown> }>();
+  private readonly queues = new Map<
+    string,
+    { workers: number; pausable: boolean; start: () => Promise<unknown> }
+  >();
   private readonly taken = new Set<Taken>();
   private changedAt: number | null = null;
   private readonly reconcilers: (() => Promise<void>)[] = [];
@@ -114,7 +117,7 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
           await this.run(queue, job, limited);
         }
       });
-    this.queues.set(queue.name, { workers, start });
+    this.queues.set(queue.name, { workers, pausable: queue.pausable === true, start });
   }
 
   /** Work to do at each start, once jobs can be queued and before any is taken. Call it in `onModuleInit`. */
@@ -157,8 +160,8 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
     return [...this.taken].every(({ held }) => held);
   }
 
-  heldIds(): string[] {
-    return [...this.taken].filter(({ held }) => held).map(({ id }) => id);
+  pausableQueues(): string[] {
+    return [...this.queues].filter(([, { pausable }]) => pausable).map(([name]) => name);
   }
 
   async start(): Promise<void> {

@@ -20,6 +20,7 @@ export interface ServiceView {
   error: string | null;
   previewUrl: string | null;
   alive: boolean;
+  elsewhere: boolean;
 }
 
 interface ScreenshotView {
@@ -75,6 +76,7 @@ export function toPreviewView(session: NonNullable<SessionPreviewQuery['session'
       ...service,
       status: SERVICE_STATUS[state],
       alive: state === 'STARTING' || state === 'READY',
+      elsewhere: state === 'READY' && service.previewUrl === null,
     })),
     screenshots: [...session.screenshots].reverse().map(({ id, service, path, tree, ...shot }) => ({
       ...shot,

@@ -55,6 +55,9 @@ import { ServiceFacade } from './service.facade';
         }
       </div>
     </div>
+    @if (view.elsewhere) {
+      <p class="muted">It runs on another machine. Restart it to preview it from this server’s.</p>
+    }
     @if (view.error) {
       <cs-notice tone="danger">{{ view.error }}</cs-notice>
     } @else {
