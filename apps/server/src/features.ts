@@ -75,8 +75,8 @@ export const FEATURES = [
   RequirementsModule,
   NotificationsModule,
   TelegramModule,
-  MaintenanceModule,
   ActionsModule,
   ServicesModule,
+  MaintenanceModule,
   MonitoringModule,
 ];

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import path from 'node:path';
 import { Client } from 'pg';
 import { addProject, Session } from '../api/testing/sessions';
-import { createCountersign, eventually, startCountersign } from '../harness';
+import { Countersign, createCountersign, eventually, Repository, startCountersign } from '../harness';
 import { held, Project, shell, statuses } from '../runs/testing/runs';
 
 let countersign;
@@ -59,7 +59,7 @@ it('restores the same sessions and diffs, and goes on with the work that a pause
   expect((await countersign.cli(['backup', file])).stderr).toContain('exists already');
   expect((await countersign.cli(['restore', file])).stderr).toContain('is not empty');
 
-  const copy = await createCountersign();
+  const copy = await createCountersign({ role: 'server' });
   const damaged = path.join(copy.userHome, 'damaged.tar.gz');
   writeFileSync(damaged, readFileSync(file).subarray(0, -200));
   expect((await copy.cli(['restore', damaged])).stderr).toContain('is damaged');
@@ -68,7 +68,14 @@ it('restores the same sessions and diffs, and goes on with the work that a pause
   expect((await copy.cli(['restore', file], used)).stderr).toContain('The database is not empty');
 
   expect(await copy.cli(['restore', file])).toMatchObject({ code: 0, stderr: '' });
+  // The worker has neither the backup's keys nor its checkpoints, and does all the work.
+  const worker = new Countersign(
+    { role: 'worker', env: { COUNTERSIGN_TOKEN: copy.token } },
+    copy.databaseUrl,
+  );
+  expect((await worker.cli(['worker'])).stderr).toContain('on that folder first');
   await copy.start();
+  await worker.start();
   try {
     const sessions = `{ pause { since } sessions { nodes { id prompt status tree createdAt checkpoints { id tree }
       validations(kinds: [CHECK, COMMAND]) { id status stdout } } } }`;
@@ -90,7 +97,7 @@ it('restores the same sessions and diffs, and goes on with the work that a pause
     const rows = await sql(copy, 'SELECT count(*) = count(DISTINCT position) AS distinct FROM checkpoints');
     expect(rows).toEqual([{ distinct: true }]);
   } finally {
-    await copy.stop();
+    await Promise.all([copy.stop(), worker.stop()]);
     await json('resume');
     await open.settled();
   }
@@ -131,6 +138,9 @@ it('removes a workspace only once a checkpoint holds its edits', async () => {
   await countersign.cli(['session', 'finalize', ended.id, '--status', 'cancelled']);
   const before = await ended.get('status tree');
   expect(before.status).toBe('CANCELLED');
+  const stashed = await project.start();
+  stashed.write('a.txt', 'put away\n');
+  new Repository(stashed.workspace).git('stash');
   ended.write('late.txt', 'after the end\n');
   idle.write('draft.txt', 'uncommitted\n');
   idle.write('.env', 'ignored\n');
@@ -140,6 +150,8 @@ it('removes a workspace only once a checkpoint holds its edits', async () => {
   const preview = await json('clean', '--dry-run', '--ended-days', '0', '--idle-days', '0');
   const about = (session) => preview.workspaces.find(({ sessionId }) => sessionId === session.id);
   expect(about(idle)).toMatchObject({ hasNewEdits: true, ignored: ['.env'], keptBecause: null });
+  expect(about(stashed).keptBecause).toContain('refs/stash');
+  new Repository(stashed.workspace).git('stash', 'drop');
   expect(about(large).keptBecause).toContain('large.bin is too large');
   expect(preview.checkoutBytes).toBeGreaterThan(0);
   expect(idle.read('draft.txt')).toBe('uncommitted\n');

@@ -51,6 +51,6 @@ import { CommandActions } from './command-actions';
     Publishing,
     BridgeActions,
   ],
-  exports: [ActionRegistry],
+  exports: [ActionRegistry, CommandActions],
 })
 export class ActionsModule {}

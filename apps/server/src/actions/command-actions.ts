@@ -74,7 +74,7 @@ export class CommandActions {
     );
   }
 
-  private async checkoutsOf(project: ProjectEntity): Promise<CheckCheckouts> {
+  async checkoutsOf(project: ProjectEntity): Promise<CheckCheckouts> {
     const store = await this.stores.of(project);
     const maxNewFileBytes = this.config.limits.newFileBytes;
     const checkouts =

@@ -1,5 +1,6 @@
 import { hasEnded, messageOf, type Settings } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { CommandActions } from '../actions/command-actions';
 import { CheckpointsService, snapshotOf } from '../checkpoints/checkpoints.service';
 import { SideCheckpointsService } from '../checkpoints/side-checkpoints.service';
 import { type HeldWorkspace, WorkspacesService } from '../checkpoints/workspaces.service';
@@ -9,6 +10,7 @@ import { INSTALLATION, Journal } from '../platform/journal/journal';
 import { Redaction } from '../platform/redaction';
 import { ServerConfig } from '../platform/server-config';
 import { ProjectsService } from '../projects/projects.service';
+import { ServicesService } from '../services/services.service';
 import { SessionsService } from '../sessions/sessions.service';
 import { ValidationExecutor } from '../validations/validation-executor';
 import { DiskService } from './disk.service';
@@ -44,6 +46,8 @@ export class CleanUpService {
     private readonly workspaces: WorkspacesService,
     private readonly checkpoints: CheckpointsService,
     private readonly executor: ValidationExecutor,
+    private readonly commandActions: CommandActions,
+    private readonly services: ServicesService,
     private readonly disk: DiskService,
     private readonly side: SideCheckpointsService,
   ) {}
@@ -82,6 +86,13 @@ export class CleanUpService {
   private async cleanWorkspace(held: HeldWorkspace, days: Days, mode: Mode): Promise<Finding> {
     const { id, status } = held.session;
     if ((await this.expired([id], days)).length === 0) return kept('Work has begun in it again.');
+    const service = this.services.runningIn(id);
+    if (service !== undefined) return kept(`The service ${service} runs in it. Stop that first.`);
+    const [ref] = await held.workspace.refsSetAside();
+    if (ref !== undefined)
+      return kept(
+        `Its .git has work in ${ref} that no checkpoint holds. Take what you need, then delete that.`,
+      );
     const parent = snapshotOf(held.session);
     const description = 'Edits found at clean-up';
     const { oversized, ...snapshot } = await held.workspace.snapshot({ parent, message: description });
@@ -123,9 +134,11 @@ export class CleanUpService {
     let bytes = 0;
     for (const project of await this.projects.list()) {
       if (recent.some(({ id }) => id === project.id)) continue;
-      const checkouts = await this.executor.checkoutsOf(project);
-      bytes += await checkouts.idleBytes();
-      if (mode === 'remove') await checkouts.discardIdle();
+      for (const owner of [this.executor, this.commandActions]) {
+        const checkouts = await owner.checkoutsOf(project);
+        bytes += await checkouts.idleBytes();
+        if (mode === 'remove') await checkouts.discardIdle();
+      }
     }
     return bytes;
   }

@@ -21,7 +21,7 @@ export class DiskService {
     const { dataFolder } = this.config;
     return {
       workspaces: await this.measure(await this.sessionIdsOnDisk()),
-      checkoutBytes: await diskUsage([dataFolder.path('checkouts')]),
+      checkoutBytes: await diskUsage([dataFolder.path('checkouts'), dataFolder.path('action-checkouts')]),
       preparedBytes: await this.prepared.diskBytes(),
       storeBytes: await diskUsage([dataFolder.path('stores')]),
     };

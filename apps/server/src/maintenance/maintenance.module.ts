@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
+import { ActionsModule } from '../actions/actions.module';
 import { CheckpointsModule } from '../checkpoints/checkpoints.module';
 import { ProjectsModule } from '../projects/projects.module';
+import { ServicesModule } from '../services/services.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { ValidationsModule } from '../validations/validations.module';
 import { BackupsService } from './backup/backups.service';
@@ -11,7 +13,14 @@ import { MaintenanceResolver } from './maintenance.resolver';
 import { RetentionJob } from './retention.job';
 
 @Module({
-  imports: [CheckpointsModule, ProjectsModule, SessionsModule, ValidationsModule],
+  imports: [
+    ActionsModule,
+    CheckpointsModule,
+    ProjectsModule,
+    ServicesModule,
+    SessionsModule,
+    ValidationsModule,
+  ],
   providers: [
     BackupsService,
     CleanUpService,

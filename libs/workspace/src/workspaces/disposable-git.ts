@@ -1,5 +1,5 @@
 import { closeSync, constants, openSync, readSync } from 'node:fs';
-import { copyFile, rename, utimes, writeFile } from 'node:fs/promises';
+import { copyFile, readdir, rename, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { removeAll } from '../files/folders';
 import { readTextIfPresent, statIfPresent } from '../files/if-present';
@@ -11,6 +11,8 @@ const FOLDERS = ['.', 'objects', 'objects/info', 'refs', 'refs/heads'];
 /** What a change of base replaces. An agent's own branches, stashes and settings stay. */
 const BASE_FILES = ['shallow', 'index', 'refs/heads/session', 'HEAD'];
 const HEAD = /^(?:ref: refs\/|[0-9a-f]{40})/;
+const OBJECT_ID = /^[0-9a-f]{40,64}/;
+const PACKED_REF = /^([0-9a-f]{40,64}) (refs\/(?:stash|heads\/.+))$/gm;
 const PEEK_BYTES = 4096;
 
 /**
@@ -59,6 +61,26 @@ export class DisposableGit {
       await rename(path.join(fresh, name), file);
     }
     await removeAll(fresh);
+  }
+
+  /** Its stash and the branches that are not checked out, each with its commit. */
+  async otherRefs(): Promise<Map<string, string>> {
+    const refs = new Map<string, string>();
+    for (const [, commit = '', ref = ''] of (await this.peek('packed-refs')).matchAll(PACKED_REF))
+      refs.set(ref, commit);
+    const heads = await readdir(path.join(this.directory, 'refs/heads'), {
+      recursive: true,
+      withFileTypes: true,
+    });
+    const loose = heads.map(({ parentPath, name }) =>
+      path.relative(this.directory, path.join(parentPath, name)),
+    );
+    for (const ref of ['refs/stash', ...loose]) {
+      const [commit] = OBJECT_ID.exec(await this.peek(ref)) ?? [];
+      if (commit !== undefined) refs.set(ref, commit);
+    }
+    refs.delete((await this.peek('HEAD')).replace('ref: ', '').trim());
+    return refs;
   }
 
   private async prepare(baseCommit: string): Promise<string> {

@@ -101,11 +101,24 @@ export class Workspace {
     return this.transaction.settle();
   }
 
-  /** The files and folders that the whole snapshot just taken left out: ignored, excluded or oversized. */
-  unrecordedPaths(): Promise<string[]> {
-    return this.server
-      .in(this.directory)
-      .fields(['ls-files', '-z', '--others', '--directory', '--no-empty-directory']);
+  /** What the whole snapshot just taken left out: what is ignored, excluded, oversized or in a submodule. */
+  async unrecordedPaths(): Promise<string[]> {
+    const git = this.server.in(this.directory);
+    const paths = await git.fields(['ls-files', '-z', '--others', '--directory', '--no-empty-directory']);
+    for (const entry of await git.fields(['ls-files', '-z', '--stage'])) {
+      const folder = entry.slice(entry.indexOf('\t') + 1);
+      if (entry.startsWith('160000') && !(await isEmptyOrMissing(path.join(this.directory, folder))))
+        paths.push(`${folder}/`);
+    }
+    return paths;
+  }
+
+  /** The stash and other branches of its own `.git`, where they hold commits that the store lacks. */
+  async refsSetAside(): Promise<string[]> {
+    const refs = [...(await this.disposable.otherRefs())];
+    const input = refs.map(([, commit]) => `${commit}\n`).join('');
+    const known = input && (await this.options.store.git.text(['cat-file', '--batch-check'], { input }));
+    return refs.filter(([, commit]) => known.includes(`${commit} missing`)).map(([ref]) => ref);
   }
 
   diskBytes(): Promise<number> {
