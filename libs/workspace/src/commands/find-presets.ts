@@ -19,21 +19,19 @@ export interface PresetStatus {
 }
 
 /** Looks for each preset's program on the user's PATH. It runs none of them. */
-export function findPresets({ agents }: Pick<Settings, 'agents'>): Promise<PresetStatus[]> {
+export function findPresets({ agents }: Pick<Settings, 'agents'>): PresetStatus[] {
   const path = commandEnvironment()['PATH'];
-  return Promise.all(
-    PRESET_NAMES.map(async (name) => {
-      const { title, program, signIn } = AGENT_PRESETS[name];
-      const agent = Object.values(agents).find((one) => presetOf(one) === name);
-      const installed = (await findProgram(agent?.acp?.[0] ?? program, path)) !== null;
-      return {
-        name,
-        title,
-        installed,
-        configured: agent !== undefined,
-        install: installCommand(name),
-        signIn,
-      };
-    }),
-  );
+  return PRESET_NAMES.map((name) => {
+    const { title, program, signIn } = AGENT_PRESETS[name];
+    const agent = Object.values(agents).find((one) => presetOf(one) === name);
+    const installed = findProgram(agent?.acp?.[0] ?? program, path) !== null;
+    return {
+      name,
+      title,
+      installed,
+      configured: agent !== undefined,
+      install: installCommand(name),
+      signIn,
+    };
+  });
 }

@@ -43,11 +43,17 @@ async function takePipe(stream: OutputStream, sink: OutputSink | undefined): Pro
   for (;;) {
     const spare = spares.pop();
     if (spare) {
+      // Ahead of need, so that no command waits for it. One that does have to wait learns of a failure.
+      if (spares.length < PIPES_AT_ONCE / 2) restock().catch(() => undefined);
       const onread = sink && lendingTo((chunk) => sink(stream, chunk));
       return { ...spare, reader: new Socket({ fd: spare.reader, readable: true, writable: false, onread }) };
     }
-    await (refill ??= makeSpares().finally(() => (refill = undefined)));
+    await restock();
   }
+}
+
+function restock(): Promise<void> {
+  return (refill ??= makeSpares().finally(() => (refill = undefined)));
 }
 
 function lendingTo(receive: (chunk: Buffer) => void): OnReadOpts {

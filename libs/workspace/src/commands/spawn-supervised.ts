@@ -84,7 +84,7 @@ export async function spawnSupervised(options: SpawnOptions): Promise<Supervised
 async function commandLineOf({ argv, cwd, env, sandbox }: SpawnOptions): Promise<readonly string[]> {
   if (!sandbox) return argv;
   const [program = ''] = argv;
-  if (await findProgram(program, env['PATH'], cwd)) return sandbox.wrap(argv, env);
+  if (findProgram(program, env['PATH'], cwd)) return sandbox.wrap(argv, env);
   // Inside the sandbox, a program that cannot start would look like one that exited with 1.
   const fault = program.includes('/') && existsSync(resolvePath(cwd, program)) ? 'EACCES' : 'ENOENT';
   throw new CountersignError('UNAVAILABLE', whyNotStarted(program, cwd, fault));

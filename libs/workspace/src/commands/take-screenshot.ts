@@ -31,7 +31,7 @@ export async function takeScreenshot(
   { url, width, height }: { url: URL; width: number; height: number },
   controls: RunControls,
 ): Promise<Buffer> {
-  const browser = await findBrowser();
+  const browser = findBrowser();
   const folder = await mkdtemp(path.join(tmpdir(), 'countersign-shot-'));
   const file = path.join(folder, 'page.png');
   let printed = '';
@@ -63,10 +63,10 @@ export async function takeScreenshot(
   }
 }
 
-async function findBrowser(): Promise<string> {
+function findBrowser(): string {
   const chosen = process.env['CHROME_BIN'];
   for (const name of chosen ? [chosen] : BROWSERS) {
-    const program = await findProgram(name, process.env['PATH']);
+    const program = findProgram(name, process.env['PATH']);
     if (program) return program;
   }
   throw new CountersignError(

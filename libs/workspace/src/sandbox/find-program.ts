@@ -1,20 +1,21 @@
-import { existsSync } from 'node:fs';
-import { access, constants } from 'node:fs/promises';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 
 const DEFAULT_PATH = '/usr/bin:/bin';
 
-/** The file that starting `program` would run, or null. */
-export async function findProgram(program: string, path = DEFAULT_PATH, cwd = '/'): Promise<string | null> {
-  for (const folder of program.includes('/') ? [''] : path.split(delimiter)) {
-    const file = resolve(cwd, folder, program);
-    // Each command looks for several programs, and most places have none: those must not cost a thread's turn.
-    if (!existsSync(file)) continue;
-    const isExecutable = await access(file, constants.X_OK).then(
-      () => true,
-      () => false,
-    );
-    if (isExecutable) return file;
+/** The file that starting `program` would run, or null. Synchronous, since each look costs less than a thread's turn. */
+export function findProgram(program: string, path = DEFAULT_PATH, cwd = '/'): string | null {
+  const folders = program.includes('/') ? [''] : path.split(delimiter);
+  return folders.map((folder) => resolve(cwd, folder, program)).find(isExecutable) ?? null;
+}
+
+function isExecutable(file: string): boolean {
+  // Most places have no such file, and an error is costly to make.
+  if (!existsSync(file)) return false;
+  try {
+    accessSync(file, constants.X_OK);
+    return true;
+  } catch {
+    return false;
   }
-  return null;
 }

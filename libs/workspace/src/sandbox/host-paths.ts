@@ -31,16 +31,14 @@ export function homeOf(env: Environment): string {
 }
 
 /** The folders for temporary files, and the caches of the tools that are installed. Some may not exist yet. */
-export async function scratchFolders(env: Environment): Promise<string[]> {
-  const caches = await Promise.all(
-    Object.entries(TOOL_CACHES).map(async ([program, folders]) =>
-      (await findProgram(program, env['PATH'])) ? folders : [],
-    ),
+export function scratchFolders(env: Environment): string[] {
+  const caches = Object.entries(TOOL_CACHES).flatMap(([program, folders]) =>
+    findProgram(program, env['PATH']) ? folders : [],
   );
   return [
     ...TEMPORARY,
     ...FOLDER_VARIABLES.map((name) => env[name] ?? '').filter((path) => isAbsolute(path)),
-    ...[USER_CACHE, ...caches.flat()].map((folder) => join(homeOf(env), folder)),
+    ...[USER_CACHE, ...caches].map((folder) => join(homeOf(env), folder)),
   ];
 }
 

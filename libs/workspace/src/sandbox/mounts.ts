@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { realpath, stat } from 'node:fs/promises';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 
 /** From least to most strict. */
@@ -17,10 +16,10 @@ export interface Mount {
  * The mounts to lay over a read-only file system, outermost first. Links are resolved, missing paths are left
  * out, and of two wishes for one path the stricter holds.
  */
-export async function planMounts(wishes: Record<Access, readonly string[]>): Promise<Mount[]> {
+export function planMounts(wishes: Record<Access, readonly string[]>): Mount[] {
   const byPath = new Map<string, Mount>();
   for (const access of ACCESS) {
-    for (const mount of await Promise.all(wishes[access].map((path) => resolved(path, access)))) {
+    for (const mount of wishes[access].map((path) => resolved(path, access))) {
       if (mount) byPath.set(mount.path, mount);
     }
   }
@@ -35,10 +34,10 @@ export async function planMounts(wishes: Record<Access, readonly string[]>): Pro
   return mounts;
 }
 
-async function resolved(path: string, access: Access): Promise<Mount | null> {
-  const real = existsSync(path) ? await realpath(path).catch(() => null) : null;
-  if (real === null || real === sep) return null;
-  return { path: real, access, isFolder: (await stat(real)).isDirectory() };
+function resolved(path: string, access: Access): Mount | null {
+  if (!existsSync(path)) return null;
+  const real = realpathSync.native(path);
+  return real === sep ? null : { path: real, access, isFolder: statSync(real).isDirectory() };
 }
 
 function foldersBetween(outer: string, inner: string): Mount[] {

@@ -55,7 +55,7 @@ async function findBackend(): Promise<SandboxBackend | string> {
   const known = BACKENDS[process.platform];
   if (!known) return `there is no sandbox for ${process.platform}. Use Linux or macOS.`;
   // By its full path, so that a command's own PATH cannot stand another program in for it.
-  const program = await findProgram(known.program, process.env['PATH']);
+  const program = findProgram(known.program, process.env['PATH']);
   if (program === null) return `${known.name} is not installed. ${known.remedy}`;
   const backend = { ...known, program };
   return tryOut(backend).then(
@@ -71,7 +71,7 @@ async function tryOut(backend: SandboxBackend): Promise<void> {
     const [guarded, hidden] = [join(cwd, 'guarded'), join(cwd, 'hidden')];
     await Promise.all([mkdir(guarded), mkdir(hidden)]);
     await writeFile(join(hidden, 'file'), 'hidden\n');
-    const mounts = await planMounts({ write: [cwd], read: [guarded], none: [hidden] });
+    const mounts = planMounts({ write: [cwd], read: [guarded], none: [hidden] });
     const args = [...backend.arguments({ mounts, network: true }), '/bin/sh', '-c', TRIAL];
     await promisify(execFile)(backend.program, args, { cwd, env: {}, timeout: PROBE_TIMEOUT_MS });
   } finally {

@@ -31,14 +31,14 @@ export class Sandbox {
   async wrap(argv: readonly string[], env: Environment): Promise<string[]> {
     const { checkout, alsoWritable, readOnly, hidden, network } = this.policy;
     const writable = [
-      ...(await scratchFolders(env)),
+      ...scratchFolders(env),
       ...alsoWritable.map((path) => path.replace(/^~(?=\/)/, () => homeOf(env))),
     ];
     const downloads = ownDownloads(env);
     // Inside, HOME is read-only. What cannot be made here could not be made without a sandbox either.
     const missing = [...writable, downloads].filter((folder) => !existsSync(folder));
     await Promise.allSettled(missing.map((folder) => mkdir(folder, { recursive: true })));
-    const mounts = await planMounts({
+    const mounts = planMounts({
       write: [checkout, ...writable],
       read: [...readOnly, downloads],
       none: [...hidden, ...serviceSockets(env)],

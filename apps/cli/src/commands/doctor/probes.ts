@@ -52,9 +52,9 @@ export const PROBES: Record<string, Probe> = {
   async agents() {
     const settings = await new DataFolder().readSettings().catch(() => null);
     if (!settings) return warning('Not checked: correct config.yml first.');
-    const offer = await offerAgents(settings);
+    const offer = offerAgents(settings);
     if (offer) return warning(offer);
-    const presets = await findPresets(settings);
+    const presets = findPresets(settings);
     const missing = presets.find(({ configured, installed }) => configured && !installed);
     if (missing) return failed(`${missing.title} is not on PATH. Install it with: ${missing.install}`);
     const spare = presets.filter(({ configured, installed }) => installed && !configured);
