@@ -3,7 +3,7 @@ import path from 'node:path';
 import { build } from '../../build/steps.ts';
 import type { Benchmark } from '../benchmark.ts';
 
-const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
+const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 
 export const firstPage: Benchmark = {
   name: 'first-page',
