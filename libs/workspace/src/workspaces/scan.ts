@@ -121,10 +121,12 @@ export class Scan {
       await this.git.bytes(args, { input: rawInput(files) });
     } catch (cause) {
       if (!(cause instanceof GitError)) throw cause;
+      const remedy = /no space left|out of diskspace/i.test(cause.stderr)
+        ? 'Free some space, as with `countersign clean`.'
+        : 'Make that file readable, or ignore it, or wait until it is no longer being written.';
       throw new CountersignError(
         'CONFLICT',
-        `Could not record the files in ${this.options.directory}: ${cause.stderr.trim()}\n` +
-          'Make that file readable, or ignore it, or wait until it is no longer being written. Then try again.',
+        `Could not record the files in ${this.options.directory}: ${cause.stderr.trim()}\n${remedy} Then try again.`,
         { cause },
       );
     }

@@ -4,8 +4,9 @@ import { Log } from '../log';
 import { Redaction } from '../redaction';
 import { ServerConfig } from '../server-config';
 
-const DISK_FULL = /no space left on device/i;
-const DATABASE_AWAY = /ECONNREFUSED|Connection terminated|terminating connection|the database system is/;
+const DISK_FULL = /no space left on device|out of diskspace/i;
+const DATABASE_AWAY =
+  /ECONNREFUSED|Connection terminated|terminating connection|the database system is|runner (was )?already released/;
 
 /** Turns whatever was thrown into an error that is fit for a client. Faults are logged on the way. */
 @Injectable()
