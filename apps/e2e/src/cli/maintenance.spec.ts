@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Client } from 'pg';
-import { addProject, Session } from '../api/testing/sessions';
+import { addProject, mutate, Session } from '../api/testing/sessions';
 import { Countersign, createCountersign, eventually, Repository, startCountersign } from '../harness';
 import { held, Project, shell, statuses } from '../runs/testing/runs';
 
@@ -176,3 +176,24 @@ it('removes a workspace only once a checkpoint holds its edits', async () => {
   const late = await countersign.cli(['session', 'diff', ended.id, '--to', checkpoints.at(-1).id]);
   expect(late.stdout + late.stderr).toContain('+after the end');
 }, 240_000);
+
+it('keeps a workspace with files in a submodule, until that folder is emptied', async () => {
+  const { repository, start } = await addProject(countersign);
+  repository.git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},sub`);
+  repository.git('commit', '--message', 'Add a submodule');
+  const session = await start();
+  const clean = () =>
+    mutate(
+      countersign,
+      'cleanUp',
+      'CleanUpInput',
+      { sessionIds: [session.id], idleDays: 0 },
+      'workspaces { keptBecause }',
+    );
+  session.write('sub/mine.txt', 'mine\n');
+  expect((await clean()).workspaces).toEqual([{ keptBecause: expect.stringContaining('the submodule sub') }]);
+  expect(session.read('sub/mine.txt')).toBe('mine\n');
+  rmSync(path.join(session.workspace, 'sub/mine.txt'));
+  expect((await clean()).workspaces).toEqual([{ keptBecause: null }]);
+  expect(existsSync(session.workspace)).toBe(false);
+});

@@ -88,19 +88,11 @@ export class CleanUpService {
     if ((await this.expired([id], days)).length === 0) return kept('Work has begun in it again.');
     const service = this.services.runningIn(id);
     if (service !== undefined) return kept(`The service ${service} runs in it. Stop that first.`);
-    const [ref] = await held.workspace.refsSetAside();
-    if (ref !== undefined)
-      return kept(
-        `Its .git has work in ${ref} that no checkpoint holds. Take what you need, then delete that.`,
-      );
     const parent = snapshotOf(held.session);
     const description = 'Edits found at clean-up';
     const { oversized, ...snapshot } = await held.workspace.snapshot({ parent, message: description });
-    if (oversized[0]) {
-      return kept(
-        `${oversized[0].path} is too large for a checkpoint. Move or delete it, or raise limits.newFileBytes.`,
-      );
-    }
+    const loss = await whatWouldBeLost(held, oversized[0]?.path);
+    if (loss !== null) return kept(loss);
     const hasNewEdits = snapshot.tree !== parent.tree;
     const finding = { hasNewEdits, ignored: await held.workspace.unrecordedPaths(), keptBecause: null };
     if (mode === 'preview') return finding;
@@ -142,6 +134,22 @@ export class CleanUpService {
     }
     return bytes;
   }
+}
+
+/** Call it after a whole snapshot. */
+async function whatWouldBeLost(
+  { workspace }: HeldWorkspace,
+  oversized: string | undefined,
+): Promise<string | null> {
+  if (oversized !== undefined)
+    return `${oversized} is too large for a checkpoint. Move or delete it, or raise limits.newFileBytes.`;
+  const [submodule] = await workspace.filledSubmodules();
+  if (submodule !== undefined)
+    return `No checkpoint holds the files of the submodule ${submodule}. Take what you need, then empty that folder.`;
+  const [place] = await workspace.gitOnlyWork();
+  if (place !== undefined)
+    return `Its .git has work in ${place} that no checkpoint holds. Take what you need, then delete .git.`;
+  return null;
 }
 
 function kept(keptBecause: string): Finding {

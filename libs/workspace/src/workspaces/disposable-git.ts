@@ -12,15 +12,18 @@ const FOLDERS = ['.', 'objects', 'objects/info', 'refs', 'refs/heads'];
 const BASE_FILES = ['shallow', 'index', 'refs/heads/session', 'HEAD'];
 const HEAD = /^(?:ref: refs\/|[0-9a-f]{40})/;
 const OBJECT_ID = /^[0-9a-f]{40,64}/;
-const PACKED_REF = /^([0-9a-f]{40,64}) (refs\/(?:stash|heads\/.+))$/gm;
+const PACKED_REF = /^([0-9a-f]{40,64}) (refs\/.+)$/gm;
 const PEEK_BYTES = 4096;
+const PACKED_REFS_BYTES = 16 * 2 ** 20;
+/** What was fetched can be fetched again. */
+const FETCHED = 'refs/remotes/';
 
 /**
  * The workspace's own `.git`, there for agents and people. Nothing depends on what it holds, and the server
  * never runs git with it: its parts are made in the state directory and renamed into place.
  */
 export class DisposableGit {
-  private readonly directory: string;
+  readonly directory: string;
 
   constructor(
     private readonly options: WorkspaceOptions,
@@ -63,24 +66,22 @@ export class DisposableGit {
     await removeAll(fresh);
   }
 
-  /** Its stash and the branches that are not checked out, each with its commit. */
-  async otherRefs(): Promise<Map<string, string>> {
-    const refs = new Map<string, string>();
-    for (const [, commit = '', ref = ''] of (await this.peek('packed-refs')).matchAll(PACKED_REF))
-      refs.set(ref, commit);
-    const heads = await readdir(path.join(this.directory, 'refs/heads'), {
-      recursive: true,
-      withFileTypes: true,
-    });
-    const loose = heads.map(({ parentPath, name }) =>
-      path.relative(this.directory, path.join(parentPath, name)),
-    );
-    for (const ref of ['refs/stash', ...loose]) {
-      const [commit] = OBJECT_ID.exec(await this.peek(ref)) ?? [];
-      if (commit !== undefined) refs.set(ref, commit);
+  /** What HEAD points to, and likewise the stash, the tags and the branches that are not checked out. */
+  async refs(): Promise<{ head: string | undefined; others: Map<string, string> }> {
+    const others = new Map<string, string>();
+    const packed = await this.peek('packed-refs', PACKED_REFS_BYTES);
+    for (const [, id = '', ref = ''] of packed.matchAll(PACKED_REF)) others.set(ref, id);
+    const loose = await readdir(path.join(this.directory, 'refs'), { recursive: true, withFileTypes: true });
+    for (const { parentPath, name } of loose) {
+      const ref = path.relative(this.directory, path.join(parentPath, name));
+      const [id] = OBJECT_ID.exec(await this.peek(ref)) ?? [];
+      if (id !== undefined) others.set(ref, id);
     }
-    refs.delete((await this.peek('HEAD')).replace('ref: ', '').trim());
-    return refs;
+    const checkedOut = (await this.peek('HEAD')).replace('ref: ', '').trim();
+    return {
+      head: others.get(checkedOut) ?? OBJECT_ID.exec(checkedOut)?.[0],
+      others: new Map([...others].filter(([ref]) => ref !== checkedOut && !ref.startsWith(FETCHED))),
+    };
   }
 
   private async prepare(baseCommit: string): Promise<string> {
@@ -115,13 +116,13 @@ export class DisposableGit {
   }
 
   /** The start of a regular file, or '' for anything else. */
-  private async peek(name: string): Promise<string> {
+  private async peek(name: string, bytes = PEEK_BYTES): Promise<string> {
     const file = path.join(this.directory, name);
     if (!(await statIfPresent(file))?.isFile()) return '';
     // Without blocking, since an agent may have put a pipe there by now.
     const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
-      const buffer = Buffer.alloc(PEEK_BYTES);
+      const buffer = Buffer.alloc(bytes);
       return buffer.toString('utf8', 0, readSync(descriptor, buffer));
     } finally {
       closeSync(descriptor);
@@ -129,6 +130,7 @@ export class DisposableGit {
   }
 }
 
-function quote(value: string): string {
+/** As git reads a value in its config, or a path in a list of them. */
+export function quote(value: string): string {
   return `"${value.replace(/["\\]/g, '\\$&').replaceAll('\n', ' ')}"`;
 }

@@ -107,19 +107,7 @@ describe('taking a snapshot', () => {
     await expect(session.commit({ 'sub/a': '1' })).rejects.toThrow('sub is a submodule');
     session.write({ 'sub/a': '1' });
     await session.snapshot();
-    expect(await (await session.open()).unrecordedPaths()).toEqual(['sub/']);
-  });
-
-  it('knows of commits that are on a branch which is not checked out', async () => {
-    const session = await TestSession.create({ a: '1' });
-    session.write({ a: '2' });
-    await session.git.text(['switch', '--create', 'try/this']);
-    await session.git.text(['commit', '--all', '-m', 'Mine']);
-    expect(await (await session.open()).refsSetAside()).toEqual([]);
-    await session.git.text(['switch', 'session']);
-    expect(await (await session.open()).refsSetAside()).toEqual(['refs/heads/try/this']);
-    await session.git.text(['pack-refs', '--all']);
-    expect(await (await session.open()).refsSetAside()).toEqual(['refs/heads/try/this']);
+    expect(await (await session.open()).filledSubmodules()).toEqual(['sub']);
   });
 
   it('names oversized files without storing them, and counts them as disk use', async () => {

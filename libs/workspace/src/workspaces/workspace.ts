@@ -6,6 +6,7 @@ import { readablePath, toRawPath } from '../git/raw-path';
 import type { TreeEntry } from '../git/tree-editor';
 import { commitFiles, type CommitRequest } from './commit-files';
 import { DisposableGit } from './disposable-git';
+import { gitOnlyWork } from './git-only-work';
 import { moveFiles } from './move';
 import type { PreparedCheckout } from './prepared-checkout';
 import { Scan } from './scan';
@@ -101,24 +102,26 @@ export class Workspace {
     return this.transaction.settle();
   }
 
-  /** What the whole snapshot just taken left out: what is ignored, excluded, oversized or in a submodule. */
-  async unrecordedPaths(): Promise<string[]> {
+  /** What the whole snapshot just taken left out: what is ignored, excluded or oversized. */
+  unrecordedPaths(): Promise<string[]> {
     const git = this.server.in(this.directory);
-    const paths = await git.fields(['ls-files', '-z', '--others', '--directory', '--no-empty-directory']);
-    for (const entry of await git.fields(['ls-files', '-z', '--stage'])) {
-      const folder = entry.slice(entry.indexOf('\t') + 1);
-      if (entry.startsWith('160000') && !(await isEmptyOrMissing(path.join(this.directory, folder))))
-        paths.push(`${folder}/`);
-    }
-    return paths;
+    return git.fields(['ls-files', '-z', '--others', '--directory', '--no-empty-directory']);
   }
 
-  /** The stash and other branches of its own `.git`, where they hold commits that the store lacks. */
-  async refsSetAside(): Promise<string[]> {
-    const refs = [...(await this.disposable.otherRefs())];
-    const input = refs.map(([, commit]) => `${commit}\n`).join('');
-    const known = input && (await this.options.store.git.text(['cat-file', '--batch-check'], { input }));
-    return refs.filter(([, commit]) => known.includes(`${commit} missing`)).map(([ref]) => ref);
+  /** The submodules of the whole snapshot just taken that have files, which no snapshot records. */
+  async filledSubmodules(): Promise<string[]> {
+    const folders: string[] = [];
+    for (const entry of await this.server.in(this.directory).fields(['ls-files', '-z', '--stage'])) {
+      const folder = entry.slice(entry.indexOf('\t') + 1);
+      if (entry.startsWith('160000') && !(await isEmptyOrMissing(path.join(this.directory, folder))))
+        folders.push(folder);
+    }
+    return folders;
+  }
+
+  /** Where its own `.git` has work that neither the whole snapshot just taken nor an earlier one holds. */
+  gitOnlyWork(): Promise<string[]> {
+    return gitOnlyWork(this.options.store, this.disposable, this.options.baseCommit);
   }
 
   diskBytes(): Promise<number> {
