@@ -25,7 +25,8 @@ let countersign: Countersign;
 let outside: string;
 beforeAll(async () => {
   outside = createFolder('outside');
-  writeFileSync(path.join(outside, 'gh'), '#!/bin/sh\nprintf "%s\\n" "$@"\n', { mode: 0o755 });
+  for (const program of ['gh', 'glab'])
+    writeFileSync(path.join(outside, program), '#!/bin/sh\nprintf "%s\\n" "$@"\n', { mode: 0o755 });
   countersign = await startCountersign({
     env: { OUTSIDE: outside, CHROME_BIN: findBrowser(), PATH: `${outside}:${process.env.PATH}` },
   });
@@ -113,6 +114,9 @@ it('closes through the gate, and publishes with the evidence and the receipts', 
   const { stdout } = await run('open_pull_request');
   expect(stdout).toContain('--title=Add b');
   expect(stdout).toContain('- test: passed');
+  expect((await run('open_pull_request', 'with=glab')).stdout).toMatch(
+    /--target-branch=main\n--description=[^]*- test: passed/,
+  );
   expect(there('show', `countersign/${session.id.slice(0, 8)}:b.txt`)).toBe('mended');
 
   await session.approve();
@@ -124,6 +128,19 @@ it('closes through the gate, and publishes with the evidence and the receipts', 
   expect(await run('push_branch', 'branch=main')).toMatchObject({ code: 0 });
   expect(there('rev-parse', 'main')).toBe(landedCommit);
   expect(there('notes', '--ref', 'countersign', 'list')).toContain(landedCommit);
+});
+
+it('restarts and stops a dev server, and reports its state', async () => {
+  const { session, request } = await agentInSession(SITE);
+  const stateAfter = async (action) => {
+    expect(
+      await countersign.cli(['action', 'run', session.id, action, 'service=web', '--yes']),
+    ).toMatchObject({ code: 0 });
+    return (await request('runtime_status')).output;
+  };
+  expect(await stateAfter('start_service')).toMatch(/web.*ready/);
+  expect(await stateAfter('restart_service')).toMatch(/web.*ready/);
+  expect(await stateAfter('stop_service')).toMatch(/web.*stopped/);
 });
 
 /** No filter of PNG changes the first pixel, which follows the first row's filter byte. */

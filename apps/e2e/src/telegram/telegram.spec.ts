@@ -2,7 +2,8 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { chunk, runPackage, SETTINGS } from '../api/testing/packages';
+import { projectToken, TokenHolder } from '../api/testing/agents';
+import { chunk, importPackage, runPackage, SETTINGS } from '../api/testing/packages';
 import { addProject, FILES } from '../api/testing/sessions';
 import { eventually, startCountersign } from '../harness';
 import { Project, shell } from '../runs/testing/runs';
@@ -117,6 +118,31 @@ it('tells how a run ended, and gives its checks in the details', async () => {
   telegram.send(OWNER, '/details');
   const { text: details } = await telegram.received(OWNER, /Changed new.txt/);
   expect(details).toContain('Validation\n- test: passed');
+});
+
+it('tells that a package was cancelled', async () => {
+  const work = await importPackage(countersign, { title: 'Given up', chunks: [chunk('api')] });
+  await work.call('cancelWorkPackage');
+  expect((await telegram.received(OWNER, /The package was cancelled/)).text).toContain('Given up');
+});
+
+it('passes on an agent’s warning, and not its routine note', async () => {
+  const project = await addProject(countersign);
+  const { id: sessionId } = await project.start();
+  const agent = new TokenHolder(countersign, await projectToken(countersign, project.id));
+  await agent.call('add_note', { sessionId, message: 'Reading the code' });
+  await agent.call('add_note', { sessionId, level: 'WARNING', message: 'The cache is never emptied' });
+  await telegram.received(OWNER, /warns\nThe cache is never emptied/);
+  expect(telegram.messages.filter((message) => message.text.includes('Reading the code'))).toEqual([]);
+});
+
+it('shows a flag in an approval', async () => {
+  const session = await (await addProject(countersign)).start('Skip a test');
+  await session.create('a.spec.js', "it.skip('adds', () => {});\n");
+  await session.validate();
+  expect((await telegram.received(OWNER, /Land “Skip a test”/)).text).toMatch(
+    /Approving accepts this: .*a\.spec\.js/,
+  );
 });
 
 it('tells of a pause of everything, and ends it', async () => {

@@ -10,6 +10,7 @@ const PACKAGE_EVENTS = {
   'package.stopped': 'PACKAGE_STOPPED',
   'package.finished': 'PACKAGE_FINISHED',
   'package.completed': 'PACKAGE_FINISHED',
+  'package.cancelled': 'PACKAGE_FINISHED',
 } as const;
 
 /** Chooses the events that are worth a message. A failed check that an agent goes on to fix is not one. */

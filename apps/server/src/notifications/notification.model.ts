@@ -12,7 +12,7 @@ const NotificationKindEnum = graphqlEnum<NotificationKind>(
     QUESTION_CLOSED: 'A question was answered or withdrawn, or has expired.',
     RUN_FINISHED: 'A run has ended.',
     PACKAGE_STOPPED: 'Autopilot cannot go on without a person.',
-    PACKAGE_FINISHED: 'A work package is ready for its final review, or has landed.',
+    PACKAGE_FINISHED: 'A work package is ready for its final review, has landed, or was cancelled.',
     INSIGHT: 'An agent found debt, or left a warning.',
   },
 );
