@@ -50,7 +50,7 @@ export class AttemptsService {
     if (run.executorId !== null) return;
     const executorId = randomUUID();
     await this.runs.update(run, { executorId });
-    await this.jobs.enqueue(EXECUTE_QUEUE, { runId: run.id, executorId });
+    await this.jobs.enqueue(EXECUTE_QUEUE, { runId: run.id, executorId, projectId: run.projectId });
   }
 
   async askAgent(run: RunEntity): Promise<void> {

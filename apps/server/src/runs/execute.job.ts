@@ -3,6 +3,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Jobs, type Queue } from '../platform/jobs/jobs';
 import { Pause } from '../platform/jobs/pause';
 import { Invalidations } from '../platform/live/invalidations';
+import { ServerConfig } from '../platform/server-config';
 import { Leases } from '../platform/team/leases';
 import { EndingsService } from './endings.service';
 import { Execution } from './execution';
@@ -12,13 +13,14 @@ import { RunsService } from './runs.service';
 import { StepRunner } from './step-runner';
 import { StepsService } from './steps.service';
 
-export const EXECUTE_QUEUE: Queue<{ runId: string; executorId: string }> = { name: 'run-execute' };
-
-const CONCURRENCY = 8;
+export const EXECUTE_QUEUE: Queue<{ runId: string; executorId: string; projectId: string }> = {
+  name: 'run-execute',
+};
 
 @Injectable()
 export class ExecuteJob implements OnModuleInit {
   constructor(
+    private readonly config: ServerConfig,
     private readonly jobs: Jobs,
     private readonly pause: Pause,
     private readonly invalidations: Invalidations,
@@ -31,7 +33,8 @@ export class ExecuteJob implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.jobs.handle(EXECUTE_QUEUE, CONCURRENCY, ({ runId, executorId }, stopping) =>
+    const { runs: workers, runsPerProject: perProject } = this.config.settings.concurrency;
+    this.jobs.handle(EXECUTE_QUEUE, { workers, perProject }, ({ runId, executorId }, stopping) =>
       this.leases.run(`execution ${executorId}`, () => this.take(runId, executorId, stopping), stopping),
     );
   }

@@ -22,8 +22,10 @@ const hostField = textField
   );
 
 const concurrencySchema = z.object({
+  runs: countField.default(8).describe('Runs whose steps one worker carries out at the same time.'),
   turns: countField.default(8).describe('Turns of agents that one worker runs at the same time.'),
   validations: countField.default(4).describe('Validations that one worker runs at the same time.'),
+  runsPerProject: countField.optional().describe('Such runs of one project, on all workers together.'),
   turnsPerProject: countField.optional().describe('Turns of one project, on all workers together.'),
   validationsPerProject: countField
     .optional()
