@@ -5,6 +5,7 @@ import { type Countersign, createFolder, eventually, startCountersign } from '..
 import { findBrowser } from '../harness/find-browser';
 import { StartedRun } from '../tools/testing/runs';
 import { projectToken, TokenHolder } from './testing/agents';
+import { chunk, runPackage, SETTINGS } from './testing/packages';
 import { addProject, FILES, mutate } from './testing/sessions';
 import { SITE } from './testing/site';
 
@@ -28,6 +29,7 @@ beforeAll(async () => {
   for (const program of ['gh', 'glab'])
     writeFileSync(path.join(outside, program), '#!/bin/sh\nprintf "%s\\n" "$@"\n', { mode: 0o755 });
   countersign = await startCountersign({
+    settings: SETTINGS,
     env: { OUTSIDE: outside, CHROME_BIN: findBrowser(), PATH: `${outside}:${process.env.PATH}` },
   });
 });
@@ -150,7 +152,9 @@ function firstPixel(png: Buffer): number[] {
   return [...inflateSync(chunk, { finishFlush: constants.Z_SYNC_FLUSH }).subarray(1, 4)];
 }
 
-(findBrowser() ? it : it.skip)(
+const itWithBrowser = findBrowser() ? it : it.skip;
+
+itWithBrowser(
   'gives an agent a screenshot of its own change',
   async () => {
     const { session, call, ask } = await agentInSession(SITE);
@@ -196,3 +200,35 @@ it('reports an action that the server did not finish, and does not repeat it', a
   expect((await result()).status).toBe('INTERRUPTED');
   expect(written('slow')).toBe('once\n');
 });
+
+itWithBrowser(
+  'tells QA of the screenshots of the tree under review',
+  async () => {
+    const work = await runPackage(
+      countersign,
+      { chunks: [chunk('page')] },
+      {
+        ...SITE,
+        'countersign.yml': FILES['countersign.yml'] + SITE['countersign.yml'],
+        'developer.sh':
+          'mkdir -p data; echo done > $key.txt; until [ -e data/go ]; do sleep 0.1; done; echo Done.',
+        'qa.sh': `has 'web at "/cart"' && ! has 'web at "/older"' && pass || block requires_decision Unseen`,
+      },
+    );
+    const { id, workspacePath } = await eventually(async () => {
+      const [{ session }] = (await work.get()).chunks;
+      return existsSync(path.join(session.workspacePath, 'page.txt')) && session;
+    });
+    const shoot = async (page) =>
+      expect(
+        await countersign.cli(['action', 'run', id, 'screenshot', 'service=web', `path=${page}`, '--yes']),
+      ).toMatchObject({ code: 0 });
+    await shoot('/older');
+    writeFileSync(path.join(workspacePath, 'index.html'), '<h1>Cart</h1>');
+    await shoot('/cart');
+    writeFileSync(path.join(workspacePath, 'data/go'), '');
+
+    expect((await work.until('IN_REVIEW')).chunks).toMatchObject([{ status: 'DONE', attempts: 1 }]);
+  },
+  120_000,
+);

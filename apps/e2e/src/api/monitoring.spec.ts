@@ -1,15 +1,23 @@
 import path from 'node:path';
 import { createCountersign } from '../harness';
+import { startMockModel } from '../harness/mock-model';
+import { Project } from '../runs/testing/runs';
 import { addProject } from './testing/sessions';
 
 let countersign;
+let model;
 
 beforeAll(async () => {
   const agents = { helper: { command: ['true'] } };
-  countersign = await createCountersign({ settings: { sandbox: 'off', agents } });
+  model = await startMockModel();
+  const models = { priced: { ...model.settings('priced'), price: { input: 1000, output: 5000 } } };
+  countersign = await createCountersign({ env: model.env, settings: { sandbox: 'off', agents, models } });
   await countersign.start();
 });
-afterAll(() => countersign.stop());
+afterAll(async () => {
+  await countersign.stop();
+  await model.stop();
+});
 
 it('counts a check with both results on one tree as flaky, as a retry, and as no first pass', async () => {
   const mark = path.join(countersign.userHome, 'seen');
@@ -43,6 +51,34 @@ it('counts a check with both results on one tree as flaky, as a retry, and as no
   expect(statistics.flakiestChecks).toEqual([{ check: 'test', value: 1, sessions: [{ id: flaky.id }] }]);
   await expect(countersign.graphql('{ statistics(days: 0) { days } }')).rejects.toThrow('from 1 to 366');
 }, 180_000);
+
+it('charts the tokens, the cost and the wait for a person, each with its session', async () => {
+  const usage = { prompt_tokens: 1000, completion_tokens: 200 };
+  const plan = { steps: [{ id: 'look', tool: 'list_files', input: {} }] };
+  model.queue('priced', [{ content: JSON.stringify(plan), usage }]);
+  const figures = async () =>
+    (
+      await countersign.graphql(
+        '{ statistics(days: 2) { figures { measure series value sessions { id } } } }',
+      )
+    ).statistics.figures;
+  const waited = async () =>
+    (await figures()).reduce((sum, { measure, value }) => sum + (measure === 'WAITING' ? value : 0), 0);
+  const before = await waited();
+
+  const driver = await (await Project.add(countersign)).start({ approval: 'PLAN', agent: 'priced' });
+  const { id: questionId } = await driver.answer('approve');
+  const sessions = [{ id: (await driver.ended()).session.id }];
+
+  expect((await figures()).filter(({ measure }) => ['TOKENS', 'COST'].includes(measure))).toEqual([
+    { measure: 'COST', series: 'priced', value: 2, sessions },
+    { measure: 'TOKENS', series: 'Input', value: 1000, sessions },
+    { measure: 'TOKENS', series: 'Output', value: 200, sessions },
+  ]);
+  const { question } = await countersign.graphql(`{ question(id: "${questionId}") { createdAt closedAt } }`);
+  const open = Date.parse(question.closedAt) - Date.parse(question.createdAt);
+  expect((await waited()) - before).toBeCloseTo(open, -1);
+});
 
 it('serves metrics to the token alone, and the same health in status', async () => {
   const session = await (await addProject(countersign)).start();

@@ -253,6 +253,7 @@ it('lets a worker finish its check after SIGTERM', async () => {
     const { health } = await second.graphql('{ health { detail } }');
     return health.some(({ detail }) => detail.includes('finishing its work'));
   });
+  expect((await fetch(new URL('/health', worker.url))).status).toBe(503);
   hold.release();
   expect((await stopped).code).toBe(0);
   expect((await session.get()).validations).toMatchObject([

@@ -179,6 +179,10 @@ it('polls from one of two servers, and loses nothing to a 409, a 429 or a restar
   await bothAre('FAILING');
   await countersign.graphql('mutation { restartTelegram { state } }');
   await bothAre('POLLING');
+  telegram.failNext('getUpdates', 429, { retry_after: 3600 });
+  await bothAre('FAILING');
+  expect(await second.cli(['action', 'run', id, 'restart_telegram', '--yes'])).toMatchObject({ code: 0 });
+  await bothAre('POLLING');
   await second.stop();
 
   telegram.failNext('sendMessage', 429, { retry_after: 3600 });
