@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { addProject } from '../api/testing/sessions';
 import { expect, expectAccessible, test } from './testing/test';
@@ -9,7 +8,7 @@ test('an operator watches work live, pauses it, reads its figures and cleans up'
 }) => {
   // The check fails the first time and then passes, on the same tree.
   const mark = path.join(countersign.userHome, 'seen');
-  writeFileSync(path.join(countersign.home, 'config.yml'), 'sandbox: "off"\nretention: { endedDays: 0 }\n');
+  countersign.writeSettings('sandbox: "off"\nretention: { endedDays: 0 }\n');
   await countersign.restart();
   const project = await addProject(countersign, {
     'countersign.yml': `checks:\n  test: 'test -e ${mark} || { touch ${mark}; false; }'\n`,

@@ -1,7 +1,4 @@
-import { writeFileSync } from 'node:fs';
-import path from 'node:path';
-import { stringify } from 'yaml';
-import { addProject } from '../api/testing/sessions';
+import { addProject, awaitingApproval } from '../api/testing/sessions';
 import { BOT_TOKEN, FakeTelegram } from '../telegram/testing/fake-telegram';
 import { expect, test } from './testing/test';
 
@@ -12,8 +9,7 @@ test.use({ countersignOptions: { env: { TELEGRAM_BOT_TOKEN: BOT_TOKEN } } });
 test('a person pairs with Telegram from the settings, and unpairs', async ({ page, countersign }) => {
   const telegram = await new FakeTelegram().start();
   try {
-    const settings = { telegram: { apiRoot: telegram.url } };
-    writeFileSync(path.join(countersign.home, 'config.yml'), stringify(settings));
+    countersign.writeSettings({ telegram: { apiRoot: telegram.url } });
     await countersign.restart();
     await page.goto('/settings/notifications');
     const card = page.getByRole('region', { name: 'Telegram' });
@@ -47,13 +43,7 @@ test('a tab in the background notifies of a question until it is answered', asyn
     };`);
   const onDesktop = () => page.evaluate('[...onDesktop].map(({ text }) => text)');
   const project = await addProject(countersign);
-  const awaitApproval = async (prompt) => {
-    const session = await project.start(prompt);
-    await session.create('b.txt', 'b\n');
-    await session.validate();
-    return session;
-  };
-  await awaitApproval('Old news');
+  await awaitingApproval(project, 'Old news');
 
   await page.goto('/settings/notifications');
   const listening = page.waitForResponse((response) =>
@@ -61,7 +51,7 @@ test('a tab in the background notifies of a question until it is answered', asyn
   );
   await page.getByRole('button', { name: 'Turn on' }).click();
   await listening;
-  const session = await awaitApproval('Greet everyone');
+  const session = await awaitingApproval(project, 'Greet everyone');
   await expect.poll(onDesktop).toEqual([expect.stringContaining('Greet everyone')]);
 
   await page.evaluate('[...onDesktop][0].onclick()');

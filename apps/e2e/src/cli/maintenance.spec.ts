@@ -159,7 +159,7 @@ it('removes a workspace only once a checkpoint holds its edits', async () => {
   // The daily job falls due while the server is down.
   await countersign.stop();
   const settings = 'limits: { newFileBytes: 10kB }\nretention: { endedDays: 0, idleDays: 0 }\n';
-  writeFileSync(path.join(countersign.home, 'config.yml'), settings);
+  countersign.writeSettings(settings);
   await sql(countersign, "UPDATE pgboss.job SET start_after = now() WHERE name = 'retention'");
   await countersign.start();
   await eventually(

@@ -42,12 +42,7 @@ export class Countersign {
     this.role = role;
     this.token = env?.['COUNTERSIGN_TOKEN'] ?? `cs_${randomBytes(24).toString('hex')}`;
     mkdirSync(this.home);
-    if (settings !== undefined) {
-      writeFileSync(
-        path.join(this.home, 'config.yml'),
-        typeof settings === 'string' ? settings : stringify(settings),
-      );
-    }
+    if (settings !== undefined) this.writeSettings(settings);
     this.env = {
       ...scrubbedEnvironment(this.userHome),
       COUNTERSIGN_HOME: this.home,
@@ -123,6 +118,12 @@ export class Countersign {
   /** A crash: SIGKILL. */
   async kill(): Promise<void> {
     await this.started?.signal('SIGKILL');
+  }
+
+  /** Replaces config.yml, given as text or as its value. */
+  writeSettings(settings: string | object): void {
+    const text = typeof settings === 'string' ? settings : stringify(settings);
+    writeFileSync(path.join(this.home, 'config.yml'), text);
   }
 
   async restart(): Promise<void> {

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { projectToken, TokenHolder } from '../api/testing/agents';
 import { chunk, importPackage, runPackage, SETTINGS } from '../api/testing/packages';
-import { addProject, FILES } from '../api/testing/sessions';
+import { addProject, awaitingApproval, FILES } from '../api/testing/sessions';
 import { eventually, startCountersign } from '../harness';
 import { Project, shell } from '../runs/testing/runs';
 import { BOT_TOKEN, FakeTelegram } from './testing/fake-telegram';
@@ -35,13 +35,6 @@ afterAll(async () => {
   telegram.stop();
   receiver.close();
 });
-
-async function awaitingApproval(prompt, files?) {
-  const session = await (await addProject(countersign, files)).start(prompt);
-  await session.create('b.txt', 'b\n');
-  await session.validate();
-  return session;
-}
 
 it('drives a work package to its landing, and refuses a stranger and a stale button', async () => {
   const definition = { stopAfter: ['api'], chunks: [chunk('api'), chunk('page', { dependsOn: ['api'] })] };
@@ -81,7 +74,7 @@ it('drives a work package to its landing, and refuses a stranger and a stale but
 });
 
 it('signs each webhook, and repeats one that failed', async () => {
-  await awaitingApproval('Tell the webhook');
+  await awaitingApproval(await addProject(countersign), 'Tell the webhook');
   await eventually(() => posts.some(({ body }) => body.includes('Tell the webhook')));
   const [failed, { headers, body }] = posts;
   const expected = createHmac('sha256', SECRET).update(
@@ -91,7 +84,10 @@ it('signs each webhook, and repeats one that failed', async () => {
 });
 
 it('pairs once with a code, sends what waits, and takes a waiver by reply', async () => {
-  const session = await awaitingApproval('Unchecked', { 'countersign.yml': '' });
+  const session = await awaitingApproval(
+    await addProject(countersign, { 'countersign.yml': '' }),
+    'Unchecked',
+  );
   const { code } = (await countersign.graphql('mutation { createTelegramPairing { code } }'))
     .createTelegramPairing;
   telegram.send(NEWCOMER, code);
@@ -186,7 +182,7 @@ it('polls from one of two servers, and loses nothing to a 409, a 429 or a restar
   await second.stop();
 
   telegram.failNext('sendMessage', 429, { retry_after: 3600 });
-  const session = await awaitingApproval('After an outage');
+  const session = await awaitingApproval(await addProject(countersign), 'After an outage');
   await eventually(async () =>
     (await countersign.graphql('{ outbox { error } }')).outbox.some(({ error }) => error?.includes('429')),
   );

@@ -40,6 +40,13 @@ export async function startSession(countersign, projectId, prompt = 'Change thin
   return new Session(countersign, id, workspacePath);
 }
 
+export async function awaitingApproval(project, prompt) {
+  const session = await project.start(prompt);
+  await session.create('b.txt', 'b\n');
+  await session.validate();
+  return session;
+}
+
 export function codes(session) {
   return session.blockers.map((blocker) => blocker.code);
 }
