@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { projectToken, TokenHolder } from '../api/testing/agents';
 import { chunk, importPackage, runPackage, SETTINGS } from '../api/testing/packages';
 import { addProject, awaitingApproval, FILES } from '../api/testing/sessions';
@@ -19,6 +20,8 @@ const receiver = createServer(async (request, response) => {
 let telegram;
 let options;
 let countersign;
+
+const bridgeState = async (server) => (await server.graphql('{ telegram { state } }')).telegram.state;
 
 beforeAll(async () => {
   telegram = await new FakeTelegram().start();
@@ -155,8 +158,7 @@ it('polls from one of two servers, and loses nothing to a 409, a 429 or a restar
   await second.start();
   const bothAre = (state) =>
     eventually(async () => {
-      for (const server of [countersign, second])
-        expect((await server.graphql('{ telegram { state } }')).telegram.state).toBe(state);
+      for (const server of [countersign, second]) expect(await bridgeState(server)).toBe(state);
       return true;
     });
   await bothAre('POLLING');
@@ -195,4 +197,19 @@ it('polls from one of two servers, and loses nothing to a 409, a 429 or a restar
   await telegram.press(OWNER, await telegram.received(OWNER, /After an outage/), 'approve');
   expect(await session.settled()).toMatchObject({ status: 'LANDED', reviews: [{ decision: 'APPROVED' }] });
   expect(telegram.conflicts).toBe(0);
+});
+
+it('answers a restart with its outcome, and not with what a slow server reported before', async () => {
+  const second = countersign.beside(options);
+  await second.start();
+  telegram.failNext('getUpdates', 429, { retry_after: 3600 });
+  await eventually(async () => (await bridgeState(second)) === 'FAILING');
+
+  process.kill(countersign.server.pid, 'SIGSTOP');
+  const [{ restartTelegram }] = await Promise.all([
+    second.graphql('mutation { restartTelegram { state error } }'),
+    sleep(1000).then(() => process.kill(countersign.server.pid, 'SIGCONT')),
+  ]);
+  await second.stop();
+  expect(restartTelegram).toEqual({ state: 'POLLING', error: null });
 });

@@ -2,7 +2,9 @@ import { messageOf } from '@countersign/core';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
 import type { Bot } from 'grammy';
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import pg from 'pg';
 import { Database } from '../platform/database/database';
 import { Jobs } from '../platform/jobs/jobs';
@@ -25,7 +27,12 @@ const SWITCH_WITHIN_MS = 10_000;
 const STANDBY_MS = 2000;
 const LONGEST_WAIT_MS = 60_000;
 
-type Standing = Omit<TelegramStatus, 'users'>;
+interface Standing extends Omit<TelegramStatus, 'users'> {
+  /** The last restart that the process carried out. What it reported before that says nothing of the outcome. */
+  restartId: string | null;
+}
+
+/** Its messages are `stop`, or the id of a restart. */
 const BRIDGE: Topic<Standing> = { name: 'telegram' };
 
 /** grammY types its signal as a polyfill's, and takes a real one. */
@@ -36,7 +43,8 @@ type BotSignal = Parameters<Bot['init']>[0];
 export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
   private readonly switching = new Mutex();
   private running: { stop: AbortController; ended: Promise<void> } | null = null;
-  private standing: Standing = { state: 'OFF', botName: null, error: null };
+  private standing: Standing = { state: 'OFF', botName: null, error: null, restartId: null };
+  private restartId: string | null = null;
   private failures = 0;
 
   constructor(
@@ -55,7 +63,7 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
 
   onModuleInit(): void {
     this.jobs.onStart(() => this.restartHere());
-    this.peers.listen(BRIDGE, (order) => (order === 'stop' ? this.stopHere() : this.restartHere()));
+    this.peers.listen(BRIDGE, (order) => (order === 'stop' ? this.stopHere() : this.restartHere(order)));
     this.journal.subscribe(['settings.changed'], () => {
       // Not awaited: saving holds the settings, which a restart reads.
       this.database.afterCommit(() => Promise.resolve(void this.restartHere()));
@@ -77,9 +85,14 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
 
   /** In every process. Also starts it, with the settings as they are now. */
   async restart(): Promise<void> {
-    await this.restartHere();
-    await this.peers.tell(BRIDGE, 'restart');
-    await this.briefly(async () => (await this.status()).state !== 'STANDBY');
+    const id = randomUUID();
+    await this.restartHere(id);
+    await this.peers.tell(BRIDGE, id);
+    await this.briefly(
+      async () =>
+        (await this.peers.reports(BRIDGE)).every(({ restartId }) => restartId === id) &&
+        (await this.status()).state !== 'STANDBY',
+    );
   }
 
   /** In every process, or one that stands by would take over. */
@@ -99,9 +112,10 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
       .catch(() => null);
   }
 
-  private restartHere(): Promise<void> {
+  private restartHere(id?: string): Promise<void> {
     return this.switching.runExclusive(async () => {
       await this.halt();
+      if (id) this.restartId = id;
       if (!(await this.settings.read()).settings.telegram) return this.become('OFF');
       const stop = new AbortController();
       this.running = { stop, ended: this.database.outsideTransaction(() => this.keepPolling(stop.signal)) };
@@ -197,8 +211,9 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
 
   private async become(state: BridgeState, cause: string | null = null): Promise<void> {
     const error = this.redaction.optionalText(cause);
-    if (state === this.standing.state && error === this.standing.error) return;
-    this.standing = { ...this.standing, state, error };
+    const standing = { ...this.standing, state, error, restartId: this.restartId };
+    if (isDeepStrictEqual(standing, this.standing)) return;
+    this.standing = standing;
     await this.peers.report(BRIDGE, '', this.standing);
     // The database may be the very thing that is failing.
     await this.invalidations.publish({ ...TELEGRAM, version: 0 }).catch(() => undefined);
