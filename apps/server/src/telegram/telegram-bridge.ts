@@ -75,12 +75,8 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
     return this.stopHere();
   }
 
-  /** That of the process which receives, or else of one that fails to. */
   async status(): Promise<TelegramStatus> {
-    const all = [this.standing, ...(await this.peers.reports(BRIDGE))];
-    const standing =
-      all.find(({ state }) => state === 'POLLING') ?? all.find(({ state }) => state === 'FAILING');
-    return { ...(standing ?? this.standing), users: await this.users.list() };
+    return { ...this.foremost(await this.peers.reports(BRIDGE)), users: await this.users.list() };
   }
 
   /** In every process. Also starts it, with the settings as they are now. */
@@ -88,11 +84,10 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
     const id = randomUUID();
     await this.restartHere(id);
     await this.peers.tell(BRIDGE, id);
-    await this.briefly(
-      async () =>
-        (await this.peers.reports(BRIDGE)).every(({ restartId }) => restartId === id) &&
-        (await this.status()).state !== 'STANDBY',
-    );
+    await this.briefly(async () => {
+      const others = await this.peers.reports(BRIDGE);
+      return others.every(({ restartId }) => restartId === id) && this.foremost(others).state !== 'STANDBY';
+    });
   }
 
   /** In every process, or one that stands by would take over. */
@@ -102,6 +97,14 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
     await this.briefly(async () =>
       (await this.peers.reports(BRIDGE)).every(({ state }) => state === 'STOPPED' || state === 'OFF'),
     );
+  }
+
+  /** That of the process which receives, or else of one that fails to. */
+  private foremost(others: Standing[]): Standing {
+    const all = [this.standing, ...others];
+    const standing =
+      all.find(({ state }) => state === 'POLLING') ?? all.find(({ state }) => state === 'FAILING');
+    return standing ?? this.standing;
   }
 
   /** Waits for a switch to take effect. When it does not, the status says so. */
