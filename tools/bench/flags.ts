@@ -1,7 +1,7 @@
-import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
 import { ROOT } from '../build/files.ts';
 
 interface Flag {
@@ -16,7 +16,7 @@ type FlagsBetween = (fromTree: string, toTree: string) => Promise<Flag[]>;
 const SCANNER = `
   import { findingsToFlags, isTestFile } from '@countersign/core';
   import { Store } from '@countersign/workspace';
-  import { scanDiff } from './flags/scan-diff';
+  import { scanDiff } from './change/gate/scan-diff';
   export async function open(gitDirectory) {
     const store = await Store.open(gitDirectory);
     const isTest = (path) => isTestFile({ tests: null }, path);

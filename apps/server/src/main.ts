@@ -4,10 +4,8 @@ import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
-import { SignInRoutes } from './accounts/sign-in-routes';
-import { FEATURES } from './features';
-import { loadDatabase } from './maintenance/backup/load-database';
-import { MIGRATIONS } from './migrations';
+import { SignInRoutes } from './base/accounts/sign-in-routes';
+import { loadDatabase } from './operations/maintenance/backup/load-database';
 import { Authenticator } from './platform/auth/authenticator';
 import { openDataSource } from './platform/database/data-source';
 import { Database } from './platform/database/database';
@@ -17,15 +15,17 @@ import { serveActionCenter } from './platform/http/action-center';
 import { serveHealth } from './platform/http/health';
 import { ServerAddress } from './platform/http/server-address';
 import { Jobs } from './platform/jobs/jobs';
+import { MIGRATIONS } from './platform/migrations';
 import { PlatformModule } from './platform/platform.module';
 import { ServerConfig } from './platform/server-config';
 import { Drain } from './platform/team/drain';
 import { Membership } from './platform/team/membership';
+import { WINGS } from './wings';
 
 /** @public The build loads this bundle by its path, as the command does. */
 export { printSchema } from './print-schema';
 
-@Module({ imports: FEATURES })
+@Module({ imports: WINGS })
 class AppModule {}
 
 /** @public */

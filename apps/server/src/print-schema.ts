@@ -2,13 +2,13 @@ import type { Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { GraphQLSchemaBuilderModule, GraphQLSchemaFactory } from '@nestjs/graphql';
 import { lexicographicSortSchema, printSchema as print } from 'graphql';
-import { FEATURES } from './features';
 import { describeRoots } from './platform/graphql/describe-roots';
 import { PlatformModule } from './platform/platform.module';
+import { WINGS } from './wings';
 
 /** The API as text, from the resolvers alone: it needs no database. */
 export async function printSchema(): Promise<string> {
-  const providers = [PlatformModule, ...FEATURES].flatMap(
+  const providers = [PlatformModule, ...WINGS].flatMap(
     (module) => Reflect.getMetadata('providers', module) as unknown[],
   );
   const app = await NestFactory.createApplicationContext(GraphQLSchemaBuilderModule, {

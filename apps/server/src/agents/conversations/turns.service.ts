@@ -1,0 +1,205 @@
+import type { Usage } from '@countersign/agents';
+import { CountersignError, requireRole, shortId, statusInWords, storableJson } from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { In, IsNull } from 'typeorm';
+import { QuestionsService } from '../../base/questions/questions.service';
+import { requireOpen, SESSION_ENDED, SessionsService } from '../../base/sessions/sessions.service';
+import type { WorkScope } from '../../base/sessions/work-scope';
+import { AgentsService } from '../../base/settings/agents.service';
+import { Database } from '../../platform/database/database';
+import { insertRecord, updateRecord } from '../../platform/database/record.entity';
+import { requireText } from '../../platform/input';
+import { Journal } from '../../platform/journal/journal';
+import { Redaction } from '../../platform/redaction';
+import { ConversationEntity, TurnEntity } from './conversation.entity';
+import { type ConversationFilter, ConversationsService, type UsageFilter } from './conversations.service';
+import { TranscriptsService } from './transcripts.service';
+import { type Budget, type ContextProvider, TurnHooks } from './turn-hooks';
+import { TurnRecords } from './turn-records';
+
+export interface NewTurn {
+  scope: WorkScope;
+  role: string;
+  /** Default: what the conversation was given before, else what fills the role. */
+  agent?: string | null;
+  /** Default: a new conversation. */
+  conversationId?: string | null;
+  instructions: string;
+  prompt: string;
+  access: TurnEntity['access'];
+  /** For `read`. Default: the session's latest checkpoint, else the target branch. */
+  commit?: string;
+  replySchema?: TurnEntity['replySchema'];
+  /** False denies whatever would need a person. */
+  mayAsk?: boolean;
+  delegation?: Pick<ConversationEntity, 'parentTurnId' | 'parentKey' | 'depth'>;
+}
+
+const FRESH = { status: 'QUEUED', paused: false, woken: false, job: 0, attempt: 0 } as const;
+
+/** How other features put an agent to work. */
+@Injectable()
+export class TurnsService implements OnModuleInit {
+  constructor(
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly redaction: Redaction,
+    private readonly sessions: SessionsService,
+    private readonly questions: QuestionsService,
+    private readonly agents: AgentsService,
+    private readonly conversations: ConversationsService,
+    private readonly transcripts: TranscriptsService,
+    private readonly records: TurnRecords,
+    private readonly hooks: TurnHooks,
+  ) {}
+
+  onModuleInit(): void {
+    this.journal.subscribe(SESSION_ENDED, async ({ id }) => {
+      for (const turn of await this.records.unfinished(id)) await this.cancel(turn.id);
+    });
+    this.journal.subscribe(['turn.finished'], async (owner, { data }) => {
+      for (const question of await this.questions.open(owner))
+        if (question.turnId === data?.['turnId'])
+          await this.questions.withdraw(question, 'The agent that asked has stopped.');
+    });
+    const news = ['question.answered', 'question.withdrawn', 'question.expired', 'turn.finished'];
+    this.journal.subscribe(news, async ({ id }) => {
+      for (const turn of await this.records.unfinished(id))
+        if (turn.status === 'RUNNING' || turn.waitingFor === 'ANSWER') await this.records.wake(turn);
+    });
+  }
+
+  get(id: string): Promise<TurnEntity> {
+    return this.records.get(id);
+  }
+
+  /** With those that were delegated, which an orchestrator did not start itself. */
+  async unfinished(filter: ConversationFilter): Promise<TurnEntity[]> {
+    const conversationId = In((await this.conversations.list(filter)).map(({ id }) => id));
+    return this.database.repository(TurnEntity).findBy({ conversationId, endedAt: IsNull() });
+  }
+
+  usage(filter: UsageFilter): Promise<Usage> {
+    return this.conversations.usage(filter);
+  }
+
+  /** It is asked before each model call and each outside agent's turn. Call this in `onModuleInit`. */
+  addBudget(budget: Budget): void {
+    this.hooks.budgets.push(budget);
+  }
+
+  /** Call it in `onModuleInit`. */
+  addContext(provider: ContextProvider): void {
+    this.hooks.providers.push(provider);
+  }
+
+  /** Joins the caller's transaction. The turn's end is recorded on the owner as `turn.finished`. */
+  start(request: NewTurn): Promise<TurnEntity> {
+    return this.journal.withLock(request.scope.owner, async () => {
+      const commit = await this.commitFor(request);
+      const { conversation, model } = await this.conversationFor(request);
+      const turn = await insertRecord(this.database.repository(TurnEntity), {
+        ...FRESH,
+        conversationId: conversation.id,
+        ownerId: conversation.ownerId,
+        role: conversation.role,
+        agent: conversation.agent,
+        model,
+        instructions: this.redaction.text(request.instructions),
+        prompt: this.redaction.text(requireText(request.prompt, 'prompt', 'Say what the agent should do.')),
+        access: request.access,
+        commit,
+        replySchema: storableJson(request.replySchema ?? null),
+        mayAsk: request.mayAsk ?? true,
+        begunBy: [],
+        steering: [],
+        inputTokens: 0,
+        outputTokens: 0,
+      });
+      await this.transcripts.add(turn, 'PROMPT', turn.prompt);
+      await this.records.announce(turn, 'turn.started', 'was given a prompt.');
+      await this.records.enqueue(turn);
+      return turn;
+    });
+  }
+
+  /** This, `pause` and `resume` also reach what the turn has delegated, and leave a finished turn as it is. */
+  cancel(id: string): Promise<TurnEntity> {
+    return this.withDelegates(id, (turn) => this.records.moveTo(turn, 'CANCELLED'));
+  }
+
+  /** A model stops before its next call, and an ACP agent at once. A command goes on to its reply. */
+  pause(id: string): Promise<TurnEntity> {
+    return this.withDelegates(id, (turn) => this.records.update(turn, { paused: true }));
+  }
+
+  resume(id: string): Promise<TurnEntity> {
+    return this.withDelegates(id, async (turn) => {
+      await this.records.wake(await this.records.update(turn, { paused: false }));
+    });
+  }
+
+  steer(id: string, said: string): Promise<TurnEntity> {
+    const text = this.redaction.text(requireText(said, 'message', 'Write what the agent should know.'));
+    return this.records.withLock(id, async (turn) => {
+      if (turn.endedAt) {
+        const message = `Turn ${shortId(turn.id)} has ended (${statusInWords(turn.status)}). Send a new prompt.`;
+        throw new CountersignError('CONFLICT', message);
+      }
+      await this.transcripts.add(turn, 'STEERING', text);
+      await this.records.announce(turn, 'turn.steered', 'was sent a message.');
+      return this.records.update(turn, { steering: [...turn.steering, text] });
+    });
+  }
+
+  private withDelegates(id: string, act: (turn: TurnEntity) => Promise<unknown>): Promise<TurnEntity> {
+    return this.records.withLock(id, async (turn) => {
+      if (!turn.endedAt) await act(turn);
+      const delegated = await this.database.repository(ConversationEntity).findBy({ parentTurnId: turn.id });
+      for (const conversation of delegated)
+        for (const child of await this.conversations.turnsOf(conversation.id))
+          await this.withDelegates(child.id, act);
+      return turn;
+    });
+  }
+
+  private async commitFor({ scope, access, commit }: NewTurn): Promise<string | null> {
+    const session = scope.sessionId === null ? null : await this.sessions.get(scope.sessionId);
+    if (access === 'read') return commit ?? session?.commit ?? null;
+    if (!session) throw new Error('A turn that writes needs a session.');
+    requireOpen(session);
+    return null;
+  }
+
+  private async conversationFor(
+    request: NewTurn,
+  ): Promise<{ conversation: ConversationEntity; model: string | null }> {
+    const repository = this.database.repository(ConversationEntity);
+    const known = request.conversationId
+      ? await this.idleConversation(request.conversationId, request)
+      : null;
+    const role = requireRole(request.role);
+    const requestedAgent = request.agent ?? known?.requestedAgent ?? null;
+    const [{ name: agent, model }] = await this.agents.candidates(role, requestedAgent, known?.agent);
+    const choice = { role, requestedAgent, agent };
+    if (known) return { conversation: await updateRecord(repository, known, choice), model };
+    const { owner, projectId, sessionId, runId, workPackageId } = request.scope;
+    const scope = { ownerKind: owner.kind, ownerId: owner.id, projectId, sessionId, runId, workPackageId };
+    const values = { ...scope, ...choice, revision: 0, depth: 0, ...request.delegation };
+    return { conversation: await insertRecord(repository, values), model };
+  }
+
+  private async idleConversation(id: string, { scope }: NewTurn): Promise<ConversationEntity> {
+    const conversation = await this.conversations.get(id);
+    if (conversation.ownerId !== scope.owner.id) {
+      const message = `Conversation ${shortId(id)} belongs to another ${conversation.ownerKind}. Start a new one.`;
+      throw new CountersignError('CONFLICT', message);
+    }
+    const unfinished = await this.records.unfinished(conversation.ownerId);
+    if (!unfinished.some((turn) => turn.conversationId === conversation.id)) return conversation;
+    throw new CountersignError(
+      'CONFLICT',
+      `The ${conversation.role} is still at work. Wait, or cancel its turn.`,
+    );
+  }
+}

@@ -1,0 +1,107 @@
+import { posix } from 'node:path';
+import { boundedOutput } from '@countersign/agents';
+import type { FileHunks } from '@countersign/workspace';
+import { Injectable } from '@nestjs/common';
+import { ProjectsService } from '../../base/projects/projects.service';
+import { NotesService } from '../../base/sessions/notes.service';
+import type { SessionEntity } from '../../base/sessions/session.entity';
+import { WorkspacesService } from '../../change/checkpoints/workspaces.service';
+import { DiffsService } from '../../change/diffs/diffs.service';
+import type { BlockerModel, GateModel } from '../../change/gate/gate.model';
+import { GateService } from '../../change/gate/gate.service';
+import { PermissionsService } from '../permissions/permissions.service';
+
+const FILES_SHOWN = 200;
+const CONTEXT_LINES = 3;
+
+export interface GateReport {
+  /** Null once the session has ended. */
+  nextStep: GateModel['nextStep'] | null;
+  blockers: BlockerModel[];
+}
+
+type OverviewPart = (session: SessionEntity) => Promise<Record<string, unknown>>;
+
+/** A session as an agent reads it. */
+@Injectable()
+export class SessionReports {
+  private readonly parts: OverviewPart[] = [];
+
+  constructor(
+    private readonly projects: ProjectsService,
+    private readonly notes: NotesService,
+    private readonly workspaces: WorkspacesService,
+    private readonly diffs: DiffsService,
+    private readonly gates: GateService,
+    private readonly permissions: PermissionsService,
+  ) {}
+
+  /** Lets a higher feature tell agents more. Call it in `onModuleInit`. */
+  addToOverview(part: OverviewPart): void {
+    this.parts.push(part);
+  }
+
+  async gate(session: SessionEntity): Promise<GateReport> {
+    const gate = await this.gates.describe(session);
+    return { nextStep: gate?.nextStep ?? null, blockers: await this.gates.blockers(session) };
+  }
+
+  async overview(session: SessionEntity): Promise<object> {
+    const { id: sessionId, prompt, status, targetBranch, tree } = session;
+    const { files } = await this.diffs.of(session);
+    const steps = await this.notes.planSteps(sessionId);
+    const parts = await Promise.all(this.parts.map((part) => part(session)));
+    return {
+      ...{ sessionId, prompt, status, targetBranch, tree },
+      workspacePath: await this.workspaces.location(session),
+      planSteps: steps.map(({ kind, title, details }, index) => ({
+        number: index + 1,
+        kind,
+        title,
+        details,
+      })),
+      notes: (await this.notes.notes(sessionId)).map(({ author, level, message }) => ({
+        author,
+        level,
+        message,
+      })),
+      changedFileCount: files.length,
+      changedFiles: files.slice(0, FILES_SHOWN).map(({ path }) => path),
+      ...(await this.gate(session)),
+      ...Object.fromEntries(parts.flatMap((part) => Object.entries(part))),
+    };
+  }
+
+  /** Files that the policy does not let an agent read freely are named and not shown. */
+  async diff(session: SessionEntity, paths: readonly string[] | undefined): Promise<object> {
+    const diff = await this.diffs.of(session);
+    const { subdirectory } = await this.projects.get(session.projectId);
+    const effectOn = await this.permissions.readingPolicy(session.projectId);
+    const isReadable = (path: string): boolean =>
+      effectOn(posix.relative(`/${subdirectory}`, `/${path}`)) === 'allow';
+    const wanted = diff.files.filter(({ path }) => paths?.includes(path) ?? true);
+    const shown = wanted.filter((file) => isReadable(file.path) && isReadable(file.oldPath ?? file.path));
+    const files = await this.diffs.hunks(diff, {
+      paths: shown.slice(0, FILES_SHOWN).map(({ path }) => path),
+      context: CONTEXT_LINES,
+    });
+    return {
+      additions: diff.additions,
+      deletions: diff.deletions,
+      diff: boundedOutput(files.map(textOf).join('\n')),
+      filesNotShown: wanted.length - files.length,
+    };
+  }
+}
+
+function textOf({ path, hunks, truncated }: FileHunks): string {
+  const lines = hunks.flatMap((hunk) => [
+    `@@ -${hunk.oldStart} +${hunk.newStart} @@ ${hunk.heading}`,
+    ...hunk.lines,
+  ]);
+  return [
+    `=== ${path}`,
+    ...lines,
+    ...(truncated ? ['[The rest of this file is too long to show.]'] : []),
+  ].join('\n');
+}

@@ -1,0 +1,205 @@
+import { boundedOutput, type PermissionRequest } from '@countersign/agents';
+import {
+  applyPolicy,
+  isReadingTool,
+  permissionRules,
+  type Circumstances,
+  type PermissionEffect,
+  type PermissionRule,
+  type PermissionSubject,
+  type PolicyDecision,
+} from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { ProjectsService } from '../../base/projects/projects.service';
+import { RulesService, type Rules } from '../../base/projects/rules.service';
+import { AnswersService } from '../../base/questions/answers.service';
+import type { QuestionEntity } from '../../base/questions/question.entity';
+import { QuestionsService } from '../../base/questions/questions.service';
+import type { WorkScope } from '../../base/sessions/work-scope';
+import { Database } from '../../platform/database/database';
+import { insertRecord, updateRecord } from '../../platform/database/record.entity';
+import { digest } from '../../platform/digest';
+import { Journal } from '../../platform/journal/journal';
+import { Redaction } from '../../platform/redaction';
+import { ServerConfig } from '../../platform/server-config';
+import { GrantsService } from './grants.service';
+import { PermissionRequestEntity } from './permission.entity';
+
+const TOPIC = 'permission';
+const LONGEST_DETAILS = 1_000_000;
+const PATHS_ON_RECORD = 100;
+
+export interface PermissionQuery extends Omit<Circumstances, 'granted'> {
+  scope: WorkScope;
+  /** The first call under a key asks, and later ones read the answer. */
+  key: string;
+  turnId?: string | null;
+  request: PermissionRequest;
+  /** When false, what would need a question is denied. */
+  mayAsk?: boolean;
+}
+
+export interface Ruling {
+  decision: 'allow' | 'deny' | 'waiting';
+  reason: string;
+}
+
+/** Applies the policy to what an agent or a plan wants to do, and asks a person where it says so. */
+@Injectable()
+export class PermissionsService implements OnModuleInit {
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly redaction: Redaction,
+    private readonly projects: ProjectsService,
+    private readonly rules: RulesService,
+    private readonly questions: QuestionsService,
+    private readonly answers: AnswersService,
+    private readonly grants: GrantsService,
+  ) {}
+
+  onModuleInit(): void {
+    this.answers.handle(TOPIC, {
+      synonyms: new Map(Object.entries({ approve: 'allow', reject: 'deny' })),
+      apply: (question) => this.applyAnswer(question),
+    });
+  }
+
+  async decide(query: PermissionQuery): Promise<Ruling['decision']> {
+    return (await this.rule(query)).decision;
+  }
+
+  /** `decide`, with the reason. */
+  async rule(query: PermissionQuery): Promise<Ruling> {
+    const { scope, key, request } = query;
+    const { rules, fault } = await this.inForce(scope.projectId);
+    // An unreadable file may hold deny rules.
+    if (fault)
+      return this.record(
+        query,
+        'deny',
+        `The project's rules cannot be read. ${fault.message} ${fault.nextAction}`,
+      );
+    const granted = !query.preApproved && (await this.grants.has(scope.projectId, grantDigest(request)));
+    const { effect, reason } = applyPolicy(rules, request, { ...query, granted });
+    if (effect === 'deny') return this.record(query, effect, reason);
+
+    return this.journal.withLock(scope.owner, async () => {
+      const earlier = await this.database
+        .repository(PermissionRequestEntity)
+        .findBy({ ownerId: scope.owner.id, exactDigest: exactDigest(request) });
+      const own = earlier.find((one) => one.key === digest(key));
+      if (own) return rulingOf(await this.questions.get(own.questionId));
+      if (earlier.some((one) => one.denied)) {
+        return this.record(query, 'deny', 'A person has denied just this before, and that is final.');
+      }
+      if (effect === 'allow') return this.record(query, effect, reason);
+      if (query.mayAsk === false) return this.record(query, 'deny', `${reason} No one can be asked here.`);
+      return this.ask(query, reason);
+    });
+  }
+
+  /** Why a rule forbids a tool whatever its arguments, or null. */
+  async denialOf(projectId: string, tool: string): Promise<string | null> {
+    const { rules } = await this.inForce(projectId);
+    const { effect, reason } = applyPolicy(rules, { tool, paths: [], command: null });
+    return effect === 'deny' ? reason : null;
+  }
+
+  /** What the deny and ask rules say, for a caller that has a default of its own. */
+  async restrictionOn(projectId: string, subject: PermissionSubject): Promise<PolicyDecision> {
+    const { rules } = await this.inForce(projectId);
+    return applyPolicy(rules, subject, { harmless: true, sandboxed: true });
+  }
+
+  /** What the rules say about reading each file, for tools that show many at once. */
+  async readingPolicy(projectId: string): Promise<(path: string) => PermissionEffect> {
+    const { rules } = await this.inForce(projectId);
+    return (path) => applyPolicy(rules, { tool: 'read_file', paths: [path], command: null }).effect;
+  }
+
+  private async inForce(projectId: string): Promise<{ rules: PermissionRule[]; fault: Rules['fault'] }> {
+    const { config, fault } = await this.rules.inForce(await this.projects.get(projectId));
+    const own = permissionRules('config.yml', this.config.settings.permissions);
+    return { rules: [...own, ...permissionRules('countersign.yml', config.permissions)], fault };
+  }
+
+  private async ask(
+    { scope, key, request, turnId = null }: PermissionQuery,
+    reason: string,
+  ): Promise<Ruling> {
+    const { owner, projectId, sessionId, runId, workPackageId } = scope;
+    const { details, outsideSandbox, ...shown } = this.redaction.json(request);
+    const question = await this.questions.ask(owner, {
+      sessionId,
+      runId,
+      workPackageId,
+      turnId,
+      kind: 'PERMISSION',
+      topic: TOPIC,
+      subject: exactDigest(request),
+      text: `Allow this? ${shown.title}`,
+      details: boundedOutput(
+        [...new Set([shown.command, details, reason])].filter(Boolean).join('\n\n'),
+        LONGEST_DETAILS,
+      ),
+      options: outsideSandbox ? ['allow', 'deny'] : ['allow', 'always', 'deny'],
+    });
+    await insertRecord(this.database.repository(PermissionRequestEntity), {
+      ...shown,
+      projectId,
+      ownerId: owner.id,
+      key: digest(key),
+      exactDigest: question.subject,
+      grantDigest: grantDigest(request),
+      questionId: question.id,
+      denied: false,
+    });
+    return rulingOf(question);
+  }
+
+  private async applyAnswer({ id: questionId, answer }: QuestionEntity): Promise<void> {
+    const requests = this.database.repository(PermissionRequestEntity);
+    const request = await requests.findOneByOrFail({ questionId });
+    if (answer === 'deny') await updateRecord(requests, request, { denied: true });
+    if (answer === 'always') await this.grants.add(request);
+  }
+
+  private async record(query: PermissionQuery, decision: 'allow' | 'deny', reason: string): Promise<Ruling> {
+    const { tool, title, command, paths } = query.request;
+    const { owner, runId, workPackageId } = query.scope;
+    if (decision === 'deny' || !isReadingTool(tool)) {
+      await this.journal.record(owner, {
+        type: decision === 'allow' ? 'permission.allowed' : 'permission.denied',
+        summary: `${decision === 'allow' ? 'Allowed' : 'Denied'} “${title}”. ${reason}`,
+        data: { tool, command, paths: paths.slice(0, PATHS_ON_RECORD), runId, workPackageId },
+      });
+    }
+    return { decision, reason };
+  }
+}
+
+function rulingOf({ status, answer, comment }: QuestionEntity): Ruling {
+  if (status === 'OPEN') return { decision: 'waiting', reason: 'A person has been asked.' };
+  if (status !== 'ANSWERED')
+    return { decision: 'deny', reason: 'The question was closed without an answer.' };
+  if (answer !== 'deny') return { decision: 'allow', reason: 'A person allowed it.' };
+  return { decision: 'deny', reason: `A person denied it, and that is final. ${comment ?? ''}`.trim() };
+}
+
+function exactDigest({ tool, title, command, paths, details, outsideSandbox }: PermissionRequest): string {
+  // Refusing a command its way out does not forbid it inside.
+  if (outsideSandbox) return digest(tool, 'outside the sandbox', command?.trim() ?? title);
+  return command === null ? digest(tool, title, details, ...paths) : digest(tool, command.trim());
+}
+
+/** "Always" covers this command, or these paths, or else this tool with any arguments. */
+function grantDigest({ tool, title, command, paths }: PermissionRequest): string {
+  return digest(
+    tool,
+    command?.trim() ?? null,
+    command === null && paths.length === 0 ? title : null,
+    ...paths.toSorted(),
+  );
+}

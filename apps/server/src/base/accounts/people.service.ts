@@ -1,0 +1,151 @@
+import {
+  CountersignError,
+  isPersonName,
+  normalPersonName,
+  PERSON_ROLE_WORDS,
+  requirePersonName,
+  truncate,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import type { Repository } from 'typeorm';
+import { currentActor } from '../../platform/auth/actor';
+import { PERSON_KIND } from '../../platform/auth/socket-access';
+import { Database } from '../../platform/database/database';
+import { insertRecord, updateRecord } from '../../platform/database/record.entity';
+import { ServerAddress } from '../../platform/http/server-address';
+import { INSTALLATION, Journal, type Aggregate, type JournalEvent } from '../../platform/journal/journal';
+import { CredentialsService } from './credentials.service';
+import { PersonEntity } from './person.entity';
+import type { Invitation, PersonRoleInput } from './person.model';
+
+/** The person can no longer change anything, so neither can whatever acts for them. */
+export const PERSON_RESTRICTED = ['person.disabled', 'person.made_viewer'];
+
+export function personAggregate(id: string): Aggregate {
+  return { kind: PERSON_KIND, id };
+}
+
+@Injectable()
+export class PeopleService {
+  constructor(
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly address: ServerAddress,
+    private readonly credentials: CredentialsService,
+  ) {}
+
+  list(): Promise<PersonEntity[]> {
+    return this.people.find({ order: { name: 'ASC' } });
+  }
+
+  exist(): Promise<boolean> {
+    return this.people.exists();
+  }
+
+  byId(id: string): Promise<PersonEntity> {
+    return this.people.findOneByOrFail({ id });
+  }
+
+  async find(typed: string): Promise<PersonEntity | null> {
+    const name = normalPersonName(typed);
+    return isPersonName(name) ? this.people.findOneBy({ name }) : null;
+  }
+
+  async get(name: string): Promise<PersonEntity> {
+    const person = await this.find(name);
+    if (person) return person;
+    const message = `No one is named "${truncate(name, 64)}". List the people with \`countersign user list\`.`;
+    throw new CountersignError('NOT_FOUND', message);
+  }
+
+  withLock<T>(id: string, work: (person: PersonEntity) => Promise<T>): Promise<T> {
+    return this.journal.withLock(personAggregate(id), async () => work(await this.byId(id)));
+  }
+
+  /** Call it under the person's lock. */
+  async change(
+    person: PersonEntity,
+    changes: Partial<PersonEntity>,
+    event: JournalEvent,
+  ): Promise<PersonEntity> {
+    await updateRecord(this.people, person, changes);
+    await this.journal.record(personAggregate(person.id), event);
+    return person;
+  }
+
+  invite({ role, ...input }: PersonRoleInput): Promise<Invitation> {
+    const name = requirePersonName(input.name);
+    return this.journal.withLock(INSTALLATION, async () => {
+      if (await this.find(name)) {
+        const message = `${name} has an account already. For a new link, run \`countersign user reset ${name}\`.`;
+        throw new CountersignError('CONFLICT', message);
+      }
+      const summary = `Invited ${name} as ${PERSON_ROLE_WORDS[role]}.`;
+      const person = await insertRecord(this.people, { name, role });
+      return this.newInvitation(person, { type: 'person.invited', summary, data: { role } });
+    });
+  }
+
+  /** The present password works until the link is used. */
+  async reset(name: string): Promise<Invitation> {
+    return this.withLock((await this.get(name)).id, (person) => {
+      if (person.disabledAt !== null) {
+        const message = `${person.name} is disabled. First run \`countersign user enable ${person.name}\`.`;
+        throw new CountersignError('CONFLICT', message);
+      }
+      const summary = `Made a link that sets the password of ${person.name}.`;
+      return this.newInvitation(person, { type: 'person.reset', summary });
+    });
+  }
+
+  setRole({ name, role }: PersonRoleInput): Promise<PersonEntity> {
+    return this.withAnother(name, 'change your own role', async (person) => {
+      if (person.role === role) return person;
+      const type = role === 'VIEWER' ? 'person.made_viewer' : 'person.role_changed';
+      const summary = `Made ${person.name} ${PERSON_ROLE_WORDS[role]}.`;
+      return this.change(person, { role }, { type, summary, data: { role } });
+    });
+  }
+
+  disable(name: string): Promise<PersonEntity> {
+    return this.withAnother(name, 'disable yourself', async (person) => {
+      if (person.disabledAt !== null) return person;
+      await this.credentials.end({ personId: person.id });
+      const event = { type: 'person.disabled', summary: `Disabled ${person.name}.` };
+      return this.change(person, { disabledAt: new Date() }, event);
+    });
+  }
+
+  async enable(name: string): Promise<PersonEntity> {
+    return this.withLock((await this.get(name)).id, async (person) => {
+      if (person.disabledAt === null) return person;
+      const event = { type: 'person.enabled', summary: `Enabled ${person.name}.` };
+      return this.change(person, { disabledAt: null }, event);
+    });
+  }
+
+  /** So that no admin locks themselves out. */
+  private async withAnother<T>(
+    name: string,
+    what: string,
+    work: (person: PersonEntity) => Promise<T>,
+  ): Promise<T> {
+    const { id } = await this.get(name);
+    if (id === currentActor().personId)
+      throw new CountersignError('CONFLICT', `You cannot ${what}. Ask another admin, or the operator.`);
+    return this.withLock(id, work);
+  }
+
+  private async newInvitation(person: PersonEntity, event: JournalEvent): Promise<Invitation> {
+    await this.credentials.end({ personId: person.id, kind: 'INVITATION' });
+    const { secret, credential } = await this.credentials.issue('INVITATION', person.id);
+    await this.journal.record(personAggregate(person.id), event);
+    // A browser sends no fragment, so the code stays out of a proxy's log.
+    const link = `${this.address.publicUrl}/invitation#${secret}`;
+    return { person, link, expiresAt: credential.expiresAt };
+  }
+
+  private get people(): Repository<PersonEntity> {
+    return this.database.repository(PersonEntity);
+  }
+}

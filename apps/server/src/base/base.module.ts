@@ -1,0 +1,70 @@
+import { Module } from '@nestjs/common';
+import { APP_GUARD } from '@nestjs/core';
+import { CredentialsService } from './accounts/credentials.service';
+import { OwnAccount } from './accounts/own-account';
+import { OwnAccountResolver } from './accounts/own-account.resolver';
+import { PeopleResolver } from './accounts/people.resolver';
+import { PeopleService } from './accounts/people.service';
+import { RoleGuard } from './accounts/role.guard';
+import { SignInLimits } from './accounts/sign-in-limits';
+import { SignInRoutes } from './accounts/sign-in-routes';
+import { SignInService } from './accounts/sign-in.service';
+import { TokensService } from './accounts/tokens.service';
+import { ProjectsResolver } from './projects/projects.resolver';
+import { ProjectsService } from './projects/projects.service';
+import { RulesService } from './projects/rules.service';
+import { StoresService } from './projects/stores.service';
+import { AnswersService } from './questions/answers.service';
+import { QuestionsResolver } from './questions/questions.resolver';
+import { QuestionsService } from './questions/questions.service';
+import { RolesResolver } from './roles/roles.resolver';
+import { RolesService } from './roles/roles.service';
+import { SandboxResolver } from './sandbox/sandbox.resolver';
+import { SandboxService } from './sandbox/sandbox.service';
+import { NotesService } from './sessions/notes.service';
+import { SessionsResolver } from './sessions/sessions.resolver';
+import { SessionsService } from './sessions/sessions.service';
+import { AgentsService } from './settings/agents.service';
+import { ParkedAgents } from './settings/parked-agents';
+import { SettingsResolver } from './settings/settings.resolver';
+import { SettingsService } from './settings/settings.service';
+
+const SHARED = [
+  AgentsService,
+  AnswersService,
+  NotesService,
+  PeopleService,
+  ProjectsService,
+  QuestionsService,
+  RolesService,
+  RulesService,
+  SandboxService,
+  SessionsService,
+  SettingsService,
+  StoresService,
+];
+
+/** Who, and which project? */
+@Module({
+  providers: [
+    ...SHARED,
+    CredentialsService,
+    OwnAccount,
+    OwnAccountResolver,
+    ParkedAgents,
+    PeopleResolver,
+    ProjectsResolver,
+    QuestionsResolver,
+    RolesResolver,
+    SandboxResolver,
+    SessionsResolver,
+    SettingsResolver,
+    SignInLimits,
+    SignInRoutes,
+    SignInService,
+    TokensService,
+    { provide: APP_GUARD, useClass: RoleGuard },
+  ],
+  exports: SHARED,
+})
+export class BaseModule {}

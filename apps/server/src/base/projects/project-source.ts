@@ -1,0 +1,40 @@
+import path from 'node:path';
+import { parseGitUrl, RemoteRepository, Repository } from '@countersign/workspace';
+import type { ProjectEntity, RepositoryEntity } from './project.entity';
+
+/** What a user has named as a project. */
+export interface ProjectSource {
+  place: Pick<ProjectEntity, 'name' | 'url' | 'path' | 'root' | 'subdirectory'>;
+  /** Rejects unless the branch, or else the default one, has a commit. */
+  inspect(
+    branch: string | null,
+  ): Promise<Pick<RepositoryEntity, 'location' | 'objectFormat'> & { targetBranch: string }>;
+}
+
+export async function localSource(named: string): Promise<ProjectSource> {
+  const { repository, subdirectory } = await Repository.discover(named);
+  const folder = path.join(repository.root, subdirectory);
+  return {
+    place: { name: path.basename(folder), url: null, path: folder, root: repository.root, subdirectory },
+    async inspect(branch) {
+      const targetBranch = branch ?? (await repository.defaultBranch());
+      await repository.head(targetBranch);
+      return {
+        targetBranch,
+        location: await repository.commonDirectory(),
+        objectFormat: await repository.objectFormat(),
+      };
+    },
+  };
+}
+
+export function remoteSource(named: string): ProjectSource {
+  const { url, subdirectory, name } = parseGitUrl(named);
+  return {
+    place: { name, url, path: subdirectory ? `${url}#${subdirectory}` : url, root: url, subdirectory },
+    async inspect(wanted) {
+      const { branch, objectFormat } = await RemoteRepository.probe(url, wanted);
+      return { targetBranch: branch, location: url, objectFormat };
+    },
+  };
+}

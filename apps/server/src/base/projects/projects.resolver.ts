@@ -1,0 +1,46 @@
+import { Args, ID, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { Needs } from '../../platform/auth/needs';
+import { Input } from '../../platform/graphql/schema-kit';
+import type { ProjectEntity } from './project.entity';
+import { AddProjectInput, ProjectModel, ProjectRulesModel, SetTargetBranchInput } from './project.model';
+import { ProjectsService } from './projects.service';
+import { RulesService } from './rules.service';
+
+@Resolver(() => ProjectModel)
+export class ProjectsResolver {
+  constructor(
+    private readonly service: ProjectsService,
+    private readonly rulesService: RulesService,
+  ) {}
+
+  @Query(() => [ProjectModel], { description: 'Every project, oldest first.' })
+  projects(): Promise<ProjectModel[]> {
+    return this.service.list();
+  }
+
+  @Query(() => ProjectModel, { nullable: true, description: 'One project.' })
+  project(@Args('id', { type: () => ID }) id: string): Promise<ProjectModel | null> {
+    return this.service.find(id);
+  }
+
+  @Mutation(() => ProjectModel, {
+    description: 'Adds a project. A folder that is one already gives that project.',
+  })
+  @Needs('ADMIN')
+  addProject(@Input() input: AddProjectInput): Promise<ProjectModel> {
+    return this.service.add(input);
+  }
+
+  @Mutation(() => ProjectModel, {
+    description: 'Changes the branch that new sessions start from and land on.',
+  })
+  @Needs('ADMIN')
+  setTargetBranch(@Input() input: SetTargetBranchInput): Promise<ProjectModel> {
+    return this.service.setTargetBranch(input);
+  }
+
+  @ResolveField(() => ProjectRulesModel, { description: 'The rules in force.' })
+  rules(@Parent() project: ProjectEntity): Promise<ProjectRulesModel> {
+    return this.rulesService.describe(project);
+  }
+}

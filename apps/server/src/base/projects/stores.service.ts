@@ -1,0 +1,117 @@
+import { baseRef, looseHead, RemoteRepository, Repository, Store } from '@countersign/workspace';
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../platform/database/database';
+import { Log } from '../../platform/log';
+import { ServerConfig } from '../../platform/server-config';
+import { SidePool } from '../../platform/team/side-pool';
+import { PackLog } from './pack-log';
+import { type ProjectEntity, RepositoryEntity } from './project.entity';
+
+const REMOTE_HEAD_MS = 5000;
+
+interface Clone {
+  location: string;
+  store: Store;
+  remote: RemoteRepository | null;
+  /** Null while no other process can use the database. */
+  packs: PackLog | null;
+  heads: Map<string, { commit: string; askedAt: number }>;
+}
+
+/** This process's own clone of each repository, kept up with the user's branches and with other processes. */
+@Injectable()
+export class StoresService {
+  private readonly clones = new Map<string, Promise<Clone>>();
+
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly database: Database,
+    private readonly pool: SidePool,
+    private readonly log: Log,
+  ) {}
+
+  /** It holds every object that a row read before this call names. */
+  async of(project: ProjectEntity): Promise<Store> {
+    const { store, packs } = await this.cloneOf(project);
+    await packs?.catchUp();
+    return store;
+  }
+
+  /** Where the project's branches are: the user's checkout, or the remote. */
+  async repository(project: ProjectEntity): Promise<Repository> {
+    return (await this.cloneOf(project)).remote ?? Repository.at(project.root);
+  }
+
+  /** Keeps a commit or a tree for every process. `known`: commits that were kept before, and that it builds on. */
+  async keep(project: ProjectEntity, ref: string, object: string, known: readonly string[]): Promise<void> {
+    const { store, packs } = await this.cloneOf(project);
+    await store.keep(ref, object);
+    await packs?.append(ref, object, known);
+  }
+
+  keepTree(project: ProjectEntity, tree: string, known: readonly string[]): Promise<void> {
+    return this.keep(project, `refs/trees/${tree}`, tree, known);
+  }
+
+  /** Where the branch is now. The store holds that commit when this returns. */
+  async branchHead(project: ProjectEntity, branch: string): Promise<string> {
+    const { location, store, remote, packs, heads } = await this.cloneOf(project);
+    const known = heads.get(branch)?.commit;
+    // Every tool call asks for the rules in force, so the usual answer must not cost a process.
+    if (!remote && known === (await looseHead(location, branch))) return known;
+    const askedAt = performance.now();
+    const repository = await this.repository(project);
+    const commit = await repository.head(branch);
+    if (commit !== known) {
+      await repository.copyCommit(store, commit);
+      await packs?.append(baseRef(commit), commit, []);
+    }
+    if (askedAt > (heads.get(branch)?.askedAt ?? 0)) heads.set(branch, { commit, askedAt });
+    return commit;
+  }
+
+  /** For what is asked often: a remote's answer may be a few seconds old. A landing asks `branchHead` first. */
+  async recentHead(project: ProjectEntity, branch: string): Promise<string> {
+    const { remote, heads } = await this.cloneOf(project);
+    const known = remote && heads.get(branch);
+    const isRecent = known && performance.now() - known.askedAt < REMOTE_HEAD_MS;
+    return isRecent ? known.commit : this.branchHead(project, branch);
+  }
+
+  private async cloneOf(project: ProjectEntity): Promise<Clone> {
+    const { repositoryId: id } = project;
+    const known = this.clones.get(id);
+    if (known) return known;
+    // Read by each caller: one in a transaction must not wait for another to get a connection.
+    const repository = await this.database.repository(RepositoryEntity).findOneByOrFail({ id });
+    const clone = this.clones.get(id) ?? this.open(repository, project);
+    this.clones.set(id, clone);
+    clone.catch(() => this.clones.delete(id));
+    return clone;
+  }
+
+  private async open(
+    { id, location, objectFormat }: RepositoryEntity,
+    { url }: ProjectEntity,
+  ): Promise<Clone> {
+    const { dataFolder, identity, sharesDatabase } = this.config;
+    const store = await Store.open(dataFolder.path('stores', `${id}.git`), { objectFormat });
+    const remote = url === null ? null : await RemoteRepository.over(store, url);
+    const repository = remote ?? Repository.at(location);
+    const parts = {
+      pool: this.pool,
+      log: this.log,
+      processId: identity.id,
+      repositoryId: id,
+      store,
+      repository,
+    };
+    return {
+      location,
+      store,
+      remote,
+      packs: sharesDatabase ? await PackLog.open(parts) : null,
+      heads: new Map(),
+    };
+  }
+}

@@ -1,0 +1,40 @@
+import { Args, ID, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
+import { Input } from '../../platform/graphql/schema-kit';
+import { SessionModel } from '../sessions/session.model';
+import { SessionsService } from '../sessions/sessions.service';
+import { AnswersService } from './answers.service';
+import type { QuestionEntity } from './question.entity';
+import { AnswerQuestionInput, QuestionConnection, QuestionModel, QuestionsArgs } from './question.model';
+import { QuestionsService } from './questions.service';
+
+@Resolver(() => QuestionModel)
+export class QuestionsResolver {
+  constructor(
+    private readonly service: QuestionsService,
+    private readonly answers: AnswersService,
+    private readonly sessions: SessionsService,
+  ) {}
+
+  @Query(() => QuestionModel, { nullable: true, description: 'One question.' })
+  question(@Args('id', { type: () => ID }) id: string): Promise<QuestionModel | null> {
+    return this.service.find(id);
+  }
+
+  @Query(() => QuestionConnection, { description: 'Questions, the most urgent first and then the oldest.' })
+  questions(@Args() args: QuestionsArgs): Promise<QuestionConnection> {
+    return this.service.list(args);
+  }
+
+  @Mutation(() => QuestionModel, {
+    description:
+      'CONFLICT when it has an answer, STALE when it was withdrawn. Approving a landing also starts it.',
+  })
+  answerQuestion(@Input() input: AnswerQuestionInput): Promise<QuestionModel> {
+    return this.answers.answer(input);
+  }
+
+  @ResolveField(() => SessionModel, { nullable: true, description: 'The session that it belongs to.' })
+  async session(@Parent() { sessionId }: QuestionEntity): Promise<SessionModel | null> {
+    return sessionId === null ? null : this.sessions.get(sessionId);
+  }
+}

@@ -1,0 +1,137 @@
+import type { Obstacle, SessionStatus } from '@countersign/core';
+import type { Conflict } from '@countersign/workspace';
+import { Column, Entity } from 'typeorm';
+import { RecordEntity } from '../../platform/database/record.entity';
+
+export type NoteLevel = 'INFO' | 'WARNING' | 'ERROR';
+export type PlanStepKind = 'PLANNED' | 'AD_HOC';
+
+@Entity('sessions')
+export class SessionEntity extends RecordEntity {
+  @Column('uuid')
+  projectId!: string;
+
+  @Column('text')
+  targetBranch!: string;
+
+  @Column('text')
+  prompt!: string;
+
+  @Column('text', { nullable: true })
+  description!: string | null;
+
+  @Column('text', { nullable: true })
+  changeType!: string | null;
+
+  @Column('jsonb', { nullable: true })
+  metadata!: unknown;
+
+  @Column('text')
+  status!: SessionStatus;
+
+  @Column('text')
+  startedBy!: string;
+
+  /** What is at work in it, such as a run. No one is asked to land it until that lets go. */
+  @Column('text', { nullable: true })
+  driver!: string | null;
+
+  /** Set on a chunk's session and on a package's final review. */
+  @Column('uuid', { nullable: true })
+  workPackageId!: string | null;
+
+  /** Checks that it needs besides those that the rules ask for. */
+  @Column('text', { array: true, nullable: true })
+  extraChecks!: string[] | null;
+
+  /** The head of the branch that it brings in. It lands as a merge commit, with this as second parent. */
+  @Column('text', { nullable: true })
+  mergeHead!: string | null;
+
+  /** Without the session's trailer, which is added on landing. */
+  @Column('text')
+  commitMessage!: string;
+
+  // The next six repeat the latest checkpoint, and change only with it.
+  @Column('uuid')
+  checkpointId!: string;
+
+  @Column('text')
+  commit!: string;
+
+  @Column('text')
+  tree!: string;
+
+  @Column('text')
+  baseCommit!: string;
+
+  @Column('text')
+  baseTree!: string;
+
+  @Column('jsonb')
+  conflicts!: Conflict[];
+
+  /** Files in the workspace that were too large to store. */
+  @Column('jsonb')
+  oversized!: { path: string; bytes: number }[];
+
+  /** What `copy` ever put in the workspace. It stays out of checkpoints, whatever the rules say later. */
+  @Column('text', { array: true })
+  copiedPaths!: string[];
+
+  @Column('jsonb', { nullable: true })
+  obstacle!: Obstacle | null;
+
+  /** Why something ran for it without a sandbox. */
+  @Column('text', { nullable: true })
+  sandboxNotice!: string | null;
+
+  @Column('text', { nullable: true })
+  landedCommit!: string | null;
+
+  @Column('text', { nullable: true })
+  branch!: string | null;
+
+  /** Where we last put that branch, so that a commit of the user's on it is never overwritten. */
+  @Column('text', { nullable: true })
+  branchCommit!: string | null;
+
+  @Column('jsonb', { nullable: true })
+  summary!: unknown;
+
+  @Column('timestamptz')
+  updatedAt!: Date;
+
+  @Column('timestamptz', { nullable: true })
+  endedAt!: Date | null;
+}
+
+/** A row that belongs to one session. */
+export abstract class SessionRecordEntity extends RecordEntity {
+  @Column('uuid')
+  sessionId!: string;
+}
+
+@Entity('plan_steps')
+export class PlanStepEntity extends SessionRecordEntity {
+  @Column('text')
+  kind!: PlanStepKind;
+
+  @Column('text')
+  title!: string;
+
+  @Column('text', { nullable: true })
+  details!: string | null;
+}
+
+@Entity('notes')
+export class NoteEntity extends SessionRecordEntity {
+  @Column('text')
+  level!: NoteLevel;
+
+  @Column('text')
+  message!: string;
+
+  @Column('text')
+  author!: string;
+}

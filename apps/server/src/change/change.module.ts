@@ -1,0 +1,118 @@
+import { Module } from '@nestjs/common';
+import { BaseModule } from '../base/base.module';
+import { ChangesService } from './checkpoints/changes.service';
+import { CheckpointsResolver } from './checkpoints/checkpoints.resolver';
+import { CheckpointsService } from './checkpoints/checkpoints.service';
+import { MergesService } from './checkpoints/merges.service';
+import { PreparedWorkspaces } from './checkpoints/prepared-workspaces';
+import { SideCheckpointsService } from './checkpoints/side-checkpoints.service';
+import { WorkspacesService } from './checkpoints/workspaces.service';
+import { SessionDiffResolver, DiffResolver } from './diffs/diffs.resolver';
+import { DiffsService } from './diffs/diffs.service';
+import { ImageController } from './diffs/image.controller';
+import { PatchController } from './diffs/patch.controller';
+import { AssessmentsService } from './gate/assessments.service';
+import { FlagsService } from './gate/flags.service';
+import { GateResolver } from './gate/gate.resolver';
+import { GateService } from './gate/gate.service';
+import { Lander } from './landing/lander';
+import { LandingJob } from './landing/landing.job';
+import { LandingResolver } from './landing/landing.resolver';
+import { LandingsService } from './landing/landings.service';
+import { ExecService } from './lifecycle/exec.service';
+import { FinalizeService } from './lifecycle/finalize.service';
+import { LifecycleResolver } from './lifecycle/lifecycle.resolver';
+import { NarrativeService } from './lifecycle/narrative.service';
+import { SessionLogJob } from './lifecycle/session-log.job';
+import { StartService } from './lifecycle/start.service';
+import { ProofQueue } from './proofs/proof-queue';
+import { ProofsResolver } from './proofs/proofs.resolver';
+import { ProofsService } from './proofs/proofs.service';
+import { ApprovalsResolver } from './review/approvals.resolver';
+import { ApprovalsService } from './review/approvals.service';
+import { CommentPlaces } from './review/comment-places';
+import { CommentsResolver, DiffCommentsResolver } from './review/comments.resolver';
+import { CommentsService } from './review/comments.service';
+import { LandingQuestions } from './review/landing-questions';
+import { RequestersService } from './review/requesters.service';
+import { ReviewsResolver } from './review/reviews.resolver';
+import { ReviewsService } from './review/reviews.service';
+import { BaselinesService } from './validations/baselines.service';
+import { ChecksService } from './validations/checks.service';
+import { HookEditsService } from './validations/hook-edits.service';
+import { OutputService } from './validations/output.service';
+import { ReportsResolver, TestReportResolver } from './validations/reports.resolver';
+import { ReportsService } from './validations/reports.service';
+import { SetupService } from './validations/setup.service';
+import { ValidationExecutor } from './validations/validation-executor';
+import { ValidationQueue } from './validations/validation-queue';
+import { ValidationJob } from './validations/validation.job';
+import { ValidationsResolver, SessionValidationsResolver } from './validations/validations.resolver';
+import { ValidationsService } from './validations/validations.service';
+import { WorkspaceSetupService } from './validations/workspace-setup.service';
+
+const SHARED = [
+  ChangesService,
+  CheckpointsService,
+  ChecksService,
+  CommentPlaces,
+  CommentsService,
+  DiffsService,
+  FinalizeService,
+  GateService,
+  Lander,
+  LandingsService,
+  MergesService,
+  NarrativeService,
+  OutputService,
+  PreparedWorkspaces,
+  ReportsService,
+  ReviewsService,
+  SideCheckpointsService,
+  StartService,
+  ValidationExecutor,
+  ValidationsService,
+  WorkspaceSetupService,
+  WorkspacesService,
+];
+
+/** May this land? */
+@Module({
+  imports: [BaseModule],
+  controllers: [ImageController, PatchController],
+  providers: [
+    ...SHARED,
+    ApprovalsResolver,
+    ApprovalsService,
+    AssessmentsService,
+    BaselinesService,
+    CheckpointsResolver,
+    CommentsResolver,
+    DiffCommentsResolver,
+    DiffResolver,
+    ExecService,
+    FlagsService,
+    GateResolver,
+    HookEditsService,
+    LandingJob,
+    LandingQuestions,
+    LandingResolver,
+    LifecycleResolver,
+    ProofQueue,
+    ProofsResolver,
+    ProofsService,
+    ReportsResolver,
+    RequestersService,
+    ReviewsResolver,
+    SessionDiffResolver,
+    SessionLogJob,
+    SessionValidationsResolver,
+    SetupService,
+    TestReportResolver,
+    ValidationJob,
+    ValidationQueue,
+    ValidationsResolver,
+  ],
+  exports: SHARED,
+})
+export class ChangeModule {}

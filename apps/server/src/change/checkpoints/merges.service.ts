@@ -1,0 +1,71 @@
+import { CountersignError, listOf } from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { StoresService } from '../../base/projects/stores.service';
+import type { SessionEntity } from '../../base/sessions/session.entity';
+import { CheckpointsService } from './checkpoints.service';
+import { WorkspacesService, type HeldWorkspace } from './workspaces.service';
+
+/** Brings the target branch into a workspace. Conflicts are left there, to be resolved like any other work. */
+@Injectable()
+export class MergesService {
+  constructor(
+    private readonly stores: StoresService,
+    private readonly workspaces: WorkspacesService,
+    private readonly checkpoints: CheckpointsService,
+  ) {}
+
+  mergeTarget(sessionId: string): Promise<SessionEntity> {
+    return this.workspaces.holdOpen(sessionId, async (held) => {
+      await this.checkpoints.capture(held);
+      await this.merge(held, await this.stores.branchHead(held.project, held.session.targetBranch));
+      return held.session;
+    });
+  }
+
+  /** Capture first. */
+  async merge(held: HeldWorkspace, target: string): Promise<void> {
+    const { session, store } = held;
+    if (target === session.baseCommit) return;
+    if (session.conflicts.length > 0) {
+      const paths = listOf(session.conflicts.map((conflict) => conflict.path));
+      throw new CountersignError(
+        'CONFLICT',
+        `The last merge still conflicts in ${paths}. Resolve that first.`,
+      );
+    }
+    const { tree, conflicts } = await store.merge({
+      base: session.baseCommit,
+      ours: session.commit,
+      theirs: target,
+    });
+    await this.checkpoints.moveTo(held, tree, {
+      kind: 'MERGE',
+      description: `Merged ${session.targetBranch}${conflicts.length > 0 ? ', with conflicts' : ''}`,
+      base: { baseCommit: target, baseTree: await store.treeOf(target) },
+      conflicts,
+    });
+  }
+
+  /** A binary file, or one deleted on one side, has no markers to remove, so keeping it takes a word. */
+  acceptConflicts(sessionId: string): Promise<SessionEntity> {
+    return this.workspaces.holdOpen(sessionId, async (held) => {
+      const { tree, conflicts } = await this.checkpoints.capture(held);
+      const accepted = conflicts.filter((conflict) => !conflict.hasMarkers);
+      const marked = conflicts.filter((conflict) => conflict.hasMarkers);
+      if (accepted.length > 0) {
+        const description = `Kept ${listOf(
+          accepted.map((conflict) => conflict.path),
+          3,
+        )} as in the workspace`;
+        await this.checkpoints.moveTo(held, tree, { kind: 'WORKSPACE', description, conflicts: marked });
+      } else if (marked.length > 0) {
+        const paths = listOf(marked.map((conflict) => conflict.path));
+        throw new CountersignError(
+          'CONFLICT',
+          `Conflict markers are still in ${paths}. Edit them out in the workspace.`,
+        );
+      }
+      return held.session;
+    });
+  }
+}

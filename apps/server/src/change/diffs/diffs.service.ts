@@ -1,0 +1,108 @@
+import { isUtf8 } from 'node:buffer';
+import type { ChangedFile, FileHunks, Store } from '@countersign/workspace';
+import { Injectable } from '@nestjs/common';
+import { ProjectsService } from '../../base/projects/projects.service';
+import { StoresService } from '../../base/projects/stores.service';
+import type { SessionEntity } from '../../base/sessions/session.entity';
+import { SessionsService } from '../../base/sessions/sessions.service';
+import { requireBetween } from '../../platform/input';
+import { Memo } from '../../platform/memo';
+import type { CheckpointEntity } from '../checkpoints/checkpoint.entity';
+import { CheckpointsService } from '../checkpoints/checkpoints.service';
+import type { DiffArgs, DiffModel, FileArgs, FileVersionModel, HunksArgs } from './diff.model';
+
+const MOST_CONTEXT_LINES = 1_000_000;
+
+export interface Diff extends DiffModel {
+  sessionId: string;
+  store: Store;
+}
+
+/** Reads a session's files and diffs from the store, so they outlive its workspace. */
+@Injectable()
+export class DiffsService {
+  private readonly changedFiles = new Memo<ChangedFile[]>(500);
+  private readonly mergedTrees = new Memo<string>(100);
+
+  constructor(
+    private readonly projects: ProjectsService,
+    private readonly stores: StoresService,
+    private readonly sessions: SessionsService,
+    private readonly checkpoints: CheckpointsService,
+  ) {}
+
+  async of(session: SessionEntity, { from, to, withoutMerges }: DiffArgs = {}): Promise<Diff> {
+    const newer = to ? await this.checkpoints.get(session.id, to) : session;
+    const older = from ? await this.checkpoints.get(session.id, from) : null;
+    const store = await this.storeOf(session);
+    const fromTree =
+      older && withoutMerges
+        ? await this.onBase(store, older, newer.baseCommit)
+        : (older?.tree ?? newer.baseTree);
+    const toTree = newer.tree;
+    const files = await this.changedFiles.get(`${fromTree} ${toTree}`, () =>
+      store.changedFiles(fromTree, toTree),
+    );
+    const total = (lines: 'additions' | 'deletions'): number =>
+      files.reduce((sum, file) => sum + file[lines], 0);
+    return {
+      sessionId: session.id,
+      store,
+      fromTree,
+      toTree,
+      files,
+      additions: total('additions'),
+      deletions: total('deletions'),
+    };
+  }
+
+  hunks({ store, fromTree, toTree, files }: Diff, { paths, context }: HunksArgs): Promise<FileHunks[]> {
+    const wanted = new Set(paths);
+    const chosen = files.filter((file) => wanted.has(file.path));
+    return store.hunks(fromTree, toTree, chosen, requireBetween(context, 'context', 0, MOST_CONTEXT_LINES));
+  }
+
+  patch({ store, fromTree, toTree }: Diff): Promise<Buffer> {
+    return store.patch(fromTree, toTree);
+  }
+
+  async exportPatch(sessionId: string, range: DiffArgs): Promise<Buffer> {
+    return this.patch(await this.of(await this.sessions.get(sessionId), range));
+  }
+
+  async file(session: SessionEntity, { path, checkpointId }: FileArgs): Promise<FileVersionModel | null> {
+    const { tree } = checkpointId ? await this.checkpoints.get(session.id, checkpointId) : session;
+    const file = await (await this.storeOf(session)).readFile(tree, path);
+    if (!file) return null;
+    const isText = isUtf8(file.content) && !file.content.includes(0);
+    return {
+      path,
+      blob: file.blob,
+      size: file.content.length,
+      encoding: isText ? 'UTF8' : 'BASE64',
+      content: file.content.toString(isText ? 'utf8' : 'base64'),
+    };
+  }
+
+  async bytes(sessionId: string, tree: string, path: string): Promise<Buffer | null> {
+    const store = await this.storeOf(await this.sessions.get(sessionId));
+    return (await store.readFile(tree, path))?.content ?? null;
+  }
+
+  /** A checkpoint's work on another base. Conflicts keep their markers, so a diff from it shows their resolution. */
+  private async onBase(
+    store: Store,
+    { commit, tree, baseCommit }: CheckpointEntity,
+    base: string,
+  ): Promise<string> {
+    if (baseCommit === base) return tree;
+    return this.mergedTrees.get(
+      `${commit} ${base}`,
+      async () => (await store.merge({ base: baseCommit, ours: commit, theirs: base })).tree,
+    );
+  }
+
+  private async storeOf(session: SessionEntity): Promise<Store> {
+    return this.stores.of(await this.projects.get(session.projectId));
+  }
+}

@@ -1,0 +1,186 @@
+import {
+  CountersignError,
+  describeBlockers,
+  LANDING_TRANSITIONS,
+  shortId,
+  transition,
+  type LandingStatus,
+  type Obstacle,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
+import { projectAggregate } from '../../base/projects/projects.service';
+import type { SessionEntity } from '../../base/sessions/session.entity';
+import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
+import { Database } from '../../platform/database/database';
+import { insertRecord, updateRecord } from '../../platform/database/record.entity';
+import { Jobs, type Queue } from '../../platform/jobs/jobs';
+import { Journal } from '../../platform/journal/journal';
+import { Redaction } from '../../platform/redaction';
+import { CheckpointsService } from '../checkpoints/checkpoints.service';
+import { WorkspacesService } from '../checkpoints/workspaces.service';
+import { GateService } from '../gate/gate.service';
+import { LandingEntity } from './landing.entity';
+
+export type BranchKey = Pick<LandingEntity, 'repositoryId' | 'branch'>;
+
+/** A job says only that a branch's queue may be able to move. The rows say what to do. */
+export const LANDING_QUEUE: Queue<BranchKey> = { name: 'landing' };
+
+/** The landing queues, and each landing's status together with its session's. */
+@Injectable()
+export class LandingsService {
+  constructor(
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly jobs: Jobs,
+    private readonly redaction: Redaction,
+    private readonly sessions: SessionsService,
+    private readonly workspaces: WorkspacesService,
+    private readonly checkpoints: CheckpointsService,
+    private readonly gate: GateService,
+  ) {}
+
+  /** Asking twice is harmless, and wakes a landing that has stalled. */
+  async request(sessionId: string): Promise<SessionEntity> {
+    const isDone = ({ status }: SessionEntity): boolean => status === 'LANDING' || status === 'LANDED';
+    const session = await this.sessions.get(sessionId);
+    for (const landing of await this.active({ sessionId: session.id })) await this.wake(landing);
+    if (isDone(session)) return session;
+    return this.workspaces.hold(session.id, async (held) => {
+      if (held.session.status === 'OPEN') await this.checkpoints.capture(held);
+      return this.sessions.withLock(session.id, async (present) =>
+        isDone(present) ? present : this.enqueue(present),
+      );
+    });
+  }
+
+  /** Call it under the session's lock. */
+  async enqueue(session: SessionEntity): Promise<SessionEntity> {
+    requireOpen(session);
+    const { gate, assessment } = await this.gate.evaluate(session);
+    if (!gate.open) {
+      const message = `Session ${shortId(session.id)} cannot land yet.\n${describeBlockers(gate.blockers)}`;
+      throw new CountersignError('GATE_CLOSED', message);
+    }
+    const key = { repositoryId: assessment.project.repositoryId, branch: session.targetBranch };
+    await insertRecord(this.database.repository(LandingEntity), {
+      ...key,
+      sessionId: session.id,
+      status: 'QUEUED',
+      lostRaces: 0,
+    });
+    await this.wake(key);
+    return this.sessions.moveTo(session, 'LANDING', `Queued the landing on ${key.branch}.`, {
+      obstacle: null,
+    });
+  }
+
+  cancel(sessionId: string): Promise<SessionEntity> {
+    return this.sessions.withLock(sessionId, async ({ id }) => {
+      const [landing] = await this.active({ sessionId: id });
+      if (landing?.status !== 'QUEUED') {
+        const cause = landing ? 'The branch is moving at this moment' : 'The session is not landing';
+        throw new CountersignError(
+          'CONFLICT',
+          `${cause}, so there is nothing to cancel. Look at its present state.`,
+        );
+      }
+      await this.stop(landing, 'Cancelled the landing.');
+      return this.sessions.get(id);
+    });
+  }
+
+  /** In the order of their queue. */
+  active(
+    where: Partial<Pick<LandingEntity, 'sessionId' | 'repositoryId' | 'branch'>>,
+  ): Promise<LandingEntity[]> {
+    return this.database
+      .repository(LandingEntity)
+      .find({ where: { ...where, status: In(['QUEUED', 'MOVING']) }, order: { position: 'ASC' } });
+  }
+
+  wake({ repositoryId, branch }: BranchKey): Promise<void> {
+    return this.jobs.enqueue(LANDING_QUEUE, { repositoryId, branch });
+  }
+
+  /** Does nothing, and gives null, when the landing has changed status since it was read. */
+  withLock<T>(landing: LandingEntity, work: (session: SessionEntity) => Promise<T>): Promise<T | null> {
+    return this.sessions.withLock(landing.sessionId, async (session) => {
+      const isCurrent = await this.database
+        .repository(LandingEntity)
+        .existsBy({ id: landing.id, status: landing.status });
+      return isCurrent ? work(session) : null;
+    });
+  }
+
+  async noteTarget(landing: LandingEntity, fromCommit: string): Promise<void> {
+    const lostRaces = landing.lostRaces + (landing.fromCommit === null ? 0 : 1);
+    await updateRecord(this.database.repository(LandingEntity), landing, { fromCommit, lostRaces });
+  }
+
+  /** Call it under the lock. */
+  async recordIntent(landing: LandingEntity, toCommit: string): Promise<void> {
+    await this.moveTo(landing, 'MOVING', { toCommit });
+    await this.sessions.record(landing.sessionId, {
+      type: 'landing.moving',
+      summary: `Moving ${landing.branch} to ${toCommit.slice(0, 8)}.`,
+      data: { from: landing.fromCommit, to: toCommit },
+    });
+  }
+
+  /** For a landing that keeps its place in the queue. */
+  async noteObstacle(landing: LandingEntity, found: Obstacle): Promise<void> {
+    const obstacle = this.redaction.json(found);
+    await this.withLock(landing, async (session) => {
+      if (session.obstacle?.message === obstacle.message) return;
+      await this.sessions.update(session, { obstacle });
+      await this.sessions.record(session.id, {
+        type: 'landing.stalled',
+        summary: `The landing cannot go on yet. ${obstacle.message}`,
+      });
+    });
+  }
+
+  async requeue(landing: LandingEntity): Promise<void> {
+    await this.withLock(landing, async (session) => {
+      await this.moveTo(landing, 'QUEUED', { toCommit: null });
+      await this.sessions.update(session, { obstacle: null });
+      await this.sessions.record(session.id, {
+        type: 'landing.requeued',
+        summary: `${landing.branch} was not moved. Trying again.`,
+      });
+    });
+  }
+
+  async complete(landing: LandingEntity, landedCommit: string): Promise<void> {
+    await this.withLock(landing, async (session) => {
+      const summary = `Landed on ${landing.branch} as ${landedCommit.slice(0, 8)}.`;
+      await this.moveTo(landing, 'LANDED');
+      await this.sessions.moveTo(session, 'LANDED', summary, { landedCommit });
+      const data = { sessionId: session.id, commit: landedCommit };
+      await this.journal.record(projectAggregate(session.projectId), {
+        type: 'project.landed',
+        summary,
+        data,
+      });
+    });
+  }
+
+  async stop(landing: LandingEntity, summary: string, obstacle: Obstacle | null = null): Promise<void> {
+    await this.withLock(landing, async (session) => {
+      await this.moveTo(landing, 'STOPPED');
+      await this.sessions.moveTo(session, 'OPEN', summary, { obstacle: this.redaction.json(obstacle) });
+      await this.wake(landing);
+    });
+  }
+
+  private async moveTo(
+    landing: LandingEntity,
+    to: LandingStatus,
+    changes: Partial<LandingEntity> = {},
+  ): Promise<void> {
+    const status = transition(LANDING_TRANSITIONS, 'The landing', landing.status, to);
+    await updateRecord(this.database.repository(LandingEntity), landing, { ...changes, status });
+  }
+}

@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import { defaultCommitMessage, titleOf } from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { ProjectsService } from '../../base/projects/projects.service';
+import { StoresService } from '../../base/projects/stores.service';
+import { SessionEntity } from '../../base/sessions/session.entity';
+import { SessionsService } from '../../base/sessions/sessions.service';
+import { currentActor } from '../../platform/auth/actor';
+import { Database } from '../../platform/database/database';
+import { insertRecord } from '../../platform/database/record.entity';
+import { requireText } from '../../platform/input';
+import { Redaction } from '../../platform/redaction';
+import { CheckpointEntity } from '../checkpoints/checkpoint.entity';
+import { checkpointRef } from '../checkpoints/checkpoints.service';
+import { WorkspacesService } from '../checkpoints/workspaces.service';
+import { SetupService } from '../validations/setup.service';
+import type { StartSessionInput } from './lifecycle.input';
+
+export interface StartOptions {
+  /** Default: the project's. The rules come from the project's target branch either way. */
+  targetBranch?: string;
+  /** Begins with a branch's work, to land it as a merge. `baseCommit` is where that branch left the target. */
+  merging?: { head: string; baseCommit: string };
+  /** More to write in the session's first transaction. */
+  alongside?: (session: SessionEntity) => Promise<unknown>;
+}
+
+@Injectable()
+export class StartService {
+  constructor(
+    private readonly database: Database,
+    private readonly redaction: Redaction,
+    private readonly projects: ProjectsService,
+    private readonly stores: StoresService,
+    private readonly sessions: SessionsService,
+    private readonly workspaces: WorkspacesService,
+    private readonly setup: SetupService,
+  ) {}
+
+  async start(input: StartSessionInput, options: StartOptions = {}): Promise<SessionEntity> {
+    const request = this.clean(input);
+    const project = await this.projects.get(input.projectId);
+    const targetBranch = options.targetBranch ?? project.targetBranch;
+    const baseCommit = options.merging?.baseCommit ?? (await this.stores.branchHead(project, targetBranch));
+    const commit = options.merging?.head ?? baseCommit;
+    const store = await this.stores.of(project);
+    const tree = await store.treeOf(commit);
+    const baseTree = options.merging ? await store.treeOf(baseCommit) : tree;
+    const [id, checkpointId] = [randomUUID(), randomUUID()];
+    await store.keep(checkpointRef(id), commit);
+
+    const content = { commit, tree, baseCommit, baseTree, conflicts: [] };
+    await this.database.transaction(async () => {
+      const session = await insertRecord(this.database.repository(SessionEntity), {
+        ...request,
+        ...content,
+        id,
+        checkpointId,
+        projectId: project.id,
+        targetBranch,
+        mergeHead: options.merging?.head ?? null,
+        status: 'OPEN',
+        startedBy: currentActor().name,
+        commitMessage: defaultCommitMessage(request.prompt, request.description),
+        oversized: [],
+        copiedPaths: [],
+        updatedAt: new Date(),
+      });
+      await insertRecord(this.database.repository(CheckpointEntity), {
+        ...content,
+        id: checkpointId,
+        sessionId: id,
+        number: 1,
+        kind: 'START',
+        description: `${options.merging ? 'The branch to merge' : targetBranch} at ${commit.slice(0, 8)}`,
+      });
+      await this.sessions.record(id, {
+        type: 'session.started',
+        summary: `Started from ${targetBranch}: ${titleOf(request.prompt)}`,
+        data: { ...request, checkpointId, baseCommit, tree },
+      });
+      await this.setup.run(id);
+      await options.alongside?.(session);
+    });
+    return this.workspaces.hold(id, ({ session }) => Promise.resolve(session));
+  }
+
+  private clean(
+    input: StartSessionInput,
+  ): Pick<SessionEntity, 'prompt' | 'description' | 'changeType' | 'metadata'> {
+    return {
+      prompt: this.redaction.text(
+        requireText(input.prompt, 'prompt', 'Say what the change is for, such as "Fix the login form".'),
+      ),
+      description: this.redaction.optionalText(input.description),
+      changeType: this.redaction.optionalText(input.changeType),
+      metadata: this.redaction.json(input.metadata ?? null),
+    };
+  }
+}

@@ -1,0 +1,151 @@
+import { CountersignError, hasEnded, listOf, nearest } from '@countersign/core';
+import { setupKey } from '@countersign/workspace';
+import { Injectable } from '@nestjs/common';
+import { preparationFor, requireReadable } from '../../base/projects/rules.service';
+import type { SessionEntity } from '../../base/sessions/session.entity';
+import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
+import { digest } from '../../platform/digest';
+import { requireBetween, requireText } from '../../platform/input';
+import { LONGEST_JOB_MS } from '../../platform/jobs/jobs';
+import type { CheckpointEntity } from '../checkpoints/checkpoint.entity';
+import { CheckpointsService } from '../checkpoints/checkpoints.service';
+import { WorkspacesService } from '../checkpoints/workspaces.service';
+import {
+  asRequired,
+  AssessmentsService,
+  type Assessment,
+  type RequiredCheck,
+} from '../gate/assessments.service';
+import { DEFAULT_TIMEOUT_MS, SetupService } from './setup.service';
+import { ValidationQueue, type ValidationOrder } from './validation-queue';
+import type { ValidationEntity } from './validation.entity';
+import type { RunValidationInput } from './validation.model';
+import { labelOf, ValidationsService } from './validations.service';
+
+export const CHECKS_REQUESTED = 'checks.requested';
+
+type Wanted = Pick<ValidationOrder, 'kind' | 'check' | 'command' | 'timeoutMs' | 'fingerprint'>;
+
+/** Decides what to run on a session's latest checkpoint. */
+@Injectable()
+export class ChecksService {
+  constructor(
+    private readonly sessions: SessionsService,
+    private readonly workspaces: WorkspacesService,
+    private readonly checkpoints: CheckpointsService,
+    private readonly assessments: AssessmentsService,
+    private readonly validations: ValidationsService,
+    private readonly setup: SetupService,
+    private readonly queue: ValidationQueue,
+  ) {}
+
+  run({ sessionId, check, command, timeoutMs, force }: RunValidationInput): Promise<ValidationEntity[]> {
+    if (typeof check === 'string' && typeof command === 'string') {
+      throw new CountersignError(
+        'BAD_INPUT',
+        'Both a check and a command were given. Give one of them, or neither.',
+      );
+    }
+    const limit = typeof timeoutMs === 'number' && {
+      timeoutMs: requireBetween(timeoutMs, 'timeoutMs', 1, LONGEST_JOB_MS / 2),
+    };
+    return this.workspaces.holdOpen(sessionId, async (held) => {
+      await this.checkpoints.capture(held);
+      const assessment = await this.assessments.assess(held.session);
+      requireReadable(assessment.rules);
+      const wanted = choose(assessment, check, command).map((one) => ({ ...one, ...limit }));
+      return this.add(held.session, assessment, wanted, { force, isWholeSet: !check && !command });
+    });
+  }
+
+  /** Queues what the gate asks for, as when an agent or a command has finished. Capture first. */
+  async queueRequired(session: SessionEntity): Promise<ValidationEntity[]> {
+    const assessment = await this.assessments.assess(session);
+    if (assessment.rules.fault || assessment.diff.files.length === 0) return [];
+    return this.add(session, assessment, assessment.checks.map(wantedFor), { isWholeSet: true });
+  }
+
+  async takeChanges(validationId: string): Promise<CheckpointEntity> {
+    const validation = await this.validations.get(validationId);
+    const { changedTree } = validation;
+    if (changedTree === null) {
+      throw new CountersignError(
+        'BAD_INPUT',
+        'That validation changed no tracked file, so there is nothing to take.',
+      );
+    }
+    return this.workspaces.holdOpen(validation.sessionId, async (held) => {
+      if ((await this.checkpoints.capture(held)).tree !== validation.tree) {
+        throw new CountersignError(
+          'STALE',
+          'The workspace has changed since that validation. Run it again first.',
+        );
+      }
+      const description = `${labelOf(validation)} changed files`;
+      return this.checkpoints.moveTo(held, changedTree, { kind: 'CHANGES', description });
+    });
+  }
+
+  private async add(
+    session: SessionEntity,
+    { project, rules, diff }: Assessment,
+    wanted: readonly Wanted[],
+    { force, isWholeSet }: { force?: boolean; isWholeSet: boolean },
+  ): Promise<ValidationEntity[]> {
+    const { id: sessionId, projectId, commit, tree, baseCommit } = session;
+    const key = await setupKey(diff.store, tree, preparationFor(project, rules));
+    const subject = {
+      sessionId,
+      projectId,
+      commit,
+      tree,
+      baseCommit,
+      rulesCommit: rules.commit,
+      setupKey: key,
+    };
+    return this.sessions.withLock(sessionId, async (present) => {
+      if (hasEnded(present.status)) requireOpen(present);
+      if (present.status === 'OPEN') await this.setup.renew(present, rules, key);
+      const queued: ValidationEntity[] = [];
+      for (const one of wanted) queued.push(await this.queue.add({ ...subject, ...one }, { force }));
+      if (isWholeSet) {
+        const names = listOf(wanted.map((one) => one.check ?? ''));
+        const summary =
+          wanted.length > 0 ? `Asked for the checks: ${names}.` : 'Asked for the checks, but none applies.';
+        await this.sessions.record(sessionId, { type: CHECKS_REQUESTED, summary, data: { tree } });
+      }
+      return queued;
+    });
+  }
+}
+
+function wantedFor({ kind, name, command, timeoutMs, fingerprint }: RequiredCheck): Wanted {
+  return { kind, check: name, command, timeoutMs, fingerprint };
+}
+
+function choose({ rules, checks }: Assessment, name?: string | null, command?: string | null): Wanted[] {
+  if (typeof command === 'string') {
+    requireText(command, 'command', 'Give a shell command, such as "npm test".');
+    // Its fingerprint differs from that of a check with the same command, so it can never stand in for one.
+    return [
+      {
+        kind: 'COMMAND',
+        check: null,
+        command,
+        timeoutMs: DEFAULT_TIMEOUT_MS,
+        fingerprint: digest('ad hoc', null, null, command),
+      },
+    ];
+  }
+  if (typeof name !== 'string') return checks.map(wantedFor);
+  const known = [...checks, ...rules.config.checks.map((check) => asRequired(check, rules))];
+  const named = known.find((check) => check.name === name);
+  if (named) return [wantedFor(named)];
+  const names = [...new Set(known.map((check) => check.name))];
+  const guess = nearest(name, names);
+  const hint = names.length === 0 ? 'Add checks with `countersign init`.' : `It has: ${names.join(', ')}.`;
+  throw new CountersignError(
+    'NOT_FOUND',
+    `The project has no check named "${name}". ${guess ? `Did you mean "${guess}"?` : hint}`,
+  );
+}

@@ -1,0 +1,157 @@
+import { hasEnded, messageOf, type Settings } from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { ProjectsService } from '../../base/projects/projects.service';
+import { SessionsService } from '../../base/sessions/sessions.service';
+import { CheckpointsService, snapshotOf } from '../../change/checkpoints/checkpoints.service';
+import { SideCheckpointsService } from '../../change/checkpoints/side-checkpoints.service';
+import { type HeldWorkspace, WorkspacesService } from '../../change/checkpoints/workspaces.service';
+import { ValidationExecutor } from '../../change/validations/validation-executor';
+import { CommandActions } from '../../outside/actions/command-actions';
+import { ServicesService } from '../../outside/services/services.service';
+import { Database } from '../../platform/database/database';
+import { requireBetween } from '../../platform/input';
+import { INSTALLATION, Journal } from '../../platform/journal/journal';
+import { Redaction } from '../../platform/redaction';
+import { ServerConfig } from '../../platform/server-config';
+import { DiskService } from './disk.service';
+import type { CleanUp, CleanUpInput, WorkspaceCleanUp } from './maintenance.model';
+
+const MOST_DAYS = 36_500;
+
+type Mode = 'preview' | 'remove';
+type Days = Pick<Settings['retention'], 'endedDays' | 'idleDays'>;
+type Finding = Pick<WorkspaceCleanUp, 'hasNewEdits' | 'ignored' | 'keptBecause'>;
+
+/** Of the sessions in `$1`, those in which nothing is at work and nothing has happened for long enough. */
+const EXPIRED = `
+  SELECT id FROM sessions s
+  WHERE id::text = ANY($1) AND (ended_at IS NOT NULL OR (status = 'OPEN' AND driver IS NULL))
+    AND NOT EXISTS (SELECT FROM validations WHERE session_id = s.id AND status IN ('QUEUED', 'RUNNING'))
+    AND NOT EXISTS (
+      SELECT FROM conversations c JOIN turns t ON t.conversation_id = c.id
+      WHERE c.session_id = s.id AND t.ended_at IS NULL)
+    AND (SELECT max(created_at) FROM journal_entries WHERE aggregate_kind = 'session' AND aggregate_id = s.id)
+      <= now() - make_interval(days => CASE WHEN ended_at IS NULL THEN $3::int ELSE $2::int END)`;
+
+/** Removes caches whose retention has passed. A workspace goes only once a checkpoint holds its files. */
+@Injectable()
+export class CleanUpService {
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly redaction: Redaction,
+    private readonly projects: ProjectsService,
+    private readonly sessions: SessionsService,
+    private readonly workspaces: WorkspacesService,
+    private readonly checkpoints: CheckpointsService,
+    private readonly executor: ValidationExecutor,
+    private readonly commandActions: CommandActions,
+    private readonly services: ServicesService,
+    private readonly disk: DiskService,
+    private readonly side: SideCheckpointsService,
+  ) {}
+
+  async cleanUp(input: CleanUpInput, mode: Mode): Promise<CleanUp> {
+    const { retention } = this.config.settings;
+    const days = {
+      endedDays: requireBetween(input.endedDays ?? retention.endedDays, 'endedDays', 0, MOST_DAYS),
+      idleDays: requireBetween(input.idleDays ?? retention.idleDays, 'idleDays', 0, MOST_DAYS),
+    };
+    const onDisk = (await this.disk.sessionIdsOnDisk()).filter(
+      (id) => input.sessionIds?.includes(id) ?? true,
+    );
+    const workspaces = [];
+    for (const use of await this.disk.measure(await this.expired(onDisk, days))) {
+      const finding = await this.workspaces
+        .hold(use.sessionId, (held) => this.cleanWorkspace(held, days, mode))
+        .catch((error: unknown) => kept(this.redaction.text(messageOf(error))));
+      workspaces.push(Object.assign(use, finding));
+    }
+    const checkoutBytes = await this.cleanCheckouts(days, mode);
+    const removed = workspaces.filter(({ keptBecause }) => keptBecause === null);
+    const freedBytes = removed.reduce((total, { bytes }) => total + bytes, checkoutBytes);
+    if (mode === 'remove' && freedBytes > 0) {
+      const data = { freedBytes, sessionIds: removed.map(({ sessionId }) => sessionId) };
+      await this.journal.record(INSTALLATION, { type: 'disk.cleaned', summary: 'Cleaned up.', data });
+    }
+    return { workspaces, checkoutBytes, freedBytes };
+  }
+
+  private async expired(sessionIds: string[], { endedDays, idleDays }: Days): Promise<string[]> {
+    const rows = await this.database.query<{ id: string }>(EXPIRED, [sessionIds, endedDays, idleDays]);
+    return rows.map(({ id }) => id);
+  }
+
+  private async cleanWorkspace(held: HeldWorkspace, days: Days, mode: Mode): Promise<Finding> {
+    const { id, status } = held.session;
+    if ((await this.expired([id], days)).length === 0) return kept('Work has begun in it again.');
+    const service = this.services.runningIn(id);
+    if (service !== undefined) return kept(`The service ${service} runs in it. Stop that first.`);
+    const parent = snapshotOf(held.session);
+    const description = 'Edits found at clean-up';
+    const { oversized, ...snapshot } = await held.workspace.snapshot({ parent, message: description });
+    const loss = await whatWouldBeLost(held, oversized[0]?.path);
+    if (loss !== null) return kept(loss);
+    const hasNewEdits = snapshot.tree !== parent.tree;
+    const finding = { hasNewEdits, ignored: await held.workspace.unrecordedPaths(), keptBecause: null };
+    if (mode === 'preview') return finding;
+
+    if (hasNewEdits && hasEnded(status))
+      await this.side.keep(held.project, id, {
+        parent,
+        snapshot,
+        description,
+        why: 'were made after the session ended',
+      });
+    else if (hasNewEdits) await this.checkpoints.record(held, snapshot, { kind: 'WORKSPACE', description });
+    // An editor takes no lock, so look once more just before the files go.
+    if ((await held.workspace.snapshot({ parent: snapshot, message: description })).tree !== snapshot.tree) {
+      return kept('Its files are being edited.');
+    }
+    await held.workspace.remove();
+    await this.sessions.record(id, {
+      type: 'workspace.removed',
+      summary: 'Clean-up removed the workspace. Its checkpoints stay.',
+      data: { ignored: finding.ignored },
+    });
+    return finding;
+  }
+
+  private async cleanCheckouts({ endedDays }: Days, mode: Mode): Promise<number> {
+    const recent = await this.database.query<{ id: string }>(
+      'SELECT DISTINCT project_id AS id FROM validations WHERE created_at > now() - make_interval(days => $1)',
+      [endedDays],
+    );
+    let bytes = 0;
+    for (const project of await this.projects.list()) {
+      if (recent.some(({ id }) => id === project.id)) continue;
+      for (const owner of [this.executor, this.commandActions]) {
+        const checkouts = await owner.checkoutsOf(project);
+        bytes += await checkouts.idleBytes();
+        if (mode === 'remove') await checkouts.discardIdle();
+      }
+    }
+    return bytes;
+  }
+}
+
+/** Call it after a whole snapshot. */
+async function whatWouldBeLost(
+  { workspace }: HeldWorkspace,
+  oversized: string | undefined,
+): Promise<string | null> {
+  if (oversized !== undefined)
+    return `${oversized} is too large for a checkpoint. Move or delete it, or raise limits.newFileBytes.`;
+  const [submodule] = await workspace.filledSubmodules();
+  if (submodule !== undefined)
+    return `No checkpoint holds the files of the submodule ${submodule}. Take what you need, then empty that folder.`;
+  const [place] = await workspace.gitOnlyWork();
+  if (place !== undefined)
+    return `Its .git has work in ${place} that no checkpoint holds. Take what you need, then delete .git.`;
+  return null;
+}
+
+function kept(keptBecause: string): Finding {
+  return { hasNewEdits: false, ignored: [], keptBecause };
+}

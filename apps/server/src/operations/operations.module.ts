@@ -1,0 +1,39 @@
+import { Module } from '@nestjs/common';
+import { AgentsModule } from '../agents/agents.module';
+import { BaseModule } from '../base/base.module';
+import { ChangeModule } from '../change/change.module';
+import { OutsideModule } from '../outside/outside.module';
+import { RecordModule } from '../record/record.module';
+import { WorkModule } from '../work/work.module';
+import { BackupsService } from './maintenance/backup/backups.service';
+import { CleanUpService } from './maintenance/clean-up.service';
+import { DiskService } from './maintenance/disk.service';
+import { JobRecordsService } from './maintenance/job-records.service';
+import { MaintenanceResolver } from './maintenance/maintenance.resolver';
+import { RetentionJob } from './maintenance/retention.job';
+import { ActivityService } from './monitoring/activity.service';
+import { HealthService } from './monitoring/health.service';
+import { MetricsController } from './monitoring/metrics.controller';
+import { MetricsService } from './monitoring/metrics.service';
+import { MonitoringResolver } from './monitoring/monitoring.resolver';
+import { StatisticsService } from './monitoring/statistics.service';
+
+/** Is it healthy? */
+@Module({
+  imports: [BaseModule, ChangeModule, AgentsModule, RecordModule, WorkModule, OutsideModule],
+  controllers: [MetricsController],
+  providers: [
+    ActivityService,
+    BackupsService,
+    CleanUpService,
+    DiskService,
+    HealthService,
+    JobRecordsService,
+    MaintenanceResolver,
+    MetricsService,
+    MonitoringResolver,
+    RetentionJob,
+    StatisticsService,
+  ],
+})
+export class OperationsModule {}

@@ -1,0 +1,89 @@
+import { statusInWords, titleOf } from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import type { QuestionEntity } from '../../base/questions/question.entity';
+import { QuestionsService } from '../../base/questions/questions.service';
+import { Journal, type JournalEvent } from '../../platform/journal/journal';
+import { RUN_FINISHED, RunsService } from '../../work/runs/runs.service';
+import { Outbox } from './outbox';
+
+const PACKAGE_EVENTS = {
+  'package.stopped': 'PACKAGE_STOPPED',
+  'package.finished': 'PACKAGE_FINISHED',
+  'package.completed': 'PACKAGE_FINISHED',
+  'package.cancelled': 'PACKAGE_FINISHED',
+} as const;
+
+/** Chooses the events that are worth a message. A failed check that an agent goes on to fix is not one. */
+@Injectable()
+export class Announcer implements OnModuleInit {
+  constructor(
+    private readonly journal: Journal,
+    private readonly questions: QuestionsService,
+    private readonly runs: RunsService,
+    private readonly outbox: Outbox,
+  ) {}
+
+  onModuleInit(): void {
+    const questionEvents = ['question.asked', 'question.answered', 'question.withdrawn', 'question.expired'];
+    this.journal.subscribe(questionEvents, async (_, event) =>
+      this.question(await this.questions.get(textOf(event, 'questionId'))),
+    );
+    this.journal.subscribe([RUN_FINISHED], (_, event) => this.run(textOf(event, 'runId')));
+    for (const [type, kind] of Object.entries(PACKAGE_EVENTS)) {
+      this.journal.subscribe([type], ({ id }, event) =>
+        this.outbox.post({
+          kind,
+          title: titleOf(textOf(event, 'title')),
+          body: event.summary,
+          path: `/packages/${id}`,
+        }),
+      );
+    }
+    this.journal.subscribe(['debt.registered'], async (_, event, by) => {
+      if (by.kind === 'person') return;
+      const title =
+        event.data?.['blocking'] === true ? 'Found debt that holds the queue' : 'Found debt to carry forward';
+      await this.outbox.post({ kind: 'INSIGHT', title, body: textOf(event, 'text'), path: '/debt' });
+    });
+    this.journal.subscribe(['note.added'], async ({ id }, event, by) => {
+      if (by.kind !== 'agent' || textOf(event, 'level') === 'INFO') return;
+      await this.outbox.post({
+        kind: 'INSIGHT',
+        title: `${by.name} warns`,
+        body: textOf(event, 'message'),
+        path: `/sessions/${id}`,
+      });
+    });
+  }
+
+  private question(question: QuestionEntity): Promise<void> {
+    const { id: questionId, text: title, details, sessionId, status } = question;
+    const about = { questionId, title, path: sessionId === null ? '/' : `/sessions/${sessionId}` };
+    return this.outbox.post(
+      status === 'OPEN'
+        ? { ...about, kind: 'QUESTION_ASKED', body: details ?? '' }
+        : { ...about, kind: 'QUESTION_CLOSED', body: howItClosed(question) },
+    );
+  }
+
+  private async run(id: string): Promise<void> {
+    const { goal, status, summary, checked } = await this.runs.get(id);
+    if (status === 'DRY_RUN') return;
+    const checks = checked?.results.map((check) => `${check.name}: ${statusInWords(check.status)}`) ?? [];
+    // A summary opens with how the run ended, and why.
+    const body = [titleOf(summary ?? `The run ended as ${statusInWords(status)}.`), ...checks].join('\n');
+    await this.outbox.post({ kind: 'RUN_FINISHED', title: titleOf(goal), body, path: `/runs/${id}` });
+  }
+}
+
+function textOf({ data }: JournalEvent, key: string): string {
+  const value = data?.[key];
+  return typeof value === 'string' ? value : '';
+}
+
+function howItClosed({ status, answer, answeredBy, options, withdrawnBecause }: QuestionEntity): string {
+  if (status === 'EXPIRED') return 'It has expired.';
+  if (answer === null) return `Withdrawn. ${withdrawnBecause ?? ''}`;
+  // Free text stays with its question, from which it can be erased.
+  return `${answeredBy ?? 'Someone'} answered${options.includes(answer) ? `: ${answer}` : '.'}`;
+}

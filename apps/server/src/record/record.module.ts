@@ -1,0 +1,35 @@
+import { Module } from '@nestjs/common';
+import { AgentsModule } from '../agents/agents.module';
+import { BaseModule } from '../base/base.module';
+import { ChangeModule } from '../change/change.module';
+import { BlameService } from './provenance/blame.service';
+import { BlameResolver, CommitResolver, ProvenanceResolver } from './provenance/provenance.resolver';
+import { ProvenanceService } from './provenance/provenance.service';
+import { JournalAuditService } from './receipts/journal-audit.service';
+import { ReceiptsResolver } from './receipts/receipts.resolver';
+import { ReceiptsService } from './receipts/receipts.service';
+import { SharedKey } from './receipts/shared-key';
+import { UndoResolver } from './undo/undo.resolver';
+import { UndoService } from './undo/undo.service';
+
+const SHARED = [ProvenanceService];
+
+/** What happened, and how is it undone? */
+@Module({
+  imports: [BaseModule, ChangeModule, AgentsModule],
+  providers: [
+    ...SHARED,
+    BlameResolver,
+    BlameService,
+    CommitResolver,
+    JournalAuditService,
+    ProvenanceResolver,
+    ReceiptsResolver,
+    ReceiptsService,
+    SharedKey,
+    UndoResolver,
+    UndoService,
+  ],
+  exports: SHARED,
+})
+export class RecordModule {}

@@ -1,0 +1,147 @@
+import { CountersignError, hasEnded, shortId, statusInWords, titleOf } from '@countersign/core';
+import { History, type MergeResult, type Store } from '@countersign/workspace';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { ProjectsService } from '../../base/projects/projects.service';
+import { StoresService } from '../../base/projects/stores.service';
+import type { SessionEntity } from '../../base/sessions/session.entity';
+import { SessionsService } from '../../base/sessions/sessions.service';
+import { UndoEntity } from '../../base/sessions/undo.entity';
+import { CheckpointsService } from '../../change/checkpoints/checkpoints.service';
+import { WorkspacesService } from '../../change/checkpoints/workspaces.service';
+import { DiffsService } from '../../change/diffs/diffs.service';
+import { StartService } from '../../change/lifecycle/start.service';
+import { ChecksService } from '../../change/validations/checks.service';
+import { Database } from '../../platform/database/database';
+import { insertRecord } from '../../platform/database/record.entity';
+import { Journal } from '../../platform/journal/journal';
+import { Leases } from '../../platform/team/leases';
+import type { UndoPreview } from './undo.model';
+
+/**
+ * An undo is a new session that goes through the same gate, so history is never rewritten. A chunk is undone
+ * by its session, and a whole package by the session that merged it.
+ */
+@Injectable()
+export class UndoService implements OnModuleInit {
+  constructor(
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly projects: ProjectsService,
+    private readonly stores: StoresService,
+    private readonly sessions: SessionsService,
+    private readonly workspaces: WorkspacesService,
+    private readonly checkpoints: CheckpointsService,
+    private readonly diffs: DiffsService,
+    private readonly checks: ChecksService,
+    private readonly starter: StartService,
+    private readonly leases: Leases,
+  ) {}
+
+  onModuleInit(): void {
+    this.journal.subscribe(['session.landed'], async ({ id }) => {
+      const undone = await this.sessions.undoneBy(id);
+      if (!undone) return;
+      await this.sessions.withLock(undone.id, async (session) => {
+        if (session.status === 'LANDED')
+          await this.sessions.moveTo(session, 'REVERTED', `Undone by session ${shortId(id)}.`);
+      });
+    });
+  }
+
+  /** The session that takes this one back, unless that was given up. */
+  async undoOf(undoneSessionId: string): Promise<SessionEntity | null> {
+    const undo = await this.database
+      .repository(UndoEntity)
+      .findOne({ where: { undoneSessionId }, order: { position: 'DESC' } });
+    const session = undo && (await this.sessions.get(undo.sessionId));
+    return session && (!hasEnded(session.status) || session.landedCommit !== null) ? session : null;
+  }
+
+  async preview(sessionId: string): Promise<UndoPreview> {
+    const session = await this.sessions.get(sessionId);
+    const landedCommit = requireLanded(session);
+    const { branch, head } = await this.branchHolding(session, landedCommit);
+    const { store, files } = await this.diffs.of(session);
+    const changed = new Set(
+      files.flatMap(({ path, oldPath }) => (oldPath === null ? [path] : [oldPath, path])),
+    );
+    const later = await History.ofStore(store).changesSince(landedCommit, head);
+    return {
+      branch,
+      paths: [...changed],
+      dependents: later
+        // After a rebase, the session's own commit is among them under another id.
+        .filter(({ commit }) => commit.sessionId !== session.id)
+        .map(({ commit, paths }) => ({ commit, paths: paths.filter((path) => changed.has(path)) }))
+        .filter(({ paths }) => paths.length > 0),
+      conflicts: (await reverted(store, session, head)).conflicts.map((conflict) => conflict.path),
+    };
+  }
+
+  /** Asking again gives the undo that is under way. */
+  async start(sessionId: string): Promise<SessionEntity> {
+    const { id } = await this.sessions.get(sessionId);
+    return this.leases.run(`undo ${id}`, async () => {
+      const undone = await this.sessions.get(id);
+      const landedCommit = requireLanded(undone);
+      const undo = (await this.undoOf(id)) ?? (await this.startSession(undone, landedCommit));
+      return this.workspaces.hold(undo.id, async (held) => {
+        // Only an undo that is new, or that a crash left empty, still has its work to do.
+        if (held.session.status !== 'OPEN' || (await this.checkpoints.capture(held)).kind !== 'START')
+          return held.session;
+        const { tree, conflicts } = await reverted(held.store, undone, held.session.baseCommit);
+        await this.checkpoints.moveTo(held, tree, {
+          kind: 'UNDO',
+          description: `Took back session ${shortId(id)}`,
+          conflicts,
+        });
+        if (conflicts.length === 0) await this.checks.queueRequired(held.session);
+        return held.session;
+      });
+    });
+  }
+
+  private async startSession(undone: SessionEntity, landedCommit: string): Promise<SessionEntity> {
+    const { branch } = await this.branchHolding(undone, landedCommit);
+    const input = {
+      projectId: undone.projectId,
+      prompt: `Undo "${titleOf(undone.commitMessage)}"`,
+      description: `This reverts commit ${landedCommit}.`,
+      changeType: undone.changeType,
+    };
+    return this.starter.start(input, {
+      targetBranch: branch,
+      alongside: ({ id }) =>
+        insertRecord(this.database.repository(UndoEntity), { sessionId: id, undoneSessionId: undone.id }),
+    });
+  }
+
+  /** A chunk lands on its package's branch, and is on the target only once the package has landed. */
+  private async branchHolding(
+    session: SessionEntity,
+    commit: string,
+  ): Promise<{ branch: string; head: string }> {
+    const project = await this.projects.get(session.projectId);
+    const head = await this.stores.branchHead(project, project.targetBranch);
+    if (await History.ofStore(await this.stores.of(project)).contains(head, commit))
+      return { branch: project.targetBranch, head };
+    return {
+      branch: session.targetBranch,
+      head: await this.stores.branchHead(project, session.targetBranch),
+    };
+  }
+}
+
+/** `head` with the session's change taken out: a merge whose base is the state after it, and whose other side is the state before. */
+function reverted(store: Store, session: SessionEntity, head: string): Promise<MergeResult> {
+  return store.merge({ base: session.commit, ours: session.baseCommit, theirs: head });
+}
+
+function requireLanded({ id, status, landedCommit }: SessionEntity): string {
+  if (status === 'LANDED' && landedCommit !== null) return landedCommit;
+  const nextStep =
+    status === 'REVERTED'
+      ? 'To bring it back, undo the session that undid it.'
+      : 'Only a landed session can be undone.';
+  throw new CountersignError('CONFLICT', `Session ${shortId(id)} is ${statusInWords(status)}. ${nextStep}`);
+}

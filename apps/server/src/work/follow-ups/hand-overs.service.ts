@@ -1,0 +1,59 @@
+import {
+  conflictPrompt,
+  CountersignError,
+  describeResult,
+  failedChecksPrompt,
+  isUnderWay,
+  shortId,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import type { TurnEntity } from '../../agents/conversations/conversation.entity';
+import type { SessionEntity } from '../../base/sessions/session.entity';
+import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
+import { GateService, type Standing } from '../../change/gate/gate.service';
+import { CheckFeedbackService } from '../runs/check-feedback.service';
+import { ChangeRequestsService } from './change-requests.service';
+import type { HandOverInput } from './follow-up.model';
+import { FollowUpsService } from './follow-ups.service';
+
+const CODES = ['CONFLICT', 'CHECK_FAILED', 'CHECK_FAILS_ON_BASE', 'HOOK_FAILED', 'CHANGES_REQUESTED'];
+
+/** Turns a blocker into the agent's next prompt. */
+@Injectable()
+export class HandOversService {
+  constructor(
+    private readonly sessions: SessionsService,
+    private readonly gate: GateService,
+    private readonly checkFeedback: CheckFeedbackService,
+    private readonly changeRequests: ChangeRequestsService,
+    private readonly followUps: FollowUpsService,
+  ) {}
+
+  handOver({ sessionId, blocker }: HandOverInput): Promise<TurnEntity> {
+    if (!CODES.includes(blocker)) {
+      const message = `An agent cannot be handed ${blocker}. Choose from ${CODES.join(', ')}, or send it a message.`;
+      throw new CountersignError('BAD_INPUT', message);
+    }
+    return this.sessions.withLock(sessionId, async (session) => {
+      requireOpen(session);
+      const standing = await this.gate.evaluate(session);
+      if (!standing.gate.blockers.some(({ code }) => code === blocker)) {
+        const message = `Session ${shortId(session.id)} has no ${blocker} blocker now. Look at its gate again.`;
+        throw new CountersignError('STALE', message);
+      }
+      return this.followUps.send(session, await this.promptFor(blocker, session, standing));
+    });
+  }
+
+  private async promptFor(blocker: string, session: SessionEntity, { checks }: Standing): Promise<string> {
+    if (blocker === 'CONFLICT') return conflictPrompt(session.targetBranch, session.conflicts);
+    if (blocker === 'CHANGES_REQUESTED') return this.changeRequests.prompt(session);
+    // One turn hears of every failure, whichever of them was chosen.
+    const failures = checks.flatMap(({ name, validation }) =>
+      validation && validation.status !== 'PASSED' && !isUnderWay(validation.status)
+        ? [this.checkFeedback.resultOf(name, validation)]
+        : [],
+    );
+    return failedChecksPrompt((await Promise.all(failures)).map(describeResult).join('\n\n'));
+  }
+}

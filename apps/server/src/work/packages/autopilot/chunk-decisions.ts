@@ -1,0 +1,189 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  afterAnswer,
+  blockersToWaive,
+  briefFor,
+  CountersignError,
+  nextChunkMove,
+  partsOf,
+  shortId,
+  statusInWords,
+  undecidedItems,
+  type ChunkAnswer,
+} from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { AnswersService } from '../../../base/questions/answers.service';
+import type { QuestionEntity } from '../../../base/questions/question.entity';
+import type { SessionEntity } from '../../../base/sessions/session.entity';
+import { SessionsService } from '../../../base/sessions/sessions.service';
+import { CheckpointsService } from '../../../change/checkpoints/checkpoints.service';
+import { ReviewsService } from '../../../change/review/reviews.service';
+import { ChecksService } from '../../../change/validations/checks.service';
+import { ChunkFactsService } from '../chunk-facts.service';
+import { CHUNK_TOPIC, ChunksService, type ChunkUpdate } from '../chunks.service';
+import { DebtService } from '../debt/debt.service';
+import { DefinitionsService } from '../definitions.service';
+import type { SendChunkPromptInput } from '../prompt.model';
+import { PromptsService } from '../prompts.service';
+import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
+import { WorkPackagesService } from '../work-packages.service';
+
+interface Decision {
+  answer: ChunkAnswer;
+  comment: string | null;
+}
+
+/** What a person decides about a blocked chunk. */
+@Injectable()
+export class ChunkDecisions implements OnModuleInit {
+  constructor(
+    private readonly sessions: SessionsService,
+    private readonly checkpoints: CheckpointsService,
+    private readonly checks: ChecksService,
+    private readonly answers: AnswersService,
+    private readonly reviews: ReviewsService,
+    private readonly debt: DebtService,
+    private readonly packages: WorkPackagesService,
+    private readonly chunks: ChunksService,
+    private readonly definitions: DefinitionsService,
+    private readonly facts: ChunkFactsService,
+    private readonly prompts: PromptsService,
+  ) {}
+
+  onModuleInit(): void {
+    this.answers.handle(CHUNK_TOPIC, {
+      refresh: ({ sessionId }) => this.capture(sessionId),
+      apply: async (question) => {
+        const chunk = await this.chunks.get(question.ownerId, question.subject);
+        await this.decide(await this.packages.get(question.ownerId), chunk, decisionIn(question));
+      },
+    });
+  }
+
+  async sendPrompt(input: SendChunkPromptInput): Promise<WorkPackageEntity> {
+    const { id } = await this.packages.get(input.workPackageId);
+    await this.capture((await this.chunks.get(id, input.chunkKey)).sessionId);
+    return this.packages.withLock(id, async (workPackage) => {
+      await this.prompts.preview(input);
+      const chunk = await this.chunks.get(id, input.chunkKey);
+      if (chunk.status !== 'BLOCKED') {
+        const message = `The chunk is ${statusInWords(chunk.status)}, so autopilot sends its prompts. Send one only to a blocked chunk.`;
+        throw new CountersignError('CONFLICT', message);
+      }
+      if (input.kind === 'DEVELOPER' && chunk.brief?.kind !== 'DEVELOP') chunk.brief = briefFor('DEVELOP');
+      const answer = input.kind === 'QA' ? 'hand back' : 'guide';
+      await this.decide(workPackage, chunk, { answer, comment: null });
+      return workPackage;
+    });
+  }
+
+  /** A person may have worked in the session while it waited. */
+  private async capture(sessionId: string | null): Promise<void> {
+    if (sessionId !== null && (await this.sessions.get(sessionId)).status === 'OPEN')
+      await this.checkpoints.take(sessionId);
+  }
+
+  private async decide(
+    workPackage: WorkPackageEntity,
+    chunk: ChunkEntity,
+    decision: Decision,
+  ): Promise<void> {
+    const { answer, comment } = decision;
+    if (answer === 'split') {
+      await this.definitions.split(
+        workPackage,
+        chunk,
+        partsOf(chunk.definition, comment, await this.definitions.of(workPackage)),
+      );
+      return;
+    }
+    const found = await this.chunks.sessionOf(chunk);
+    const session = found?.status === 'OPEN' ? found : null;
+    if (session)
+      await this.sessions.withLock(session.id, (locked) => this.actOnSession(chunk, locked, decision));
+    const { maxAttempts } = workPackage.settings;
+    const changes = afterAnswer(chunk, {
+      ...decision,
+      maxAttempts,
+      sessionShortId: session && shortId(session.id),
+    });
+    const isOwnWork = answer === 'hand back';
+    await this.chunks.change(
+      workPackage,
+      chunk,
+      { ...changes, ...(changes.status === 'BACKLOG' && (await this.freshStart(chunk))) },
+      {
+        role: 'OPERATOR',
+        kind: isOwnWork ? 'IMPLEMENTATION' : 'DECISION',
+        text: isOwnWork
+          ? (comment ?? 'A person handed it in for review.')
+          : [answer, comment].filter(Boolean).join(': '),
+      },
+    );
+    await this.packages.goOn(
+      workPackage,
+      {},
+      { type: 'package.continued', summary: 'It goes on from the answer.' },
+    );
+  }
+
+  private async actOnSession(
+    chunk: ChunkEntity,
+    session: SessionEntity,
+    { answer, comment }: Decision,
+  ): Promise<void> {
+    if (session.obstacle) await this.sessions.update(session, { obstacle: null });
+    if (answer === 'retry' && chunk.hold?.reason === 'CHECKS_CANNOT_RUN')
+      await this.checks.queueRequired(session);
+    else if (answer === 'accept') await this.waive(chunk, session, comment);
+    else if (answer === 'register' || answer === 'register as blocking' || answer === 'out of scope') {
+      const [item] = undecidedItems(await this.facts.closing(chunk, session));
+      if (item?.text !== chunk.hold?.details || !item) changedSinceAsked();
+      await this.debt.register({
+        projectId: session.projectId,
+        workPackageId: chunk.workPackageId,
+        foundIn: chunk.definition.key,
+        kind: item.kind,
+        text: item.text,
+        blocking: answer === 'register as blocking',
+        status: answer === 'out of scope' ? 'OUT_OF_SCOPE' : 'OPEN',
+        note: comment,
+      });
+    }
+  }
+
+  /** It covers the content and the blockers that the question showed, and no others. */
+  private async waive(chunk: ChunkEntity, session: SessionEntity, reason: string | null): Promise<void> {
+    const asked = (await this.chunks.evidence(chunk)).at(-1);
+    const { facts, standing } = await this.facts.of(chunk, session);
+    const isSame =
+      asked?.tree === session.tree &&
+      isDeepStrictEqual(nextChunkMove(facts), { move: 'HOLD', hold: chunk.hold });
+    if (!isSame) changedSinceAsked();
+    const waivers = [...standing.gate.waived, ...blockersToWaive(facts)].map(({ code, subject }) => ({
+      code,
+      subject,
+    }));
+    await this.reviews.record(session, 'APPROVED', reason, waivers);
+  }
+
+  private async freshStart({ workPackageId, definition }: ChunkEntity): Promise<ChunkUpdate> {
+    const skipped = (await this.chunks.list(workPackageId)).filter(({ status }) => status === 'CANCELLED');
+    const dependsOn = definition.dependsOn.filter(
+      (key) => !skipped.some((one) => one.definition.key === key),
+    );
+    return { sessionId: null, definition: { ...definition, dependsOn } };
+  }
+}
+
+/** Text that is no option is guidance. */
+function decisionIn({ options, answer, comment }: QuestionEntity): Decision {
+  if (answer !== null && options.includes(answer)) return { answer: answer as ChunkAnswer, comment };
+  return { answer: 'guide', comment: [answer, comment].filter(Boolean).join('\n') };
+}
+
+function changedSinceAsked(): never {
+  const message =
+    'The chunk has changed since you were asked. To have it judged as it is now, answer “take over”, then “hand back”.';
+  throw new CountersignError('STALE', message);
+}

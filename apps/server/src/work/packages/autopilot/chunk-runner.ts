@@ -1,0 +1,119 @@
+import {
+  afterMove,
+  holdFor,
+  nextChunkMove,
+  onHold,
+  type ChunkMove,
+  type NewEvidence,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { SessionsService } from '../../../base/sessions/sessions.service';
+import { LandingsService } from '../../../change/landing/landings.service';
+import { ReviewsService } from '../../../change/review/reviews.service';
+import { ChecksService } from '../../../change/validations/checks.service';
+import { ChunkFactsService, type ChunkStanding } from '../chunk-facts.service';
+import { ChunksService } from '../chunks.service';
+import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
+import { ChunkTurns } from './chunk-turns';
+import { Superseded, type Reading } from './readings';
+
+export function handoff(text: string): NewEvidence {
+  return { role: 'ORCHESTRATOR', kind: 'HANDOFF', text };
+}
+
+/** Carries out the next move of one chunk that is at work. */
+@Injectable()
+export class ChunkRunner {
+  constructor(
+    private readonly sessions: SessionsService,
+    private readonly checks: ChecksService,
+    private readonly reviews: ReviewsService,
+    private readonly landings: LandingsService,
+    private readonly chunks: ChunksService,
+    private readonly facts: ChunkFactsService,
+    private readonly turns: ChunkTurns,
+  ) {}
+
+  /** Says whether it moved. */
+  async step(reading: Reading, chunk: ChunkEntity): Promise<boolean> {
+    const session = await this.chunks.sessionOf(chunk);
+    if (!session) throw new Error(`The chunk ${chunk.id} is at work without a session.`);
+    if (chunk.turn) return this.turns.collect(reading, chunk, chunk.turn);
+    if (session.status === 'LANDING') return false;
+
+    const known = await this.facts.of(chunk, session);
+    const next = nextChunkMove(known.facts);
+    switch (next.move) {
+      case 'WAIT':
+        return false;
+      case 'RUN_CHECKS':
+        await this.checks.run({ sessionId: session.id, force: false });
+        return true;
+      case 'DEVELOP':
+      case 'SYNTHESIZE':
+      case 'REVIEW':
+        if (reading.exhausted !== null) return false;
+        await this.turns.start(reading, known, next.move);
+        return true;
+      case 'LAND':
+        await reading.commit((workPackage) => this.land(workPackage, known));
+        return true;
+      case 'REWORK':
+        return this.record(reading, chunk, next, `It goes back to the Developer.\n${next.feedback}`);
+      case 'HOLD':
+        return this.record(
+          reading,
+          chunk,
+          next,
+          [next.hold.summary, next.hold.details ?? ''].join('\n').trim(),
+        );
+      case 'CLOSE':
+        return this.record(
+          reading,
+          chunk,
+          next,
+          `Committed on ${session.targetBranch} as ${session.landedCommit?.slice(0, 7) ?? ''}.`,
+        );
+    }
+  }
+
+  holdForFault(reading: Reading, key: string, message: string): Promise<void> {
+    return reading.commit(async (workPackage) => {
+      const changes = {
+        ...onHold(holdFor('FAULT', 'Autopilot could not go on with it.', [message])),
+        turn: null,
+      };
+      await this.chunks.change(
+        workPackage,
+        await this.chunks.get(workPackage.id, key),
+        changes,
+        handoff(message),
+      );
+    });
+  }
+
+  private async record(reading: Reading, chunk: ChunkEntity, move: ChunkMove, text: string): Promise<true> {
+    await reading.commit((workPackage) =>
+      this.chunks.change(workPackage, chunk, afterMove(chunk, move), handoff(text)),
+    );
+    return true;
+  }
+
+  /** The one approval that is not a person's. It is decided again under the session's lock, and waives nothing. */
+  private land(workPackage: WorkPackageEntity, { chunk, session: { id } }: ChunkStanding): Promise<void> {
+    return this.sessions.withLock(id, async (session) => {
+      if (session.targetBranch !== workPackage.branch)
+        throw new Error(`Session ${id} is not on its package's branch.`);
+      const { facts, standing } = await this.facts.of(chunk, session);
+      const next = nextChunkMove(facts);
+      if (next.move !== 'LAND') throw new Superseded();
+      const reason = 'Its evidence is complete, so the approved package lets it land on its own branch.';
+      if (!standing.gate.open) {
+        const waivers = standing.gate.waived.map(({ code, subject }) => ({ code, subject }));
+        await this.reviews.record(session, 'APPROVED', reason, waivers);
+      }
+      await this.chunks.change(workPackage, chunk, afterMove(chunk, next), handoff(reason));
+      await this.landings.enqueue(session);
+    });
+  }
+}

@@ -1,0 +1,176 @@
+import {
+  CountersignError,
+  plural,
+  statusInWords,
+  whoMustApprove,
+  type Blocker,
+  type BlockerCode,
+  type FinalReviewFacts,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { ProjectsService } from '../../../base/projects/projects.service';
+import { StoresService } from '../../../base/projects/stores.service';
+import type { QuestionEntity } from '../../../base/questions/question.entity';
+import type { NewQuestion } from '../../../base/questions/questions.service';
+import type { SessionEntity } from '../../../base/sessions/session.entity';
+import { SessionsService } from '../../../base/sessions/sessions.service';
+import { MergesService } from '../../../change/checkpoints/merges.service';
+import { GateService, type Standing } from '../../../change/gate/gate.service';
+import { LandingsService } from '../../../change/landing/landings.service';
+import { StartService } from '../../../change/lifecycle/start.service';
+import { ReviewsService } from '../../../change/review/reviews.service';
+import { ChecksService } from '../../../change/validations/checks.service';
+import { digest } from '../../../platform/digest';
+import { ChangeRequestsService } from '../../follow-ups/change-requests.service';
+import { FOLLOW_UP_DRIVER } from '../../follow-ups/follow-ups.service';
+import { HandOversService } from '../../follow-ups/hand-overs.service';
+import { AUTOPILOT } from '../controls.service';
+import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
+import { WorkPackagesService } from '../work-packages.service';
+import { branchOf } from './package-sessions';
+import type { Reading } from './readings';
+
+const FOR_THE_DEVELOPER: readonly BlockerCode[] = ['CONFLICT', 'CHECK_FAILED', 'HOOK_FAILED'];
+
+/** The final review is an ordinary session on the real target, which begins with the package's branch. */
+@Injectable()
+export class FinalReviews {
+  constructor(
+    private readonly projects: ProjectsService,
+    private readonly stores: StoresService,
+    private readonly sessions: SessionsService,
+    private readonly merges: MergesService,
+    private readonly checks: ChecksService,
+    private readonly reviews: ReviewsService,
+    private readonly changeRequests: ChangeRequestsService,
+    private readonly handOvers: HandOversService,
+    private readonly gate: GateService,
+    private readonly landings: LandingsService,
+    private readonly starts: StartService,
+    private readonly packages: WorkPackagesService,
+  ) {}
+
+  async open(reading: Reading, chunks: readonly ChunkEntity[]): Promise<void> {
+    const { id: workPackageId, projectId, settings } = reading.workPackage;
+    const { branch, baseCommit } = branchOf(reading.workPackage);
+    const head = await this.stores.branchHead(await this.projects.get(projectId), branch);
+    const done = chunks.filter(({ status }) => status === 'DONE').map(({ definition }) => definition);
+    const description = [`Merges ${branch}:`, ...done.map(({ key, goal }) => `- ${key}: ${goal}`)].join('\n');
+    await this.starts.start(
+      { projectId, prompt: settings.title, description },
+      {
+        merging: { head, baseCommit },
+        alongside: (session) =>
+          reading.commit(async (workPackage) => {
+            const extraChecks = [...new Set(done.flatMap(({ checks }) => checks))];
+            await this.sessions.update(session, { workPackageId, extraChecks });
+            await this.sessions.setDriver(session.id, AUTOPILOT);
+            await this.packages.change(
+              workPackage,
+              { reviewSessionId: session.id },
+              {
+                type: 'package.review_opened',
+                summary: 'Opened the final review.',
+                data: { sessionId: session.id, head },
+              },
+            );
+          }),
+      },
+    );
+  }
+
+  /** With the target merged in, so that the person sees what would land. */
+  async check(workPackage: WorkPackageEntity): Promise<void> {
+    const { id, conflicts } = await this.merges.mergeTarget(idOf(workPackage));
+    if (conflicts.length === 0) await this.checks.run({ sessionId: id, force: false });
+  }
+
+  async factsOf({ reviewSessionId }: WorkPackageEntity): Promise<FinalReviewFacts | null> {
+    if (reviewSessionId === null) return null;
+    const session = await this.sessions.get(reviewSessionId);
+    const standing = await this.gate.evaluate(session);
+    const { review } = standing.evidence;
+    return {
+      status: session.status,
+      nextStep: standing.gate.nextStep,
+      content: contentOf(session, standing),
+      request: review?.decision === 'CHANGES_REQUESTED' ? await this.changeRequests.text(session) : null,
+      failure: failureOf(standing)?.message ?? null,
+      isFollowingUp: session.driver === FOLLOW_UP_DRIVER,
+    };
+  }
+
+  /** A follow-up keeps the session until it ends: only then is its work checked. */
+  setDriver(sessionId: string, driver: string | null): Promise<void> {
+    return this.sessions.withLock(sessionId, async (session) => {
+      if (session.driver !== FOLLOW_UP_DRIVER) await this.sessions.setDriver(sessionId, driver);
+    });
+  }
+
+  /** Gives what keeps it from landing to the Developer. Call it under the package's lock. */
+  handOver(workPackage: WorkPackageEntity): Promise<void> {
+    return this.sessions.withLock(idOf(workPackage), async (session) => {
+      const { code } = failureOf(await this.gate.evaluate(session)) ?? stale();
+      await this.handOvers.handOver({ sessionId: session.id, blocker: code });
+    });
+  }
+
+  /** What a close_commit question shows. */
+  async describe(
+    workPackage: WorkPackageEntity,
+  ): Promise<Pick<NewQuestion, 'sessionId' | 'kind' | 'details' | 'needsComment'>> {
+    const session = await this.sessions.get(idOf(workPackage));
+    const { gate, evidence } = await this.gate.evaluate(session);
+    const toWaive = gate.blockers.filter(({ waivable }) => waivable);
+    const details = [
+      `${plural(evidence.changedFileCount, 'file')} for ${session.targetBranch}, as tree ${session.tree.slice(0, 8)}.`,
+      ...evidence.checks.map(({ name, status }) => `${name}: ${statusInWords(status ?? 'not run')}`),
+      ...toWaive.map(({ message }) => `Approving accepts this: ${message}`),
+      ...(evidence.requesters ? [whoMustApprove(evidence.requesters)] : []),
+    ];
+    return {
+      sessionId: session.id,
+      kind: 'APPROVAL',
+      details: details.join('\n'),
+      needsComment: toWaive.length > 0 ? ['approve'] : [],
+    };
+  }
+
+  /** For an approved close_commit question. Call it under the package's lock. */
+  land(workPackage: WorkPackageEntity, { subject, comment }: QuestionEntity): Promise<void> {
+    return this.sessions.withLock(idOf(workPackage), async (session) => {
+      const standing = await this.gate.evaluate(session);
+      if (contentOf(session, standing) !== subject) stale();
+      const { waived, blockers } = standing.gate;
+      const waivers = [...waived, ...blockers.filter(({ waivable }) => waivable)];
+      await this.reviews.record(
+        session,
+        'APPROVED',
+        comment,
+        waivers.map((one) => ({ code: one.code, subject: one.subject })),
+      );
+      await this.landings.enqueue(session);
+    });
+  }
+}
+
+function idOf({ reviewSessionId }: WorkPackageEntity): string {
+  return reviewSessionId ?? stale();
+}
+
+function stale(): never {
+  const message =
+    'The final review has changed since you were asked. See what waits now with `countersign question list`.';
+  throw new CountersignError('STALE', message);
+}
+
+function failureOf({ gate }: Standing): Blocker | undefined {
+  return gate.blockers.find(({ code }) => FOR_THE_DEVELOPER.includes(code));
+}
+
+function contentOf({ baseCommit, tree }: SessionEntity, { gate }: Standing): string {
+  const toWaive = gate.blockers
+    .filter(({ waivable }) => waivable)
+    .flatMap(({ code, subject }) => [code, subject]);
+  return `${baseCommit} ${tree} ${digest(...toWaive)}`;
+}

@@ -1,0 +1,169 @@
+import {
+  nextPackageMove,
+  onHold,
+  plural,
+  restOnFault,
+  type PackageFacts,
+  type PackageMove,
+  type Rest,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { Redaction } from '../../../platform/redaction';
+import { ChunksService } from '../chunks.service';
+import { AUTOPILOT } from '../controls.service';
+import { DebtService } from '../debt/debt.service';
+import { DefinitionsService } from '../definitions.service';
+import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
+import { WorkPackagesService } from '../work-packages.service';
+import { handoff } from './chunk-runner';
+import { FinalReviews } from './final-reviews';
+import { PackageSessions } from './package-sessions';
+import type { Reading } from './readings';
+import { StopQuestions } from './stop-questions';
+
+/** Carries out a package's next move, once none of its chunks has one. */
+@Injectable()
+export class PackageRunner {
+  constructor(
+    private readonly redaction: Redaction,
+    private readonly debt: DebtService,
+    private readonly packages: WorkPackagesService,
+    private readonly chunks: ChunksService,
+    private readonly definitions: DefinitionsService,
+    private readonly packageSessions: PackageSessions,
+    private readonly reviews: FinalReviews,
+    private readonly stops: StopQuestions,
+  ) {}
+
+  /** Says whether there may be more to do. */
+  async step(reading: Reading, chunks: ChunkEntity[]): Promise<boolean> {
+    const next = nextPackageMove(await this.factsOf(reading, chunks));
+    switch (next.move) {
+      case 'START':
+        await this.packageSessions.startChunk(
+          reading,
+          await this.chunks.get(reading.workPackage.id, next.key),
+        );
+        break;
+      case 'HOLD':
+        await reading.commit(async (workPackage) => {
+          const chunk = await this.chunks.get(workPackage.id, next.key);
+          await this.chunks.change(workPackage, chunk, onHold(next.hold), handoff(next.hold.summary));
+        });
+        break;
+      case 'OPEN_REVIEW':
+        await this.reviews.open(reading, chunks);
+        break;
+      case 'CHECK_REVIEW':
+        await this.reviews.check(reading.workPackage);
+        break;
+      case 'REOPEN':
+        await reading.commit((workPackage) => this.reopen(workPackage, next));
+        break;
+      case 'COMPLETE':
+        await reading.commit((workPackage) => this.complete(workPackage));
+        break;
+      case 'REST':
+        await reading.commit((workPackage) => this.rest(workPackage, next, chunks));
+    }
+    return next.move !== 'REST';
+  }
+
+  stopForFault(reading: Reading, message: string): Promise<void> {
+    const fault = this.redaction.text(message);
+    // The question is asked at once: the fault may keep the package from being read again.
+    return reading.commit(async (workPackage) => {
+      await this.packages.change(workPackage, { fault }, { type: 'package.faulted', summary: fault });
+      await this.rest(workPackage, restOnFault(fault), []);
+    });
+  }
+
+  private async factsOf({ workPackage, exhausted }: Reading, chunks: ChunkEntity[]): Promise<PackageFacts> {
+    const { status, settings, passedStops, paused, finishing, closeRequested, declined, fault } = workPackage;
+    const blockingDebt = (await this.debt.concerning(workPackage))
+      .filter((debt) => debt.blocking && (debt.status === 'OPEN' || debt.status === 'SCHEDULED'))
+      .map(({ id, text }) => ({
+        id,
+        text,
+        hasChunk: chunks.some(
+          (chunk) => chunk.debtId === id && chunk.status !== 'CANCELLED' && chunk.status !== 'DONE',
+        ),
+      }));
+    const review = await this.reviews.factsOf(workPackage);
+    return {
+      status,
+      settings,
+      passedStops,
+      paused,
+      finishing,
+      closeRequested,
+      declined,
+      fault,
+      chunks,
+      exhausted,
+      blockingDebt,
+      review,
+    };
+  }
+
+  private async rest(
+    workPackage: WorkPackageEntity,
+    { status, stops, reason }: Rest,
+    chunks: ChunkEntity[],
+  ): Promise<void> {
+    const { reviewSessionId, closeRequested } = workPackage;
+    if (status !== workPackage.status || reason !== workPackage.stopReason) {
+      const done = plural(chunks.filter((chunk) => chunk.status === 'DONE').length, 'chunk');
+      const events = {
+        ACTIVE: { type: 'package.active', summary: `Autopilot is at work. ${reason ?? ''}`.trim() },
+        WAITING: { type: 'package.stopped', summary: `Autopilot stopped. ${reason ?? ''}` },
+        IN_REVIEW: {
+          type: 'package.finished',
+          summary: `Autopilot finished with ${done} done. The final review is yours.`,
+        },
+      };
+      // Only the first is news. Once they have approved, a person must not hear that the review is theirs.
+      if (workPackage.status === 'IN_REVIEW')
+        events.IN_REVIEW = { type: 'package.in_review', summary: reason ?? 'The final review goes on.' };
+      const data = { reason, sessionId: reviewSessionId };
+      await this.packages.change(workPackage, { status, stopReason: reason }, { ...events[status], data });
+    }
+    // With no driver, the session asks its own landing question. A close_commit question takes its place.
+    const isClosing = closeRequested && !stops.some(({ kind }) => kind === 'REVIEW_BLOCKED');
+    if (reviewSessionId !== null)
+      await this.reviews.setDriver(reviewSessionId, status === 'IN_REVIEW' && !isClosing ? null : AUTOPILOT);
+    await this.stops.sync(workPackage, stops);
+  }
+
+  private async reopen(
+    workPackage: WorkPackageEntity,
+    { request, declined }: PackageMove & { move: 'REOPEN' },
+  ): Promise<void> {
+    await this.packages.change(
+      workPackage,
+      { status: 'ACTIVE', stopReason: null, reviewSessionId: null, closeRequested: false, declined },
+      {
+        type: 'package.reopened',
+        summary: declined ?? 'There is more to do, so the final review is put off.',
+      },
+    );
+    if (request !== null) await this.definitions.addRequest(workPackage, request);
+  }
+
+  private async complete(workPackage: WorkPackageEntity): Promise<void> {
+    const summary = 'It has landed, and is archived.';
+    if (workPackage.status !== 'IN_REVIEW')
+      await this.packages.change(
+        workPackage,
+        { status: 'IN_REVIEW' },
+        { type: 'package.in_review', summary: 'Its final review has landed.' },
+      );
+    await this.packages.change(
+      workPackage,
+      { status: 'COMPLETED', stopReason: null },
+      { type: 'package.completed', summary },
+    );
+    await this.chunks.cancelRemaining(workPackage, 'The package landed without it.');
+    await this.stops.sync(workPackage, []);
+  }
+}

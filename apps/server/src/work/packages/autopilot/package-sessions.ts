@@ -1,0 +1,106 @@
+import { CountersignError, isClosed, missingEvidence, onStart, shortId } from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { TurnsService } from '../../../agents/conversations/turns.service';
+import { SessionEntity } from '../../../base/sessions/session.entity';
+import { SessionsService } from '../../../base/sessions/sessions.service';
+import { FinalizeService } from '../../../change/lifecycle/finalize.service';
+import { StartService } from '../../../change/lifecycle/start.service';
+import { Database } from '../../../platform/database/database';
+import { Journal } from '../../../platform/journal/journal';
+import { ChunkFactsService } from '../chunk-facts.service';
+import { ChunksService } from '../chunks.service';
+import { AUTOPILOT } from '../controls.service';
+import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
+import { isLive, WorkPackagesService } from '../work-packages.service';
+import { handoff } from './chunk-runner';
+import type { Reading } from './readings';
+
+export function branchOf({ id, branch, baseCommit }: WorkPackageEntity): {
+  branch: string;
+  baseCommit: string;
+} {
+  if (branch === null || baseCommit === null)
+    throw new Error(`The work package ${id} runs without a branch.`);
+  return { branch, baseCommit };
+}
+
+/** Starts a package's sessions, ends those that it no longer needs, and keeps any from landing out of turn. */
+@Injectable()
+export class PackageSessions implements OnModuleInit {
+  constructor(
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly sessions: SessionsService,
+    private readonly starts: StartService,
+    private readonly endings: FinalizeService,
+    private readonly turns: TurnsService,
+    private readonly packages: WorkPackagesService,
+    private readonly chunks: ChunksService,
+    private readonly facts: ChunkFactsService,
+  ) {}
+
+  onModuleInit(): void {
+    // This runs in the transaction that queues the landing, so throwing refuses it, whoever asked.
+    this.journal.subscribe(['session.landing'], async ({ id }) => {
+      const missing = await this.whyNotLand(await this.sessions.get(id));
+      if (missing.length === 0) return;
+      const message = `Session ${shortId(id)} belongs to a work package, and cannot land yet. ${missing.join(' ')} See what comes next with \`countersign next\`.`;
+      throw new CountersignError('GATE_CLOSED', message);
+    });
+  }
+
+  async startChunk(reading: Reading, chunk: ChunkEntity): Promise<void> {
+    const { id: workPackageId, projectId, settings } = reading.workPackage;
+    const { key, goal, acceptance, checks } = chunk.definition;
+    const description = [
+      `The chunk ${key} of “${settings.title}”. Its criteria:`,
+      ...acceptance.map((one) => `- ${one}`),
+    ];
+    await this.starts.start(
+      { projectId, prompt: goal, description: description.join('\n') },
+      {
+        targetBranch: branchOf(reading.workPackage).branch,
+        alongside: (session) =>
+          reading.commit(async (workPackage) => {
+            await this.sessions.update(session, { workPackageId, extraChecks: checks });
+            await this.sessions.setDriver(session.id, AUTOPILOT);
+            const changes = { ...onStart(chunk, settings.maxAttempts), sessionId: session.id };
+            await this.chunks.change(
+              workPackage,
+              chunk,
+              changes,
+              handoff(`Started session ${shortId(session.id)}.`),
+            );
+          }),
+      },
+    );
+  }
+
+  /** Their work stays in their checkpoints. */
+  async releaseUnused(workPackageId: string): Promise<void> {
+    const open = await this.database.repository(SessionEntity).findBy({ workPackageId, status: 'OPEN' });
+    const workPackage = await this.packages.get(workPackageId);
+    const chunks = (await this.chunks.list(workPackageId)).filter((chunk) => !isClosed(chunk));
+    const used = isLive(workPackage)
+      ? [workPackage.reviewSessionId, ...chunks.map(({ sessionId }) => sessionId)]
+      : [];
+    for (const { id: sessionId } of open.filter(({ id }) => !used.includes(id))) {
+      for (const turn of await this.turns.unfinished({ sessionId })) await this.turns.cancel(turn.id);
+      await this.endings.finalize({ sessionId, status: 'CANCELLED' });
+    }
+  }
+
+  private async whyNotLand(session: SessionEntity): Promise<string[]> {
+    if (session.workPackageId === null) return [];
+    const chunk = await this.chunks.ofSession(session.id);
+    if (chunk?.status === 'IN_QA') return missingEvidence(await this.facts.closing(chunk, session));
+    if (chunk)
+      return [
+        `The chunk ${chunk.definition.key} lands by itself, once QA has passed it and no question waits.`,
+      ];
+    const { status, reviewSessionId } = await this.packages.get(session.workPackageId);
+    return status === 'IN_REVIEW' && reviewSessionId === session.id
+      ? []
+      : ['The package is not in its final review.'];
+  }
+}

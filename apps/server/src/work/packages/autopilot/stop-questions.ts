@@ -1,0 +1,122 @@
+import { extendedBudget, STOP_QUESTIONS, titleOf, type Stop, type StopKind } from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { AnswersService } from '../../../base/questions/answers.service';
+import type { QuestionEntity } from '../../../base/questions/question.entity';
+import { QuestionsService } from '../../../base/questions/questions.service';
+import { CheckpointsService } from '../../../change/checkpoints/checkpoints.service';
+import { CHUNK_TOPIC } from '../chunks.service';
+import { PackageControlsService } from '../controls.service';
+import { DebtService } from '../debt/debt.service';
+import { DefinitionsService } from '../definitions.service';
+import type { WorkPackageEntity } from '../work-package.entity';
+import {
+  allowanceOf,
+  packageAggregate,
+  WorkPackagesService,
+  type PackageChanges,
+} from '../work-packages.service';
+import { FinalReviews } from './final-reviews';
+
+/** Keeps one question open for each thing that stops a whole package, and acts on the answers. */
+@Injectable()
+export class StopQuestions implements OnModuleInit {
+  constructor(
+    private readonly checkpoints: CheckpointsService,
+    private readonly questions: QuestionsService,
+    private readonly answers: AnswersService,
+    private readonly debt: DebtService,
+    private readonly packages: WorkPackagesService,
+    private readonly definitions: DefinitionsService,
+    private readonly controls: PackageControlsService,
+    private readonly reviews: FinalReviews,
+  ) {}
+
+  onModuleInit(): void {
+    for (const kind of Object.keys(STOP_QUESTIONS) as StopKind[]) {
+      this.answers.handle(STOP_QUESTIONS[kind].topic, {
+        refresh: async ({ sessionId }) => {
+          if (sessionId !== null) await this.checkpoints.take(sessionId);
+        },
+        apply: (question) => this.apply(kind, question),
+      });
+    }
+  }
+
+  /** Call it under the package's lock. */
+  async sync(workPackage: WorkPackageEntity, stops: readonly Stop[]): Promise<void> {
+    const owner = packageAggregate(workPackage.id);
+    const open = (await this.questions.open(owner)).filter(({ topic }) => topic !== CHUNK_TOPIC);
+    const isAbout = (question: QuestionEntity, { kind, subject }: Stop): boolean =>
+      question.topic === STOP_QUESTIONS[kind].topic && question.subject === subject;
+    for (const question of open.filter((one) => !stops.some((stop) => isAbout(one, stop))))
+      await this.questions.withdraw(question, 'The package no longer waits for that.');
+    for (const { kind, subject, reason } of stops.filter((stop) => !open.some((one) => isAbout(one, stop)))) {
+      const { ask, ...form } = STOP_QUESTIONS[kind];
+      await this.questions.ask(owner, {
+        ...form,
+        sessionId: null,
+        workPackageId: workPackage.id,
+        kind: 'DECISION',
+        subject,
+        text: `“${titleOf(workPackage.settings.title)}”: ${/[.!?]$/.test(reason) ? reason : `${reason}.`} ${ask}`,
+        ...(kind === 'REVIEW_BLOCKED' && { sessionId: workPackage.reviewSessionId }),
+        ...(kind === 'CLOSE_COMMIT' && (await this.reviews.describe(workPackage))),
+      });
+    }
+  }
+
+  private async apply(kind: StopKind, question: QuestionEntity): Promise<void> {
+    if (question.answer === 'cancel') {
+      await this.controls.cancel({ workPackageId: question.ownerId });
+      return;
+    }
+    const changes = await this.act(kind, await this.packages.get(question.ownerId), question);
+    const event = { type: 'package.continued', summary: 'It goes on from the answer.' };
+    await this.packages.goOn(await this.packages.get(question.ownerId), changes, event);
+  }
+
+  private async act(
+    kind: StopKind,
+    workPackage: WorkPackageEntity,
+    question: QuestionEntity,
+  ): Promise<PackageChanges> {
+    const { answer, subject } = question;
+    switch (kind) {
+      case 'CHOSEN_STOP':
+        return {
+          passedStops: [...workPackage.passedStops, ...(JSON.parse(subject) as string[])],
+          finishing: answer === 'finish',
+        };
+      case 'BUDGET': {
+        const spent = await this.packages.spent(workPackage);
+        return { budget: extendedBudget(workPackage.budget, allowanceOf(workPackage.settings), spent) };
+      }
+      case 'DEBT':
+        return this.decideDebt(workPackage, question);
+      case 'FAULT':
+        return { fault: null };
+      case 'NO_REVIEW':
+        if (answer !== null && answer !== 'continue') await this.definitions.addRequest(workPackage, answer);
+        return { declined: null, ...(workPackage.declined === null && { finishing: false }) };
+      case 'REVIEW_BLOCKED':
+        await this.reviews.handOver(workPackage);
+        return {};
+      case 'CLOSE_COMMIT':
+        if (answer === 'reject') return { closeRequested: false, finishing: false };
+        await this.reviews.land(workPackage, question);
+        return { closeRequested: false };
+    }
+  }
+
+  private async decideDebt(
+    { id }: WorkPackageEntity,
+    { answer, comment: note, subject: debtId }: QuestionEntity,
+  ): Promise<PackageChanges> {
+    if (answer === 'resolved') await this.debt.update({ debtId, note, status: 'RESOLVED' });
+    else if (answer === 'not blocking') await this.debt.update({ debtId, note, blocking: false });
+    else if ((await this.debt.get(debtId)).status === 'OPEN')
+      await this.definitions.scheduleDebt({ workPackageId: id, debtId });
+    // Its chunk may be there already, held back by a request to finish early.
+    return answer === 'make a chunk' ? { finishing: false, closeRequested: false } : {};
+  }
+}

@@ -1,0 +1,159 @@
+import {
+  ANSWERS_WITH_COMMENT,
+  CHUNK_TRANSITIONS,
+  CountersignError,
+  holdOptions,
+  isClosed,
+  listOf,
+  statusInWords,
+  titleOf,
+  transition,
+  truncate,
+  type Content,
+  type NewEvidence,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import type { QuestionEntity } from '../../base/questions/question.entity';
+import { QuestionsService } from '../../base/questions/questions.service';
+import type { SessionEntity } from '../../base/sessions/session.entity';
+import { SessionsService } from '../../base/sessions/sessions.service';
+import { rowsWith } from '../../platform/database/batched-reads';
+import { Database } from '../../platform/database/database';
+import { insertRecord, updateRecord } from '../../platform/database/record.entity';
+import { Redaction } from '../../platform/redaction';
+import { DebtService } from './debt/debt.service';
+import { ChunkEntity, ChunkEvidenceEntity, type WorkPackageEntity } from './work-package.entity';
+import { packageAggregate, WorkPackagesService } from './work-packages.service';
+
+export const CHUNK_TOPIC = 'chunk';
+
+export type ChunkUpdate = Partial<Omit<ChunkEntity, 'id'>>;
+
+/** `content` defaults to the session's present one. */
+export type Noted = NewEvidence & { turnId?: string; content?: Content };
+
+/** Keeps the chunks, their evidence, and one question for each that is blocked. */
+@Injectable()
+export class ChunksService {
+  constructor(
+    private readonly database: Database,
+    private readonly redaction: Redaction,
+    private readonly sessions: SessionsService,
+    private readonly questions: QuestionsService,
+    private readonly debt: DebtService,
+    private readonly packages: WorkPackagesService,
+  ) {}
+
+  list(workPackageId: string): Promise<ChunkEntity[]> {
+    return rowsWith(this.database.repository(ChunkEntity), 'workPackageId', workPackageId, { rank: 'ASC' });
+  }
+
+  async get(workPackageId: string, key: string): Promise<ChunkEntity> {
+    const chunks = await this.list(workPackageId);
+    const chunk = chunks.find(({ definition }) => definition.key === key);
+    if (chunk) return chunk;
+    const keys = listOf(
+      chunks.map(({ definition }) => definition.key),
+      15,
+    );
+    throw new CountersignError(
+      'NOT_FOUND',
+      `The package has no chunk "${truncate(key, 60)}". It has ${keys}.`,
+    );
+  }
+
+  ofSession(sessionId: string): Promise<ChunkEntity | null> {
+    return this.database.repository(ChunkEntity).findOneBy({ sessionId });
+  }
+
+  async sessionOf({ sessionId }: ChunkEntity): Promise<SessionEntity | null> {
+    return sessionId === null ? null : this.sessions.get(sessionId);
+  }
+
+  evidence({ id }: ChunkEntity): Promise<ChunkEvidenceEntity[]> {
+    return rowsWith(this.database.repository(ChunkEvidenceEntity), 'chunkId', id, { position: 'ASC' });
+  }
+
+  async questionOf({ workPackageId, definition }: ChunkEntity): Promise<QuestionEntity | null> {
+    const open = await this.questions.open(packageAggregate(workPackageId), CHUNK_TOPIC);
+    return open.find(({ subject }) => subject === definition.key) ?? null;
+  }
+
+  /** The only way to change a chunk's state, and always with its reason. Call it under the package's lock. */
+  async change(
+    workPackage: WorkPackageEntity,
+    chunk: ChunkEntity,
+    changes: ChunkUpdate,
+    why: Noted,
+  ): Promise<void> {
+    const { key } = chunk.definition;
+    const { status: from } = chunk;
+    const { status: to = from } = changes;
+    const status = to === from ? from : transition(CHUNK_TRANSITIONS, `The chunk ${key}`, from, to);
+    await updateRecord(this.database.repository(ChunkEntity), chunk, {
+      ...this.redaction.json(changes),
+      ...(isClosed({ status }) && { hold: null, brief: null, turn: null }),
+      status,
+    });
+    const session = await this.sessionOf(chunk);
+    await this.addEvidence(chunk, why, session);
+    await this.packages.record(workPackage, {
+      type: status === from ? 'chunk.changed' : `chunk.${status.toLowerCase()}`,
+      summary: `${key}, ${statusInWords(status)}: ${titleOf(why.text)}`,
+      data: { chunkKey: key, sessionId: chunk.sessionId, role: why.role, attempt: chunk.attempts },
+    });
+    if (changes.hold !== undefined || isClosed(chunk)) await this.ask(workPackage, chunk, session);
+    if (isClosed(chunk) && chunk.debtId !== null)
+      await this.debt.settle(chunk.debtId, status === 'DONE' ? 'RESOLVED' : 'OPEN');
+  }
+
+  /** Call it under the package's lock. */
+  async cancelRemaining(workPackage: WorkPackageEntity, text: string): Promise<void> {
+    for (const chunk of (await this.list(workPackage.id)).filter((one) => !isClosed(one)))
+      await this.change(
+        workPackage,
+        chunk,
+        { status: 'CANCELLED' },
+        { role: 'ORCHESTRATOR', kind: 'HANDOFF', text },
+      );
+  }
+
+  private async addEvidence(
+    chunk: ChunkEntity,
+    { content, ...noted }: Noted,
+    session: Content | null,
+  ): Promise<void> {
+    const { baseCommit = null, tree = null } = content ?? session ?? {};
+    await insertRecord(this.database.repository(ChunkEvidenceEntity), {
+      ...this.redaction.json(noted),
+      chunkId: chunk.id,
+      attempt: chunk.attempts,
+      baseCommit,
+      tree,
+    });
+  }
+
+  private async ask(
+    workPackage: WorkPackageEntity,
+    chunk: ChunkEntity,
+    session: SessionEntity | null,
+  ): Promise<void> {
+    const earlier = await this.questionOf(chunk);
+    if (earlier) await this.questions.withdraw(earlier, `The chunk is now ${statusInWords(chunk.status)}.`);
+    const { hold, definition } = chunk;
+    if (!hold) return;
+    const options = holdOptions(hold, session?.status === 'OPEN');
+    await this.questions.ask(packageAggregate(workPackage.id), {
+      sessionId: chunk.sessionId,
+      workPackageId: workPackage.id,
+      kind: 'DECISION',
+      topic: CHUNK_TOPIC,
+      subject: definition.key,
+      text: `The chunk ${definition.key} of “${titleOf(workPackage.settings.title)}” waits for you. ${hold.summary}`,
+      details: hold.details,
+      options: [...options],
+      freeText: true,
+      needsComment: options.filter((option) => ANSWERS_WITH_COMMENT.includes(option)),
+    });
+  }
+}

@@ -1,0 +1,179 @@
+import {
+  chunkSummary,
+  packageBundle,
+  renderPackage,
+  strayFiles,
+  type BundleFile,
+  type CheckOutcome,
+  type ChunkProjection,
+  type PackageProjection,
+  type WorkSummary,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { ProjectsService } from '../../base/projects/projects.service';
+import type { QuestionEntity } from '../../base/questions/question.entity';
+import { QuestionsService } from '../../base/questions/questions.service';
+import type { SessionEntity } from '../../base/sessions/session.entity';
+import { SessionsService } from '../../base/sessions/sessions.service';
+import { DiffsService } from '../../change/diffs/diffs.service';
+import { GateService } from '../../change/gate/gate.service';
+import { ReviewsService, waivedCodes } from '../../change/review/reviews.service';
+import { ValidationsService } from '../../change/validations/validations.service';
+import { ChunkFactsService } from './chunk-facts.service';
+import { ChunksService } from './chunks.service';
+import { DebtService } from './debt/debt.service';
+import { DefinitionsService } from './definitions.service';
+import type { ChunkEntity, WorkPackageEntity } from './work-package.entity';
+import { WorkPackagesService } from './work-packages.service';
+
+const NO_WORK = {
+  commit: null,
+  notes: null,
+  files: [],
+  strayFiles: [],
+  checks: [],
+  waived: [],
+  verdict: null,
+};
+const QUESTIONS_SHOWN = 50;
+
+/** Reads everything that is reported about a package into core's one projection. */
+@Injectable()
+export class ProjectionsService {
+  /** One query asks for several reports, all on the same object. */
+  private readonly shown = new WeakMap<WorkPackageEntity, Promise<PackageProjection>>();
+
+  constructor(
+    private readonly projects: ProjectsService,
+    private readonly sessions: SessionsService,
+    private readonly diffs: DiffsService,
+    private readonly validations: ValidationsService,
+    private readonly questions: QuestionsService,
+    private readonly reviews: ReviewsService,
+    private readonly gate: GateService,
+    private readonly debt: DebtService,
+    private readonly packages: WorkPackagesService,
+    private readonly chunks: ChunksService,
+    private readonly definitions: DefinitionsService,
+    private readonly facts: ChunkFactsService,
+  ) {}
+
+  of(workPackage: WorkPackageEntity): Promise<PackageProjection> {
+    const projection = this.shown.get(workPackage) ?? this.read(workPackage);
+    this.shown.set(workPackage, projection);
+    return projection;
+  }
+
+  async bundle(workPackage: WorkPackageEntity): Promise<BundleFile[]> {
+    return packageBundle(await this.of(workPackage), renderPackage(await this.definitions.of(workPackage)));
+  }
+
+  async summaryOf(chunk: ChunkEntity): Promise<WorkSummary> {
+    const debt = await this.debt.concerning(await this.packages.get(chunk.workPackageId));
+    return chunkSummary(await this.ofChunk(chunk), { debt });
+  }
+
+  /** Its own, its agents' and its final review's. */
+  async openQuestions({ id }: WorkPackageEntity): Promise<QuestionEntity[]> {
+    return (
+      await this.questions.list({ filter: { workPackageId: id, status: ['OPEN'] }, first: QUESTIONS_SHOWN })
+    ).nodes;
+  }
+
+  async ofChunk(chunk: ChunkEntity): Promise<ChunkProjection> {
+    const { definition, status, attempts, hold } = chunk;
+    const evidence = (await this.chunks.evidence(chunk)).map(
+      ({ attempt, role, kind, text, verdict, baseCommit, tree }) => ({
+        attempt,
+        role,
+        kind,
+        text,
+        verdict,
+        baseCommit,
+        tree,
+      }),
+    );
+    const session = await this.chunks.sessionOf(chunk);
+    if (!session) return { definition, status, attempts, hold, ...NO_WORK, evidence };
+    const facts = await this.facts.closing(chunk, session);
+    return {
+      definition,
+      status,
+      attempts,
+      hold,
+      commit: session.landedCommit,
+      notes: facts.notes,
+      files: (await this.diffs.of(session)).files.map(({ path, additions, deletions }) => ({
+        path,
+        additions,
+        deletions,
+      })),
+      strayFiles: strayFiles(facts),
+      checks: await this.checksOf(session),
+      waived: waivedCodes((await this.reviews.covering(session.id, session))?.waivers ?? []),
+      verdict: facts.verdict,
+      evidence,
+    };
+  }
+
+  private async read(workPackage: WorkPackageEntity): Promise<PackageProjection> {
+    const { id, projectId, settings, status, branch, paused, stopReason, reviewSessionId } = workPackage;
+    const chunks: ChunkProjection[] = [];
+    for (const chunk of await this.chunks.list(id)) chunks.push(await this.ofChunk(chunk));
+    const debt = await this.debt.concerning(workPackage);
+    const questions = await this.openQuestions(workPackage);
+    return {
+      id,
+      title: settings.title,
+      status,
+      branch,
+      targetBranch: (await this.projects.get(projectId)).targetBranch,
+      paused,
+      stopReason,
+      openQuestions: settings.openQuestions,
+      chunks,
+      debt: debt.map((one) => ({
+        kind: one.kind,
+        text: one.text,
+        blocking: one.blocking,
+        status: one.status,
+        foundIn: one.foundIn,
+      })),
+      questions: questions.map((one) => ({
+        id: one.id,
+        text: one.text,
+        options: one.options,
+        needsComment: one.needsComment,
+      })),
+      review:
+        reviewSessionId === null
+          ? null
+          : await this.ofReview(workPackage, await this.sessions.get(reviewSessionId)),
+    };
+  }
+
+  private async ofReview(
+    { status }: WorkPackageEntity,
+    session: SessionEntity,
+  ): Promise<PackageProjection['review']> {
+    const blockers = status === 'IN_REVIEW' ? await this.gate.blockers(session) : [];
+    return {
+      sessionId: session.id,
+      status: session.status,
+      commit: session.landedCommit,
+      checks: await this.checksOf(session),
+      blockers: blockers.map(({ code, message, nextAction, waivable }) => ({
+        message,
+        nextAction,
+        needsWork: !waivable && code !== 'NOT_APPROVED',
+      })),
+    };
+  }
+
+  private async checksOf(session: SessionEntity): Promise<CheckOutcome[]> {
+    const onTree = (await this.validations.list(session.id, ['CHECK', 'HOOKS'])).filter(
+      ({ tree }) => tree === session.tree,
+    );
+    return [...new Map(onTree.map(({ check, status }) => [check, { name: check ?? '', status }])).values()];
+  }
+}

@@ -1,0 +1,165 @@
+import {
+  CountersignError,
+  exhaustedBudget,
+  isFinal,
+  LIVE_PACKAGE_STATUSES,
+  PACKAGE_TRANSITIONS,
+  shortId,
+  statusInWords,
+  transition,
+  type Amounts,
+  type PackageSettings,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
+import { TurnsService } from '../../agents/conversations/turns.service';
+import { ProjectsService } from '../../base/projects/projects.service';
+import { Database } from '../../platform/database/database';
+import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
+import { updateRecord } from '../../platform/database/record.entity';
+import { readNewest, type Page } from '../../platform/graphql/paging';
+import { Jobs, type Queue } from '../../platform/jobs/jobs';
+import { Journal, type Aggregate, type JournalEvent } from '../../platform/journal/journal';
+import { ServerConfig } from '../../platform/server-config';
+import { WorkPackageEntity } from './work-package.entity';
+import type { WorkPackagesArgs } from './work-package.input';
+
+/** A job says only that a package may be able to move. The rows say what to do. */
+export const AUTOPILOT_QUEUE: Queue<{ workPackageId: string }> = { name: 'autopilot' };
+
+export type PackageChanges = Partial<Omit<WorkPackageEntity, 'id'>>;
+
+export function packageAggregate(id: string): Aggregate {
+  return { kind: 'package', id };
+}
+
+export function isLive({ status }: WorkPackageEntity): boolean {
+  return LIVE_PACKAGE_STATUSES.includes(status);
+}
+
+export function allowanceOf({ budget }: PackageSettings): Amounts {
+  return { tokens: budget.tokens, costUsd: budget.costUsd, durationMs: budget.time };
+}
+
+export function refuse({ id, status }: WorkPackageEntity, nextStep: string): never {
+  throw new CountersignError(
+    'CONFLICT',
+    `Work package ${shortId(id)} is ${statusInWords(status)}. ${nextStep}`,
+  );
+}
+
+/** Reads packages, and is the only way to change one. */
+@Injectable()
+export class WorkPackagesService {
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly database: Database,
+    private readonly journal: Journal,
+    private readonly jobs: Jobs,
+    private readonly projects: ProjectsService,
+    private readonly turns: TurnsService,
+  ) {}
+
+  find(id: string): Promise<WorkPackageEntity | null> {
+    return findByPrefix(this.database.repository(WorkPackageEntity), id);
+  }
+
+  async get(id: string): Promise<WorkPackageEntity> {
+    return (
+      (await this.find(id)) ?? notFound('work package', id, 'List them with `countersign package list`.')
+    );
+  }
+
+  async list({ filter, ...page }: WorkPackagesArgs): Promise<Page<WorkPackageEntity>> {
+    const query = this.database.repository(WorkPackageEntity).createQueryBuilder('package');
+    if (filter?.projectId) query.andWhere({ projectId: (await this.projects.get(filter.projectId)).id });
+    if (filter?.status?.length) query.andWhere({ status: In(filter.status) });
+    return readNewest(page, this.config.limits, query);
+  }
+
+  /** Those that are approved and not yet archived. */
+  live(where: { projectId?: string } = {}): Promise<WorkPackageEntity[]> {
+    return this.database
+      .repository(WorkPackageEntity)
+      .findBy({ ...where, status: In(LIVE_PACKAGE_STATUSES) });
+  }
+
+  /** A transaction that has the package and its chunks to itself. */
+  async withLock<T>(id: string, work: (workPackage: WorkPackageEntity) => Promise<T>): Promise<T> {
+    const fullId = (await this.get(id)).id;
+    return this.journal.withLock(packageAggregate(fullId), async () => work(await this.get(fullId)));
+  }
+
+  record({ id, projectId, settings }: WorkPackageEntity, event: JournalEvent): Promise<void> {
+    const data = { projectId, workPackageId: id, title: settings.title, ...event.data };
+    return this.journal.record(packageAggregate(id), { ...event, data });
+  }
+
+  /** Call it under the package's lock. */
+  async change(
+    workPackage: WorkPackageEntity,
+    changes: PackageChanges,
+    event: JournalEvent,
+  ): Promise<WorkPackageEntity> {
+    await updateRecord(this.database.repository(WorkPackageEntity), workPackage, {
+      ...changes,
+      ...statusChanges(workPackage, changes.status),
+    });
+    await this.record(workPackage, event);
+    return workPackage;
+  }
+
+  /** A change by a person, after which autopilot looks again. Call it under the package's lock. */
+  async goOn(
+    workPackage: WorkPackageEntity,
+    changes: PackageChanges,
+    event: JournalEvent,
+  ): Promise<WorkPackageEntity> {
+    const isResumed = workPackage.status === 'WAITING' && !(changes.paused ?? workPackage.paused);
+    await this.change(
+      workPackage,
+      { ...(isResumed && { status: 'ACTIVE', stopReason: null }), ...changes },
+      event,
+    );
+    if (!isLive(workPackage)) return workPackage;
+    // A turn that may not go on yet asks again, and is held again.
+    if ('budget' in changes || changes.paused === false)
+      for (const turn of await this.turns.unfinished({ workPackageId: workPackage.id }))
+        await this.turns.resume(turn.id);
+    await this.wake(workPackage.id);
+    return workPackage;
+  }
+
+  wake(workPackageId: string): Promise<void> {
+    return this.jobs.enqueue(AUTOPILOT_QUEUE, { workPackageId });
+  }
+
+  async spent(workPackage: WorkPackageEntity): Promise<Amounts> {
+    const { inputTokens, outputTokens, costUsd } = await this.turns.usage({ workPackageId: workPackage.id });
+    return { tokens: inputTokens + outputTokens, costUsd, durationMs: activeMsOf(workPackage) };
+  }
+
+  async exhausted(workPackage: WorkPackageEntity): Promise<string | null> {
+    return exhaustedBudget(workPackage.budget, await this.spent(workPackage));
+  }
+}
+
+function activeMsOf({ activeMs, activeSince }: WorkPackageEntity): number {
+  return activeMs + (activeSince ? Date.now() - activeSince.getTime() : 0);
+}
+
+function statusChanges(workPackage: WorkPackageEntity, to = workPackage.status): PackageChanges {
+  if (to === workPackage.status) return {};
+  const status = transition(
+    PACKAGE_TRANSITIONS,
+    `Work package ${shortId(workPackage.id)}`,
+    workPackage.status,
+    to,
+  );
+  return {
+    status,
+    activeMs: activeMsOf(workPackage),
+    activeSince: status === 'ACTIVE' ? new Date() : null,
+    archivedAt: isFinal(PACKAGE_TRANSITIONS, status) ? new Date() : null,
+  };
+}

@@ -1,0 +1,85 @@
+import {
+  commandRisk,
+  CountersignError,
+  isAgentStep,
+  parsePlan,
+  refusePlan,
+  riskOf,
+  writesOf,
+  type PlanDocument,
+  type RiskLevel,
+  type StepDocument,
+  type StepEffect,
+} from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { SkillsService } from '../../agents/tools/skills/skills.service';
+import { ToolsService } from '../../agents/tools/tools.service';
+import { ProjectsService } from '../../base/projects/projects.service';
+import { RulesService } from '../../base/projects/rules.service';
+import { AgentsService } from '../../base/settings/agents.service';
+import { ServerConfig } from '../../platform/server-config';
+import type { NewStep } from './steps.service';
+
+const TIMEOUT_MS = { tool: 30 * 60_000, agent: 2 * 3_600_000 };
+
+/** A valid plan that is not stored yet. Nothing in it is redacted. */
+export interface Draft {
+  document: PlanDocument;
+  steps: NewStep[];
+  risks: RiskLevel[];
+}
+
+/** Holds a plan, whoever wrote it, against the project's real tools and skills. */
+@Injectable()
+export class PlanReviewer {
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly projects: ProjectsService,
+    private readonly rules: RulesService,
+    private readonly tools: ToolsService,
+    private readonly skills: SkillsService,
+    private readonly agents: AgentsService,
+  ) {}
+
+  /** BAD_INPUT lists the faults. */
+  async review(projectId: string, given: unknown, reproduces: boolean): Promise<Draft> {
+    const document = parsePlan(given, { maxSteps: this.config.limits.stepsPerPlan, reproduces });
+    const { config } = await this.rules.inForce(await this.projects.get(projectId));
+    const faults: string[] = [];
+    const steps: NewStep[] = [];
+    for (const step of document.steps) {
+      const { problems, request } = await this.examine(projectId, step);
+      faults.push(...problems.map((problem) => `Step "${step.id}": ${problem}`));
+      steps.push({
+        key: step.id,
+        description: step.description || step.id,
+        tool: step.tool ?? null,
+        skill: step.skill ?? null,
+        input: step.input,
+        dependsOn: [...new Set(step.dependsOn)],
+        writes: writesOf(step, request)?.slice() ?? null,
+        timeoutMs: step.timeout ?? (isAgentStep(step) ? TIMEOUT_MS.agent : TIMEOUT_MS.tool),
+        ...riskOf(step, request, config.protected),
+      });
+    }
+    refusePlan(faults);
+    const rated = document.reproduction ? [...steps, commandRisk(document.reproduction)] : steps;
+    return { document, steps, risks: rated.map(({ risk }) => risk) };
+  }
+
+  private async examine(
+    projectId: string,
+    step: StepDocument,
+  ): Promise<{ problems: string[]; request: StepEffect | null }> {
+    const { tool, skill, input } = step;
+    try {
+      if (skill) await this.skills.get(projectId, skill);
+      const agent = tool && typeof input['agent'] === 'string' ? input['agent'] : null;
+      if (isAgentStep(step)) await this.agents.require('developer', agent);
+    } catch (error) {
+      if (!(error instanceof CountersignError)) throw error;
+      return { problems: [error.message], request: null };
+    }
+    return tool ? this.tools.review(projectId, tool, input) : { problems: [], request: null };
+  }
+}

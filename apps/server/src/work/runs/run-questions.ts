@@ -1,0 +1,173 @@
+import { commandRisk, describeAmounts, extendedBudget, plural, stepLines, titleOf } from '@countersign/core';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { AnswersService } from '../../base/questions/answers.service';
+import type { QuestionEntity } from '../../base/questions/question.entity';
+import { APPROVAL_OPTIONS, QuestionsService, type NewQuestion } from '../../base/questions/questions.service';
+import { EndingsService } from './endings.service';
+import type { StepEntity } from './plan.entity';
+import { PlansService } from './plans.service';
+import { Referrals } from './referrals';
+import { RunTurns } from './run-turns';
+import { ownerOfRun, type RunEntity } from './run.entity';
+import { RunsService } from './runs.service';
+import { StepsService } from './steps.service';
+
+export const TOPICS = {
+  plan: 'plan',
+  step: 'step',
+  clarification: 'goal',
+  referral: 'referral',
+  budget: 'run-budget',
+} as const;
+
+/** What a run itself asks of a person, and what each answer does. Ask under the run's lock. */
+@Injectable()
+export class RunQuestions implements OnModuleInit {
+  constructor(
+    private readonly questions: QuestionsService,
+    private readonly answers: AnswersService,
+    private readonly runs: RunsService,
+    private readonly plans: PlansService,
+    private readonly steps: StepsService,
+    private readonly turns: RunTurns,
+    private readonly endings: EndingsService,
+    private readonly referrals: Referrals,
+  ) {}
+
+  onModuleInit(): void {
+    this.handle(TOPICS.plan, (run, answered) => this.onPlan(run, answered));
+    this.handle(TOPICS.step, (run, answered) => this.onStep(run, answered));
+    this.handle(TOPICS.referral, (run, answered) => this.onReferral(run, answered));
+    this.handle(TOPICS.budget, (run, answered) => this.onBudget(run, answered));
+    this.handle(TOPICS.clarification, (run, { text, answer, comment }) => {
+      const said = [answer, comment].filter(Boolean).join('\n');
+      return this.runs.observe(run, `You asked: ${text}\nThe person answered: ${said}`, { phase: 'PLAN' });
+    });
+  }
+
+  async askApproval(run: RunEntity): Promise<void> {
+    const { id, version, risk, summary, reproduction } = await this.plans.current(run.id);
+    const steps = await this.steps.list(id);
+    const details = [
+      `${plural(steps.length, 'step')}, ${risk.toLowerCase()} risk. ${summary ?? ''}`.trim(),
+      ...steps.flatMap(stepLines),
+      ...(reproduction
+        ? [`Then this must fail: ${reproduction}`, `  ${commandRisk(reproduction).riskReason}`]
+        : []),
+      'To have it planned again, reject it with a comment.',
+    ];
+    await this.runs.update(run, { phase: 'ASK' });
+    await this.ask(run, {
+      kind: 'APPROVAL',
+      topic: TOPICS.plan,
+      subject: id,
+      text: `Execute plan ${version} for “${titleOf(run.goal)}”?`,
+      details: details.join('\n'),
+      options: APPROVAL_OPTIONS,
+    });
+  }
+
+  /** Asks once, however often it is called. */
+  async askStep(run: RunEntity, step: StepEntity): Promise<void> {
+    if ((await this.runs.questions(run.id)).some(({ subject }) => subject === step.id)) return;
+    await this.ask(run, {
+      kind: 'APPROVAL',
+      topic: TOPICS.step,
+      subject: step.id,
+      text: `Execute the step “${titleOf(step.description)}”?`,
+      details: stepLines(step).join('\n'),
+      options: APPROVAL_OPTIONS,
+    });
+  }
+
+  async askClarification(run: RunEntity, text: string): Promise<void> {
+    await this.runs.update(run, { phase: 'ASK' });
+    await this.ask(run, {
+      kind: 'CLARIFICATION',
+      topic: TOPICS.clarification,
+      subject: run.id,
+      text,
+      details: `The planner needs this for “${titleOf(run.goal)}”.`,
+      options: [],
+      freeText: true,
+    });
+  }
+
+  async askReferral(run: RunEntity, reason: string): Promise<void> {
+    await this.runs.update(run, { phase: 'ASK', wasReferred: true });
+    await this.ask(run, {
+      kind: 'DECISION',
+      topic: TOPICS.referral,
+      subject: run.id,
+      text: `Refer “${titleOf(run.goal)}” to requirements review, or continue with this run?`,
+      details: reason,
+      options: ['refer', 'continue'],
+    });
+  }
+
+  async askBudget(run: RunEntity, exhausted: string): Promise<void> {
+    await this.runs.update(run, { overBudget: true });
+    await this.turns.all('pause', run);
+    await this.ask(run, {
+      kind: 'DECISION',
+      topic: TOPICS.budget,
+      subject: run.id,
+      text: `The run “${titleOf(run.goal)}” has used ${exhausted}. Continue?`,
+      details: `To continue grants what was used up once more. The budget was ${describeAmounts(run.allowance)}.`,
+      options: ['continue', 'stop'],
+    });
+  }
+
+  private async onPlan(run: RunEntity, { answer, comment }: QuestionEntity): Promise<unknown> {
+    const plan = await this.plans.current(run.id);
+    if (answer === 'approve') {
+      await this.plans.moveTo(run, plan, 'APPROVED');
+      return this.runs.update(run, { phase: 'BEGIN' });
+    }
+    await this.plans.moveTo(run, plan, 'REJECTED', comment);
+    if (comment === null) return this.endings.end(run, 'REJECTED', null);
+    if (!(await this.turns.hasPlanner(run))) {
+      return this.endings.end(run, 'REJECTED', 'There is no planner to make another plan from the feedback.');
+    }
+    const observation = `Plan ${plan.version} was rejected. The person said: ${comment}\nThe plan was: ${JSON.stringify(plan.document)}`;
+    return this.runs.observe(run, observation, { phase: 'PLAN' });
+  }
+
+  private async onStep(run: RunEntity, { subject, answer, comment }: QuestionEntity): Promise<void> {
+    const step = await this.steps.find(subject);
+    const error = answer === 'approve' ? null : `A person rejected this step. ${comment ?? ''}`.trim();
+    if (step) await this.steps.update(step, { approved: error === null, error });
+    await this.runs.update(run, { wakes: run.wakes + 1 });
+  }
+
+  private async onReferral(run: RunEntity, { answer, comment, details }: QuestionEntity): Promise<unknown> {
+    if (answer === 'continue') {
+      const observation =
+        `The person wants this planned without requirements review. ${comment ?? ''}`.trim();
+      return this.runs.observe(run, observation, { phase: 'PLAN' });
+    }
+    const referral = { runId: run.id, projectId: run.projectId, goal: run.goal, reason: details ?? '' };
+    return this.endings.end(run, 'REFERRED', await this.referrals.handOver(referral));
+  }
+
+  private async onBudget(run: RunEntity, { answer }: QuestionEntity): Promise<void> {
+    if (answer === 'stop') return this.endings.end(run, 'CANCELLED', 'Its budget was used up.');
+    const budget = extendedBudget(run.budget, run.allowance, await this.turns.spent(run));
+    await this.runs.update(run, { budget, overBudget: false });
+    if (!run.paused) await this.turns.all('resume', run);
+  }
+
+  private async ask(run: RunEntity, question: Omit<NewQuestion, 'sessionId'>): Promise<void> {
+    await this.questions.ask(ownerOfRun(run), { ...question, sessionId: run.sessionId, runId: run.id });
+  }
+
+  private handle(topic: string, apply: (run: RunEntity, answered: QuestionEntity) => Promise<unknown>): void {
+    this.answers.handle(topic, {
+      apply: async (answered) =>
+        this.runs.withLock(await this.runs.get(answered.runId ?? ''), async (run) => {
+          await apply(run, answered);
+          await this.runs.wake(run.id);
+        }),
+    });
+  }
+}

@@ -1,0 +1,101 @@
+import { randomUUID } from 'node:crypto';
+import { hasStepEnded, listOf, STEP_TRANSITIONS, transition, type StepStatus } from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { Any, type ObjectLiteral } from 'typeorm';
+import { rowsWith } from '../../platform/database/batched-reads';
+import { Database } from '../../platform/database/database';
+import { findByPrefix } from '../../platform/database/find-by-prefix';
+import { updateRecord } from '../../platform/database/record.entity';
+import { StepEntity } from './plan.entity';
+import type { RunEntity } from './run.entity';
+import { RunsService } from './runs.service';
+
+export type NewStep = Pick<
+  StepEntity,
+  | 'key'
+  | 'description'
+  | 'tool'
+  | 'skill'
+  | 'input'
+  | 'dependsOn'
+  | 'writes'
+  | 'timeoutMs'
+  | 'risk'
+  | 'riskReason'
+>;
+
+type StepChanges = Partial<Omit<StepEntity, keyof NewStep | 'id' | 'status'>>;
+
+/** PostgreSQL takes 65,535 values in one statement. */
+const ROWS_PER_INSERT = 500;
+
+const VERBS: Record<StepStatus, string> = {
+  PENDING: 'Planned',
+  RUNNING: 'Started',
+  WAITING: 'Waiting in',
+  SUCCEEDED: 'Finished',
+  FAILED: 'Failed in',
+  SKIPPED: 'Skipped',
+  CANCELLED: 'Cancelled',
+};
+
+/** Keeps the steps. Call whatever changes one under its run's lock. */
+@Injectable()
+export class StepsService {
+  constructor(
+    private readonly database: Database,
+    private readonly runs: RunsService,
+  ) {}
+
+  find(id: string): Promise<StepEntity | null> {
+    return findByPrefix(this.database.repository(StepEntity), id);
+  }
+
+  list(planId: string): Promise<StepEntity[]> {
+    return rowsWith(this.database.repository(StepEntity), 'planId', planId, { ordinal: 'ASC' });
+  }
+
+  async add(planId: string, steps: readonly NewStep[]): Promise<void> {
+    const shared = { planId, status: 'PENDING', createdAt: new Date() };
+    const rows = steps.map((step, ordinal) => ({ ...step, ...shared, id: randomUUID(), ordinal }));
+    for (let from = 0; from < rows.length; from += ROWS_PER_INSERT) {
+      await this.database
+        .repository<ObjectLiteral>(StepEntity)
+        .insert(rows.slice(from, from + ROWS_PER_INSERT));
+    }
+  }
+
+  update(step: StepEntity, changes: StepChanges): Promise<StepEntity> {
+    return updateRecord<StepEntity>(this.database.repository(StepEntity), step, changes);
+  }
+
+  /** The only way to another status. Steps that move together share one journal entry. */
+  async moveTo(
+    run: RunEntity,
+    steps: readonly StepEntity[],
+    to: StepStatus,
+    changes: StepChanges = {},
+  ): Promise<void> {
+    if (steps.length === 0) return;
+    for (const step of steps) {
+      Object.assign(step, changes, {
+        status: transition(STEP_TRANSITIONS, `Step ${step.key}`, step.status, to),
+      });
+    }
+    const stepIds = steps.map(({ id }) => id);
+    await this.database.repository(StepEntity).update({ id: Any(stepIds) }, { ...changes, status: to });
+    await this.runs.record(run, {
+      type: `step.${to.toLowerCase()}`,
+      summary: `${VERBS[to]} ${steps.length > 1 ? 'steps' : 'step'} ${listOf(steps.map(({ key }) => key))}.`,
+      data: { stepIds, error: changes.error },
+    });
+  }
+
+  async cancelUnfinished(run: RunEntity, planId: string): Promise<void> {
+    const unfinished = (await this.list(planId)).filter(({ status }) => !hasStepEnded(status));
+    const running = unfinished.filter(({ status }) => status === 'RUNNING');
+    const others = unfinished.filter(({ status }) => status !== 'RUNNING');
+    await this.moveTo(run, running, 'CANCELLED', { parkedAt: null, finishedAt: new Date() });
+    await this.moveTo(run, others, 'CANCELLED', { parkedAt: null });
+  }
+}
