@@ -1,9 +1,9 @@
 import { provideBrowserGlobalErrorListeners } from '@angular/core';
 import { bootstrapApplication } from '@angular/platform-browser';
 import { provideRouter, TitleStrategy, withComponentInputBinding, withRouterConfig } from '@angular/router';
+import { App } from './app/pages/shell/app';
 import { routes } from './app/routes';
-import { App } from './app/shell/app';
-import { PageTitle } from './app/shell/page-title';
+import { PageTitle } from './app/widgets/attention/page-title';
 
 bootstrapApplication(App, {
   providers: [

@@ -1,9 +1,9 @@
 import { Component, input, output } from '@angular/core';
 import type { PersonRole } from '@countersign/api';
-import { OnlyFor } from '../accounts/only-for';
 import { command } from '../data/command';
 import { Dialog } from './dialog';
 import { ErrorMessage } from './error-message';
+import { OnlyFor } from './only-for';
 
 /** A dialog around some fields. It closes once `action` succeeds. A failure shows below what was typed. */
 @Component({

@@ -1,0 +1,37 @@
+import type { NextStep } from '@countersign/api';
+import type { LinkRow } from '../../ui/link-list';
+import { toPackageRow } from '../../widgets/rows/package-row-view';
+import { toRunRow } from '../../widgets/rows/run-row-view';
+import { type SessionRowView, toSessionRow } from '../../widgets/rows/session-row-view';
+import type { InboxQuery } from './inbox.generated';
+
+export type InboxGroup = { heading: string } & (
+  { path: '/sessions'; rows: SessionRowView[] } | { path: '/packages' | '/runs'; rows: LinkRow[] }
+);
+
+/** What is stuck, then what is moving, then what is idle. */
+export function toGroups({ questions, sessions, runs, workPackages }: InboxQuery): InboxGroup[] {
+  // A run that has asked is in the inbox as its question. So is a session, or else as the run or package that drives it.
+  const asking = new Set(questions.nodes.map(({ runId }) => runId));
+  const chunks = workPackages.nodes.flatMap((workPackage) => workPackage.chunks);
+  const shown = new Set([...questions.nodes, ...runs.nodes, ...chunks].map(({ session }) => session?.id));
+  const sessionsAt = (heading: string, steps: NextStep[]): InboxGroup => ({
+    heading,
+    path: '/sessions',
+    rows: sessions.nodes
+      .filter(({ id, gate }) => !shown.has(id) && gate && steps.includes(gate.nextStep))
+      .map(toSessionRow),
+  });
+  const groups: InboxGroup[] = [
+    sessionsAt('Blocked', ['FIX', 'RESOLVE_CONFLICT', 'RUN_CHECKS', 'APPROVE', 'LAND']),
+    { heading: 'Packages under way', path: '/packages', rows: workPackages.nodes.map(toPackageRow) },
+    {
+      heading: 'Runs under way',
+      path: '/runs',
+      rows: runs.nodes.filter(({ id }) => !asking.has(id)).map(toRunRow),
+    },
+    sessionsAt('Running', ['WAIT']),
+    sessionsAt('Waiting for changes', ['MAKE_CHANGES']),
+  ];
+  return groups.filter(({ rows }) => rows.length > 0);
+}

@@ -1,0 +1,89 @@
+import { inject, Injectable, linkedSignal } from '@angular/core';
+import { Router } from '@angular/router';
+import { command } from '../../../data/command';
+import { GraphqlClient } from '../../../data/graphql-client';
+import { pathParam } from '../../../data/url-state';
+import { StartRunDocument } from '../../../widgets/composer/composer.generated';
+import { RunFacade } from './run.facade';
+import {
+  CancelRunDocument,
+  EditPlanDocument,
+  ExecuteRunDocument,
+  PauseRunDocument,
+  PlanSourcesDocument,
+  ResumeRunDocument,
+  type RunDetailsFragment,
+} from './run.generated';
+
+type RunAction = 'pause' | 'resume' | 'cancel' | 'edit' | 'execute' | 'retry';
+
+@Injectable()
+export class RunActionsFacade {
+  private readonly client = inject(GraphqlClient);
+  private readonly router = inject(Router);
+  private readonly run = inject(RunFacade).stored;
+
+  private readonly actions: Record<RunAction, (run: RunDetailsFragment) => Promise<unknown>> = {
+    pause: ({ id }) => this.client.request(PauseRunDocument, { input: { runId: id } }),
+    resume: ({ id }) => this.client.request(ResumeRunDocument, { input: { runId: id } }),
+    cancel: ({ id }) => this.client.request(CancelRunDocument, { input: { runId: id } }),
+    execute: (run) => this.execute(run),
+    retry: async (run) => {
+      const { goal, mode, dryRun, project } = run;
+      const input = { ...optionsOf(run), goal, mode, dryRun, projectId: project.id };
+      await this.open((await this.client.request(StartRunDocument, { input })).startRun.id);
+    },
+    edit: async ({ id }) => {
+      const [{ run }, { stringify }] = await Promise.all([
+        this.client.request(PlanSourcesDocument, { id }),
+        import('yaml'),
+      ]);
+      // YAML, so that a file's content stands on lines of its own.
+      this.draft.set(stringify(run?.plans.at(-1)?.document, { lineWidth: 0, blockQuote: 'literal' }));
+    },
+  };
+
+  /** The text of the plan that is being edited. */
+  readonly draft = linkedSignal<string, string | undefined>({
+    source: pathParam('runId'),
+    computation: () => undefined,
+  });
+
+  readonly perform = command(async (action: RunAction) => {
+    const run = this.run();
+    if (run) await this.actions[action](run);
+  });
+
+  readonly submitDraft = command(async (intent: 'save' | 'execute') => {
+    const run = this.run();
+    const plan = this.draft();
+    if (!run) return;
+    if (intent === 'execute') return this.execute(run, plan);
+    await this.client.request(EditPlanDocument, { input: { runId: run.id, plan } });
+    this.discardDraft();
+    await this.open(run.id);
+  });
+
+  discardDraft(): void {
+    this.draft.set(undefined);
+    this.submitDraft.clearError();
+  }
+
+  private async execute(run: RunDetailsFragment, plan?: string): Promise<void> {
+    const input = { ...optionsOf(run), runId: run.id, plan };
+    await this.open((await this.client.request(ExecuteRunDocument, { input })).executeRun.id);
+  }
+
+  private async open(runId: string): Promise<void> {
+    await this.router.navigate(['/runs', runId]);
+  }
+}
+
+/** A run that follows from another asks as much, and has the same budget. */
+function optionsOf({
+  agent,
+  approval,
+  budget,
+}: RunDetailsFragment): Pick<RunDetailsFragment, 'agent' | 'approval' | 'budget'> {
+  return { agent, approval, budget };
+}

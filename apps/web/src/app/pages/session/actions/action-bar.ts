@@ -1,0 +1,92 @@
+import { CdkMenu, CdkMenuItem } from '@angular/cdk/menu';
+import { Component, inject, input } from '@angular/core';
+import { Download, LoaderCircle } from 'lucide';
+import { Icon } from '../../../ui/icon';
+import { MoreActions } from '../../../ui/more-actions';
+import { OnlyFor } from '../../../ui/only-for';
+import type { SessionView } from '../session-view';
+import { FinalizeDialog } from './finalize-dialog';
+import { ReviewDialog } from './review-dialog';
+import { SessionActionsFacade } from './session-actions.facade';
+
+@Component({
+  selector: 'cs-action-bar',
+  imports: [CdkMenu, CdkMenuItem, FinalizeDialog, Icon, MoreActions, OnlyFor, ReviewDialog],
+  template: `
+    @let busy = actions.perform.pending();
+    <cs-only-for to="act on it">
+      @if (session().gate; as gate) {
+        @if (gate.primary; as action) {
+          <button
+            type="button"
+            class="button primary"
+            [disabled]="busy"
+            (click)="actions.begin(action.name, session())"
+          >
+            <cs-icon [icon]="busy ? icons.LoaderCircle : action.icon" />{{ action.label }}
+          </button>
+        } @else {
+          <button type="button" class="button primary" disabled>
+            <cs-icon [icon]="icons.LoaderCircle" />{{ gate.waitingFor }}
+          </button>
+        }
+        @if (gate.secondary; as action) {
+          <button
+            type="button"
+            class="button"
+            [disabled]="busy"
+            (click)="actions.begin(action.name, session())"
+          >
+            {{ action.label }}
+          </button>
+        }
+      }
+    </cs-only-for>
+    <cs-more-actions [menu]="menu" />
+
+    <ng-template #menu>
+      <div class="menu" cdkMenu>
+        @for (action of session().menu; track action.name) {
+          <button
+            type="button"
+            class="menu-item"
+            cdkMenuItem
+            [cdkMenuItemDisabled]="busy"
+            (cdkMenuItemTriggered)="actions.begin(action.name, session())"
+          >
+            <cs-icon [icon]="action.icon" />{{ action.label }}
+          </button>
+        }
+        <a class="menu-item" cdkMenuItem [href]="session().patchUrl" [download]="session().shortId + '.patch'"
+          ><cs-icon [icon]="icons.Download" />Download patch</a
+        >
+      </div>
+    </ng-template>
+
+    @if (actions.dialog(); as request) {
+      @if (request.name === 'finalize') {
+        <cs-finalize-dialog [sessionId]="request.session.id" />
+      } @else {
+        <cs-review-dialog [request]="request" />
+      }
+    }
+  `,
+  host: { class: 'cluster' },
+  styles: `
+    cs-finalize-dialog,
+    cs-review-dialog {
+      display: contents;
+    }
+    @media (width < 600px) {
+      :host,
+      .button:not(.icon-only) {
+        flex: auto;
+      }
+    }
+  `,
+})
+export class ActionBar {
+  readonly session = input.required<SessionView>();
+  protected readonly actions = inject(SessionActionsFacade);
+  protected readonly icons = { Download, LoaderCircle };
+}

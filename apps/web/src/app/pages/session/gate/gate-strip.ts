@@ -1,0 +1,59 @@
+import { Component, input, output } from '@angular/core';
+import { Sentence } from '../../../ui/sentence';
+import { StatusIcon } from '../../../ui/status-icon';
+import type { ActionName } from '../actions/session-action';
+import type { GateView } from './gate-view';
+
+@Component({
+  selector: 'section[csGateStrip]',
+  imports: [Sentence, StatusIcon],
+  template: `
+    <ol aria-label="Stages">
+      @for (stage of gate().stages; track stage.name) {
+        <li>
+          <cs-status-icon [status]="stage.status" [size]="18" />
+          <div class="grow">
+            <strong>{{ stage.name }}</strong>
+            <p class="muted small">{{ stage.summary }}</p>
+          </div>
+        </li>
+      }
+    </ol>
+    @if (gate().blockers.length > 0) {
+      <ul class="rows small" aria-label="Blockers">
+        @for (blocker of gate().blockers; track $index) {
+          <li>
+            <cs-status-icon [status]="blocker.status" />
+            <p class="grow">
+              <strong>{{ blocker.message }}</strong>&ngsp;<cs-sentence
+                class="muted"
+                [text]="blocker.nextAction"
+              />
+            </p>
+            @if (blocker.actions.length > 0) {
+              <div class="cluster">
+                @for (action of blocker.actions; track action.name) {
+                  <button
+                    type="button"
+                    class="button small"
+                    [disabled]="busy()"
+                    (click)="act.emit(action.name)"
+                  >
+                    {{ action.label }}
+                  </button>
+                }
+              </div>
+            }
+          </li>
+        }
+      </ul>
+    }
+  `,
+  host: { class: 'card', 'aria-label': 'Gate' },
+  styleUrl: './gate-strip.css',
+})
+export class GateStrip {
+  readonly gate = input.required<GateView>();
+  readonly busy = input(false);
+  readonly act = output<ActionName>();
+}

@@ -1,0 +1,114 @@
+import type { NoteLevel, ReviewDecision } from '@countersign/api';
+import { Ban, CircleAlert, CircleCheck, MessageSquare, MessageSquareWarning, TriangleAlert } from 'lucide';
+import { type Fact, toFacts } from '../../../ui/facts';
+import { formatBytes } from '../../../ui/format';
+import type { Status } from '../../../ui/status';
+import { type FlagView, toEvidenceView } from '../../../widgets/evidence/evidence-view';
+import type { SessionOverviewQuery } from './overview.generated';
+
+interface PlanStepView {
+  id: string;
+  isAdHoc: boolean;
+  title: string;
+  details: string | null;
+}
+
+interface NoteView {
+  id: string;
+  level: Status;
+  message: string;
+  author: string;
+  createdAt: string;
+}
+
+export interface ReviewView {
+  id: string;
+  decision: Status;
+  reviewer: string;
+  reason: string | null;
+  remarks: string[];
+  outdated: boolean;
+  createdAt: string;
+}
+
+export interface OverviewView {
+  id: string;
+  editable: boolean;
+  prompt: string;
+  description: string | null;
+  narrative: string;
+  summary: Fact[];
+  metadata: Fact[];
+  commitMessage: string;
+  planSteps: PlanStepView[];
+  notes: NoteView[];
+  flags: FlagView[];
+  reviews: ReviewView[];
+  workspace: { path: string; size: string | undefined; command: string | undefined } | undefined;
+}
+
+type Session = NonNullable<SessionOverviewQuery['session']>;
+
+const NOTE_LEVELS: Record<NoteLevel, Status> = {
+  INFO: { label: 'Note', tone: 'neutral', icon: MessageSquare },
+  WARNING: { label: 'Warning', tone: 'warning', icon: TriangleAlert },
+  ERROR: { label: 'Error', tone: 'danger', icon: CircleAlert },
+};
+
+const DECISIONS: Record<ReviewDecision, Status> = {
+  APPROVED: { label: 'Approved', tone: 'success', icon: CircleCheck },
+  CHANGES_REQUESTED: { label: 'Changes requested', tone: 'warning', icon: MessageSquareWarning },
+  REJECTED: { label: 'Rejected', tone: 'danger', icon: Ban },
+};
+
+const WAIVERS: Partial<Record<string, string>> = {
+  NO_CHECKS: 'Waived the lack of checks.',
+  SECRET: 'Waived a secret in the diff.',
+  FLAGGED: 'Waived the flags.',
+  CHECK_FAILS_ON_BASE: 'Waived a check that also fails on the target.',
+};
+
+export function toOverviewView(session: Session): OverviewView {
+  const { id, prompt, description, narrative, commitMessage, planSteps } = session;
+  return {
+    id,
+    prompt,
+    description,
+    narrative,
+    commitMessage,
+    planSteps: planSteps.map((step) => ({ ...step, isAdHoc: step.kind === 'AD_HOC' })),
+    editable: session.status === 'OPEN',
+    // A session that ended without a summary of its own has the narrative for one, which is shown already.
+    summary: toFacts(session.summary).filter((fact) => fact.name !== 'narrative'),
+    metadata: toFacts(session.metadata),
+    notes: session.notes.map((note) => ({ ...note, level: NOTE_LEVELS[note.level] })),
+    flags: toEvidenceView(session).flags,
+    reviews: session.reviews.map(toReviewView),
+    workspace: toWorkspaceView(session),
+  };
+}
+
+function toReviewView({ decision, waived, carried, ...review }: Session['reviews'][number]): ReviewView {
+  return {
+    ...review,
+    decision: review.outdated ? { ...DECISIONS[decision], tone: 'neutral' } : DECISIONS[decision],
+    remarks: [
+      ...waived.map((code) => WAIVERS[code] ?? `Waived ${code}.`),
+      ...(carried ? ['Carried over when the target moved.'] : []),
+    ],
+  };
+}
+
+function toWorkspaceView({
+  workspacePath,
+  workspaceBytes,
+  status,
+  shortId,
+}: Session): OverviewView['workspace'] {
+  if (!workspacePath) return undefined;
+  return {
+    path: workspacePath,
+    size: workspaceBytes === null ? undefined : formatBytes(workspaceBytes),
+    command: status === 'OPEN' ? `countersign exec --session ${shortId} -- $SHELL` : undefined,
+  };
+}

@@ -1,0 +1,38 @@
+import { Component, input, signal } from '@angular/core';
+import { FormsModule } from '@angular/forms';
+import type { Command } from '../../../data/command';
+import { ErrorMessage } from '../../../ui/error-message';
+import { OnlyFor } from '../../../ui/only-for';
+
+/** One line and a button. The text stays until the server has taken it. */
+@Component({
+  selector: 'cs-quick-add',
+  imports: [ErrorMessage, FormsModule, OnlyFor],
+  template: `
+    <form class="cluster" (ngSubmit)="submit()">
+      <input
+        class="input grow"
+        name="text"
+        autocomplete="off"
+        [attr.aria-label]="label()"
+        [placeholder]="label()"
+        [(ngModel)]="text"
+      />
+      <cs-only-for>
+        <button type="submit" class="button" [disabled]="command().pending() || !text().trim()">Add</button>
+      </cs-only-for>
+    </form>
+    <cs-error-message [error]="command().error()" />
+  `,
+  host: { class: 'stack' },
+})
+export class QuickAdd {
+  readonly label = input.required<string>();
+  readonly command = input.required<Command<[text: string]>>();
+  protected readonly text = signal('');
+
+  protected async submit(): Promise<void> {
+    const sent = this.text();
+    if ((await this.command().run(sent.trim())) && this.text() === sent) this.text.set('');
+  }
+}

@@ -1,0 +1,76 @@
+import { shortHash } from '../../ui/format';
+import type { Status } from '../../ui/status';
+import { type EvidenceView, toEvidenceView } from '../../widgets/evidence/evidence-view';
+import { UNDER_WAY } from '../../widgets/rows/run-status';
+import { SESSION_STATUS } from '../../widgets/rows/session-status';
+import { menuActions, type SessionAction } from './actions/session-action';
+import { type GateView, toGateView } from './gate/gate-view';
+import type { SessionHeaderFragment } from './session.generated';
+
+export interface SessionView {
+  id: string;
+  shortId: string;
+  title: string;
+  status: Status;
+  /** The tree and base that this view describes, and so those that a review made from it covers. */
+  tree: string;
+  baseCommit: string;
+  changeType: string | null;
+  createdAt: string;
+  project: { id: string; name: string; targetBranch: string };
+  /** Null when a blocker already says it. */
+  rulesError: string | null;
+  rulesNotice: string | null;
+  sandboxNotice: string | null;
+  evidence: EvidenceView;
+  gate: GateView | undefined;
+  /** Where the work went, once it has left the workspace. */
+  outcome: string | undefined;
+  /** The latest run that has worked in it. */
+  run: { id: string; isUnderWay: boolean } | undefined;
+  /** An agent is at work on a follow-up. */
+  isFollowingUp: boolean;
+  /** Who a request for changes goes to, if anyone, and how many line comments go with it. */
+  review: { agent: string | null; comments: number };
+  menu: SessionAction[];
+  patchUrl: string;
+}
+
+export function toSessionView(session: SessionHeaderFragment): SessionView {
+  const { id, shortId, title, tree, baseCommit, changeType, createdAt } = session;
+  const { rules, ...project } = session.project;
+  const run = session.runs.at(-1);
+  return {
+    id,
+    shortId,
+    title,
+    tree,
+    baseCommit,
+    changeType,
+    createdAt,
+    project,
+    status: SESSION_STATUS[session.status],
+    rulesError:
+      session.gate && !session.blockers.some(({ code }) => code === 'INVALID_RULES') ? rules.error : null,
+    rulesNotice: session.gate ? rules.notice : null,
+    sandboxNotice: session.sandboxNotice,
+    evidence: toEvidenceView(session),
+    gate: toGateView(session),
+    outcome: outcomeOf(session),
+    run: run && { id: run.id, isUnderWay: UNDER_WAY.includes(run.status) },
+    isFollowingUp: session.followUp.working,
+    review: {
+      agent: session.followUp.takesReviews ? session.followUp.agent : null,
+      comments: session.comments.filter(({ reviewId }) => reviewId === null).length,
+    },
+    menu: menuActions(session.status, session.gate?.nextStep),
+    patchUrl: `/sessions/${id}/patch`,
+  };
+}
+
+function outcomeOf({ landedCommit, branch, status, project }: SessionHeaderFragment): string | undefined {
+  if (landedCommit) {
+    return `Landed on ${project.targetBranch} as ${shortHash(landedCommit)}${status === 'REVERTED' ? ', and later reverted' : ''}.`;
+  }
+  return branch ? `The work was put on the branch ${branch}.` : undefined;
+}

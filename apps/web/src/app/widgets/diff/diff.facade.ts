@@ -1,0 +1,146 @@
+import { computed, inject, linkedSignal, type Signal, signal } from '@angular/core';
+import { toSignal } from '@angular/core/rxjs-interop';
+import { ActivatedRoute, Router } from '@angular/router';
+import { liveQuery, type LoadState } from '../../data/live-query';
+import { matchesWords } from '../../ui/matches-words';
+import { CommentDrafts } from '../feedback/comment-drafts';
+import { type CommentedLine, toCommentView } from '../feedback/comment-view';
+import { type Comparison, DiffContents } from './diff-contents';
+import { DiffFilesDocument, type DiffFilesQuery } from './diff.generated';
+import { inTreeOrder } from './model/file-tree';
+import { type FileView, toFileView } from './model/file-view';
+import { ReviewMemory } from './review-memory';
+
+type Parameter = 'from' | 'to' | 'file' | 'show';
+type Checkpoints = NonNullable<DiffFilesQuery['session']>['checkpoints'];
+
+interface CheckpointView {
+  id: string;
+  label: string;
+}
+
+/**
+ * The files that differ between the two checkpoints named in the URL, or else those that are new since the last
+ * review. Create it in an injection context.
+ */
+export class DiffFacade {
+  private readonly router = inject(Router);
+  private readonly drafts = inject(CommentDrafts);
+  private readonly parameters = toSignal(inject(ActivatedRoute).queryParamMap, { requireSync: true });
+
+  readonly from = this.parameter('from');
+  readonly to = this.parameter('to');
+  readonly linkedPath = this.parameter('file');
+  private readonly show = this.parameter('show');
+  readonly filter = signal('');
+  readonly memory = new ReviewMemory(computed(() => this.sessionId()));
+
+  private readonly query = liveQuery(
+    DiffFilesDocument,
+    () => ({ sessionId: this.sessionId(), from: this.from(), to: this.to() }),
+    ({ sessionId }) => [{ kind: 'session', id: sessionId }],
+  );
+  private readonly session = computed(() => this.query.data()?.session);
+  private readonly sinceReview = computed(() => {
+    const [since, path] = [this.session()?.sinceReview, this.linkedPath()];
+    if (!since || this.comparesCheckpoints() || this.show() === 'all') return undefined;
+    // A link may name a file that was reviewed and has not changed since.
+    return path === null || since.diff.files.some((file) => file.path === path) ? since : undefined;
+  });
+  private readonly diff = computed(() => (this.sinceReview() ?? this.session())?.diff);
+  private readonly comparison = computed((): Comparison => {
+    const { fromTree = '', toTree = '' } = this.diff() ?? {};
+    const since = this.sinceReview();
+    const from = since?.checkpointId ?? this.from();
+    const to = this.to() ?? this.checkpointWith(toTree);
+    return { sessionId: this.sessionId(), from, to, withoutMerges: since !== undefined, fromTree, toTree };
+  });
+
+  readonly state: LoadState = this.query;
+  readonly contents = new DiffContents(this.comparison);
+  readonly comparesCheckpoints = computed(() => this.from() !== null || this.to() !== null);
+
+  readonly shownFrom = computed(() => this.comparison().from);
+  readonly showsSinceReview = computed(() => this.sinceReview() !== undefined);
+  readonly hasSinceReview = computed(() => Boolean(this.session()?.sinceReview));
+  readonly takesComments = computed(() => this.session()?.status === 'OPEN');
+
+  /** Kept while another comparison loads, so that the pickers keep their options and the focus. */
+  readonly checkpoints = linkedSignal<Checkpoints | undefined, CheckpointView[]>({
+    source: () => this.session()?.checkpoints,
+    computation: (checkpoints, previous) =>
+      checkpoints?.map(({ id, number, description }) => ({ id, label: `${number}. ${description}` })) ??
+      previous?.value ??
+      [],
+  }).asReadonly();
+
+  readonly allFiles = computed(() => {
+    const [session, diff] = [this.session(), this.diff()];
+    if (!session || !diff) return [];
+    // A flag's line number counts in the latest tree alone.
+    const atLatest = diff.toTree === session.checkpoints.at(-1)?.tree;
+    const flags = Map.groupBy(atLatest ? session.flags : [], (flag) => flag.path);
+    return inTreeOrder(diff.files).map((file) => toFileView(file, flags.get(file.path) ?? []));
+  });
+  readonly files = computed(() => this.allFiles().filter(({ path }) => matchesWords(path, this.filter())));
+  readonly totals = computed(() => {
+    const diff = this.diff();
+    if (!diff) return undefined;
+    const viewed = this.allFiles().filter(({ version }) => this.memory.isViewed(version)).length;
+    return { files: diff.files.length, additions: diff.additions, deletions: diff.deletions, viewed };
+  });
+
+  /** By the path of the listed file that has them, and under undefined when none does. */
+  readonly comments = computed(() => {
+    const saved = this.diff()?.comments.map(toCommentView) ?? [];
+    return Map.groupBy(
+      [...saved, ...this.drafts.unsaved(this.sessionId())],
+      ({ path }) => this.files().find((file) => file.path === path || file.oldPath === path)?.path,
+    );
+  });
+
+  constructor(private readonly sessionId: Signal<string>) {}
+
+  /** The checkpoint at which to open a file: for a deleted one, the side that still has it. */
+  checkpointFor(file: FileView): string | null {
+    const { from, to, fromTree } = this.comparison();
+    return file.status === 'DELETED' ? (from ?? this.checkpointWith(fromTree) ?? to) : to;
+  }
+
+  /** An empty id stands for the default: the base, or the latest checkpoint. */
+  compare(from: string | null, to: string | null): void {
+    const show = !from && !to && this.hasSinceReview() ? 'all' : null;
+    this.navigate({ from: from || null, to: to || null, file: null, show }, false);
+  }
+
+  showSinceReview(): void {
+    this.navigate({ from: null, to: null, file: null, show: null }, false);
+  }
+
+  beginComment({ path }: FileView, line: CommentedLine): void {
+    const { sessionId, from, to, withoutMerges } = this.comparison();
+    this.drafts.begin({ sessionId, from, to, withoutMerges }, { ...line, path });
+  }
+
+  linkTo(path: string): void {
+    const show = this.hasSinceReview() && !this.showsSinceReview() ? 'all' : null;
+    this.navigate({ file: path, show }, true);
+  }
+
+  private navigate(queryParams: Partial<Record<Parameter, string | null>>, replaceUrl: boolean): void {
+    void this.router.navigate([], {
+      queryParams,
+      queryParamsHandling: 'merge',
+      replaceUrl,
+      scroll: 'manual',
+    });
+  }
+
+  private parameter(name: Parameter): Signal<string | null> {
+    return computed(() => this.parameters().get(name));
+  }
+
+  private checkpointWith(tree: string): string | null {
+    return this.session()?.checkpoints.findLast((checkpoint) => checkpoint.tree === tree)?.id ?? null;
+  }
+}

@@ -1,0 +1,76 @@
+import { Component, computed, input, output } from '@angular/core';
+import { Notice } from '../../../ui/notice';
+import { belongsOn, type CommentedLine, type CommentView } from '../../feedback/comment-view';
+import { LineComment } from '../../feedback/line-comment';
+import type { DiffLine } from '../model/diff-lines';
+import type { DiffLayout, DiffRow } from '../model/diff-rows';
+import type { FlagView } from '../model/file-view';
+import { type Segment, toSegments } from '../model/segments';
+import type { Highlights } from '../syntax/highlight';
+import { GapControls, type RevealRequest } from './gap-controls';
+
+interface Cell {
+  kind: DiffLine['kind'] | 'empty';
+  numbers: (CommentedLine | null)[];
+  segments: Segment[];
+  noNewline: boolean;
+}
+
+/** A block of a file's rows. Whatever is attached to a line goes in a row of its own below it. */
+@Component({
+  selector: 'cs-diff-table',
+  imports: [GapControls, LineComment, Notice],
+  templateUrl: './diff-table.html',
+  styleUrls: ['./diff-table.css', '../syntax/colours.css'],
+})
+export class DiffTable {
+  readonly rows = input.required<readonly DiffRow[]>();
+  readonly layout = input.required<DiffLayout>();
+  readonly highlights = input.required<Highlights>();
+  readonly flags = input.required<readonly FlagView[]>();
+  readonly comments = input.required<readonly CommentView[]>();
+  readonly takesComments = input.required<boolean>();
+  readonly commentRequested = output<CommentedLine>();
+  readonly revealed = output<RevealRequest>();
+
+  protected readonly columnCount = computed(() => (this.layout() === 'split' ? 4 : 3));
+  protected readonly flagsByLine = computed(() =>
+    Map.groupBy(
+      this.flags().filter(({ line }) => line !== null),
+      ({ line }) => line,
+    ),
+  );
+  protected readonly drawn = computed(() =>
+    this.rows().map((row) =>
+      row.kind === 'gap'
+        ? row
+        : {
+            kind: row.kind,
+            cells: row.cells.map((line, side) => this.toCell(line, side)),
+            line: row.cells.at(-1)?.newNumber ?? null,
+          },
+    ),
+  );
+
+  /** Apart from `drawn`, so that a new comment does not draw the lines again. */
+  protected readonly commentsByRow = computed(() =>
+    this.rows().map((row) =>
+      row.kind === 'gap'
+        ? []
+        : this.comments().filter((comment) => row.cells.some((line) => line && belongsOn(comment, line))),
+    ),
+  );
+
+  private toCell(line: DiffLine | null, side: number): Cell {
+    if (!line) return { kind: 'empty', numbers: [null], segments: [], noNewline: false };
+    const numbered = (of: CommentedLine['side'], number: number | null): CommentedLine | null =>
+      number === null ? null : { side: of, line: number, lineText: line.text };
+    const numbers = [numbered('OLD', line.oldNumber), numbered('NEW', line.newNumber)];
+    return {
+      kind: line.kind,
+      numbers: this.layout() === 'split' ? numbers.slice(side, side + 1) : numbers,
+      segments: toSegments(line, this.highlights().get(line)),
+      noNewline: line.noNewline ?? false,
+    };
+  }
+}

@@ -1,0 +1,56 @@
+import { CircleDashed } from 'lucide';
+import { plural } from '../../ui/format';
+import type { Status } from '../../ui/status';
+import { VALIDATION_STATUS } from '../../ui/validation-status';
+import type { EvidenceFragment, LastingEvidenceFragment } from './evidence.generated';
+
+export interface FlagView {
+  message: string;
+  path: string | null;
+  linkText: string | null;
+}
+
+/** What a person weighs before they approve a landing. */
+export interface EvidenceView {
+  files: string;
+  additions: number;
+  deletions: number;
+  checks: { name: string; status: Status }[];
+  flags: FlagView[];
+}
+
+const NOT_RUN: Status = { label: 'Not run', tone: 'neutral', icon: CircleDashed };
+
+export function toEvidenceView({ diff, gate, flags }: EvidenceFragment): EvidenceView {
+  return {
+    files: plural(diff.files.length, 'file'),
+    additions: diff.additions,
+    deletions: diff.deletions,
+    checks: (gate?.checks ?? []).map(({ name, validation }) => {
+      const status = validation ? VALIDATION_STATUS[validation.status] : NOT_RUN;
+      return { name, status: { ...status, label: `${name}: ${status.label.toLowerCase()}` } };
+    }),
+    flags: flags.map(({ message, path, line }) => ({
+      message,
+      path,
+      linkText: path && flagLinkText(message, path, line),
+    })),
+  };
+}
+
+/** Also for a session that has ended, and so has no gate: it shows each check's last result on its tree. */
+export function toLastingEvidenceView(session: LastingEvidenceFragment): EvidenceView {
+  const latest = new Map(
+    session.validations.flatMap(({ check, status, tree }) =>
+      check !== null && tree === session.tree
+        ? [[check, { name: check, validation: { status } }] as const]
+        : [],
+    ),
+  );
+  return toEvidenceView({ ...session, gate: session.gate ?? { checks: [...latest.values()] } });
+}
+
+function flagLinkText(message: string, path: string, line: number | null): string {
+  if (message.includes(path)) return line ? `Show line ${line}` : 'Show the change';
+  return line ? `${path}:${line}` : path;
+}

@@ -1,0 +1,88 @@
+import { Component, inject, signal } from '@angular/core';
+import { CircleStop, Play, SendHorizontal } from 'lucide';
+import { ErrorMessage } from '../../ui/error-message';
+import { Field } from '../../ui/field';
+import { Icon } from '../../ui/icon';
+import { Notice } from '../../ui/notice';
+import { Sentence } from '../../ui/sentence';
+import { FollowUpFacade } from './follow-up.facade';
+
+/** The text stays until the server has taken it. */
+@Component({
+  selector: 'cs-follow-up-box',
+  imports: [ErrorMessage, Field, Icon, Notice, Sentence],
+  providers: [FollowUpFacade],
+  template: `
+    <cs-error-message [error]="facade.state.error()" />
+    @if (facade.view(); as view) {
+      @if (view.refusal) {
+        <cs-notice><cs-sentence [text]="view.refusal" /></cs-notice>
+      }
+      <label
+        [csField]="view.runningTurnId ? 'Steer' : 'Follow up'"
+        [hint]="
+          view.runningTurnId
+            ? 'The agent reads it before its next step.'
+            : 'The checks run when the agent has replied.'
+        "
+      >
+        <textarea
+          #field
+          class="input"
+          rows="2"
+          [placeholder]="'Message ' + (view.agent ?? 'the agent')"
+          [value]="text()"
+          (input)="text.set(field.value)"
+          (keydown.control.enter)="submit()"
+          (keydown.meta.enter)="submit()"
+        ></textarea>
+      </label>
+      <cs-error-message [error]="facade.send.error() ?? facade.stop.error()" />
+      <div class="form-actions">
+        <button
+          type="button"
+          class="button primary"
+          [disabled]="facade.send.pending() || !text().trim()"
+          (click)="submit()"
+        >
+          <cs-icon [icon]="icons.SendHorizontal" />Send
+        </button>
+        @if (view.runningTurnId; as turnId) {
+          <button
+            type="button"
+            class="button"
+            [disabled]="facade.stop.pending()"
+            (click)="facade.stop.run(turnId)"
+          >
+            <cs-icon [icon]="icons.CircleStop" />Stop
+          </button>
+        } @else if (view.canContinue) {
+          <button
+            type="button"
+            class="button"
+            [disabled]="facade.send.pending()"
+            (click)="facade.send.run('Continue where you stopped.')"
+          >
+            <cs-icon [icon]="icons.Play" />Continue
+          </button>
+        }
+      </div>
+    }
+  `,
+  host: { class: 'stack' },
+  styles: `
+    :host {
+      --gap: var(--space-2);
+    }
+  `,
+})
+export class FollowUpBox {
+  protected readonly facade = inject(FollowUpFacade);
+  protected readonly text = signal('');
+  protected readonly icons = { CircleStop, Play, SendHorizontal };
+
+  protected async submit(): Promise<void> {
+    const sent = this.text();
+    if ((await this.facade.send.run(sent.trim())) && this.text() === sent) this.text.set('');
+  }
+}

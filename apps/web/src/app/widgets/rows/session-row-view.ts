@@ -1,0 +1,29 @@
+import type { Status } from '../../ui/status';
+import type { SessionRowFragment } from './session-row.generated';
+import { PROGRESS, SESSION_STATUS } from './session-status';
+
+export interface SessionRowView {
+  id: string;
+  shortId: string;
+  title: string;
+  project: string;
+  status: Status;
+  /** What stands in the way, when that is more than the status says. */
+  obstacle: string | undefined;
+  updatedAt: string;
+}
+
+const TOLD_BY_STATUS = new Set(['NO_CHANGES', 'CHECKS_PENDING', 'NOT_APPROVED']);
+
+export function toSessionRow(session: SessionRowFragment): SessionRowView {
+  const { id, shortId, title, updatedAt, status, gate } = session;
+  return {
+    id,
+    shortId,
+    title,
+    updatedAt,
+    project: session.project.name,
+    status: status === 'OPEN' && gate ? PROGRESS[gate.nextStep] : SESSION_STATUS[status],
+    obstacle: gate ? session.blockers.find(({ code }) => !TOLD_BY_STATUS.has(code))?.message : undefined,
+  };
+}
