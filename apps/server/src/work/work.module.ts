@@ -70,7 +70,13 @@ import { StepOutputService } from './runs/step-output.service';
 import { StepRunner } from './runs/step-runner';
 import { StepsService } from './runs/steps.service';
 
-const SHARED = [ProjectionsService, RunsService, WorkPackagesService];
+const SHARED = [
+  PackageControlsService,
+  ProjectionsService,
+  RunControlsService,
+  RunsService,
+  WorkPackagesService,
+];
 
 /** What comes next? */
 @Module({
@@ -101,7 +107,6 @@ const SHARED = [ProjectionsService, RunsService, WorkPackagesService];
     FollowUpEndJob,
     FollowUpsService,
     HandOversService,
-    PackageControlsService,
     PackageFieldsResolver,
     PackageProvenance,
     PackageRequirementResolver,
@@ -124,7 +129,6 @@ const SHARED = [ProjectionsService, RunsService, WorkPackagesService];
     RequirementPrompts,
     RequirementsResolver,
     RequirementsService,
-    RunControlsService,
     RunEvents,
     RunProvenance,
     RunQuestions,
