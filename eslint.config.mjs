@@ -5,7 +5,6 @@ import angular from 'angular-eslint';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
-import { cycles } from './tools/lint/cycles.ts';
 
 const CODE = ['**/*.{ts,js,mjs}'];
 const TESTS = ['**/*.spec.ts', '**/testing/**/*.{ts,js,mjs}', 'apps/e2e/**/*.{ts,js,mjs}', '**/jest.*.js'];
@@ -58,10 +57,7 @@ export default defineConfig(
     ignores: TESTS,
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
-    plugins: { cycles },
     rules: {
-      'cycles/between-files': 'error',
-      'cycles/between-features': 'error',
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
       '@typescript-eslint/restrict-template-expressions': [

@@ -11,15 +11,8 @@ const CASES: [string, string, string[]][] = [
   ['libs/core/src/untyped.spec.ts', "import 'node:fs'; export const f = (x: any) => x;", []],
   ['libs/workspace/src/index.ts', "export * from '@countersign/core';", []],
   ['libs/workspace/src/floating.ts', 'Promise.resolve();', ['@typescript-eslint/no-floating-promises']],
-  ['libs/workspace/src/hen.ts', "export * from './egg';", ['cycles/between-files']],
-  ['libs/workspace/src/egg.ts', "export * from './hen';", ['cycles/between-files']],
   ['apps/cli/src/orm.ts', "import 'typeorm';", ['no-restricted-imports']],
   ['apps/server/src/orm.ts', "import 'typeorm';", []],
-  ['apps/server/src/a/service.ts', "import '../b/model';", ['cycles/between-features']],
-  ['apps/server/src/b/service.ts', "import '../a/model';", ['cycles/between-features']],
-  ['apps/server/src/a/model.ts', 'export const a = 1;', []],
-  ['apps/server/src/b/model.ts', 'export const b = 1;', []],
-  ['apps/server/src/c/service.ts', "import '../a/model';", []],
   ['apps/web/src/layer.ts', "export * from '@countersign/core';", ['@nx/enforce-module-boundaries']],
   ['apps/web/src/app/image.html', '<img src="a.png" />', ['@angular-eslint/template/alt-text']],
 ];
@@ -27,14 +20,7 @@ const CASES: [string, string, string[]][] = [
 it('reports each broken rule, and nothing else', async () => {
   const fixture = createFixture(
     [
-      ...[
-        'package.json',
-        'nx.json',
-        'tsconfig.base.json',
-        'eslint.config.mjs',
-        'tools/package.json',
-        'tools/lint',
-      ],
+      ...['package.json', 'nx.json', 'tsconfig.base.json', 'eslint.config.mjs'],
       ...PROJECTS.flatMap((project) => [`${project}/project.json`, `${project}/tsconfig.json`]),
     ],
     Object.fromEntries(CASES.map(([file, text]) => [file, text])),
