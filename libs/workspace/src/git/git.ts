@@ -1,6 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { CountersignError, formatDuration } from '@countersign/core';
+import { type Ending, runInRunner } from './runner';
 
 export type GitEnvironment = Readonly<Record<string, string>>;
 
@@ -68,6 +70,11 @@ export class Git {
 
   /** For commands whose exit code is an answer. Rejects only when git could not start. */
   async attempt(args: readonly string[], call?: GitCall): Promise<GitResult> {
+    if (call?.timeoutMs === undefined) {
+      const env = { ...this.environment, ...call?.env };
+      const ended = await runInRunner({ args, cwd: path.resolve(this.directory), env, input: call?.input });
+      if (ended) return { ...outcomeOf(ended), stdout: ended.stdout };
+    }
     const chunks: Buffer[] = [];
     const ending = await this.execute(args, (chunk) => chunks.push(chunk), call);
     return { ...ending, stdout: Buffer.concat(chunks) };
@@ -98,10 +105,7 @@ export class Git {
       const stderr: Buffer[] = [];
       child.on('error', (cause) => reject(this.startFailure(cause)));
       child.on('close', (exitCode, signal) =>
-        resolve({
-          exitCode: exitCode ?? 128,
-          stderr: signal ? `ended by ${signal}` : Buffer.concat(stderr).toString(),
-        }),
+        resolve(outcomeOf({ exitCode, signal, stderr: Buffer.concat(stderr) })),
       );
       if (timeoutMs !== undefined) {
         // Not left to `close`, which waits for whatever git has started, such as ssh.
@@ -130,4 +134,8 @@ export class Git {
           { cause },
         );
   }
+}
+
+function outcomeOf({ exitCode, signal, stderr }: Omit<Ending, 'stdout'>): Omit<GitResult, 'stdout'> {
+  return { exitCode: exitCode ?? 128, stderr: signal ? `ended by ${signal}` : stderr.toString() };
 }
