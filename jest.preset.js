@@ -5,6 +5,8 @@ const { paths } = require('./tsconfig.base.json').compilerOptions;
 module.exports = {
   testEnvironment: 'node',
   testMatch: ['**/*.spec.ts'],
+  // Jest then prints the time of every file.
+  slowTestThreshold: 0,
   testTimeout: 60_000,
   moduleNameMapper: Object.fromEntries(
     Object.entries(paths).map(([alias, [file]]) => [`^${alias}$`, path.join(__dirname, file)]),

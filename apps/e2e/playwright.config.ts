@@ -7,6 +7,8 @@ export default defineConfig({
   globalSetup: './src/harness/playwright-setup.ts',
   outputDir: '../../test-results',
   reporter: 'list',
+  // Prints the time of every file.
+  reportSlowTests: { max: 0, threshold: 0 },
   forbidOnly: Boolean(process.env['CI']),
   workers: 2,
   timeout: 120_000,

@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { eventually, startCountersign } from '../harness';
@@ -9,6 +11,8 @@ const CONVERSATIONS = `query ($id: ID) { conversations(runId: $id) { id sessionI
   transcript { nextOffset entries { id kind text status output } } } }`;
 const SETTINGS = 'text version problem roles { name resolvesTo }';
 const KEY = 'plain words of a key';
+/** In the command line of the slow agent's child. In a sandbox, it cannot learn the id that we know it by. */
+const SLEEPER = `sleeper-${randomUUID()}`;
 
 let countersign, mock, project;
 
@@ -26,7 +30,9 @@ beforeAll(async () => {
       agents: {
         echo: { command: ['sh', '-c', 'cat > prompt.txt; echo "$COUNTERSIGN_ROLE [$HARMLESS]"'] },
         broken: { command: ['sh', '-c', 'echo half > half.txt; echo No disk >&2; exit 3'] },
-        slow: { command: ['sh', '-c', 'echo once >> runs.txt; echo begun; sleep 600'] },
+        slow: {
+          command: ['sh', '-c', `echo once >> runs.txt; echo begun; sh -c 'sleep 600; :' ${SLEEPER}; :`],
+        },
       },
       roles: { default: { prefer: ['first', 'second'], exclude: ['third', 'echo', 'broken', 'slow'] } },
     },
@@ -111,8 +117,14 @@ it('waits out an outage, delegates, and withdraws the question of a cancelled tu
 it('stops an agent when its session ends', async () => {
   const { until, session } = await run('slow');
   await eventually(() => existsSync(path.join(session.workspace, 'runs.txt')));
+  const processes = () =>
+    execFileSync('ps', ['-axww', '-o', 'args'], { encoding: 'utf8' })
+      .split('\n')
+      .filter((line) => line.includes(SLEEPER));
+  await eventually(() => processes().some((line) => line.endsWith(SLEEPER)));
   await session.call('finalizeSession', 'FinalizeSessionInput', { status: 'CANCELLED' });
   await until({ status: 'CANCELLED' });
+  await eventually(() => expect(processes()).toEqual([]));
 });
 
 it('after a restart, goes on with a waiting turn and does not repeat a command', async () => {

@@ -5,13 +5,24 @@ import { findBrowser, NO_BROWSER } from './find-browser';
 interface Fixtures {
   /** Set with `test.use({ countersignOptions })`. */
   countersignOptions: CountersignOptions;
-  /** A server of this test's own. What it printed is attached to a failure. */
+  /**
+   * Set with `test.use` where a test looks only at what it made, and neither stops the server nor changes its
+   * settings. It then gets a server that other tests with the same options have used.
+   */
+  sharesServer: boolean;
+  /** By default a server of this test's own. What it printed is attached to a failure. */
   countersign: Countersign;
+}
+
+interface WorkerFixtures {
+  skipWithoutBrowser: undefined;
+  /** By their options. */
+  sharedServers: Map<string, Countersign>;
 }
 
 export { expect } from '@playwright/test';
 
-export const test = base.extend<Fixtures, { skipWithoutBrowser: undefined }>({
+export const test = base.extend<Fixtures, WorkerFixtures>({
   skipWithoutBrowser: [
     async ({ browserName }, use) => {
       base.skip(findBrowser() === undefined, `${browserName}: ${NO_BROWSER}`);
@@ -20,10 +31,23 @@ export const test = base.extend<Fixtures, { skipWithoutBrowser: undefined }>({
     { scope: 'worker', auto: true },
   ],
   countersignOptions: [{}, { option: true }],
-  countersign: async ({ countersignOptions }, use, info) => {
-    const countersign = await startCountersign(countersignOptions);
+  sharesServer: [false, { option: true }],
+  sharedServers: [
+    // Playwright reads a fixture's needs from this pattern, and the linter refuses an empty one.
+    async ({ browserName: _ }, use) => {
+      const servers = new Map<string, Countersign>();
+      await use(servers);
+      await Promise.all([...servers.values()].map((server) => server.stop()));
+    },
+    { scope: 'worker' },
+  ],
+  countersign: async ({ countersignOptions, sharesServer, sharedServers }, use, info) => {
+    const key = JSON.stringify(countersignOptions);
+    const countersign =
+      (sharesServer && sharedServers.get(key)) || (await startCountersign(countersignOptions));
+    if (sharesServer) sharedServers.set(key, countersign);
     await use(countersign);
-    await countersign.stop();
+    if (!sharesServer) await countersign.stop();
     if (info.status !== info.expectedStatus) {
       await info.attach('server', { body: countersign.server.stdout + countersign.server.stderr });
     }

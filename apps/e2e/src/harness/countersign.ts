@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { Client } from 'pg';
 import { stringify } from 'yaml';
 import { type CliOptions, type CliResult, RunningCommand } from './command';
+import { createDatabase, createMigratedDatabase } from './database';
 import { eventually } from './eventually';
-import { createFolder, type Environment, ROOT, runVariable, scrubbedEnvironment } from './scratch';
+import { createFolder, type Environment, ROOT, scrubbedEnvironment } from './scratch';
 import { Terminal } from './terminal';
 
 export interface CountersignOptions {
@@ -140,23 +140,16 @@ export class Countersign {
   }
 }
 
-/** Set up, with no server running. */
+/** Set up, with an empty database and no server running. */
 export async function createCountersign(options: CountersignOptions = {}): Promise<Countersign> {
   return new Countersign(options, options.privateDatabase ? undefined : await createDatabase());
 }
 
-export async function startCountersign(options?: CountersignOptions): Promise<Countersign> {
-  const countersign = await createCountersign(options);
+export async function startCountersign(options: CountersignOptions = {}): Promise<Countersign> {
+  const countersign = new Countersign(
+    options,
+    options.privateDatabase ? undefined : await createMigratedDatabase(),
+  );
   await countersign.start();
   return countersign;
-}
-
-export async function createDatabase(): Promise<string> {
-  const url = new URL(runVariable('E2E_DATABASE_URL'));
-  const name = `test_${randomBytes(8).toString('hex')}`;
-  const client = new Client(url.href);
-  await client.connect();
-  await client.query(`CREATE DATABASE ${name}`).finally(() => client.end());
-  url.pathname = name;
-  return url.href;
 }

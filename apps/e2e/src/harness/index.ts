@@ -1,11 +1,6 @@
 export { type CliResult, RunningCommand } from './command';
-export {
-  Countersign,
-  type CountersignOptions,
-  createCountersign,
-  createDatabase,
-  startCountersign,
-} from './countersign';
+export { Countersign, type CountersignOptions, createCountersign, startCountersign } from './countersign';
+export { createDatabase } from './database';
 export { eventually } from './eventually';
 export { createRepository, Repository } from './repository';
 export { createFolder, ROOT, scrubbedEnvironment } from './scratch';

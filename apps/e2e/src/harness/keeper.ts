@@ -9,7 +9,11 @@ import { DataFolder, PrivateCluster, waitUntil } from '@countersign/workspace';
 const folder = path.dirname(process.argv[1] ?? '');
 const runEnded = once(process.stdin.resume(), 'close');
 const cluster = await PrivateCluster.start(path.join(folder, 'database'), {
+  // Nothing here outlives the run.
   fsync: 'off',
+  synchronous_commit: 'off',
+  full_page_writes: 'off',
+  autovacuum: 'off',
   max_connections: '300',
 });
 process.stdout.on('error', () => undefined).write(cluster.url);

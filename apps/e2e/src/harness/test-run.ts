@@ -4,6 +4,8 @@ import { chmodSync, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { Countersign } from './countersign';
+import { prepareTemplate } from './database';
 import { ROOT } from './scratch';
 
 /** Builds the targets and starts the run's shared PostgreSQL. Returns the function that ends the run. */
@@ -28,6 +30,11 @@ export async function beginTestRun(targets: string[]): Promise<() => Promise<voi
   const failed = ended.then(() => Promise.reject(new Error('The PostgreSQL for the tests did not start.')));
   process.env['E2E_DATABASE_URL'] = String(await Promise.race([once(keeper.stdout, 'data'), failed]));
   process.env['E2E_FOLDER'] = folder;
+  await prepareTemplate(async (url) => {
+    const first = new Countersign({ role: 'server' }, url);
+    await first.start();
+    await first.stop();
+  });
   return async () => {
     keeper.stdin.end();
     await ended;
