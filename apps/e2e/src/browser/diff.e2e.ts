@@ -6,6 +6,8 @@ import { expect, expectAccessible, test as base } from './testing/test';
 
 const test = base.extend<{ diff: DiffPage }>({ diff: ({ page }, use) => use(new DiffPage(page)) });
 
+test.use({ sharesServer: true });
+
 const MARKUP = '<img src=x onerror=alert(1)>';
 const numbered = (count: number, word: string): string =>
   Array.from({ length: count }, (_, index) => `${word} ${String(index + 1)};\n`).join('');

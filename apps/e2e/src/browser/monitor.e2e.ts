@@ -2,14 +2,14 @@ import path from 'node:path';
 import { addProject } from '../api/testing/sessions';
 import { expect, expectAccessible, test } from './testing/test';
 
+test.use({ countersignOptions: { settings: { sandbox: 'off', retention: { endedDays: 0 } } } });
+
 test('an operator watches work live, pauses it, reads its figures and cleans up', async ({
   page,
   countersign,
 }) => {
   // The check fails the first time and then passes, on the same tree.
   const mark = path.join(countersign.userHome, 'seen');
-  countersign.writeSettings('sandbox: "off"\nretention: { endedDays: 0 }\n');
-  await countersign.restart();
   const project = await addProject(countersign, {
     'countersign.yml': `checks:\n  test: 'test -e ${mark} || { touch ${mark}; false; }'\n`,
   });

@@ -5,6 +5,8 @@ import { expect, expectAccessible, test } from './testing/test';
 const pixel = (colour: string): Buffer =>
   Buffer.from(`47494638396101000100800000${colour}0000002c00000000010001000002024401003b`, 'hex');
 
+test.use({ sharesServer: true });
+
 test('previews a service, and shows a changed image before and after', async ({ countersign, page }) => {
   const project = await addProject(countersign, { ...SITE, 'logo.gif': pixel('ff0000') });
   const session = await project.start();

@@ -2,31 +2,39 @@ import { readFile } from 'node:fs/promises';
 import { BROKEN_TOTAL, FORMATTED_TOTAL } from './testing/shop';
 import { expect, expectAccessible, test } from './testing/test';
 
-test('a command’s change appears live, and one click lands it', async ({
-  page,
-  shop,
-  sessionsPage,
-  sessionPage,
-}) => {
-  await sessionsPage.open();
-  await expect(page.getByText('No sessions yet')).toBeVisible();
+test.use({ sharesServer: true });
 
-  await shop.exec('Format', { 'total.js': FORMATTED_TOTAL });
-  await sessionsPage.titles.click();
-  await expect(sessionPage.stage('Checks')).toContainText('1 check passed');
-  await expectAccessible(page);
-  await sessionPage.approveAndLand();
+test.describe('on a new server', () => {
+  test.use({ sharesServer: false });
 
-  await expect(sessionPage.status).toHaveText('Landed');
-  expect(shop.log()).toEqual(['Format', 'Start']);
-  expect(shop.repository.read('total.js')).toBe(FORMATTED_TOTAL);
-  await expect(
-    page
-      .getByText(`Landed on main as ${shop.repository.git('rev-parse', 'main').slice(0, 7)}.`, {
-        exact: true,
-      })
-      .first(),
-  ).toBeVisible();
+  test('a command’s change appears live, and one click lands it', async ({
+    page,
+    countersign,
+    shop,
+    sessionsPage,
+    sessionPage,
+  }) => {
+    await sessionsPage.open();
+    await expect(page.getByText('No sessions yet')).toBeVisible();
+
+    const write = ['node', '-e', "fs.writeFileSync('total.js', process.argv[1])", FORMATTED_TOTAL];
+    await countersign.cli(['exec', 'Format', '--repo', shop.repository.path, '--', ...write]);
+    await sessionsPage.titles.click();
+    await expect(sessionPage.stage('Checks')).toContainText('1 check passed');
+    await expectAccessible(page);
+    await sessionPage.approveAndLand();
+
+    await expect(sessionPage.status).toHaveText('Landed');
+    expect(shop.log()).toEqual(['Format', 'Start']);
+    expect(shop.repository.read('total.js')).toBe(FORMATTED_TOTAL);
+    await expect(
+      page
+        .getByText(`Landed on main as ${shop.repository.git('rev-parse', 'main').slice(0, 7)}.`, {
+          exact: true,
+        })
+        .first(),
+    ).toBeVisible();
+  });
 });
 
 test('a change that breaks a test cannot land until it is fixed', async ({ page, shop, sessionPage }) => {

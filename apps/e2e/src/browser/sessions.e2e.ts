@@ -30,7 +30,11 @@ test('search, filter and page are kept in the URL', async ({ page, shop, session
   await expect(page.getByRole('searchbox')).toHaveValue('chore 25');
 });
 
-test('a link to an unknown session says so', async ({ page, sessionPage }) => {
-  await sessionPage.open('00000000');
-  await expect(page.getByText('There is no such session')).toBeVisible();
+test.describe('on any server', () => {
+  test.use({ sharesServer: true });
+
+  test('a link to an unknown session says so', async ({ page, sessionPage }) => {
+    await sessionPage.open('00000000');
+    await expect(page.getByText('There is no such session')).toBeVisible();
+  });
 });

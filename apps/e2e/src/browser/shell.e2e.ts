@@ -1,5 +1,7 @@
 import { expect, expectAccessible, test } from './testing/test';
 
+test.use({ sharesServer: true });
+
 test.describe('without the cookie', () => {
   test.use({ signedIn: false, expectedErrors: /401/ });
 
@@ -11,7 +13,10 @@ test.describe('without the cookie', () => {
 });
 
 test.describe('when the server goes away', () => {
-  test.use({ expectedErrors: /WebSocket connection|ERR_CONNECTION|dynamically imported module/ });
+  test.use({
+    sharesServer: false,
+    expectedErrors: /WebSocket connection|ERR_CONNECTION|dynamically imported module/,
+  });
 
   test('the page says so, and catches up when it is back', async ({
     page,

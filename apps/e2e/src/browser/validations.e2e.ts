@@ -9,6 +9,8 @@ const test = base.extend<{ validations: ValidationsPage }>({
   validations: ({ page }, use) => use(new ValidationsPage(page)),
 });
 
+test.use({ sharesServer: true });
+
 const GREEN = 'rgb(98, 210, 143)';
 const MARKUP = '<img src=x onerror=alert(1)>';
 

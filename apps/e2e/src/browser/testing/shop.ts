@@ -1,4 +1,5 @@
-import { type CliResult, type Countersign, createRepository } from '../../harness';
+import { Session } from '../../api/testing/sessions';
+import { type Countersign, createRepository, eventually } from '../../harness';
 
 const FILES = {
   'countersign.yml': "checks:\n  test: node --test\nprotected: ['deploy/**']\n",
@@ -13,20 +14,28 @@ export const BROKEN_TOTAL = 'exports.total = (prices) => prices.length;\n';
 
 type Files = Record<string, string>;
 
-/** A small repository with a real test, and what its owner does to it from a terminal. */
+/** A small repository with a real test, and what its owner does to it. */
 export class Shop {
   readonly repository = createRepository(FILES);
 
   constructor(private readonly countersign: Countersign) {}
 
-  /** Runs `countersign exec` with a command that writes the files, and returns the new session's id. */
+  /** Does through the API what `countersign exec` does for a command that writes the files. Returns the session's id. */
   async exec(prompt: string, files: Files): Promise<string> {
-    const result = await this.write([prompt, '--repo', this.repository.path], files);
-    return (result.json() as { id: string }).id;
+    const sessionId = await this.startSession(await this.addAsProject(), prompt);
+    await this.execIn(sessionId, files);
+    return sessionId;
   }
 
   async execIn(sessionId: string, files: Files): Promise<void> {
-    (await this.write(['--session', sessionId], files)).json();
+    const { openWorkspace } = await this.countersign.graphql(
+      'mutation ($sessionId: ID!) { openWorkspace(input: { sessionId: $sessionId }) }',
+      { sessionId },
+    );
+    const session = new Session(this.countersign, sessionId, openWorkspace);
+    for (const [file, text] of Object.entries(files)) session.write(file, text);
+    await session.call('recordExec', 'RecordExecInput', { command: ['edit'], durationMs: 1, exitCode: 0 });
+    await eventually(async () => (await session.get('gate { nextStep }')).gate.nextStep !== 'WAIT');
   }
 
   async addAsProject(): Promise<string> {
@@ -48,22 +57,5 @@ export class Shop {
   /** The subjects of the commits on main, newest first. */
   log(): string[] {
     return this.repository.git('log', '--format=%s', 'main').split('\n');
-  }
-
-  private write(args: string[], files: Files): Promise<CliResult> {
-    const script = `for (const [file, text] of Object.entries(JSON.parse(process.argv[1]))) {
-      fs.mkdirSync(path.dirname(file), { recursive: true });
-      fs.writeFileSync(file, text);
-    }`;
-    return this.countersign.cli([
-      'exec',
-      '--json',
-      ...args,
-      '--',
-      'node',
-      '-e',
-      script,
-      JSON.stringify(files),
-    ]);
   }
 }

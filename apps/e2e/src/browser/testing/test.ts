@@ -1,6 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { expect, test as base } from '../../harness/browser';
+import { axeFindings } from './accessibility';
 import { InboxPage } from './inbox-page';
 import { ProjectsPage } from './projects-page';
 import { SessionPage } from './session-page';
@@ -66,8 +66,7 @@ export async function expectAccessible(page: Page): Promise<void> {
   ] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     await page.setViewportSize({ width, height: 900 });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+    expect(await axeFindings(page)).toEqual([]);
     expect(
       await page.locator('html').evaluate((root) => root.scrollWidth - root.clientWidth),
     ).toBeLessThanOrEqual(0);

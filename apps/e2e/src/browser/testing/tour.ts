@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Page, Request } from '@playwright/test';
+import { axeFindings } from './accessibility';
 import { expect, test } from './test';
 
 /** A folder in which to save a picture of each stop, in every look. */
@@ -43,7 +43,8 @@ export class Tour {
         await this.page.setViewportSize({ width, height: 900 });
         await this.settle();
         const look = `${name} ${colorScheme} ${String(width)}`;
-        if (audited) expect.soft([...(await this.findings()), ...(await this.sideways())], look).toEqual([]);
+        if (audited)
+          expect.soft([...(await axeFindings(this.page)), ...(await this.sideways())], look).toEqual([]);
         if (SCREENSHOTS) await this.save(path.join(SCREENSHOTS, look.toLowerCase().replace(/\W+/g, '-')));
       }
     });
@@ -61,16 +62,6 @@ export class Tour {
       )
       .toBe(0);
     await expect(this.page.getByRole('button', { name: 'Try again' })).toHaveCount(0);
-  }
-
-  private async findings(): Promise<string[]> {
-    // For speed, axe is loaded once. Legacy mode spares a second page, which only frames need.
-    const axeSource = (await this.page.evaluate(() => 'axe' in window)) ? ';' : undefined;
-    const { violations } = await new AxeBuilder({ page: this.page, axeSource })
-      .setLegacyMode()
-      .options({ resultTypes: ['violations'] })
-      .analyze();
-    return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   }
 
   /** Code and graphs may scroll in a pane of their own. The page and its navigation may not. */
