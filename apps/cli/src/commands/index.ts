@@ -16,8 +16,8 @@ import { openCommand } from './open';
 import { chunkCommands, debtCommands, packageCommands, promptCommand } from './package';
 import { permissionCommands } from './permission';
 import { projectCommands } from './project';
-import { journalCommands, receiptCommands, undoCommand, verifyCommand, whyCommand } from './proof';
 import { questionCommands } from './question';
+import { journalCommands, receiptCommands, undoCommand, verifyCommand, whyCommand } from './record';
 import { commandsCommand, completionCommand, schemaCommand } from './reference';
 import { requirementCommands } from './requirement';
 import { runCommand } from './run';
@@ -34,7 +34,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
   Start: [demoCommand, setupCommand],
   Work: [runCommand, execCommand, landCommand, statusCommand, nextCommand, openCommand],
   Autopilot: [requirementCommands, packageCommands, chunkCommands, debtCommands, promptCommand],
-  Proof: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
+  Record: [whyCommand, verifyCommand, undoCommand, receiptCommands, journalCommands],
   Manage: [sessionCommands, questionCommands, memoryCommands, projectCommands],
   'Set up': [
     serveCommand,

@@ -19,7 +19,7 @@ import {
   type UndoPreviewQuery,
   UndoSessionDocument,
   UndoTargetDocument,
-} from './proof.generated';
+} from './record.generated';
 
 export const undoCommand = defineCommand({
   name: 'undo',

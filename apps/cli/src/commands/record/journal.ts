@@ -1,6 +1,6 @@
 import { plural } from '@countersign/core';
 import { connect, defineCommand, defineGroup, EXIT, MARKS, withSpinner } from '../../kit';
-import { VerifyJournalDocument } from './proof.generated';
+import { VerifyJournalDocument } from './record.generated';
 
 const verify = defineCommand({
   name: 'verify',

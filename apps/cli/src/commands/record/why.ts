@@ -12,7 +12,7 @@ import {
   words,
 } from '../../kit';
 import { sessionPath } from '../../sessions/find';
-import { WhyDocument, type WhyQuery } from './proof.generated';
+import { WhyDocument, type WhyQuery } from './record.generated';
 import type { TracedLine } from './trace';
 
 type Row = [label: string, value: string];
