@@ -1,18 +1,16 @@
-import type { Blocker } from '@countersign/api';
+import type { Session } from './find';
 
-/** An approval removes the first. The others are what an earlier landing met, and the next may not. */
-const NOT_ABOUT_THE_WORK = ['NOT_APPROVED', 'TARGET_BUSY', 'COMMIT_FAILED'];
+type Blocker = Session['blockers'][number];
 
-/** The blockers that would still stand against the work after an approval with these waivers. */
+/** The blockers that would still stand after an approval with these waivers, and that landing again cannot clear. */
 export function standingAgainst(blockers: Blocker[], waived: string[] = []): Blocker[] {
   return blockers.filter(
-    ({ code, waivable }) => !NOT_ABOUT_THE_WORK.includes(code) && !(waivable && waived.includes(code)),
+    ({ code, stage, nature, waivable }) =>
+      stage !== 'APPROVAL' && nature !== 'OBSTACLE' && !(waivable && waived.includes(code)),
   );
 }
 
 /** Whether more than a person's say is missing. A failed check counts even when it may be waived. */
 export function needsMoreWork(blockers: Blocker[]): boolean {
-  return standingAgainst(blockers).some(({ code, waivable }) =>
-    waivable ? code === 'CHECK_FAILS_ON_BASE' : code !== 'NO_CHANGES',
-  );
+  return blockers.some(({ blocksCompletion, nature }) => blocksCompletion && nature !== 'RISK');
 }

@@ -38,7 +38,14 @@ export function evidence(session: Session): Line[] {
       ? [validationLine(validation), ...reportLines(validation.report)]
       : [[MARKS.waiting, ` ${name} has not run`]],
   );
-  return [...diffSummary(session), ...section('Checks', checks), ...gateSummary(session)];
+  const message =
+    session.commitMessage === session.title ? [] : session.commitMessage.split('\n').map(oneLine);
+  return [
+    ...diffSummary(session),
+    ...section('Commit message', message),
+    ...section('Checks', checks),
+    ...gateSummary(session),
+  ];
 }
 
 export function diffSummary({ diff, shortId }: Pick<Session, 'diff' | 'shortId'>): Line[] {
@@ -70,7 +77,7 @@ export function gateSummary({ gate, proof, flags, blockers }: Session): Line[] {
   ]);
   // The approval stage has said so already.
   const blockerLines = blockers
-    .filter(({ code }) => code !== 'NOT_APPROVED')
+    .filter(({ stage }) => stage !== 'APPROVAL')
     .flatMap(({ code, message, nextAction, waivable }) => [
       [paint(waivable ? 'yellow' : 'red', code), ` ${oneLine(message)}`],
       paint('dim', `  ${oneLine(nextAction)}`),

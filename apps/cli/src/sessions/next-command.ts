@@ -10,9 +10,10 @@ export function nextCommand({ shortId, gate, blockers }: Session): string | unde
     return `countersign session validate ${shortId} --take-changes`;
   }
 
-  if (blockers.some(({ code }) => code === 'INVALID_RULES')) return 'countersign doctor';
-
   const standing = standingAgainst(blockers);
+  if (standing.some(({ nature, agentCanFix }) => nature === 'FAULT' && !agentCanFix))
+    return 'countersign doctor';
+  if (standing.some(({ code }) => code === 'HELD_BY_PACKAGE')) return 'countersign next';
   if (standing.some(({ waivable }) => !waivable)) return `countersign exec --session ${shortId} -- COMMAND`;
   const codes = [...new Set(standing.map(({ code }) => code))];
   const waiver = codes.length > 0 ? ` --waive ${codes.join(',')} --reason "WHY"` : '';

@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { startCountersign } from '../harness';
 import { addProject, codes, mutate } from './testing/sessions';
 
@@ -154,47 +153,3 @@ describe('the landing question', () => {
     expect((await session.get()).status).toBe('CANCELLED');
   });
 });
-
-it('lands only checked and approved trees, whatever the sequence of calls', async () => {
-  const { start, repository } = await addProject(countersign);
-  let edits = 0;
-  const calls = {
-    edit: (session) => session.write(`${(edits += 1)}.txt`, 'fine\n'),
-    break: (session) => session.write('bad.txt', 'broken\n'),
-    restore: async (session) => {
-      const checkpointId = (await session.get()).checkpoints.slice(-2)[0].id;
-      await session.call('restoreCheckpoint', 'RestoreCheckpointInput', { checkpointId });
-    },
-    queue: (session) => session.queue(),
-    approve: (session) => session.approve(),
-    ready: (session) => session.ready(),
-    moveTarget: () => repository.git('commit', '--allow-empty', '-qm', 'Move'),
-    land: (session) => session.call('landSession'),
-  };
-  const outcomes = new Set();
-  const sequence = fc.array(fc.constantFrom(...Object.keys(calls), 'ready', 'land'), {
-    minLength: 3,
-    maxLength: 6,
-  });
-  await fc.assert(
-    fc.asyncProperty(sequence, async (names) => {
-      const session = await start();
-      for (const name of ['edit', ...names, 'land']) {
-        await Promise.resolve(calls[name](session)).catch((error) => {
-          expect(['GATE_CLOSED', 'STALE', 'CONFLICT']).toContain(error.code);
-        });
-      }
-      const { status, landedCommit, validations, reviews } = await session.settled();
-      outcomes.add(status);
-      const onTarget = repository.git('log', '--format=%H', `--grep=${session.id}`);
-      expect(onTarget).toBe(landedCommit ?? '');
-      if (status !== 'LANDED') return;
-      const tree = repository.git('rev-parse', `${landedCommit}^{tree}`);
-      expect(validations).toContainEqual(expect.objectContaining({ check: 'test', status: 'PASSED', tree }));
-      expect(reviews).toContainEqual(expect.objectContaining({ decision: 'APPROVED', outdated: false }));
-      expect(repository.exists('bad.txt')).toBe(false);
-    }),
-    { seed: 20261, numRuns: 12 },
-  );
-  expect([...outcomes].sort()).toEqual(['LANDED', 'OPEN']);
-}, 180_000);

@@ -22,6 +22,7 @@ import { RolesService } from './roles/roles.service';
 import { SandboxResolver } from './sandbox/sandbox.resolver';
 import { SandboxService } from './sandbox/sandbox.service';
 import { NotesService } from './sessions/notes.service';
+import { ProjectSecrets } from './sessions/project-secrets';
 import { SessionsResolver } from './sessions/sessions.resolver';
 import { SessionsService } from './sessions/sessions.service';
 import { AgentsService } from './settings/agents.service';
@@ -29,42 +30,40 @@ import { ParkedAgents } from './settings/parked-agents';
 import { SettingsResolver } from './settings/settings.resolver';
 import { SettingsService } from './settings/settings.service';
 
-const SHARED = [
+const PROVIDERS = [
   AgentsService,
   AnswersService,
+  CredentialsService,
   NotesService,
+  OwnAccount,
+  OwnAccountResolver,
+  ParkedAgents,
+  PeopleResolver,
   PeopleService,
+  ProjectSecrets,
+  ProjectsResolver,
   ProjectsService,
+  QuestionsResolver,
   QuestionsService,
+  RolesResolver,
   RolesService,
   RulesService,
+  SandboxResolver,
   SandboxService,
+  SessionsResolver,
   SessionsService,
+  SettingsResolver,
   SettingsService,
+  SignInLimits,
+  SignInRoutes,
+  SignInService,
   StoresService,
+  TokensService,
 ];
 
 /** Who, and which project? */
 @Module({
-  providers: [
-    ...SHARED,
-    CredentialsService,
-    OwnAccount,
-    OwnAccountResolver,
-    ParkedAgents,
-    PeopleResolver,
-    ProjectsResolver,
-    QuestionsResolver,
-    RolesResolver,
-    SandboxResolver,
-    SessionsResolver,
-    SettingsResolver,
-    SignInLimits,
-    SignInRoutes,
-    SignInService,
-    TokensService,
-    { provide: APP_GUARD, useClass: RoleGuard },
-  ],
-  exports: SHARED,
+  providers: [...PROVIDERS, { provide: APP_GUARD, useClass: RoleGuard }],
+  exports: PROVIDERS,
 })
 export class BaseModule {}

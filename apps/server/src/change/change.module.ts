@@ -6,6 +6,7 @@ import { CheckpointsService } from './checkpoints/checkpoints.service';
 import { MergesService } from './checkpoints/merges.service';
 import { PreparedWorkspaces } from './checkpoints/prepared-workspaces';
 import { SideCheckpointsService } from './checkpoints/side-checkpoints.service';
+import { TargetsService } from './checkpoints/targets.service';
 import { WorkspacesService } from './checkpoints/workspaces.service';
 import { SessionDiffResolver, DiffResolver } from './diffs/diffs.resolver';
 import { DiffsService } from './diffs/diffs.service';
@@ -16,7 +17,6 @@ import { FlagsService } from './gate/flags.service';
 import { GateResolver } from './gate/gate.resolver';
 import { GateService } from './gate/gate.service';
 import { Lander } from './landing/lander';
-import { LandingJob } from './landing/landing.job';
 import { LandingResolver } from './landing/landing.resolver';
 import { LandingsService } from './landing/landings.service';
 import { ExecService } from './lifecycle/exec.service';
@@ -51,26 +51,56 @@ import { ValidationsResolver, SessionValidationsResolver } from './validations/v
 import { ValidationsService } from './validations/validations.service';
 import { WorkspaceSetupService } from './validations/workspace-setup.service';
 
-const SHARED = [
+const PROVIDERS = [
+  ApprovalsResolver,
+  ApprovalsService,
+  AssessmentsService,
+  BaselinesService,
   ChangesService,
+  CheckpointsResolver,
   CheckpointsService,
   ChecksService,
   CommentPlaces,
+  CommentsResolver,
   CommentsService,
+  DiffCommentsResolver,
+  DiffResolver,
   DiffsService,
+  ExecService,
   FinalizeService,
+  FlagsService,
+  GateResolver,
   GateService,
+  HookEditsService,
   Lander,
+  LandingQuestions,
+  LandingResolver,
   LandingsService,
+  LifecycleResolver,
   MergesService,
   NarrativeService,
   OutputService,
   PreparedWorkspaces,
+  ProofQueue,
+  ProofsResolver,
+  ProofsService,
+  ReportsResolver,
   ReportsService,
+  RequestersService,
+  ReviewsResolver,
   ReviewsService,
+  SessionDiffResolver,
+  SessionLogJob,
+  SessionValidationsResolver,
+  SetupService,
   SideCheckpointsService,
   StartService,
+  TargetsService,
+  TestReportResolver,
   ValidationExecutor,
+  ValidationJob,
+  ValidationQueue,
+  ValidationsResolver,
   ValidationsService,
   WorkspaceSetupService,
   WorkspacesService,
@@ -80,39 +110,7 @@ const SHARED = [
 @Module({
   imports: [BaseModule],
   controllers: [ImageController, PatchController],
-  providers: [
-    ...SHARED,
-    ApprovalsResolver,
-    ApprovalsService,
-    AssessmentsService,
-    BaselinesService,
-    CheckpointsResolver,
-    CommentsResolver,
-    DiffCommentsResolver,
-    DiffResolver,
-    ExecService,
-    FlagsService,
-    GateResolver,
-    HookEditsService,
-    LandingJob,
-    LandingQuestions,
-    LandingResolver,
-    LifecycleResolver,
-    ProofQueue,
-    ProofsResolver,
-    ProofsService,
-    ReportsResolver,
-    RequestersService,
-    ReviewsResolver,
-    SessionDiffResolver,
-    SessionLogJob,
-    SessionValidationsResolver,
-    SetupService,
-    TestReportResolver,
-    ValidationJob,
-    ValidationQueue,
-    ValidationsResolver,
-  ],
-  exports: SHARED,
+  providers: PROVIDERS,
+  exports: PROVIDERS,
 })
 export class ChangeModule {}

@@ -1,8 +1,9 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import { Redactor, secretsInEnvironment, type Settings, storableJson, storableText } from '@countersign/core';
 import { SEALING_KEY_FILE } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
 import { ServerConfig } from './server-config';
 
 const CIPHER = 'aes-256-gcm';
@@ -13,6 +14,7 @@ const TAG_BYTES = 16;
 @Injectable()
 export class Redaction {
   private readonly atStart: Redactor;
+  private readonly ofProject = new AsyncLocalStorage<Redactor>();
   private latest: { settings: Settings; redactor: Redactor } | undefined;
   /** What seals text. A process that joins others takes theirs. */
   sealingKey: Buffer;
@@ -26,8 +28,17 @@ export class Redaction {
     this.sealingKey = existsSync(restoredKey) ? readFileSync(restoredKey) : this.tokenKey;
   }
 
-  /** It also knows the keys that the settings name, however harmless their variables sound. */
+  /** Within a project's work, that project's. */
   get redactor(): Redactor {
+    return this.ofProject.getStore() ?? this.ofServer;
+  }
+
+  within<T>(redactor: Redactor, work: () => T): T {
+    return this.ofProject.run(redactor, work);
+  }
+
+  /** It also knows the keys that the settings name, however harmless their variables sound. */
+  get ofServer(): Redactor {
     const { settings } = this.config;
     if (this.latest?.settings !== settings) {
       const keys = this.config.hiddenVariables.flatMap((name) =>

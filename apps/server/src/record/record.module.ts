@@ -6,30 +6,32 @@ import { BlameService } from './provenance/blame.service';
 import { BlameResolver, CommitResolver, ProvenanceResolver } from './provenance/provenance.resolver';
 import { ProvenanceService } from './provenance/provenance.service';
 import { JournalAuditService } from './receipts/journal-audit.service';
+import { LandingJob } from './receipts/landing.job';
 import { ReceiptsResolver } from './receipts/receipts.resolver';
 import { ReceiptsService } from './receipts/receipts.service';
 import { SharedKey } from './receipts/shared-key';
 import { UndoResolver } from './undo/undo.resolver';
 import { UndoService } from './undo/undo.service';
 
-const SHARED = [ProvenanceService];
+const PROVIDERS = [
+  BlameResolver,
+  BlameService,
+  CommitResolver,
+  JournalAuditService,
+  LandingJob,
+  ProvenanceResolver,
+  ProvenanceService,
+  ReceiptsResolver,
+  ReceiptsService,
+  SharedKey,
+  UndoResolver,
+  UndoService,
+];
 
 /** What happened, and how is it undone? */
 @Module({
   imports: [BaseModule, ChangeModule, AgentsModule],
-  providers: [
-    ...SHARED,
-    BlameResolver,
-    BlameService,
-    CommitResolver,
-    JournalAuditService,
-    ProvenanceResolver,
-    ReceiptsResolver,
-    ReceiptsService,
-    SharedKey,
-    UndoResolver,
-    UndoService,
-  ],
-  exports: SHARED,
+  providers: PROVIDERS,
+  exports: PROVIDERS,
 })
 export class RecordModule {}

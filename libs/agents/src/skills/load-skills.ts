@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { decodeUserFile, messageOf } from '@countersign/core';
+import { decodeUserText, messageOf } from '@countersign/core';
 import { parseSkill, type SkillFile } from './parse-skill';
 import type { SkillFolder } from './skill-folders';
 
@@ -15,7 +15,7 @@ export async function loadSkills(folders: readonly SkillFolder[]): Promise<Loade
     if (file === undefined) continue;
     const name = path.basename(folder.location).normalize();
     try {
-      const text = decodeUserFile(await folder.read(file));
+      const text = decodeUserText(`${folder.location}/${file}`, await folder.read(file));
       loaded.push({
         folder,
         name,

@@ -1,4 +1,4 @@
-import type { Blocker, BlockerCode } from '../sessions/blockers';
+import type { Blocker } from '../sessions/blockers';
 import type { Evidence } from '../sessions/evidence';
 import { evaluateGate } from '../sessions/gate';
 import type { SessionStatus } from '../sessions/statuses';
@@ -11,12 +11,6 @@ import { soundsSensitive } from './matters';
 import type { QaVerdict } from './verdict';
 
 const MOST_QA_FAULTS = 2;
-const FIXABLE: readonly BlockerCode[] = [
-  'CHECK_FAILED',
-  'HOOK_FAILED',
-  'FILE_TOO_LARGE',
-  'CHANGES_REQUESTED',
-];
 
 /** A chunk that is at work, between two turns. */
 export interface ChunkFacts extends ClosingFacts {
@@ -112,7 +106,9 @@ function checksMove(facts: ChunkFacts): ChunkMove | null {
     definition.checks.includes(subject) &&
     state.attempts < state.attemptLimit;
   const faults = [
-    ...blockers.filter((one) => FIXABLE.includes(one.code) || isOwn(one)).map(({ message }) => message),
+    ...blockers
+      .filter((one) => (one.agentCanFix && !one.waivable) || isOwn(one))
+      .map(({ message }) => message),
     ...strayFiles(facts).map((path) => `${path} is a stray file. Remove it.`),
   ];
   if (faults.length > 0) return rework(faults);

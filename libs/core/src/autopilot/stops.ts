@@ -1,3 +1,5 @@
+import type { QuestionTopic } from '../questions/topics';
+
 /** Why a whole package waits for a person. Each has one open question. */
 export type StopKind =
   'CHOSEN_STOP' | 'BUDGET' | 'DEBT' | 'FAULT' | 'NO_REVIEW' | 'REVIEW_BLOCKED' | 'CLOSE_COMMIT';
@@ -10,7 +12,7 @@ export interface Stop {
 }
 
 interface StopQuestion {
-  topic: string;
+  topic: QuestionTopic;
   ask: string;
   options: string[];
   freeText: boolean;

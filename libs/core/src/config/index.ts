@@ -17,5 +17,6 @@ export { type Role, ROLE_PURPOSES, ROLES } from './settings/roles';
 export type { McpServerSettings } from './settings/mcp-servers';
 export { parseSettings, type Settings } from './settings/settings';
 export { skillFrontmatterSchema } from './skill-frontmatter';
-export { decodeUserFile } from './user-file/decode-user-file';
+export { decodeUserFile, decodeUserText } from './user-file/decode-user-file';
 export { parseUserFile, parseUserValue } from './user-file/parse-user-file';
+export { nearestFolder, RULES_FILES } from './project/rules-folders';

@@ -84,3 +84,7 @@ function describeComment({ path, line, lineText, onRemovedLine, outdated, body }
 function quote(text: string): string {
   return text.replace(/^/gm, '> ');
 }
+
+export function blockersPrompt(blockers: readonly { message: string }[]): string {
+  return `The change cannot land yet. Mend this:\n\n${blockers.map(({ message }) => `- ${message}`).join('\n')}`;
+}

@@ -1,15 +1,8 @@
-type FindingCode =
-  | 'TEST_SKIPPED'
-  | 'TEST_REMOVED'
-  | 'ASSERTION_REMOVED'
-  | 'SUPPRESSION_ADDED'
-  | 'TEST_CONFIG_CHANGED'
-  | 'CODE_ELIDED'
-  | 'NOT_SCANNED';
+import type { FlagCode } from '../sessions/flag-kinds';
 
 /** One hit of a rule. Its message names no line, so that it stays the same when the code around it moves. */
 export interface Finding {
-  code: FindingCode;
+  code: FlagCode;
   message: string;
   path: string;
   line: number | null;

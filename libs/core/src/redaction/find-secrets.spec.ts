@@ -1,12 +1,18 @@
 import { findSecrets, type SecretFinding } from './find-secrets';
+import { Redactor } from './redactor';
 import { HUGGING_FACE_TOKEN, KEY_HEADER, KEY_LINES, TOKENS } from './testing/sample-secrets';
 
 function scan(...lines: string[]): Promise<SecretFinding[]> {
   return findSecrets(
     'src/a.ts',
     lines.map((text, index) => ({ line: 10 * (index + 1), text })),
+    new Redactor(['plain words of ours']),
   );
 }
+
+it('finds a known value that has no telling shape', async () => {
+  expect(await scan('ok', 'x = "plain words of ours"')).toMatchObject([{ line: 20 }]);
+});
 
 it('names the line and the kind of each secret, and nothing else', async () => {
   expect(await scan('ok', `a = "${TOKENS.aws}"`, TOKENS.github, ...KEY_LINES)).toEqual([

@@ -1,7 +1,10 @@
 import { INLINE_PRIVATE_KEY, scanKeyBlocks } from './private-keys';
+import { Redactor } from './redactor';
 import { lintForSecrets, type LocatedSecret } from './secretlint';
 import { spansOfShape } from './shape';
 import { CERTAIN_TOKENS } from './token-shapes';
+
+const KNOWN_VALUE = 'a value from the server’s environment or a copied file';
 
 export interface SecretFinding {
   path: string;
@@ -13,11 +16,15 @@ export interface SecretFinding {
 export async function findSecrets(
   path: string,
   addedLines: readonly { line: number; text: string }[],
+  redactor: Redactor,
 ): Promise<SecretFinding[]> {
   if (addedLines.length === 0) return [];
   const content = addedLines.map(({ text }) => text).join('\n');
   const linted = await lintForSecrets(path, content);
-  const located = [...tokens(content), ...keyBlocks(content), ...linted].sort((a, b) => a.offset - b.offset);
+  const known = redactor.offsetsOfKnown(content).map((offset) => ({ offset, kind: KNOWN_VALUE }));
+  const located = [...tokens(content), ...keyBlocks(content), ...linted, ...known].sort(
+    (a, b) => a.offset - b.offset,
+  );
 
   const findings: SecretFinding[] = [];
   let next = 0;

@@ -1,8 +1,8 @@
 import { mapStrings } from '../text/map-strings';
 import { RedactionStream } from './redaction-stream';
 import { SecretScanner } from './secret-scanner';
-import { maskSpans, REDACTION_MASK } from './spans';
 import { looksGenerated } from './secret-values';
+import { maskSpans, REDACTION_MASK } from './spans';
 
 const SECRET_PROPERTY = /(?:api[_-]?key|secret|token|password)$/i;
 
@@ -27,6 +27,11 @@ export class Redactor {
     return mapStrings(value, (text, key = '') =>
       SECRET_PROPERTY.test(key) && looksGenerated(text) ? REDACTION_MASK : this.redact(text),
     );
+  }
+
+  /** Where the values that it was given stand in a text. */
+  offsetsOfKnown(text: string): number[] {
+    return this.scanner.knownIn(text).map(({ start }) => start);
   }
 
   stream(): RedactionStream {

@@ -20,10 +20,14 @@ export class SecretScanner {
     const blocks = scanKeyBlocks(text, insideKey);
     const spans = mergeSpans([
       ...blocks.spans,
-      ...this.known.flatMap((secret) => occurrences(secret, text)),
+      ...this.knownIn(text),
       ...SHAPES.flatMap((shape) => spansOfShape(shape, text)),
     ]);
     return { spans, insideKey: blocks.insideKey };
+  }
+
+  knownIn(text: string): Span[] {
+    return this.known.flatMap((secret) => occurrences(secret, text));
   }
 
   /** The first position in an unfinished line at which more text could complete or extend a secret. */

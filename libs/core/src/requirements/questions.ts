@@ -13,7 +13,6 @@ export const REQUIREMENT_TOPICS = [
 export type RequirementTopic = (typeof REQUIREMENT_TOPICS)[number];
 
 interface RequirementQuestion {
-  kind: 'CLARIFICATION' | 'APPROVAL' | 'DECISION';
   topic: RequirementTopic;
   subject: string;
   text: string;
@@ -46,7 +45,6 @@ export function requirementQuestions(
     return [
       {
         ...FREE,
-        kind: 'DECISION',
         topic: 'requirement_blocked',
         subject: hold.step,
         text: `The requirement “${title}” waits for you. ${hold.reason} Retry, or write what should change.`,
@@ -63,7 +61,6 @@ export function requirementQuestions(
   if (latest && status === 'WAITING_FOR_APPROVAL') {
     return [
       {
-        kind: 'APPROVAL',
         topic: 'requirement_approval',
         subject: String(latest.number),
         text: `Approve version ${latest.number} of the requirement “${title}”?`,
@@ -81,7 +78,6 @@ export function requirementQuestions(
   const details = `Requirements Review needs this for “${title}”.`;
   return unanswered.map((text) => ({
     ...FREE,
-    kind: 'CLARIFICATION',
     topic: 'requirement_question',
     subject: text,
     text,

@@ -1,43 +1,28 @@
 import { whoMustApprove } from '../people';
 import { listOf } from '../text';
+import { BLOCKER_KINDS, type BlockerCode, type BlockerKind } from './blocker-kinds';
 import type { CheckEvidence, Evidence } from './evidence';
 import { isUnderWay } from './statuses';
 
-export type GateStageName = 'CHECKS' | 'REVIEW' | 'APPROVAL' | 'TARGET';
-
-export const BLOCKER_KINDS = {
-  NO_CHANGES: { stage: 'REVIEW', waivable: false },
-  INVALID_RULES: { stage: 'CHECKS', waivable: false },
-  NO_CHECKS: { stage: 'CHECKS', waivable: true },
-  CHECKS_PENDING: { stage: 'CHECKS', waivable: false },
-  CHECK_FAILED: { stage: 'CHECKS', waivable: false },
-  CHECK_FAILS_ON_BASE: { stage: 'CHECKS', waivable: true },
-  NOT_PROVED: { stage: 'CHECKS', waivable: true },
-  HOOK_FAILED: { stage: 'CHECKS', waivable: false },
-  FILE_TOO_LARGE: { stage: 'REVIEW', waivable: false },
-  SECRET: { stage: 'REVIEW', waivable: true },
-  FLAGGED: { stage: 'REVIEW', waivable: true },
-  CHANGES_REQUESTED: { stage: 'REVIEW', waivable: false },
-  NOT_APPROVED: { stage: 'APPROVAL', waivable: false },
-  CONFLICT: { stage: 'TARGET', waivable: false },
-  TARGET_BUSY: { stage: 'TARGET', waivable: false },
-  COMMIT_FAILED: { stage: 'TARGET', waivable: false },
-} as const satisfies Record<string, { stage: GateStageName; waivable: boolean }>;
-
-export type BlockerCode = keyof typeof BLOCKER_KINDS;
-
-export interface Blocker {
+export interface Blocker extends BlockerKind {
   code: BlockerCode;
   /** Tells blockers of one code apart, such as by check or file. */
   subject: string;
   message: string;
   nextAction: string;
-  waivable: boolean;
 }
 
-export const WAIVABLE_CODES: readonly string[] = Object.entries(BLOCKER_KINDS)
-  .filter(([, kind]) => kind.waivable)
-  .map(([code]) => code);
+const RULES = [
+  conflicts,
+  checks,
+  proof,
+  oversized,
+  findings,
+  approval,
+  packageHold,
+  unrelatedTarget,
+  obstacle,
+];
 
 /** Every blocker that the evidence raises, before waivers. */
 export function findBlockers(evidence: Evidence): Blocker[] {
@@ -45,19 +30,11 @@ export function findBlockers(evidence: Evidence): Blocker[] {
     const nextAction = `Edit files in the workspace, for example with \`countersign exec --session ${evidence.shortId} -- COMMAND\`.`;
     return [blocker('NO_CHANGES', 'The session has no changes to land.', nextAction), ...oversized(evidence)];
   }
-  return [
-    ...conflicts(evidence),
-    ...checks(evidence),
-    ...proof(evidence),
-    ...oversized(evidence),
-    ...findings(evidence),
-    ...approval(evidence),
-    ...(evidence.obstacle ? [{ ...evidence.obstacle, subject: '', waivable: false }] : []),
-  ];
+  return RULES.flatMap((rule) => rule(evidence));
 }
 
 function blocker(code: BlockerCode, message: string, nextAction: string, subject = ''): Blocker {
-  return { code, subject, message, nextAction, waivable: BLOCKER_KINDS[code].waivable };
+  return { ...BLOCKER_KINDS[code], code, subject, message, nextAction };
 }
 
 function waiveCommand({ shortId }: Evidence, code: BlockerCode): string {
@@ -78,13 +55,15 @@ function conflicts({ conflicts: paths, targetBranch, shortId }: Evidence): Block
 function checks(evidence: Evidence): Blocker[] {
   const { rulesFault } = evidence;
   if (rulesFault) return [blocker('INVALID_RULES', rulesFault.message, rulesFault.nextAction)];
-  const noChecks = blocker(
-    'NO_CHECKS',
-    'The project has no checks, so nothing shows that this change works.',
-    `Run \`countersign init\` and commit the file, or accept the change with ${waiveCommand(evidence, 'NO_CHECKS')}.`,
-  );
+  const noChecks = (folder: string): Blocker =>
+    blocker(
+      'NO_CHECKS',
+      `${folder ? `The folder ${folder}` : 'The project'} has no checks, so nothing shows that this change works.`,
+      `Run \`countersign init\` and commit the file, or accept the change with ${waiveCommand(evidence, 'NO_CHECKS')}.`,
+      folder,
+    );
   return [
-    ...(evidence.projectHasChecks ? [] : [noChecks]),
+    ...evidence.foldersWithoutChecks.map(noChecks),
     ...pendingChecks(evidence),
     ...evidence.checks
       .filter((check) => !isPending(check) && check.status !== 'PASSED')
@@ -102,7 +81,10 @@ function pendingChecks({ checks: all, shortId }: Evidence): Blocker[] {
   const names = listOf(pending.map((check) => check.name));
   return [
     pending.every((check) => isUnderWay(check.status))
-      ? blocker('CHECKS_PENDING', `Still running: ${names}.`, 'Wait for the checks to finish.')
+      ? {
+          ...blocker('CHECKS_PENDING', `Still running: ${names}.`, 'Wait for the checks to finish.'),
+          advice: 'The results appear here.',
+        }
       : blocker(
           'CHECKS_PENDING',
           `No result for the present changes yet: ${names}.`,
@@ -135,14 +117,14 @@ function failedCheck(check: CheckEvidence, evidence: Evidence): Blocker {
 }
 
 function proof(evidence: Evidence): Blocker[] {
-  if (!evidence.unproved) return [];
-  return [
+  return evidence.unproved.map(({ folder, why }) =>
     blocker(
       'NOT_PROVED',
-      `A profile requires a test that fails without this change. ${evidence.unproved}`,
+      `A profile${folder && ` in ${folder}`} requires a test that fails without this change. ${why}`,
       `Add a test whose assertion fails on ${evidence.targetBranch}, or accept the change with ${waiveCommand(evidence, 'NOT_PROVED')}.`,
+      folder,
     ),
-  ];
+  );
 }
 
 function oversized(evidence: Evidence): Blocker[] {
@@ -190,4 +172,25 @@ function approval({ review, requesters, shortId }: Evidence): Blocker[] {
   }
   const nextAction = `Review them and approve, in the Action Center or with \`countersign land ${shortId}\`.`;
   return [blocker('NOT_APPROVED', 'No one has approved the present changes.', nextAction)];
+}
+
+function packageHold({ packageHold: why }: Evidence): Blocker[] {
+  return why === null
+    ? []
+    : [blocker('HELD_BY_PACKAGE', why, 'See what comes next with `countersign next`.')];
+}
+
+function unrelatedTarget({ target, targetBranch, shortId }: Evidence): Blocker[] {
+  if (target !== 'UNRELATED') return [];
+  return [
+    blocker(
+      'UNRELATED_TARGET',
+      `${targetBranch} shares no history with this session, so another repository seems to stand in the project's place.`,
+      `Put the original back, or take the work away as a patch with \`countersign session diff ${shortId}\`.`,
+    ),
+  ];
+}
+
+function obstacle({ obstacle: met }: Evidence): Blocker[] {
+  return met ? [blocker(met.code, met.message, met.nextAction)] : [];
 }

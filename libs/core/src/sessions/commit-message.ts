@@ -2,21 +2,28 @@ import { truncate } from '../text';
 
 export const SESSION_TRAILER = 'Countersign-Session';
 
-const SUBJECT_LENGTH = 72;
+const TITLE_LENGTH = 72;
+const LONGEST_SUBJECT = 120;
 const ENDS_IN_TRAILERS = /\n\n(?:[\w-]+: .+\n?)+$/;
 
 export function shortId(id: string): string {
   return id.slice(0, 8);
 }
 
-export function titleOf(prompt: string): string {
-  const [firstLine = ''] = prompt.trim().split(/\r?\n/, 1);
-  return truncate(firstLine.trim(), SUBJECT_LENGTH);
+export function firstLineOf(text: string): string {
+  const [firstLine = ''] = text.trim().split(/\r?\n/, 1);
+  return firstLine.trim();
 }
 
-/** Only the prompt's first line goes into history; the rest may be private. */
+export function titleOf(prompt: string): string {
+  return truncate(firstLineOf(prompt), TITLE_LENGTH);
+}
+
+/** Only the prompt's first line goes into history, but all of that; the rest may be private. */
 export function defaultCommitMessage(prompt: string, description: string | null): string {
-  return [titleOf(prompt), description?.trim()].filter(Boolean).join('\n\n');
+  const line = firstLineOf(prompt);
+  const opening = line.length > LONGEST_SUBJECT ? [titleOf(line), line] : [line];
+  return [...opening, description?.trim()].filter(Boolean).join('\n\n');
 }
 
 export function withSessionTrailer(message: string, sessionId: string): string {

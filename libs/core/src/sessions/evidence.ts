@@ -1,11 +1,12 @@
 import type { Requester } from '../people';
+import type { BlockerCode, ObstacleCode } from './blocker-kinds';
+import type { ReviewDecision } from './decisions';
+import type { FlagCode } from './flag-kinds';
 import type { ValidationStatus } from './statuses';
-
-export type ReviewDecision = 'APPROVED' | 'CHANGES_REQUESTED' | 'REJECTED';
 
 /** Something that a reviewer should look at. */
 export interface Flag {
-  code: string;
+  code: FlagCode;
   message: string;
   path: string | null;
   line: number | null;
@@ -13,13 +14,13 @@ export interface Flag {
 
 /** Accepts one blocker, and no other of the same code. */
 export interface Waiver {
-  code: string;
+  code: BlockerCode;
   subject: string;
 }
 
 /** Why the last landing stopped although the gate was open. Landing again is the way to retry. */
 export interface Obstacle {
-  code: 'TARGET_BUSY' | 'COMMIT_FAILED';
+  code: ObstacleCode;
   message: string;
   nextAction: string;
 }
@@ -39,13 +40,15 @@ export interface CheckEvidence {
 export interface Evidence {
   shortId: string;
   targetBranch: string;
-  targetMoved: boolean;
+  /** Where the target is, seen from the session's base. */
+  target: 'AT_BASE' | 'MOVED' | 'UNRELATED';
   changedFileCount: number;
   rulesFault: { message: string; nextAction: string } | null;
-  projectHasChecks: boolean;
+  /** The folders of the rules that judge it and name no check. The project's own is ''. */
+  foldersWithoutChecks: readonly string[];
   checks: readonly CheckEvidence[];
-  /** Why a proof that a profile requires is not there. */
-  unproved: string | null;
+  /** Why a proof that a profile requires is not there, for each folder. */
+  unproved: readonly { folder: string; why: string }[];
   conflicts: readonly string[];
   oversized: readonly { path: string; bytes: number }[];
   secrets: readonly { path: string; line: number; kind: string }[];
@@ -53,5 +56,7 @@ export interface Evidence {
   review: { decision: ReviewDecision; reason: string | null; waivers: readonly Waiver[] } | null;
   /** Set when the rules ask for another approver than these. */
   requesters: readonly Requester[] | null;
+  /** Why its work package does not let it land now. */
+  packageHold: string | null;
   obstacle: Obstacle | null;
 }

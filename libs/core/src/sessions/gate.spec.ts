@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { BLOCKER_KINDS } from './blockers';
+import { BLOCKER_KINDS } from './blocker-kinds';
 import { withSessionTrailer } from './commit-message';
 import { evaluateGate, landingMove } from './gate';
 import { VALIDATION_TRANSITIONS } from './statuses';
@@ -10,10 +10,12 @@ const flag = (path) => ({ code: 'PROTECTED_PATH', message: 'Protected.', path, l
 const clean = {
   shortId: '1234abcd',
   targetBranch: 'main',
-  targetMoved: false,
+  target: 'AT_BASE',
   changedFileCount: 1,
   rulesFault: null,
-  projectHasChecks: true,
+  foldersWithoutChecks: [],
+  unproved: [],
+  packageHold: null,
   checks: [passed],
   conflicts: [],
   oversized: [],
@@ -35,9 +37,16 @@ it.each([
   ['FIX', 'STOP', { checks: [{ ...passed, status: 'TIMED_OUT' }] }],
   ['APPROVE', 'STOP', { checks: [{ ...passed, status: 'FAILED', statusOnBase: 'FAILED' }] }],
   ['APPROVE', 'STOP', { review: null }],
+  ['APPROVE', 'STOP', { packageHold: 'Not yet.' }],
+  ['FIX', 'STOP', { target: 'UNRELATED' }],
 ])('tells a person %s and a landing %s, given %j', (nextStep, move, difference) => {
   const evidence = { ...clean, ...difference };
   expect([evaluateGate(evidence).nextStep, landingMove(evidence)]).toEqual([nextStep, move]);
+});
+
+it('does not call a session approved when changes were requested', () => {
+  const { stages } = evaluateGate({ ...clean, review: { ...approval(), decision: 'CHANGES_REQUESTED' } });
+  expect(stages).toContainEqual({ name: 'APPROVAL', state: 'PENDING', summary: 'Not approved' });
 });
 
 it('lets a waiver cover its own blocker and no other of the same code', () => {

@@ -1,5 +1,6 @@
 import { plural } from '../text';
-import { BLOCKER_KINDS, findBlockers, type Blocker, type BlockerCode, type GateStageName } from './blockers';
+import type { BlockerCode, GateStageName } from './blocker-kinds';
+import { findBlockers, type Blocker } from './blockers';
 import type { Evidence } from './evidence';
 import { isUnderWay } from './statuses';
 
@@ -23,26 +24,6 @@ export interface Gate {
 }
 
 const STAGES: readonly GateStageName[] = ['CHECKS', 'REVIEW', 'APPROVAL', 'TARGET'];
-const WAITING: readonly BlockerCode[] = ['NO_CHANGES', 'CHECKS_PENDING', 'NOT_APPROVED'];
-
-const SHORT_WORDS: Record<BlockerCode, string> = {
-  NO_CHANGES: 'No changes yet',
-  INVALID_RULES: 'Rules cannot be read',
-  NO_CHECKS: 'No checks set up',
-  CHECKS_PENDING: 'Not run yet',
-  CHECK_FAILED: 'A check failed',
-  CHECK_FAILS_ON_BASE: 'Fails on the target too',
-  NOT_PROVED: 'No proof',
-  HOOK_FAILED: 'A hook failed',
-  FILE_TOO_LARGE: 'A file is too large',
-  SECRET: 'Possible secret',
-  FLAGGED: 'Flagged for you',
-  CHANGES_REQUESTED: 'Changes requested',
-  NOT_APPROVED: 'Not approved yet',
-  CONFLICT: 'Conflict',
-  TARGET_BUSY: 'Target is busy',
-  COMMIT_FAILED: 'Could not commit',
-};
 
 export function evaluateGate(evidence: Evidence): Gate {
   const waivers = evidence.review?.decision === 'APPROVED' ? evidence.review.waivers : [];
@@ -52,7 +33,7 @@ export function evaluateGate(evidence: Evidence): Gate {
   const found = findBlockers(evidence);
   const blockers = found.filter((blocker) => !isWaived(blocker));
   const waived = found.filter(isWaived);
-  const standing = blockers.filter((blocker) => blocker.code !== evidence.obstacle?.code);
+  const standing = blockers.filter((blocker) => blocker.nature !== 'OBSTACLE');
   return {
     open: standing.length === 0,
     blockers,
@@ -64,15 +45,7 @@ export function evaluateGate(evidence: Evidence): Gate {
 
 /** What keeps work from resting on a branch as COMPLETED. That takes passing checks, but no approval. */
 export function completionBlockers({ blockers }: Gate): Blocker[] {
-  const harmless: readonly BlockerCode[] = [
-    'NO_CHANGES',
-    'NO_CHECKS',
-    'FLAGGED',
-    'NOT_APPROVED',
-    'TARGET_BUSY',
-    'COMMIT_FAILED',
-  ];
-  return blockers.filter((blocker) => !harmless.includes(blocker.code));
+  return blockers.filter(({ blocksCompletion }) => blocksCompletion);
 }
 
 /** What a queued landing does now. It sees checks through by itself, and leaves all else to a person. */
@@ -99,28 +72,31 @@ function nextStep(evidence: Evidence, blockers: readonly Blocker[]): NextStep {
   if (has('NO_CHANGES')) return 'MAKE_CHANGES';
   if (has('CONFLICT')) return 'RESOLVE_CONFLICT';
   if (isChecking(evidence)) return 'WAIT';
-  if (blockers.some(({ code, waivable }) => !waivable && !WAITING.includes(code))) return 'FIX';
+  if (blockers.some(({ nature, waivable }) => nature === 'FAULT' && !waivable)) return 'FIX';
   return has('CHECKS_PENDING') ? 'RUN_CHECKS' : 'APPROVE';
 }
 
 function stage(name: GateStageName, evidence: Evidence, blockers: Blocker[], waived: Blocker[]): GateStage {
-  const isOwn = (blocker: Blocker): boolean => BLOCKER_KINDS[blocker.code].stage === name;
+  const isOwn = (blocker: Blocker): boolean => blocker.stage === name;
   const own = blockers.filter(isOwn);
-  const blocking = own.find((blocker) => !WAITING.includes(blocker.code));
-  if (blocking) return { name, state: 'BLOCKED', summary: SHORT_WORDS[blocking.code] };
+  const blocking = own.find((blocker) => blocker.nature !== 'ROUTINE');
+  if (blocking) return { name, state: 'BLOCKED', summary: blocking.label };
   if (own[0]) {
     const running = name === 'CHECKS' && isChecking(evidence);
-    return { name, state: 'PENDING', summary: running ? 'Running' : SHORT_WORDS[own[0].code] };
+    return { name, state: 'PENDING', summary: running ? 'Running' : own[0].label };
   }
   if (evidence.changedFileCount === 0 && name !== 'TARGET') {
     return { name, state: 'PENDING', summary: 'Waits for changes' };
   }
+  // A request for changes stands in the place of NOT_APPROVED.
+  if (name === 'APPROVAL' && evidence.review?.decision !== 'APPROVED')
+    return { name, state: 'PENDING', summary: 'Not approved' };
   const accepted = waived.find(isOwn);
-  if (accepted) return { name, state: 'WAIVED', summary: `${SHORT_WORDS[accepted.code]}, waived` };
+  if (accepted) return { name, state: 'WAIVED', summary: `${accepted.label}, waived` };
   return { name, state: 'PASSED', summary: passedSummary(name, evidence) };
 }
 
-function passedSummary(name: GateStageName, { checks, targetBranch, targetMoved }: Evidence): string {
+function passedSummary(name: GateStageName, { checks, targetBranch, target }: Evidence): string {
   switch (name) {
     case 'CHECKS':
       return checks.length === 0 ? 'None applies to these files' : `${plural(checks.length, 'check')} passed`;
@@ -129,6 +105,8 @@ function passedSummary(name: GateStageName, { checks, targetBranch, targetMoved 
     case 'APPROVAL':
       return 'Approved';
     case 'TARGET':
-      return targetMoved ? `${targetBranch} moved; merged on landing` : `Up to date with ${targetBranch}`;
+      return target === 'MOVED'
+        ? `${targetBranch} moved; merged on landing`
+        : `Up to date with ${targetBranch}`;
   }
 }

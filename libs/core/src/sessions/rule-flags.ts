@@ -4,7 +4,7 @@ import type { Flag } from './evidence';
 export interface ChangedPath {
   /** As the diff shows it. */
   path: string;
-  /** Relative to the project, as its rules name it. */
+  /** Relative to the folder of the rules that judge it, as they name it. */
   projectPath: string;
 }
 

@@ -16,6 +16,10 @@ export function hasEnded(status: SessionStatus): boolean {
   return status !== 'OPEN' && status !== 'LANDING';
 }
 
+export type CheckpointKind = 'START' | 'CHANGES' | 'WORKSPACE' | 'RESTORE' | 'MERGE' | 'HOOKS' | 'UNDO';
+
+export type ValidationKind = 'CHECK' | 'HOOKS' | 'COMMAND' | 'BASELINE' | 'PROOF' | 'SETUP';
+
 export type ValidationStatus =
   'QUEUED' | 'RUNNING' | 'PASSED' | 'FAILED' | 'TIMED_OUT' | 'CANCELLED' | 'STALE' | 'ERROR';
 

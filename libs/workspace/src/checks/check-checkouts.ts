@@ -3,7 +3,7 @@ import { messageOf, type TestReport } from '@countersign/core';
 import { type CommandOptions, type CommandResult, runCommand, type RunControls } from '../commands';
 import type { Store } from '../git';
 import type { Snapshot } from '../workspaces';
-import { hidingCopiedSecrets, type Preparation, setupKeyOfFiles } from './preparation';
+import { type Preparation, setupKeyOfFiles } from './preparation';
 import { SetupFailure } from './quiet-setup';
 import { ReportCollector } from './report-collector';
 import { guardedSwap, type HookCall, runHooksIn } from './run-hooks';
@@ -136,7 +136,7 @@ export class CheckCheckouts {
       const slot = new Slot(store, directory, { tree, files, baseCommit, preparation, key });
       const confined = { ...controls, sandbox: controls.sandbox?.around(slot.root) };
       await slot.fill(confined);
-      return work(slot, await hidingCopiedSecrets(confined, preparation));
+      return work(slot, confined);
     });
   }
 

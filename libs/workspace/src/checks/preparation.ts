@@ -56,23 +56,20 @@ export async function prepareDirectory(
   const { setup } = preparation.config;
   if (!setup) return done;
   return runCommand({
-    ...(await hidingCopiedSecrets(controls, preparation)),
+    ...controls,
     command: setup,
     cwd: projectDirectory,
   });
 }
 
-/** The same controls, with a redactor that also knows the secrets in the dotenv files that `copy` brings in. */
-export async function hidingCopiedSecrets(
-  controls: RunControls,
-  preparation: Preparation,
-): Promise<RunControls> {
+/** The secrets in the dotenv files that `copy` brings in. */
+export async function copiedSecrets(preparation: Preparation): Promise<string[]> {
   const secrets = [];
   for (const { path, source } of await copiedFiles(preparation)) {
     if (!DOTENV_NAME.test(posix.basename(path))) continue;
     secrets.push(...secretsInDotenv(await readFile(source, 'utf8')));
   }
-  return secrets.length === 0 ? controls : { ...controls, redactor: controls.redactor.withSecrets(secrets) };
+  return secrets;
 }
 
 async function copyEntry(

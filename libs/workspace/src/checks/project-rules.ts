@@ -4,12 +4,10 @@ import {
   DETECTION_FILES,
   detectProjectConfig,
   parseProjectConfig,
+  RULES_FILES,
   type ProjectConfig,
 } from '@countersign/core';
 import type { Store } from '../git';
-
-/** In order of precedence. */
-export const RULES_FILES: readonly string[] = ['countersign.yml', 'countersign.yaml'];
 
 export interface ProjectRules {
   readonly source: 'FILE' | 'DETECTED';
@@ -38,4 +36,10 @@ export async function readProjectRules(
     if (text !== null) contents.set(name, text);
   }
   return { source: 'DETECTED', config: detectProjectConfig({ names, contents }), text: null };
+}
+
+/** Every folder that has a rules file at a commit. */
+export async function foldersWithRules(store: Store, commit: string): Promise<Set<string>> {
+  const files = (await store.listFiles(commit)).map(({ path }) => posix.parse(path));
+  return new Set(files.filter(({ base }) => RULES_FILES.includes(base)).map(({ dir }) => dir));
 }

@@ -70,6 +70,19 @@ export class History {
     return [...changes.values()];
   }
 
+  /** The ids of the commits that `to` has and `from` lacks. */
+  async idsBetween(from: string, to: string): Promise<string[]> {
+    return (await this.log([`${from}..${to}`, '--'])).map(({ id }) => id);
+  }
+
+  async has(commit: string): Promise<boolean> {
+    return (await this.git.attempt(['cat-file', '-e', commit])).exitCode === 0;
+  }
+
+  async areRelated(one: string, other: string): Promise<boolean> {
+    return (await this.git.attempt(['merge-base', one, other])).exitCode === 0;
+  }
+
   async contains(head: string, commit: string): Promise<boolean> {
     return (await this.git.attempt(['merge-base', '--is-ancestor', commit, head])).exitCode === 0;
   }

@@ -19,7 +19,7 @@ export function matching(patterns: readonly string[], folder = ''): PathFilter {
 }
 
 export function excludedPaths({ excluded, subdirectory }: WorkspaceOptions): PathFilter {
-  return matching(excluded, subdirectory);
+  return matching(excluded.map((pattern) => path.posix.join(subdirectory, pattern)));
 }
 
 function normalize(pattern: string): string {

@@ -70,25 +70,27 @@ async function gatherEvidence(client: Client, output: Output, before: Session): 
 
 async function approveAndLand(
   client: Client,
-  { id, tree, baseCommit, gate }: Session,
+  { id, tree, baseCommit, commitMessage, gate }: Session,
   waiver: Waiver,
 ): Promise<void> {
   // An open gate has its approval, and another would replace the waivers that came with it.
   if (!gate?.open)
-    await client.request(ApproveSessionDocument, { input: { sessionId: id, tree, baseCommit, ...waiver } });
+    await client.request(ApproveSessionDocument, {
+      input: { sessionId: id, tree, baseCommit, commitMessage, ...waiver },
+    });
   await client.request(LandSessionDocument, { input: { sessionId: id } });
 }
 
-function confirmation({ tree, project }: Session, { waive }: Waiver): string {
+function confirmation({ tree, targetBranch }: Session, { waive }: Waiver): string {
   const waiving = waive.length > 0 ? `, waive ${waive.join(', ')}` : '';
-  return `Approve tree ${tree.slice(0, SHORT_HASH_LENGTH)}${waiving} and land it on ${project.targetBranch}?`;
+  return `Approve tree ${tree.slice(0, SHORT_HASH_LENGTH)}${waiving} and land it on ${targetBranch}?`;
 }
 
 async function outcomeOf(client: Client, output: Output, session: Session): Promise<Outcome> {
-  const { status, landedCommit, project } = session;
+  const { status, landedCommit, targetBranch } = session;
   if (status === 'LANDED' && landedCommit) {
     const commit = paint('cyan', landedCommit.slice(0, SHORT_HASH_LENGTH));
-    return { value: session, lines: [[MARKS.good, ` Landed on ${project.targetBranch} as `, commit, '.']] };
+    return { value: session, lines: [[MARKS.good, ` Landed on ${targetBranch} as `, commit, '.']] };
   }
   output.print(...gateSummary(session));
   return blocked(client, output, session);

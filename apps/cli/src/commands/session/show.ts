@@ -27,7 +27,7 @@ export const show = defineCommand({
 function facts(session: Session): Line[] {
   const all = {
     State: stateOf(session),
-    Project: `${session.project.name}, onto ${session.project.targetBranch}`,
+    Project: `${session.project.name}, onto ${session.targetBranch}`,
     Type: session.changeType,
     Started: localTime(session.createdAt),
     Workspace: session.workspacePath,

@@ -16,8 +16,6 @@ import { RunValidationDocument } from '../../sessions/sessions.generated';
 import { isUnderWay } from '../../sessions/validations';
 import { TakeValidationChangesDocument } from './session.generated';
 
-const CHECKS_NOT_PASSED = ['CHECKS_PENDING', 'CHECK_FAILED', 'CHECK_FAILS_ON_BASE', 'HOOK_FAILED'];
-
 export const validate = defineCommand({
   name: 'validate',
   summary: 'Take a checkpoint, run the checks and wait for them',
@@ -57,7 +55,7 @@ export const validate = defineCommand({
     // Hooks may have moved the work to a new tree, so for the whole set the gate decides.
     const passed =
       (input.check ?? input.command) === undefined
-        ? !session.blockers.some(({ code }) => CHECKS_NOT_PASSED.includes(code))
+        ? !session.blockers.some(({ stage, blocksCompletion }) => stage === 'CHECKS' && blocksCompletion)
         : session.validations.every((each) => !queued.has(each.id) || each.status === 'PASSED');
     return {
       value: session,

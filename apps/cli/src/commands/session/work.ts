@@ -88,7 +88,7 @@ export const merge = defineCommand({
     const hasConflict = session.blockers.some(({ code }) => code === 'CONFLICT');
     const result = hasConflict
       ? `Resolve the conflicts in ${await openWorkspace(client, output, session)}`
-      : `The workspace is up to date with ${session.project.targetBranch}.`;
+      : `The workspace is up to date with ${session.targetBranch}.`;
     return {
       value: session,
       lines: [result, ...gateSummary(session), ...(await whatNext(client, output, session))],

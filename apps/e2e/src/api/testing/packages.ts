@@ -44,8 +44,9 @@ export async function importPackage(countersign, definition, files = {}) {
   return new WorkPackage(countersign, id, repository, projectId);
 }
 
-export async function runPackage(countersign, definition, files = {}) {
+export async function runPackage(countersign, definition, files = {}, prepare = (_repository) => {}) {
   const workPackage = await importPackage(countersign, definition, files);
+  prepare(workPackage.repository);
   await workPackage.call('approveWorkPackage');
   return workPackage;
 }

@@ -56,9 +56,8 @@ export class AgentTokensService implements OnModuleInit {
     this.journal.subscribe(PERSON_RESTRICTED, async ({ id }) => {
       await this.tokens.delete({ personId: id });
     });
-    this.journal.subscribe(['turn.finished'], async (_, { data }) => {
-      const turnId = data?.['turnId'];
-      if (typeof turnId === 'string') await this.tokens.delete({ turnId });
+    this.journal.subscribe(['turn.finished'], async (_, { data: { turnId } }) => {
+      await this.tokens.delete({ turnId });
     });
   }
 

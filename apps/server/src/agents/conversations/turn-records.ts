@@ -6,7 +6,9 @@ import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
 import { updateRecord } from '../../platform/database/record.entity';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
+import type { EventType } from '../../platform/journal/events';
 import { Journal } from '../../platform/journal/journal';
+import type { Locked } from '../../platform/journal/lock';
 import { ConversationEntity, TurnEntity } from './conversation.entity';
 import { ConversationsService, scopeOf } from './conversations.service';
 import { TranscriptsService } from './transcripts.service';
@@ -40,10 +42,10 @@ export class TurnRecords {
       .find({ where: { ownerId, endedAt: IsNull() }, order: { position: 'ASC' } });
   }
 
-  async withLock<T>(id: string, work: (turn: TurnEntity) => Promise<T>): Promise<T> {
+  async withLock<T>(id: string, work: (turn: Locked<TurnEntity>) => Promise<T>): Promise<T> {
     const turn = await this.get(id);
     const { owner } = scopeOf(await this.conversations.get(turn.conversationId));
-    return this.journal.withLock(owner, async () => work(await this.get(turn.id)));
+    return this.journal.withLock(owner, async (lock) => work(lock.guard(await this.get(turn.id))));
   }
 
   update(turn: TurnEntity, changes: TurnChanges): Promise<TurnEntity> {
@@ -59,8 +61,12 @@ export class TurnRecords {
     await this.database.repository(ConversationEntity).update({ id: turn.conversationId }, { agent });
   }
 
-  /** The only way to another status. Call it under the lock. */
-  async moveTo(turn: TurnEntity, to: TurnStatus, changes: TurnChanges = {}): Promise<TurnEntity> {
+  /** The only way to another status. */
+  async moveTo(
+    turn: Locked<TurnEntity>,
+    to: TurnStatus,
+    changes: TurnChanges = {},
+  ): Promise<Locked<TurnEntity>> {
     const status = transition(TURN_TRANSITIONS, `Turn ${shortId(turn.id)}`, turn.status, to);
     const endedAt = isFinal(TURN_TRANSITIONS, status) ? new Date() : null;
     await updateRecord(this.database.repository(TurnEntity), turn, {
@@ -76,15 +82,15 @@ export class TurnRecords {
     return turn;
   }
 
-  /** Earlier jobs of the turn will do nothing. Call it under the lock. */
-  async enqueue(turn: TurnEntity, startAfter?: Date): Promise<void> {
+  /** Earlier jobs of the turn will do nothing. */
+  async enqueue(turn: Locked<TurnEntity>, startAfter?: Date): Promise<void> {
     await this.update(turn, { job: turn.job + 1 });
     const { projectId } = await this.conversations.get(turn.conversationId);
     await this.jobs.enqueue(TURN_QUEUE, { turnId: turn.id, job: turn.job, projectId }, startAfter);
   }
 
-  /** Has the turn look again at what it waits for, or is about to. Call it under the lock. */
-  async wake(turn: TurnEntity): Promise<void> {
+  /** Has the turn look again at what it waits for, or is about to. */
+  async wake(turn: Locked<TurnEntity>): Promise<void> {
     if (turn.status === 'RUNNING') await this.update(turn, { woken: true });
     if (turn.status === 'WAITING') await this.enqueue(await this.moveTo(turn, 'QUEUED'));
   }
@@ -98,7 +104,7 @@ export class TurnRecords {
     await this.transcripts.write(turn, []);
   }
 
-  async announce(turn: TurnEntity, type: string, phrase: string): Promise<void> {
+  async announce(turn: TurnEntity, type: EventType<'turn'>, phrase: string): Promise<void> {
     const { id: turnId, conversationId, role, agent, status } = turn;
     const { owner, runId, workPackageId } = scopeOf(await this.conversations.get(conversationId));
     await this.journal.record(owner, {

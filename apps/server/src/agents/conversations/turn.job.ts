@@ -1,12 +1,15 @@
 import { CountersignError, messageOf } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import { Jobs } from '../../platform/jobs/jobs';
+import type { Locked } from '../../platform/journal/lock';
 import { Invalidations } from '../../platform/live/invalidations';
 import { Log } from '../../platform/log';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
 import { Leases } from '../../platform/team/leases';
 import type { TurnEntity } from './conversation.entity';
+import { ConversationsService, scopeOf } from './conversations.service';
 import { TranscriptsService } from './transcripts.service';
 import { TURN_QUEUE, TurnRecords } from './turn-records';
 import { type TurnResult, TurnRunner } from './turn-runner';
@@ -19,6 +22,8 @@ export class TurnJob implements OnModuleInit {
     private readonly invalidations: Invalidations,
     private readonly log: Log,
     private readonly redaction: Redaction,
+    private readonly secrets: ProjectSecrets,
+    private readonly conversations: ConversationsService,
     private readonly transcripts: TranscriptsService,
     private readonly records: TurnRecords,
     private readonly runner: TurnRunner,
@@ -30,12 +35,18 @@ export class TurnJob implements OnModuleInit {
     this.jobs.handle(TURN_QUEUE, { workers, perProject }, async ({ turnId, job }, stopping) => {
       const claimed = await this.claim(turnId, job);
       if (!claimed) return;
-      const result = await this.execute(claimed, stopping);
-      // Failing the job leaves the turn to the next worker.
-      if (result.outcome === 'cancelled') stopping.throwIfAborted();
-      await this.records.withLock(turnId, async (turn) => {
-        if (turn.status === 'RUNNING' && turn.attempt === claimed.attempt) await this.settle(turn, result);
-      });
+      await this.secrets.within(scopeOf(await this.conversations.get(claimed.conversationId)), () =>
+        this.run(claimed, stopping),
+      );
+    });
+  }
+
+  private async run(claimed: TurnEntity, stopping: AbortSignal): Promise<void> {
+    const result = await this.execute(claimed, stopping);
+    // Failing the job leaves the turn to the next worker.
+    if (result.outcome === 'cancelled') stopping.throwIfAborted();
+    await this.records.withLock(claimed.id, async (turn) => {
+      if (turn.status === 'RUNNING' && turn.attempt === claimed.attempt) await this.settle(turn, result);
     });
   }
 
@@ -88,7 +99,7 @@ export class TurnJob implements OnModuleInit {
     };
   }
 
-  private async settle(turn: TurnEntity, result: TurnResult): Promise<void> {
+  private async settle(turn: Locked<TurnEntity>, result: TurnResult): Promise<void> {
     if (result.outcome === 'replied') {
       if (turn.steering.length > 0)
         await this.transcripts.add(turn, 'NOTICE', 'The agent replied before it could read your message.');

@@ -10,6 +10,7 @@ import { Database } from '../../platform/database/database';
 import { insertRecord, updateRecord } from '../../platform/database/record.entity';
 import { requireText } from '../../platform/input';
 import { Journal } from '../../platform/journal/journal';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { ConversationEntity, TurnEntity } from './conversation.entity';
 import { type ConversationFilter, ConversationsService, type UsageFilter } from './conversations.service';
@@ -58,14 +59,15 @@ export class TurnsService implements OnModuleInit {
       for (const turn of await this.records.unfinished(id)) await this.cancel(turn.id);
     });
     this.journal.subscribe(['turn.finished'], async (owner, { data }) => {
-      for (const question of await this.questions.open(owner))
-        if (question.turnId === data?.['turnId'])
+      for (const question of await this.questions.openUnder(owner))
+        if (question.turnId === data.turnId)
           await this.questions.withdraw(question, 'The agent that asked has stopped.');
     });
-    const news = ['question.answered', 'question.withdrawn', 'question.expired', 'turn.finished'];
-    this.journal.subscribe(news, async ({ id }) => {
-      for (const turn of await this.records.unfinished(id))
-        if (turn.status === 'RUNNING' || turn.waitingFor === 'ANSWER') await this.records.wake(turn);
+    const news = ['question.answered', 'question.withdrawn', 'question.expired', 'turn.finished'] as const;
+    this.journal.subscribe(news, async (lock) => {
+      for (const turn of await this.records.unfinished(lock.id))
+        if (turn.status === 'RUNNING' || turn.waitingFor === 'ANSWER')
+          await this.records.wake(lock.guard(turn));
     });
   }
 
@@ -95,7 +97,7 @@ export class TurnsService implements OnModuleInit {
 
   /** Joins the caller's transaction. The turn's end is recorded on the owner as `turn.finished`. */
   start(request: NewTurn): Promise<TurnEntity> {
-    return this.journal.withLock(request.scope.owner, async () => {
+    return this.journal.withLock(request.scope.owner, async (lock) => {
       const commit = await this.commitFor(request);
       const { conversation, model } = await this.conversationFor(request);
       const turn = await insertRecord(this.database.repository(TurnEntity), {
@@ -118,7 +120,7 @@ export class TurnsService implements OnModuleInit {
       });
       await this.transcripts.add(turn, 'PROMPT', turn.prompt);
       await this.records.announce(turn, 'turn.started', 'was given a prompt.');
-      await this.records.enqueue(turn);
+      await this.records.enqueue(lock.guard(turn));
       return turn;
     });
   }
@@ -135,7 +137,8 @@ export class TurnsService implements OnModuleInit {
 
   resume(id: string): Promise<TurnEntity> {
     return this.withDelegates(id, async (turn) => {
-      await this.records.wake(await this.records.update(turn, { paused: false }));
+      await this.records.update(turn, { paused: false });
+      await this.records.wake(turn);
     });
   }
 
@@ -152,7 +155,10 @@ export class TurnsService implements OnModuleInit {
     });
   }
 
-  private withDelegates(id: string, act: (turn: TurnEntity) => Promise<unknown>): Promise<TurnEntity> {
+  private withDelegates(
+    id: string,
+    act: (turn: Locked<TurnEntity>) => Promise<unknown>,
+  ): Promise<TurnEntity> {
     return this.records.withLock(id, async (turn) => {
       if (!turn.endedAt) await act(turn);
       const delegated = await this.database.repository(ConversationEntity).findBy({ parentTurnId: turn.id });

@@ -39,11 +39,10 @@ export class AgentQuestionsService implements OnModuleInit {
       throw new CountersignError('FORBIDDEN', 'No one can be asked here. Decide, and say what you assumed.');
     }
     const { owner, sessionId, runId, workPackageId } = call.scope;
-    const { id } = await this.journal.withLock(owner, async () => {
+    const { id } = await this.journal.withLock(owner, async (lock) => {
       requireOpen(await this.sessions.get(call.session.id));
-      return this.questions.ask(owner, {
+      return this.questions.ask(lock, {
         ...{ sessionId, runId, workPackageId },
-        kind: 'CLARIFICATION',
         topic: TOPIC,
         subject: '',
         turnId: call.reach.kind === 'turn' ? call.reach.turnId : null,

@@ -61,7 +61,7 @@ export class McpTools {
   }
 
   private async requireNoDenial(projectId: string, { name }: McpTool): Promise<void> {
-    const reason = await this.permissions.denialOf(projectId, name);
+    const reason = await this.permissions.denialOf({ projectId }, name);
     if (reason !== null) throw new CountersignError('FORBIDDEN', `${reason} Go on without ${name}.`);
   }
 }

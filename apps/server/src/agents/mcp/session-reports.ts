@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Blocker } from '@countersign/core';
 import { boundedOutput } from '@countersign/agents';
 import type { FileHunks } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
@@ -7,7 +8,7 @@ import { NotesService } from '../../base/sessions/notes.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { WorkspacesService } from '../../change/checkpoints/workspaces.service';
 import { DiffsService } from '../../change/diffs/diffs.service';
-import type { BlockerModel, GateModel } from '../../change/gate/gate.model';
+import type { GateModel } from '../../change/gate/gate.model';
 import { GateService } from '../../change/gate/gate.service';
 import { PermissionsService } from '../permissions/permissions.service';
 
@@ -17,7 +18,7 @@ const CONTEXT_LINES = 3;
 export interface GateReport {
   /** Null once the session has ended. */
   nextStep: GateModel['nextStep'] | null;
-  blockers: BlockerModel[];
+  blockers: Pick<Blocker, 'code' | 'subject' | 'message' | 'nextAction' | 'waivable'>[];
 }
 
 type OverviewPart = (session: SessionEntity) => Promise<Record<string, unknown>>;
@@ -43,7 +44,16 @@ export class SessionReports {
 
   async gate(session: SessionEntity): Promise<GateReport> {
     const gate = await this.gates.describe(session);
-    return { nextStep: gate?.nextStep ?? null, blockers: await this.gates.blockers(session) };
+    const blockers = (await this.gates.blockers(session)).map(
+      ({ code, subject, message, nextAction, waivable }) => ({
+        code,
+        subject,
+        message,
+        nextAction,
+        waivable,
+      }),
+    );
+    return { nextStep: gate?.nextStep ?? null, blockers };
   }
 
   async overview(session: SessionEntity): Promise<object> {
@@ -76,7 +86,10 @@ export class SessionReports {
   async diff(session: SessionEntity, paths: readonly string[] | undefined): Promise<object> {
     const diff = await this.diffs.of(session);
     const { subdirectory } = await this.projects.get(session.projectId);
-    const effectOn = await this.permissions.readingPolicy(session.projectId);
+    const effectOn = await this.permissions.readingPolicy({
+      projectId: session.projectId,
+      sessionId: session.id,
+    });
     const isReadable = (path: string): boolean =>
       effectOn(posix.relative(`/${subdirectory}`, `/${path}`)) === 'allow';
     const wanted = diff.files.filter(({ path }) => paths?.includes(path) ?? true);

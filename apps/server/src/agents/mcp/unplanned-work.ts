@@ -23,7 +23,7 @@ export class UnplannedWork implements OnModuleInit {
   onModuleInit(): void {
     this.journal.subscribe(['turn.finished'], async (owner, { data }) => {
       // A run or a package has a plan of its own.
-      if (owner.kind !== 'session' || data?.['runId'] || data?.['workPackageId']) return;
+      if (owner.kind !== 'session' || data.runId || data.workPackageId) return;
       const session = await this.sessions.get(owner.id);
       if (await this.hasUncoveredChanges(session)) await this.register(session, WRITTEN_DIRECTLY);
     });
@@ -52,8 +52,10 @@ export class UnplannedWork implements OnModuleInit {
     return tree !== baseTree && (await this.notes.planSteps(id)).length === 0;
   }
 
-  private async requireRelaxed({ projectId }: SessionEntity): Promise<void> {
-    const { config } = requireReadable(await this.rules.inForce(await this.projects.get(projectId)));
+  private async requireRelaxed(session: SessionEntity): Promise<void> {
+    const { config } = requireReadable(
+      await this.rules.inForce(await this.projects.get(session.projectId), session),
+    );
     if (config.policy === 'relaxed') return;
     throw new CountersignError(
       'FORBIDDEN',

@@ -13,7 +13,6 @@ import { Journal } from '../../platform/journal/journal';
 import { Log } from '../../platform/log';
 import { ServerConfig } from '../../platform/server-config';
 import { MEMORY, MemoryStore } from './memory-store';
-import { MEMORY_SAVED } from './memory-writer';
 
 const EMBED_QUEUE: Queue<Record<string, never>> = { name: 'memory-embed' };
 const BATCH_SIZE = 64;
@@ -39,7 +38,7 @@ export class EmbeddingsService implements OnModuleInit {
 
   onModuleInit(): void {
     this.jobs.handle(EMBED_QUEUE, 1, (_, signal) => this.embedMissing(signal));
-    this.journal.subscribe([MEMORY_SAVED], () => this.queueMissing());
+    this.journal.subscribe(['memory.saved'], () => this.queueMissing());
   }
 
   async queueMissing(): Promise<void> {

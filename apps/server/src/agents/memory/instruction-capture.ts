@@ -1,6 +1,5 @@
 import { findInstructions } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { z } from 'zod';
 import type { QuestionEntity } from '../../base/questions/question.entity';
 import { QuestionsService } from '../../base/questions/questions.service';
 import { SessionsService } from '../../base/sessions/sessions.service';
@@ -8,8 +7,6 @@ import { Database } from '../../platform/database/database';
 import { Journal } from '../../platform/journal/journal';
 import { ConversationEntity } from '../conversations/conversation.entity';
 import { type Origin, SessionMemoriesService } from './session-memories.service';
-
-const answeredSchema = z.object({ questionId: z.string() });
 
 /** Turns "remember that…" in a prompt or an answer into a memory, in the same transaction. */
 @Injectable()
@@ -30,7 +27,7 @@ export class InstructionCapture implements OnModuleInit {
       await this.capture({ projectId, sessionId: id }, prompt);
     });
     this.journal.subscribe(['question.answered'], async (_, { data }) => {
-      const question = await this.questions.get(answeredSchema.parse(data).questionId);
+      const question = await this.questions.get(data.questionId);
       const origin = { projectId: await this.projectIdOf(question), sessionId: question.sessionId };
       await this.capture(origin, [question.answer, question.comment].join('\n\n'));
     });

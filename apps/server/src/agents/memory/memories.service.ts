@@ -13,7 +13,7 @@ import { readNewest, type Page } from '../../platform/graphql/paging';
 import { Journal } from '../../platform/journal/journal';
 import { ServerConfig } from '../../platform/server-config';
 import { MEMORY, MemoryStore, type UnsavedMemory } from './memory-store';
-import { MEMORY_SAVED, MemoryWriter } from './memory-writer';
+import { MemoryWriter } from './memory-writer';
 import { MemoryEntity } from './memory.entity';
 import type { CorrectMemoryInput, ImportMemoryFileInput, MemoriesArgs, RememberInput } from './memory.input';
 import type { MemoryImportModel } from './memory.model';
@@ -114,7 +114,7 @@ export class MemoriesService {
   private async replace(memory: UnsavedMemory, verb: string): Promise<UnsavedMemory> {
     await this.store.save([memory]);
     const summary = `${verb} memory ${shortId(memory.id)}.`;
-    await this.journal.record(MEMORY, { type: MEMORY_SAVED, summary, data: { memoryIds: [memory.id] } });
+    await this.journal.record(MEMORY, { type: 'memory.saved', summary, data: { memoryIds: [memory.id] } });
     return memory;
   }
 }

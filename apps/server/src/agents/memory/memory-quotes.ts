@@ -1,7 +1,8 @@
 import { quoteMemory, withoutQuotes } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database';
-import { Journal, type Aggregate } from '../../platform/journal/journal';
+import { Journal } from '../../platform/journal/journal';
+import type { Aggregate } from '../../platform/journal/lock';
 import { ConversationsService } from '../conversations/conversations.service';
 import { MEMORY, type UnsavedMemory } from './memory-store';
 

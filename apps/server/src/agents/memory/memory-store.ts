@@ -2,7 +2,7 @@ import type { Embedding, IndexedMemory } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
-import type { Aggregate } from '../../platform/journal/journal';
+import type { Aggregate } from '../../platform/journal/lock';
 import { MemoryEntity } from './memory.entity';
 
 /** All memories share one chain, whose entries hold ids and never text. Its lock is the last that anyone takes. */

@@ -17,8 +17,6 @@ import { ServerConfig } from '../../platform/server-config';
 import { MEMORY, MemoryStore, type UnsavedMemory } from './memory-store';
 import { Places } from './places';
 
-export const MEMORY_SAVED = 'memory.saved';
-
 /** Between two batches, the server answers other requests. */
 const BATCH_SIZE = 1000;
 const FINGERPRINT_DIGITS = 32;
@@ -71,7 +69,7 @@ export class MemoryWriter {
       await this.relate(submissions, results);
       const memoryIds = [...new Set(results.map(({ memory }) => memory.id))];
       const summary = `Saved ${plural(memoryIds.length, 'memory', 'memories')}.`;
-      await this.journal.record(MEMORY, { type: MEMORY_SAVED, summary, data: { memoryIds } });
+      await this.journal.record(MEMORY, { type: 'memory.saved', summary, data: { memoryIds } });
       return results;
     });
   }

@@ -1,29 +1,22 @@
 import { isSameFinding, observedFinding, observedFix, queryTerms } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { In, LessThan } from 'typeorm';
-import { z } from 'zod';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { OutputService } from '../../change/validations/output.service';
 import { ValidationEntity } from '../../change/validations/validation.entity';
-import { VALIDATION_FINISHED, ValidationsService } from '../../change/validations/validations.service';
+import { ValidationsService } from '../../change/validations/validations.service';
 import { Database } from '../../platform/database/database';
 import { digest } from '../../platform/digest';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
+import type { Events } from '../../platform/journal/events';
 import { Journal } from '../../platform/journal/journal';
 import { Redaction } from '../../platform/redaction';
 import { SessionMemoriesService } from './session-memories.service';
 
 const FIX_QUEUE: Queue<{ failedId: string; passedId: string }> = { name: 'memory-observe-fix' };
 const FINDINGS_COMPARED = 1000;
-
-const finishedSchema = z.object({ validationId: z.string() });
-const reviewedSchema = z.object({
-  sessionId: z.string(),
-  verdict: z.string(),
-  findings: z.array(z.string()),
-});
 
 /** Turns outcomes into memories of low confidence, for a person to promote or dismiss. */
 @Injectable()
@@ -43,12 +36,8 @@ export class Observer implements OnModuleInit {
 
   onModuleInit(): void {
     this.jobs.handle(FIX_QUEUE, 1, ({ failedId, passedId }) => this.observeFix(failedId, passedId));
-    this.journal.subscribe([VALIDATION_FINISHED], (_, { data }) =>
-      this.noticeFix(finishedSchema.parse(data).validationId),
-    );
-    this.journal.subscribe(['chunk.reviewed'], (_, { data }) =>
-      this.observeFindings(reviewedSchema.parse(data)),
-    );
+    this.journal.subscribe(['validation.finished'], (_, { data }) => this.noticeFix(data.validationId));
+    this.journal.subscribe(['chunk.reviewed'], (_, { data }) => this.observeFindings(data));
   }
 
   private async noticeFix(validationId: string): Promise<void> {
@@ -77,13 +66,9 @@ export class Observer implements OnModuleInit {
   }
 
   /** Only the second time counts, so that a memory which a person dismissed does not come back. */
-  private async observeFindings({
-    sessionId,
-    verdict,
-    findings,
-  }: z.output<typeof reviewedSchema>): Promise<void> {
+  private async observeFindings({ sessionId, verdict, findings }: Events['chunk.reviewed']): Promise<void> {
     // What QA notes as it passes a chunk is mostly praise.
-    if (verdict === 'PASS') return;
+    if (verdict === 'PASS' || sessionId === null) return;
     const { projectId } = await this.sessions.get(sessionId);
     const earlier = await this.database.query<{ terms: string[] }>(
       'SELECT term_digests AS terms FROM memory_findings WHERE project_id = $1 ORDER BY position DESC LIMIT $2',

@@ -4,6 +4,7 @@ import { currentActor } from '../../platform/auth/actor';
 import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
 import { insertRecord } from '../../platform/database/record.entity';
+import type { EventType } from '../../platform/journal/events';
 import { Journal } from '../../platform/journal/journal';
 import { PermissionGrantEntity, type PermissionRequestEntity } from './permission.entity';
 
@@ -52,7 +53,11 @@ export class GrantsService {
     return grant;
   }
 
-  private record(grant: PermissionGrantEntity, type: string, summary: string): Promise<void> {
+  private record(
+    grant: PermissionGrantEntity,
+    type: EventType<'permission'>,
+    summary: string,
+  ): Promise<void> {
     const { id: permissionId, tool, command, paths } = grant;
     const data = { permissionId, tool, command, paths };
     return this.journal.record(projectAggregate(grant.projectId), { type, summary, data });

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { boundedOutput, type PermissionRequest } from '@countersign/agents';
 import {
   applyPolicy,
@@ -5,7 +6,6 @@ import {
   permissionRules,
   type Circumstances,
   type PermissionEffect,
-  type PermissionRule,
   type PermissionSubject,
   type PolicyDecision,
 } from '@countersign/core';
@@ -15,11 +15,13 @@ import { RulesService, type Rules } from '../../base/projects/rules.service';
 import { AnswersService } from '../../base/questions/answers.service';
 import type { QuestionEntity } from '../../base/questions/question.entity';
 import { QuestionsService } from '../../base/questions/questions.service';
+import { SessionsService } from '../../base/sessions/sessions.service';
 import type { WorkScope } from '../../base/sessions/work-scope';
 import { Database } from '../../platform/database/database';
 import { insertRecord, updateRecord } from '../../platform/database/record.entity';
 import { digest } from '../../platform/digest';
 import { Journal } from '../../platform/journal/journal';
+import { Lock } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
 import { GrantsService } from './grants.service';
@@ -44,6 +46,10 @@ export interface Ruling {
   reason: string;
 }
 
+/** In a session, the rules are those of its own target. */
+export type Place = { projectId: string; sessionId?: string | null };
+type Judge = (subject: PermissionSubject, context?: Parameters<typeof applyPolicy>[2]) => PolicyDecision;
+
 /** Applies the policy to what an agent or a plan wants to do, and asks a person where it says so. */
 @Injectable()
 export class PermissionsService implements OnModuleInit {
@@ -54,6 +60,7 @@ export class PermissionsService implements OnModuleInit {
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
     private readonly rules: RulesService,
+    private readonly sessions: SessionsService,
     private readonly questions: QuestionsService,
     private readonly answers: AnswersService,
     private readonly grants: GrantsService,
@@ -73,7 +80,7 @@ export class PermissionsService implements OnModuleInit {
   /** `decide`, with the reason. */
   async rule(query: PermissionQuery): Promise<Ruling> {
     const { scope, key, request } = query;
-    const { rules, fault } = await this.inForce(scope.projectId);
+    const { judge, fault } = await this.inForce(scope);
     // An unreadable file may hold deny rules.
     if (fault)
       return this.record(
@@ -82,10 +89,10 @@ export class PermissionsService implements OnModuleInit {
         `The project's rules cannot be read. ${fault.message} ${fault.nextAction}`,
       );
     const granted = !query.preApproved && (await this.grants.has(scope.projectId, grantDigest(request)));
-    const { effect, reason } = applyPolicy(rules, request, { ...query, granted });
+    const { effect, reason } = judge(request, { ...query, granted });
     if (effect === 'deny') return this.record(query, effect, reason);
 
-    return this.journal.withLock(scope.owner, async () => {
+    return this.journal.withLock(scope.owner, async (lock) => {
       const earlier = await this.database
         .repository(PermissionRequestEntity)
         .findBy({ ownerId: scope.owner.id, exactDigest: exactDigest(request) });
@@ -96,47 +103,61 @@ export class PermissionsService implements OnModuleInit {
       }
       if (effect === 'allow') return this.record(query, effect, reason);
       if (query.mayAsk === false) return this.record(query, 'deny', `${reason} No one can be asked here.`);
-      return this.ask(query, reason);
+      return this.ask(lock, query, reason);
     });
   }
 
   /** Why a rule forbids a tool whatever its arguments, or null. */
-  async denialOf(projectId: string, tool: string): Promise<string | null> {
-    const { rules } = await this.inForce(projectId);
-    const { effect, reason } = applyPolicy(rules, { tool, paths: [], command: null });
+  async denialOf(place: Place, tool: string): Promise<string | null> {
+    const { judge } = await this.inForce(place);
+    const { effect, reason } = judge({ tool, paths: [], command: null });
     return effect === 'deny' ? reason : null;
   }
 
   /** What the deny and ask rules say, for a caller that has a default of its own. */
-  async restrictionOn(projectId: string, subject: PermissionSubject): Promise<PolicyDecision> {
-    const { rules } = await this.inForce(projectId);
-    return applyPolicy(rules, subject, { harmless: true, sandboxed: true });
+  async restrictionOn(place: Place, subject: PermissionSubject): Promise<PolicyDecision> {
+    const { judge } = await this.inForce(place);
+    return judge(subject, { harmless: true, sandboxed: true });
   }
 
   /** What the rules say about reading each file, for tools that show many at once. */
-  async readingPolicy(projectId: string): Promise<(path: string) => PermissionEffect> {
-    const { rules } = await this.inForce(projectId);
-    return (path) => applyPolicy(rules, { tool: 'read_file', paths: [path], command: null }).effect;
+  async readingPolicy(place: Place): Promise<(path: string) => PermissionEffect> {
+    const { judge } = await this.inForce(place);
+    return (path) => judge({ tool: 'read_file', paths: [path], command: null }).effect;
   }
 
-  private async inForce(projectId: string): Promise<{ rules: PermissionRule[]; fault: Rules['fault'] }> {
-    const { config, fault } = await this.rules.inForce(await this.projects.get(projectId));
-    const own = permissionRules('config.yml', this.config.settings.permissions);
-    return { rules: [...own, ...permissionRules('countersign.yml', config.permissions)], fault };
+  private async inForce({ projectId, sessionId }: Place): Promise<{ judge: Judge; fault: Rules['fault'] }> {
+    const project = await this.projects.get(projectId);
+    const { config, folder, fault } = await this.rules.inForce(
+      project,
+      sessionId ? await this.sessions.get(sessionId) : project,
+    );
+    const rules = [
+      ...permissionRules('config.yml', this.config.settings.permissions),
+      ...permissionRules('countersign.yml', config.permissions),
+    ];
+    // Rules that stand above the project name a file from there, and config.yml from the project.
+    const below = posix.relative(`/${folder}`, `/${project.subdirectory}`);
+    const namesOf = (path: string): string[] => (below ? [path, posix.join(below, path)] : [path]);
+    return {
+      fault,
+      judge: (subject, context) =>
+        applyPolicy(rules, { ...subject, paths: subject.paths.flatMap(namesOf) }, context),
+    };
   }
 
   private async ask(
+    lock: Lock,
     { scope, key, request, turnId = null }: PermissionQuery,
     reason: string,
   ): Promise<Ruling> {
-    const { owner, projectId, sessionId, runId, workPackageId } = scope;
+    const { projectId, sessionId, runId, workPackageId } = scope;
     const { details, outsideSandbox, ...shown } = this.redaction.json(request);
-    const question = await this.questions.ask(owner, {
+    const question = await this.questions.ask(lock, {
       sessionId,
       runId,
       workPackageId,
       turnId,
-      kind: 'PERMISSION',
       topic: TOPIC,
       subject: exactDigest(request),
       text: `Allow this? ${shown.title}`,
@@ -149,7 +170,7 @@ export class PermissionsService implements OnModuleInit {
     await insertRecord(this.database.repository(PermissionRequestEntity), {
       ...shown,
       projectId,
-      ownerId: owner.id,
+      ownerId: lock.id,
       key: digest(key),
       exactDigest: question.subject,
       grantDigest: grantDigest(request),

@@ -9,6 +9,7 @@ import { CountersignError, formatDuration, messageOf, parseUserValue, plainText 
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
+import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import { Database } from '../../platform/database/database';
 import { digest } from '../../platform/digest';
 import { KeyedMutex } from '../../platform/keyed-mutex';
@@ -34,6 +35,7 @@ export class ToolsService {
     private readonly database: Database,
     private readonly log: Log,
     private readonly redaction: Redaction,
+    private readonly secrets: ProjectSecrets,
     private readonly sandbox: SandboxService,
     private readonly permissions: PermissionsService,
     private readonly registry: ToolRegistry,
@@ -68,7 +70,7 @@ export class ToolsService {
   /** After `waiting`, call it again with the same key. It throws when `signal` ends a call that can be repeated. */
   call(call: ToolCall): Promise<ToolOutcome> {
     const id = { ownerId: call.scope.owner.id, digest: digest(call.key, call.tool) };
-    return this.underWay.run(`${id.ownerId} ${id.digest}`, async () => {
+    const once = async (): Promise<ToolOutcome> => {
       const known = await this.database.repository(ToolCallEntity).findOneBy(id);
       if (known) return { outcome: known.outcome ?? 'failed', output: known.output ?? INTERRUPTED };
       const result = await this.attempt(id, call);
@@ -77,7 +79,8 @@ export class ToolsService {
       const finished = { outcome: result.outcome, output };
       await this.database.repository(ToolCallEntity).upsert({ ...id, ...finished }, ['ownerId', 'digest']);
       return finished;
-    });
+    };
+    return this.underWay.run(`${id.ownerId} ${id.digest}`, () => this.secrets.within(call.scope, once));
   }
 
   private async attempt(id: CallId, call: ToolCall): Promise<ToolOutcome> {

@@ -6,6 +6,7 @@ import { Authenticator, COOKIE_LIFETIME_MS, LINK_LIFETIME_MS } from '../../platf
 import { Database } from '../../platform/database/database';
 import { insertRecord } from '../../platform/database/record.entity';
 import { digest } from '../../platform/digest';
+import type { Locked } from '../../platform/journal/lock';
 import { CredentialEntity, PersonEntity, type CredentialKind } from './person.entity';
 
 export const DAY_MS = 24 * 3_600_000;
@@ -45,10 +46,9 @@ export class CredentialsService implements OnModuleInit {
     return this.database.repository(CredentialEntity);
   }
 
-  /** Call it under the person's lock. */
   async issue(
     kind: CredentialKind,
-    personId: string,
+    { id: personId }: Locked<PersonEntity>,
     values: Partial<Pick<CredentialEntity, 'name' | 'parentId' | 'expiresAt'>> = {},
   ): Promise<{ secret: string; credential: CredentialEntity }> {
     const { prefix, lifetimeMs } = KINDS[kind];

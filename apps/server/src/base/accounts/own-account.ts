@@ -1,6 +1,7 @@
 import { CountersignError } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { currentActor } from '../../platform/auth/actor';
+import type { Locked } from '../../platform/journal/lock';
 import { CredentialsService } from './credentials.service';
 import { PeopleService } from './people.service';
 import type { PersonEntity } from './person.entity';
@@ -25,7 +26,7 @@ export class OwnAccount {
   }
 
   /** A request that was under way when its token or cookie ended must not leave a new one behind. */
-  withLock<T>(work: (person: PersonEntity, credentialId: string) => Promise<T>): Promise<T> {
+  withLock<T>(work: (person: Locked<PersonEntity>, credentialId: string) => Promise<T>): Promise<T> {
     const { personId, credentialId } = caller();
     return this.people.withLock(personId, async (person) => {
       if (await this.credentials.rows.existsBy({ id: credentialId })) return work(person, credentialId);

@@ -13,13 +13,15 @@ import { PERSON_KIND } from '../../platform/auth/socket-access';
 import { Database } from '../../platform/database/database';
 import { insertRecord, updateRecord } from '../../platform/database/record.entity';
 import { ServerAddress } from '../../platform/http/server-address';
-import { INSTALLATION, Journal, type Aggregate, type JournalEvent } from '../../platform/journal/journal';
+import type { EventType, NewEvent } from '../../platform/journal/events';
+import { INSTALLATION, Journal } from '../../platform/journal/journal';
+import type { Aggregate, Locked } from '../../platform/journal/lock';
 import { CredentialsService } from './credentials.service';
 import { PersonEntity } from './person.entity';
 import type { Invitation, PersonRoleInput } from './person.model';
 
 /** The person can no longer change anything, so neither can whatever acts for them. */
-export const PERSON_RESTRICTED = ['person.disabled', 'person.made_viewer'];
+export const PERSON_RESTRICTED = ['person.disabled', 'person.made_viewer'] as const;
 
 export function personAggregate(id: string): Aggregate {
   return { kind: PERSON_KIND, id };
@@ -58,15 +60,14 @@ export class PeopleService {
     throw new CountersignError('NOT_FOUND', message);
   }
 
-  withLock<T>(id: string, work: (person: PersonEntity) => Promise<T>): Promise<T> {
-    return this.journal.withLock(personAggregate(id), async () => work(await this.byId(id)));
+  withLock<T>(id: string, work: (person: Locked<PersonEntity>) => Promise<T>): Promise<T> {
+    return this.journal.withLock(personAggregate(id), async (lock) => work(lock.guard(await this.byId(id))));
   }
 
-  /** Call it under the person's lock. */
   async change(
-    person: PersonEntity,
+    person: Locked<PersonEntity>,
     changes: Partial<PersonEntity>,
-    event: JournalEvent,
+    event: NewEvent<EventType<'person' | 'token'>>,
   ): Promise<PersonEntity> {
     await updateRecord(this.people, person, changes);
     await this.journal.record(personAggregate(person.id), event);
@@ -82,7 +83,9 @@ export class PeopleService {
       }
       const summary = `Invited ${name} as ${PERSON_ROLE_WORDS[role]}.`;
       const person = await insertRecord(this.people, { name, role });
-      return this.newInvitation(person, { type: 'person.invited', summary, data: { role } });
+      return this.withLock(person.id, (locked) =>
+        this.newInvitation(locked, { type: 'person.invited', summary, data: { role } }),
+      );
     });
   }
 
@@ -111,7 +114,7 @@ export class PeopleService {
     return this.withAnother(name, 'disable yourself', async (person) => {
       if (person.disabledAt !== null) return person;
       await this.credentials.end({ personId: person.id });
-      const event = { type: 'person.disabled', summary: `Disabled ${person.name}.` };
+      const event = { type: 'person.disabled', summary: `Disabled ${person.name}.` } as const;
       return this.change(person, { disabledAt: new Date() }, event);
     });
   }
@@ -119,7 +122,7 @@ export class PeopleService {
   async enable(name: string): Promise<PersonEntity> {
     return this.withLock((await this.get(name)).id, async (person) => {
       if (person.disabledAt === null) return person;
-      const event = { type: 'person.enabled', summary: `Enabled ${person.name}.` };
+      const event = { type: 'person.enabled', summary: `Enabled ${person.name}.` } as const;
       return this.change(person, { disabledAt: null }, event);
     });
   }
@@ -128,7 +131,7 @@ export class PeopleService {
   private async withAnother<T>(
     name: string,
     what: string,
-    work: (person: PersonEntity) => Promise<T>,
+    work: (person: Locked<PersonEntity>) => Promise<T>,
   ): Promise<T> {
     const { id } = await this.get(name);
     if (id === currentActor().personId)
@@ -136,9 +139,12 @@ export class PeopleService {
     return this.withLock(id, work);
   }
 
-  private async newInvitation(person: PersonEntity, event: JournalEvent): Promise<Invitation> {
+  private async newInvitation(
+    person: Locked<PersonEntity>,
+    event: NewEvent<EventType<'person' | 'token'>>,
+  ): Promise<Invitation> {
     await this.credentials.end({ personId: person.id, kind: 'INVITATION' });
-    const { secret, credential } = await this.credentials.issue('INVITATION', person.id);
+    const { secret, credential } = await this.credentials.issue('INVITATION', person);
     await this.journal.record(personAggregate(person.id), event);
     // A browser sends no fragment, so the code stays out of a proxy's log.
     const link = `${this.address.publicUrl}/invitation#${secret}`;

@@ -4,6 +4,7 @@ import { Not } from 'typeorm';
 import { actAs, currentActor } from '../../platform/auth/actor';
 import { Authenticator } from '../../platform/auth/authenticator';
 import { ServerAddress } from '../../platform/http/server-address';
+import type { Locked } from '../../platform/journal/lock';
 import { actorOf, CredentialsService, type Held } from './credentials.service';
 import { OwnAccount } from './own-account';
 import { hashPassword, verifyPassword } from './passwords';
@@ -43,7 +44,7 @@ export class SignInService {
       currentActor().personId === undefined
         ? this.authenticator.signInCode()
         : await this.own.withLock(
-            async ({ id }, parentId) => (await this.credentials.issue('LINK', id, { parentId })).secret,
+            async (person, parentId) => (await this.credentials.issue('LINK', person, { parentId })).secret,
           );
     const query = new URLSearchParams({ code });
     if (path !== '/') query.set('next', path);
@@ -73,12 +74,12 @@ export class SignInService {
     const { id, name } = (await this.invitation(code)).person;
     requireSoundPassword(password, name);
     const passwordHash = await hashPassword(password);
-    return this.people.withLock(id, async () => {
-      const { person } = await this.invitation(code);
+    return this.people.withLock(id, async (person) => {
+      await this.invitation(code);
       await this.credentials.end({ personId: id, kind: Not('TOKEN') });
-      const event = { type: 'person.password_set', summary: 'Set a password, with a link.' };
+      const event = { type: 'person.password_set', summary: 'Set a password, with a link.' } as const;
       await actAs(actorOf(person), () => this.people.change(person, { passwordHash }, event));
-      return (await this.credentials.issue('COOKIE', id)).secret;
+      return (await this.credentials.issue('COOKIE', person)).secret;
     });
   }
 
@@ -92,7 +93,7 @@ export class SignInService {
     const passwordHash = await hashPassword(newPassword);
     await this.own.withLock(async (person, credentialId) => {
       await this.credentials.end({ personId: id, kind: Not('TOKEN'), id: Not(credentialId) });
-      const event = { type: 'person.password_set', summary: 'Changed the password.' };
+      const event = { type: 'person.password_set', summary: 'Changed the password.' } as const;
       await this.people.change(person, { passwordHash }, event);
     });
   }
@@ -102,17 +103,17 @@ export class SignInService {
     if (!held) return;
     await this.people.withLock(held.person.id, async (person) => {
       await this.credentials.end({ personId: person.id, id: held.credential.id });
-      const event = { type: 'person.signed_out', summary: 'Signed out.' };
+      const event = { type: 'person.signed_out', summary: 'Signed out.' } as const;
       await actAs(actorOf(person), () => this.people.change(person, {}, event));
     });
   }
 
   private async newCookie(
-    person: PersonEntity,
+    person: Locked<PersonEntity>,
     summary: string,
     parentId: string | null = null,
   ): Promise<string> {
     await actAs(actorOf(person), () => this.people.change(person, {}, { type: 'person.signed_in', summary }));
-    return (await this.credentials.issue('COOKIE', person.id, { parentId })).secret;
+    return (await this.credentials.issue('COOKIE', person, { parentId })).secret;
   }
 }

@@ -36,7 +36,7 @@ export class TokensService {
     const expiresAt =
       days === null ? null : new Date(Date.now() + requireBetween(days, 'days', 1, 3650) * DAY_MS);
     return this.own.withLock(async (person) => {
-      const { secret, credential } = await this.credentials.issue('TOKEN', person.id, { name, expiresAt });
+      const { secret, credential } = await this.credentials.issue('TOKEN', person, { name, expiresAt });
       const data = { tokenId: credential.id };
       await this.people.change(
         person,

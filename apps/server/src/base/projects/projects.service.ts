@@ -2,10 +2,12 @@ import path from 'node:path';
 import { CountersignError } from '@countersign/core';
 import { isGitUrl } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
+import { rowsWith } from '../../platform/database/batched-reads';
 import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
 import { insertRecord, updateRecord } from '../../platform/database/record.entity';
-import { Journal, type Aggregate } from '../../platform/journal/journal';
+import { Journal } from '../../platform/journal/journal';
+import type { Aggregate } from '../../platform/journal/lock';
 import { ServerConfig } from '../../platform/server-config';
 import { localSource, type ProjectSource, remoteSource } from './project-source';
 import { ProjectEntity, RepositoryEntity } from './project.entity';
@@ -35,6 +37,12 @@ export class ProjectsService {
 
   async get(id: string): Promise<ProjectEntity> {
     return (await this.find(id)) ?? notFound('project', id, 'List them with `countersign project list`.');
+  }
+
+  /** The folder of each project of a repository. */
+  async foldersOf(repositoryId: string): Promise<Set<string>> {
+    const projects = await rowsWith(this.database.repository(ProjectEntity), 'repositoryId', repositoryId);
+    return new Set(projects.map(({ subdirectory }) => subdirectory));
   }
 
   async add(input: AddProjectInput): Promise<ProjectEntity> {

@@ -2,12 +2,15 @@ import path from 'node:path';
 import {
   CountersignError,
   decodeUserFile,
+  nearestFolder,
   parseProjectConfig,
+  RULES_FILES,
   type Evidence,
   type ProjectConfig,
 } from '@countersign/core';
-import { readProjectRules, Repository, RULES_FILES, type Preparation } from '@countersign/workspace';
+import { foldersWithRules, readProjectRules, Repository, type Preparation } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
+import { readOnce } from '../../platform/database/batched-reads';
 import { Memo } from '../../platform/memo';
 import { Redaction } from '../../platform/redaction';
 import type { ProjectEntity } from './project.entity';
@@ -17,6 +20,8 @@ import { StoresService } from './stores.service';
 export interface Rules {
   /** The commit of the target branch that they were read from; empty when the branch cannot be read. */
   commit: string;
+  /** Where they stand, from the repository's root. Their paths start there, and their commands run there. */
+  folder: string;
   source: 'FILE' | 'DETECTED';
   text: string | null;
   /** Empty when there is a fault. */
@@ -24,15 +29,19 @@ export interface Rules {
   fault: Evidence['rulesFault'];
 }
 
-export function preparationFor(project: ProjectEntity, { config }: Rules): Preparation {
-  return {
-    config,
-    sourceDirectory: project.url === null ? project.path : null,
-    subdirectory: project.subdirectory,
-  };
+/** Countersign makes these branches, and what agents wrote lands on them. */
+export const OWN_BRANCHES = 'countersign/';
+
+export function preparationFor({ url, root }: ProjectEntity, { config, folder }: Rules): Preparation {
+  return { config, sourceDirectory: url === null ? path.join(root, folder) : null, subdirectory: folder };
 }
 
-export function requireReadable(rules: Rules): Rules {
+/** The way from the project's folder to that of the rules. */
+export function wayToRules({ subdirectory }: ProjectEntity, { folder }: Rules): string {
+  return path.posix.relative(`/${subdirectory}`, `/${folder}`);
+}
+
+export function requireReadable<Read extends Pick<Rules, 'fault'>>(rules: Read): Read {
   if (!rules.fault) return rules;
   throw new CountersignError('BAD_INPUT', `${rules.fault.message} ${rules.fault.nextAction}`);
 }
@@ -40,35 +49,58 @@ export function requireReadable(rules: Rules): Rules {
 /** Rules come from the target branch and never from a workspace, so a session cannot change its own judge. */
 @Injectable()
 export class RulesService {
-  private readonly byCommit = new Memo<Rules>(200);
+  private readonly byFolder = new Memo<Rules>(1000);
+  private readonly foldersByCommit = new Memo<ReadonlySet<string>>(200);
 
   constructor(
     private readonly stores: StoresService,
     private readonly redaction: Redaction,
   ) {}
 
-  async inForce(project: ProjectEntity): Promise<Rules> {
-    try {
-      return await this.at(project, await this.stores.recentHead(project, project.targetBranch));
-    } catch (error) {
-      return unreadable(
-        '',
-        error,
-        `Bring back ${project.targetBranch} in ${project.root}, or give the project another target branch.`,
-      );
-    }
-  }
-
-  at(project: ProjectEntity, commit: string): Promise<Rules> {
-    return this.byCommit.get(`${project.id} ${commit}`, async () => {
-      const store = await this.stores.of(project);
+  /** The project's own rules, as they are now on its target branch, or on a session's. */
+  inForce(project: ProjectEntity, { targetBranch }: { targetBranch: string } = project): Promise<Rules> {
+    const branch = targetBranch.startsWith(OWN_BRANCHES) ? project.targetBranch : targetBranch;
+    return readOnce(`rules ${project.id} ${branch}`, async () => {
       try {
-        return { ...(await readProjectRules(store, commit, project.subdirectory)), commit, fault: null };
+        return await this.at(project, await this.stores.recentHead(project, branch));
       } catch (error) {
-        if (!(error instanceof CountersignError) || error.code !== 'BAD_INPUT') throw error;
-        return unreadable(commit, error, `Correct countersign.yml and commit it on ${project.targetBranch}.`);
+        const otherwise =
+          branch === project.targetBranch ? ', or give the project another target branch' : '';
+        return unreadable(
+          '',
+          project.subdirectory,
+          error,
+          `Bring back ${branch} in ${project.root}${otherwise}.`,
+        );
       }
     });
+  }
+
+  /** Those of the nearest rules file at or above the project's folder; with none, they are detected there. */
+  async at(project: ProjectEntity, commit: string): Promise<Rules> {
+    const { subdirectory } = project;
+    const above = subdirectory && nearestFolder(await this.foldersAt(project, commit), subdirectory);
+    return this.inFolder(project, commit, above ?? subdirectory);
+  }
+
+  inFolder(project: ProjectEntity, commit: string, folder: string): Promise<Rules> {
+    return this.byFolder.get(`${commit} ${folder}`, async () => {
+      const store = await this.stores.of(project);
+      try {
+        return { ...(await readProjectRules(store, commit, folder)), commit, folder, fault: null };
+      } catch (error) {
+        if (!(error instanceof CountersignError) || error.code !== 'BAD_INPUT') throw error;
+        const file = path.posix.join(folder, 'countersign.yml');
+        return unreadable(commit, folder, error, `Correct ${file} and commit it on the target branch.`);
+      }
+    });
+  }
+
+  /** The folders that have a rules file. */
+  foldersAt(project: ProjectEntity, commit: string): Promise<ReadonlySet<string>> {
+    return this.foldersByCommit.get(commit, async () =>
+      foldersWithRules(await this.stores.of(project), commit),
+    );
   }
 
   async describe(project: ProjectEntity): Promise<ProjectRulesModel> {
@@ -83,18 +115,19 @@ export class RulesService {
   }
 }
 
-function unreadable(commit: string, error: unknown, nextAction: string): Rules {
+function unreadable(commit: string, folder: string, error: unknown, nextAction: string): Rules {
   if (!(error instanceof CountersignError)) throw error;
   const fault = { message: error.message, nextAction };
-  return { commit, source: 'FILE', text: null, config: parseProjectConfig(''), fault };
+  return { commit, folder, source: 'FILE', text: null, config: parseProjectConfig(''), fault };
 }
 
 async function uncommittedNotice(project: ProjectEntity, rules: Rules): Promise<string | null> {
   const lines = (text: string | null): string | undefined => text?.replaceAll('\r\n', '\n').trim();
-  for (const name of RULES_FILES) {
-    const own = await Repository.at(project.root).readWorkingFile(
-      path.posix.join(project.subdirectory, name),
-    );
+  const files = [project.subdirectory, rules.folder].flatMap((folder) =>
+    RULES_FILES.map((name) => ({ name, file: path.posix.join(folder, name) })),
+  );
+  for (const { name, file } of files) {
+    const own = await Repository.at(project.root).readWorkingFile(file);
     if (own === null) continue;
     if (lines(decodeUserFile(own)) === lines(rules.text)) return null;
     return `Your copy of ${name} is not committed on ${project.targetBranch}, so it is not in force. Commit it there to use it.`;

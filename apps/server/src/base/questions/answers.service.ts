@@ -1,7 +1,8 @@
-import { CountersignError, titleOf } from '@countersign/core';
+import { CountersignError, titleOf, type QuestionTopic } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { requireText } from '../../platform/input';
 import { Journal } from '../../platform/journal/journal';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import type { QuestionEntity } from './question.entity';
 import type { AnswerQuestionInput } from './question.model';
@@ -12,14 +13,14 @@ export interface AnswerHandler {
   synonyms?: ReadonlyMap<string, string>;
   /** Runs first, outside any transaction: the last chance to find that the subject changed, and withdraw. */
   refresh?(question: QuestionEntity): Promise<void>;
-  /** Runs in the answer's transaction, under the owner's lock. Throwing refuses the answer. */
-  apply(answered: QuestionEntity): Promise<void>;
+  /** Runs in the answer's transaction. Throwing refuses the answer. */
+  apply(answered: Locked<QuestionEntity>): Promise<void>;
 }
 
 /** The one way in for an answer, wherever it was given. The first valid one wins. */
 @Injectable()
 export class AnswersService {
-  private readonly handlers = new Map<string, AnswerHandler>();
+  private readonly handlers = new Map<QuestionTopic, AnswerHandler>();
 
   constructor(
     private readonly journal: Journal,
@@ -28,7 +29,7 @@ export class AnswersService {
   ) {}
 
   /** Call it in `onModuleInit`. */
-  handle(topic: string, handler: AnswerHandler): void {
+  handle(topic: QuestionTopic, handler: AnswerHandler): void {
     this.handlers.set(topic, handler);
   }
 
@@ -43,8 +44,8 @@ export class AnswersService {
     // The job that expires it may be late.
     if (asked.expiresAt && asked.expiresAt <= new Date()) await this.questions.expire(asked);
     await handler.refresh?.(asked);
-    return this.journal.withLock(ownerOf(asked), async () => {
-      const question = requireWaiting(await this.questions.get(asked.id));
+    return this.journal.withLock(ownerOf(asked), async (lock) => {
+      const question = lock.guard(requireWaiting(await this.questions.get(asked.id)));
       await this.questions.markAnswered(question, answer, comment);
       await handler.apply(question);
       return question;

@@ -1,8 +1,6 @@
-import type { QuestionStatus } from '@countersign/core';
+import type { QuestionKind, QuestionStatus, QuestionTopic } from '@countersign/core';
 import { Column, Entity } from 'typeorm';
 import { RecordEntity } from '../../platform/database/record.entity';
-
-export type QuestionKind = 'APPROVAL' | 'PERMISSION' | 'CLARIFICATION' | 'DECISION';
 
 @Entity('questions')
 export class QuestionEntity extends RecordEntity {
@@ -31,7 +29,7 @@ export class QuestionEntity extends RecordEntity {
 
   /** Names the handler that acts on the answer. */
   @Column('text')
-  topic!: string;
+  topic!: QuestionTopic;
 
   /** Exactly what an answer would cover, in its topic's own terms. When that changes, it is withdrawn. */
   @Column('text')

@@ -1,9 +1,8 @@
-import type { QuestionStatus } from '@countersign/core';
+import type { QuestionKind, QuestionStatus, QuestionTopic } from '@countersign/core';
 import { ArgsType, Field, GraphQLISODateTime, ID, InputType, Int, ObjectType } from '@nestjs/graphql';
 import { ConnectionOf, PageArgs } from '../../platform/graphql/paging';
 import { RecordModel } from '../../platform/graphql/record.model';
 import { graphqlEnum } from '../../platform/graphql/schema-kit';
-import type { QuestionKind } from './question.entity';
 
 const QuestionStatusEnum = graphqlEnum<QuestionStatus>('QuestionStatus', 'Where a question stands.', {
   OPEN: 'It waits for a person.',
@@ -19,13 +18,22 @@ const QuestionKindEnum = graphqlEnum<QuestionKind>('QuestionKind', 'What a quest
   DECISION: 'A choice of how to go on.',
 });
 
+@ObjectType('QuestionTopic', { description: 'What the questions of one topic have in common.' })
+export class TopicModel {
+  @Field(() => String, { description: 'The topic in a few words.' })
+  label!: string;
+
+  @Field(() => Boolean, { description: "Whether approving lands the question's session." })
+  lands!: boolean;
+}
+
 @ObjectType('Question', { description: 'Anything that waits for a person.' })
 export class QuestionModel extends RecordModel {
   @Field(() => QuestionKindEnum, { description: 'What it asks for.' })
   kind!: QuestionKind;
 
   @Field(() => String, { description: 'What it is about, such as landing.' })
-  topic!: string;
+  topic!: QuestionTopic;
 
   @Field(() => ID, { nullable: true, description: 'The run that waits for it.' })
   runId!: string | null;

@@ -1,10 +1,17 @@
+import { optionLabel, QUESTION_TOPICS } from '@countersign/core';
 import { Args, ID, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { Input } from '../../platform/graphql/schema-kit';
 import { SessionModel } from '../sessions/session.model';
 import { SessionsService } from '../sessions/sessions.service';
 import { AnswersService } from './answers.service';
 import type { QuestionEntity } from './question.entity';
-import { AnswerQuestionInput, QuestionConnection, QuestionModel, QuestionsArgs } from './question.model';
+import {
+  AnswerQuestionInput,
+  QuestionConnection,
+  QuestionModel,
+  QuestionsArgs,
+  TopicModel,
+} from './question.model';
 import { QuestionsService } from './questions.service';
 
 @Resolver(() => QuestionModel)
@@ -31,6 +38,16 @@ export class QuestionsResolver {
   })
   answerQuestion(@Input() input: AnswerQuestionInput): Promise<QuestionModel> {
     return this.answers.answer(input);
+  }
+
+  @ResolveField(() => TopicModel, { description: 'What its topic means.' })
+  about(@Parent() { topic }: QuestionEntity): TopicModel {
+    return { lands: false, ...QUESTION_TOPICS[topic] };
+  }
+
+  @ResolveField(() => [String], { description: 'Its options as a button says them, in the same order.' })
+  optionLabels(@Parent() { topic, options }: QuestionEntity): string[] {
+    return options.map((option) => optionLabel(topic, option));
   }
 
   @ResolveField(() => SessionModel, { nullable: true, description: 'The session that it belongs to.' })

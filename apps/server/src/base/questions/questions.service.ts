@@ -1,4 +1,12 @@
-import { QUESTION_TRANSITIONS, titleOf, transition, type QuestionStatus } from '@countersign/core';
+import {
+  QUESTION_TOPICS,
+  QUESTION_TRANSITIONS,
+  titleOf,
+  transition,
+  type QuestionKind,
+  type QuestionStatus,
+  type QuestionTopic,
+} from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Between } from 'typeorm';
 import { currentActor } from '../../platform/auth/actor';
@@ -7,12 +15,14 @@ import { findByPrefix, idRange, notFound } from '../../platform/database/find-by
 import { insertRecord, updateRecord } from '../../platform/database/record.entity';
 import { readPage, type Page } from '../../platform/graphql/paging';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
-import { Journal, type Aggregate } from '../../platform/journal/journal';
+import { eventOf, type EventType } from '../../platform/journal/events';
+import { Journal } from '../../platform/journal/journal';
+import { Lock, type Aggregate, type Locked } from '../../platform/journal/lock';
 import { Invalidations } from '../../platform/live/invalidations';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
 import { SESSION_ENDED } from '../sessions/sessions.service';
-import { QuestionEntity, type QuestionKind } from './question.entity';
+import { QuestionEntity } from './question.entity';
 import type { QuestionsArgs } from './question.model';
 
 export const APPROVAL_OPTIONS = ['approve', 'reject'];
@@ -22,10 +32,7 @@ const URGENCY: Record<QuestionKind, number> = { PERMISSION: 0, CLARIFICATION: 1,
 const POSITIONS = 1e12;
 const EXPIRY_QUEUE: Queue<{ questionId: string }> = { name: 'question-expiry' };
 
-export type NewQuestion = Pick<
-  QuestionEntity,
-  'sessionId' | 'kind' | 'topic' | 'subject' | 'text' | 'options'
-> &
+export type NewQuestion = Pick<QuestionEntity, 'sessionId' | 'topic' | 'subject' | 'text' | 'options'> &
   Partial<
     Pick<
       QuestionEntity,
@@ -37,7 +44,6 @@ export function ownerOf(question: QuestionEntity): Aggregate {
   return { kind: question.ownerKind, id: question.ownerId };
 }
 
-/** Keeps the questions. Call whatever changes one under its owner's lock. */
 @Injectable()
 export class QuestionsService implements OnModuleInit {
   constructor(
@@ -51,8 +57,8 @@ export class QuestionsService implements OnModuleInit {
 
   onModuleInit(): void {
     this.jobs.handle(EXPIRY_QUEUE, 1, async ({ questionId }) => this.expire(await this.get(questionId)));
-    this.journal.subscribe(SESSION_ENDED, async (session) => {
-      for (const question of await this.open(session))
+    this.journal.subscribe(SESSION_ENDED, async (lock) => {
+      for (const question of await this.openUnder(lock))
         await this.withdraw(question, 'The session has ended.');
     });
   }
@@ -65,10 +71,14 @@ export class QuestionsService implements OnModuleInit {
     return (await this.find(id)) ?? notFound('question', id, 'List them with `countersign question list`.');
   }
 
-  open(owner: Aggregate, topic?: string): Promise<QuestionEntity[]> {
+  open(owner: Aggregate, topic?: QuestionTopic): Promise<QuestionEntity[]> {
     return this.database
       .repository(QuestionEntity)
       .findBy({ ownerKind: owner.kind, ownerId: owner.id, status: 'OPEN', ...(topic && { topic }) });
+  }
+
+  async openUnder(lock: Lock, topic?: QuestionTopic): Promise<Locked<QuestionEntity>[]> {
+    return (await this.open(lock, topic)).map((question) => lock.guard(question));
   }
 
   async list({ filter, ...page }: QuestionsArgs): Promise<Page<QuestionEntity> & { totalCount: number }> {
@@ -92,7 +102,8 @@ export class QuestionsService implements OnModuleInit {
     return { ...found, totalCount };
   }
 
-  async ask(owner: Aggregate, { text, details, options, ...values }: NewQuestion): Promise<QuestionEntity> {
+  async ask(owner: Lock, { text, details, options, ...values }: NewQuestion): Promise<QuestionEntity> {
+    const { kind } = QUESTION_TOPICS[values.topic];
     const question = await insertRecord(this.database.repository(QuestionEntity), {
       freeText: false,
       needsComment: [],
@@ -102,7 +113,8 @@ export class QuestionsService implements OnModuleInit {
       text: this.redaction.text(text),
       details: this.redaction.optionalText(details),
       options: this.redaction.json(options),
-      urgency: URGENCY[values.kind],
+      kind,
+      urgency: URGENCY[kind],
       status: 'OPEN',
     });
     await this.announce(question, 'question.asked', `Asked: ${question.text}`);
@@ -111,30 +123,30 @@ export class QuestionsService implements OnModuleInit {
     return question;
   }
 
-  /** Does nothing to one that has closed. It takes the owner's lock itself. */
+  /** Does nothing to one that has closed. */
   expire(question: QuestionEntity): Promise<void> {
-    return this.journal.withLock(ownerOf(question), async () => {
-      const present = await this.get(question.id);
+    return this.journal.withLock(ownerOf(question), async (lock) => {
+      const present = lock.guard(await this.get(question.id));
       if (present.status === 'OPEN')
         await this.close(present, 'EXPIRED', `No one answered in time: ${present.text}`, {});
     });
   }
 
-  withdraw(question: QuestionEntity, withdrawnBecause: string): Promise<void> {
+  withdraw(question: Locked<QuestionEntity>, withdrawnBecause: string): Promise<void> {
     return this.close(question, 'WITHDRAWN', `Withdrew a question. ${withdrawnBecause}`, {
       withdrawnBecause,
     });
   }
 
   /** Records the answer without acting on it. */
-  markAnswered(question: QuestionEntity, answer: string, comment: string | null): Promise<void> {
+  markAnswered(question: Locked<QuestionEntity>, answer: string, comment: string | null): Promise<void> {
     const summary = `Answered “${titleOf(answer)}” to: ${question.text}`;
     return this.close(question, 'ANSWERED', summary, { answer, comment, answeredBy: currentActor().name });
   }
 
   private async close(
-    question: QuestionEntity,
-    to: QuestionStatus,
+    question: Locked<QuestionEntity>,
+    to: Exclude<QuestionStatus, 'OPEN'>,
     summary: string,
     changes: Partial<QuestionEntity>,
   ): Promise<void> {
@@ -144,10 +156,14 @@ export class QuestionsService implements OnModuleInit {
       status,
       closedAt: new Date(),
     });
-    await this.announce(question, `question.${status.toLowerCase()}`, summary);
+    await this.announce(question, eventOf('question', to), summary);
   }
 
-  private async announce(question: QuestionEntity, type: string, summary: string): Promise<void> {
+  private async announce(
+    question: QuestionEntity,
+    type: EventType<'question'>,
+    summary: string,
+  ): Promise<void> {
     const { id, topic, answer, comment, status, runId, workPackageId } = question;
     await this.journal.record(ownerOf(question), {
       type,

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import {
   BUILT_IN_PROMPTS,
-  decodeUserFile,
+  decodeUserText,
   PROMPTED_ROLES,
   promptedRole,
   ROLES_FOLDER,
@@ -68,7 +68,11 @@ export class RolesService {
         const name = /^(?!readme\.)(.+)\.md$/i.exec(fileName)?.[1];
         const file = name && (await store.readFile(commit, posix.join(directory, fileName)));
         if (file)
-          files.push({ name, path: posix.join(folder, fileName), text: decodeUserFile(file.content) });
+          files.push({
+            name,
+            path: posix.join(folder, fileName),
+            text: decodeUserText(fileName, file.content),
+          });
       }
       return files;
     });

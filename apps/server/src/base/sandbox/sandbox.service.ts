@@ -5,12 +5,14 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database';
 import { ServerConfig } from '../../platform/server-config';
 import { ProjectEntity, RepositoryEntity } from '../projects/project.entity';
-import { RulesService } from '../projects/rules.service';
+import { RulesService, type Rules } from '../projects/rules.service';
 import { StoresService } from '../projects/stores.service';
 import { SessionsService } from '../sessions/sessions.service';
 
 export interface SandboxRequest {
   project: ProjectEntity;
+  /** Default: the project's, on the session's target. */
+  rules?: Rules;
   /** A checkout, or the project's folder in one. The whole checkout is writable either way. */
   directory: string;
   /** An agent's own settings. One that is missing is made, as a folder. */
@@ -54,7 +56,7 @@ export class SandboxService {
       alsoWritable,
       readOnly: [store.directory, path.dirname(this.config.webRoot), ...(await this.userCheckouts())],
       hidden: [this.config.dataFolder.root, ...databaseSockets(this.config.databaseUrl)],
-      network: needsNetwork || (await this.allowsNetwork(project)),
+      network: needsNetwork || allowsNetwork(request.rules ?? (await this.rulesFor(request))),
     });
   }
 
@@ -64,10 +66,8 @@ export class SandboxService {
     return status;
   }
 
-  private async allowsNetwork(project: ProjectEntity): Promise<boolean> {
-    const { config, fault } = await this.rules.inForce(project);
-    // Rules that cannot be read may be the ones that deny it.
-    return !fault && config.network === 'allow';
+  private async rulesFor({ project, sessionId }: SandboxRequest): Promise<Rules> {
+    return this.rules.inForce(project, sessionId ? await this.sessions.get(sessionId) : project);
   }
 
   /** They are read-only anyway, unless they lie among the temporary files. */
@@ -85,6 +85,11 @@ export class SandboxService {
       await this.sessions.record(session.id, { type: 'sandbox.absent', summary: message, data: { state } });
     });
   }
+}
+
+/** Rules that cannot be read may be the ones that deny it. */
+function allowsNetwork({ config, fault }: Rules): boolean {
+  return !fault && config.network === 'allow';
 }
 
 function checkoutOf(directory: string, { subdirectory }: ProjectEntity): string {

@@ -4,6 +4,7 @@ import { currentActor } from '../../platform/auth/actor';
 import { Database } from '../../platform/database/database';
 import { insertRecord } from '../../platform/database/record.entity';
 import { requireText } from '../../platform/input';
+import { Lock } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { recordsOf } from './session-records';
 import { NoteEntity, PlanStepEntity, type PlanStepKind, type SessionEntity } from './session.entity';
@@ -48,8 +49,11 @@ export class NotesService {
     });
   }
 
-  /** A whole plan at once. Call it under the session's lock, with text that is redacted, and record the plan yourself. */
-  async addPlanSteps(sessionId: string, steps: readonly { title: string; details: string }[]): Promise<void> {
+  /** A whole plan at once. Give text that is redacted, and record the plan yourself. */
+  async addPlanSteps(
+    { id: sessionId }: Lock,
+    steps: readonly { title: string; details: string }[],
+  ): Promise<void> {
     await this.database.query(
       `INSERT INTO plan_steps (id, created_at, session_id, title, details)
        SELECT gen_random_uuid(), now(), $1, * FROM unnest($2::text[], $3::text[])`,

@@ -40,6 +40,10 @@ export class SessionEntity extends RecordEntity {
   @Column('uuid', { nullable: true })
   workPackageId!: string | null;
 
+  /** Why its work package does not let it land now. The package keeps this current. */
+  @Column('text', { nullable: true })
+  packageHold!: string | null;
+
   /** Checks that it needs besides those that the rules ask for. */
   @Column('text', { array: true, nullable: true })
   extraChecks!: string[] | null;

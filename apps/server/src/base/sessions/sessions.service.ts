@@ -15,7 +15,9 @@ import { updateRecord } from '../../platform/database/record.entity';
 import { newestMatches } from '../../platform/database/text-search';
 import { readPage, type Page } from '../../platform/graphql/paging';
 import { requireText } from '../../platform/input';
-import { Journal, type Aggregate, type JournalEvent } from '../../platform/journal/journal';
+import { eventOf, type EventType, type NewEvent } from '../../platform/journal/events';
+import { Journal } from '../../platform/journal/journal';
+import type { Aggregate, Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
 import { ProjectsService } from '../projects/projects.service';
@@ -23,7 +25,12 @@ import { SessionEntity } from './session.entity';
 import type { SessionsArgs, SetCommitMessageInput } from './session.input';
 import { UndoEntity } from './undo.entity';
 
-export const SESSION_ENDED = ['session.landed', 'session.completed', 'session.failed', 'session.cancelled'];
+export const SESSION_ENDED = [
+  'session.landed',
+  'session.completed',
+  'session.failed',
+  'session.cancelled',
+] as const;
 
 type SessionChanges = Partial<Omit<SessionEntity, 'id' | 'status'>>;
 
@@ -86,26 +93,27 @@ export class SessionsService {
   }
 
   /** A transaction that has the session to itself. The work gets it as it is under the lock. */
-  async withLock<T>(id: string, work: (session: SessionEntity) => Promise<T>): Promise<T> {
+  async withLock<T>(id: string, work: (session: Locked<SessionEntity>) => Promise<T>): Promise<T> {
     const fullId = await this.fullId(id);
-    return this.journal.withLock(sessionAggregate(fullId), async () => work(await this.get(fullId)));
+    return this.journal.withLock(sessionAggregate(fullId), async (lock) =>
+      work(lock.guard(await this.get(fullId))),
+    );
   }
 
-  record(sessionId: string, event: JournalEvent): Promise<void> {
+  record<Type extends EventType>(sessionId: string, event: NewEvent<Type>): Promise<void> {
     return this.journal.record(sessionAggregate(sessionId), event);
   }
 
-  /** Call it under the session's lock. */
-  update(session: SessionEntity, changes: SessionChanges): Promise<SessionEntity> {
+  update(session: Locked<SessionEntity>, changes: SessionChanges): Promise<SessionEntity> {
     return updateRecord(this.database.repository(SessionEntity), session, {
       ...changes,
       updatedAt: new Date(),
     });
   }
 
-  /** The only way to another status. Call it under the session's lock. */
+  /** The only way to another status. */
   async moveTo(
-    session: SessionEntity,
+    session: Locked<SessionEntity>,
     to: SessionStatus,
     summary: string,
     changes: SessionChanges = {},
@@ -120,7 +128,7 @@ export class SessionsService {
       endedAt,
     });
     await this.record(session.id, {
-      type: `session.${status.toLowerCase()}`,
+      type: eventOf('session', status),
       summary,
       data: { tree: session.tree },
     });

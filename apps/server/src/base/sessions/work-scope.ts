@@ -1,4 +1,4 @@
-import type { Aggregate } from '../../platform/journal/journal';
+import type { Aggregate } from '../../platform/journal/lock';
 
 /** On whose behalf an agent or a tool works. Its questions, usage and events carry the same ids. */
 export interface WorkScope {

@@ -12,7 +12,7 @@ export class ParkedAgents implements OnModuleInit, OnModuleDestroy {
   onModuleInit(): void {
     this.journal.subscribe(['turn.finished'], (_, { data }) => {
       // The transaction does not wait for a process. If it fails, the turn goes on in a new one.
-      void this.parking.release(String(data?.['turnId']));
+      void this.parking.release(data.turnId);
       return Promise.resolve();
     });
   }

@@ -1,9 +1,7 @@
-import type { FileChange } from '@countersign/core';
+import type { CheckpointKind, FileChange } from '@countersign/core';
 import type { Conflict } from '@countersign/workspace';
 import { Column, Entity } from 'typeorm';
 import { SessionRecordEntity } from '../../base/sessions/session.entity';
-
-export type CheckpointKind = 'START' | 'CHANGES' | 'WORKSPACE' | 'RESTORE' | 'MERGE' | 'HOOKS' | 'UNDO';
 
 export interface RecordedChange {
   type: FileChange['type'];

@@ -1,8 +1,8 @@
+import type { CheckpointKind } from '@countersign/core';
 import { Field, ID, InputType, Int, ObjectType } from '@nestjs/graphql';
 import { SessionInput } from '../../base/sessions/session.input';
 import { RecordModel } from '../../platform/graphql/record.model';
 import { graphqlEnum } from '../../platform/graphql/schema-kit';
-import type { CheckpointKind } from './checkpoint.entity';
 
 const CheckpointKindEnum = graphqlEnum<CheckpointKind>('CheckpointKind', 'What made a checkpoint.', {
   START: 'The target branch, as the session found it.',

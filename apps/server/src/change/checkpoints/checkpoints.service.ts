@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { hasEnded, titleOf } from '@countersign/core';
+import { hasEnded, titleOf, type CheckpointKind } from '@countersign/core';
 import type { Conflict, Snapshot } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { StoresService } from '../../base/projects/stores.service';
@@ -9,7 +9,8 @@ import { requireOpen, SessionsService } from '../../base/sessions/sessions.servi
 import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
 import { insertRecord } from '../../platform/database/record.entity';
-import { CheckpointEntity, type CheckpointKind } from './checkpoint.entity';
+import type { Locked } from '../../platform/journal/lock';
+import { CheckpointEntity } from './checkpoint.entity';
 import type { RestoreCheckpointInput } from './checkpoint.model';
 import { SideCheckpointsService } from './side-checkpoints.service';
 import { WorkspacesService, type HeldWorkspace } from './workspaces.service';
@@ -22,7 +23,7 @@ export interface NewCheckpoint {
   /** Default: those of the present conflicts that the new tree has not resolved. */
   conflicts?: Conflict[];
   /** More to write in the checkpoint's transaction. */
-  alongside?: (checkpoint: CheckpointEntity) => Promise<unknown>;
+  alongside?: (checkpoint: CheckpointEntity, session: Locked<SessionEntity>) => Promise<unknown>;
 }
 
 export interface CaptureOptions {
@@ -108,7 +109,7 @@ export class CheckpointsService {
     const checkpoint = await this.sessions.withLock(id, async (session) => {
       if (hasEnded(session.status)) requireOpen(session);
       const inserted = await this.insert(session, snapshot, { ...next, conflicts });
-      await next.alongside?.(inserted);
+      await next.alongside?.(inserted, session);
       return inserted;
     });
     held.session = await this.sessions.get(id);
@@ -117,7 +118,7 @@ export class CheckpointsService {
   }
 
   private async insert(
-    session: SessionEntity,
+    session: Locked<SessionEntity>,
     snapshot: Snapshot,
     { kind, description, base, conflicts }: NewCheckpoint & { conflicts: Conflict[] },
   ): Promise<CheckpointEntity> {
@@ -126,7 +127,7 @@ export class CheckpointsService {
     const checkpoint = await insertRecord(this.database.repository(CheckpointEntity), {
       ...content,
       sessionId: session.id,
-      number: await this.side.nextNumber(session.id),
+      number: await this.side.nextNumber(session),
       kind,
       description,
     });

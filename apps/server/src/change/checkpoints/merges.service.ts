@@ -2,7 +2,9 @@ import { CountersignError, listOf } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
+import { ReviewsService } from '../review/reviews.service';
 import { CheckpointsService } from './checkpoints.service';
+import { TargetsService } from './targets.service';
 import { WorkspacesService, type HeldWorkspace } from './workspaces.service';
 
 /** Brings the target branch into a workspace. Conflicts are left there, to be resolved like any other work. */
@@ -12,6 +14,8 @@ export class MergesService {
     private readonly stores: StoresService,
     private readonly workspaces: WorkspacesService,
     private readonly checkpoints: CheckpointsService,
+    private readonly targets: TargetsService,
+    private readonly reviews: ReviewsService,
   ) {}
 
   mergeTarget(sessionId: string): Promise<SessionEntity> {
@@ -24,8 +28,12 @@ export class MergesService {
 
   /** Capture first. */
   async merge(held: HeldWorkspace, target: string): Promise<void> {
-    const { session, store } = held;
+    const { session, project, store } = held;
     if (target === session.baseCommit) return;
+    if (!(await this.targets.isSameRepository(project, session.baseCommit, target))) {
+      const message = `${session.targetBranch} in ${project.root} shares no history with this session. Put the original repository back.`;
+      throw new CountersignError('CONFLICT', message);
+    }
     if (session.conflicts.length > 0) {
       const paths = listOf(session.conflicts.map((conflict) => conflict.path));
       throw new CountersignError(
@@ -43,6 +51,9 @@ export class MergesService {
       description: `Merged ${session.targetBranch}${conflicts.length > 0 ? ', with conflicts' : ''}`,
       base: { baseCommit: target, baseTree: await store.treeOf(target) },
       conflicts,
+      alongside: async (_, merged) => {
+        if (conflicts.length === 0) await this.reviews.carryOver(merged, session);
+      },
     });
   }
 

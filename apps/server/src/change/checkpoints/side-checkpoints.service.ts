@@ -2,9 +2,11 @@ import type { Snapshot } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import type { ProjectEntity } from '../../base/projects/project.entity';
 import { StoresService } from '../../base/projects/stores.service';
+import { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Database } from '../../platform/database/database';
 import { insertRecord } from '../../platform/database/record.entity';
+import type { Locked } from '../../platform/journal/lock';
 import { CheckpointEntity } from './checkpoint.entity';
 
 export interface SideEdits {
@@ -33,7 +35,7 @@ export class SideCheckpointsService {
       const checkpoints = this.database.repository(CheckpointEntity);
       const { baseCommit, baseTree } =
         (await checkpoints.findOneBy({ sessionId, commit: parent.commit })) ?? session;
-      const number = await this.nextNumber(sessionId);
+      const number = await this.nextNumber(session);
       const { id } = await insertRecord(checkpoints, {
         commit,
         tree,
@@ -53,8 +55,7 @@ export class SideCheckpointsService {
     });
   }
 
-  /** Call it under the session's lock. */
-  async nextNumber(sessionId: string): Promise<number> {
+  async nextNumber({ id: sessionId }: Locked<SessionEntity>): Promise<number> {
     return ((await this.database.repository(CheckpointEntity).maximum('number', { sessionId })) ?? 0) + 1;
   }
 }

@@ -1,19 +1,22 @@
 import { posix } from 'node:path';
+import { findHooks, type HookSet } from '@countersign/workspace';
 import {
   findSecrets,
+  nearestFolder,
+  Redactor,
   requiredChecks,
   withSessionTrailer,
   type ChangedPath,
   type CheckDefinition,
   type SecretFinding,
 } from '@countersign/core';
-import { findHooks, type HookSet } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
-import type { ProjectEntity } from '../../base/projects/project.entity';
+import { ProjectEntity } from '../../base/projects/project.entity';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { RulesService, type Rules } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
-import type { SessionEntity } from '../../base/sessions/session.entity';
+import { ProjectSecrets } from '../../base/sessions/project-secrets';
+import { SessionEntity } from '../../base/sessions/session.entity';
 import { readOnce } from '../../platform/database/batched-reads';
 import { digest } from '../../platform/digest';
 import { Memo } from '../../platform/memo';
@@ -24,21 +27,38 @@ const HOOKS_TIMEOUT_MS = 30 * 60_000;
 
 export interface RequiredCheck extends CheckDefinition {
   kind: 'CHECK' | 'HOOKS';
+  /** Those that name it, and prepare its checkout. */
+  rules: Rules;
   /** Names all that decides the result apart from the tree. A validation counts only with the same one. */
   fingerprint: string;
+}
+
+/** The part of a change that one set of rules judges. */
+export interface Part {
+  rules: Rules;
+  /** How messages name its folder. The project's own rules need no name, and have ''. */
+  label: string;
+  paths: ChangedPath[];
+  checks: RequiredCheck[];
 }
 
 /** What the rules in force ask of a session's present changes. */
 export interface Assessment {
   project: ProjectEntity;
+  /** The project's own. They prepare the workspace and the hooks' checkout. */
   rules: Rules;
+  /** Of these or of any part's. */
+  fault: Rules['fault'];
   diff: Diff;
+  parts: Part[];
   checks: RequiredCheck[];
 }
 
-export function asRequired(check: CheckDefinition, { config }: Rules): RequiredCheck {
-  const fingerprint = digest(check.command, check.report ?? null, config.setup, ...config.copy);
-  return { ...check, kind: 'CHECK', fingerprint };
+/** The check of another folder carries that in its name, as `pay/test` does. */
+export function asRequired(check: CheckDefinition, rules: Rules, label = ''): RequiredCheck {
+  const { setup, copy } = rules.config;
+  const fingerprint = digest(check.command, check.report ?? null, setup, ...copy);
+  return { ...check, name: label ? `${label}/${check.name}` : check.name, kind: 'CHECK', rules, fingerprint };
 }
 
 export function hooksFingerprint(hooks: HookSet, session: SessionEntity): string {
@@ -48,38 +68,73 @@ export function hooksFingerprint(hooks: HookSet, session: SessionEntity): string
 /** Nothing here is stored: it follows from the diff and the target branch, and so cannot go stale. */
 @Injectable()
 export class AssessmentsService {
-  private readonly secretsByDiff = new Memo<SecretFinding[]>(2000);
+  private readonly findings = new WeakMap<Redactor, Memo<SecretFinding[]>>();
 
   constructor(
     private readonly projects: ProjectsService,
     private readonly rules: RulesService,
+    private readonly projectSecrets: ProjectSecrets,
     private readonly diffs: DiffsService,
     private readonly stores: StoresService,
   ) {}
 
   async assess(session: SessionEntity): Promise<Assessment> {
     const project = await this.projects.get(session.projectId);
-    const rules = await readOnce(`rules ${project.id}`, () => this.rules.inForce(project));
+    const rules = await this.rules.inForce(project, session);
     const diff = await this.diffs.of(session);
-    if (rules.fault) return { project, rules, diff, checks: [] };
+    const parts: Part[] = [];
+    for (const [folder, paths] of await this.pathsByFolder(project, rules, diff)) {
+      const isOwn = folder === rules.folder;
+      const judging = isOwn ? rules : await this.rules.inFolder(project, rules.commit, folder);
+      parts.push(partOf(session, judging, isOwn ? '' : folder || '.', paths));
+    }
+    const fault = rules.fault ?? parts.find((part) => part.rules.fault)?.rules.fault ?? null;
+    const assessment = { project, rules, fault, diff, parts };
+    if (fault) return { ...assessment, checks: [] };
 
-    const changedPaths = pathsOf(diff, project).map(({ projectPath }) => projectPath);
-    const required = requiredChecks(rules.config, { changedPaths, changeType: session.changeType });
-    const checks = rules.config.checks
-      .filter((check) => required.includes(check) || session.extraChecks?.includes(check.name))
+    const required = parts.flatMap((part) => part.checks);
+    const extra = rules.config.checks
+      .filter(({ name }) => session.extraChecks?.includes(name) && !required.some((one) => one.name === name))
       .map((check) => asRequired(check, rules));
+    const checks = [...required, ...extra];
     const hooks = diff.files.length > 0 && (await this.hooksOf(project, diff, session.baseCommit));
-    return { project, rules, diff, checks: hooks ? [hooksCheck(hooks, session), ...checks] : checks };
+    return { ...assessment, checks: hooks ? [hooksCheck(hooks, session, rules), ...checks] : checks };
   }
 
-  secrets({ diff: { store, fromTree, toTree } }: Assessment): Promise<SecretFinding[]> {
-    return this.secretsByDiff.get(`${fromTree} ${toTree}`, async () => {
+  async secrets({ project, rules, parts, diff }: Assessment): Promise<SecretFinding[]> {
+    const { store, fromTree, toTree } = diff;
+    const redactor = await this.projectSecrets.redactorOf(project, [
+      rules,
+      ...parts.map((part) => part.rules),
+    ]);
+    const byDiff = this.findings.get(redactor) ?? new Memo(2000);
+    this.findings.set(redactor, byDiff);
+    return byDiff.get(`${fromTree} ${toTree}`, async () => {
       const findings: SecretFinding[] = [];
       for (const [path, lines] of await store.addedLines(fromTree, toTree)) {
-        findings.push(...(await findSecrets(path, lines)));
+        findings.push(...(await findSecrets(path, lines, redactor)));
       }
       return findings;
     });
+  }
+
+  /**
+   * A file belongs to the nearest rules file above it. With none there, it belongs to the nearest project, whose
+   * rules are detected, and failing that to the session's own. A rename changes both of its paths.
+   */
+  private async pathsByFolder(
+    project: ProjectEntity,
+    own: Rules,
+    { files }: Diff,
+  ): Promise<Map<string, string[]>> {
+    const paths = files.flatMap(({ path, oldPath }) => (oldPath === null ? [path] : [oldPath, path]));
+    if (own.fault || paths.length === 0) return new Map([[own.folder, paths]]);
+    const withRules = await this.rules.foldersAt(project, own.commit);
+    const ofProjects = await this.projects.foldersOf(project.repositoryId);
+    return Map.groupBy(
+      paths,
+      (path) => nearestFolder(withRules, path) ?? nearestFolder(ofProjects, path) ?? own.folder,
+    );
   }
 
   private hooksOf(project: ProjectEntity, { store }: Diff, baseCommit: string): Promise<HookSet | null> {
@@ -91,19 +146,25 @@ export class AssessmentsService {
   }
 }
 
-/** A rename changes both of its paths. */
-export function pathsOf({ files }: Diff, { subdirectory }: ProjectEntity): ChangedPath[] {
-  return files
-    .flatMap((file) => (file.oldPath === null ? [file.path] : [file.oldPath, file.path]))
-    .map((path) => ({ path, projectPath: posix.relative(`/${subdirectory}`, `/${path}`) }));
+function partOf({ changeType }: SessionEntity, rules: Rules, label: string, changed: string[]): Part {
+  const paths = changed.map((path) => ({
+    path,
+    projectPath: posix.relative(`/${rules.folder}`, `/${path}`),
+  }));
+  const changedPaths = paths.map(({ projectPath }) => projectPath);
+  const checks = requiredChecks(rules.config, { changedPaths, changeType }).map((check) =>
+    asRequired(check, rules, label),
+  );
+  return { rules, label, paths, checks };
 }
 
-function hooksCheck(hooks: HookSet, session: SessionEntity): RequiredCheck {
+function hooksCheck(hooks: HookSet, session: SessionEntity, rules: Rules): RequiredCheck {
   return {
     kind: 'HOOKS',
     name: HOOKS_CHECK,
     command: hooks.names.join(', ') || hooks.directory,
     timeoutMs: HOOKS_TIMEOUT_MS,
+    rules,
     fingerprint: hooksFingerprint(hooks, session),
   };
 }

@@ -1,11 +1,10 @@
-import { posix } from 'node:path';
 import { findingsToFlags, isTestFile, ruleFlags, type Finding, type Flag } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Memo } from '../../platform/memo';
 import { Redaction } from '../../platform/redaction';
-import { pathsOf, type Assessment } from './assessments.service';
+import { type Assessment } from './assessments.service';
 import { scanDiff } from './scan-diff';
 
 /** Flags what the rules protect, and what could make the checks pass without the code being right. */
@@ -19,8 +18,7 @@ export class FlagsService {
   ) {}
 
   async of(session: SessionEntity, assessment: Assessment): Promise<Flag[]> {
-    const { project, rules, diff } = assessment;
-    const touched = ruleFlags(pathsOf(diff, project), rules.config.protected);
+    const touched = assessment.parts.flatMap(({ paths, rules }) => ruleFlags(paths, rules.config.protected));
     return [...touched, ...(await this.weakenedTests(session, assessment))];
   }
 
@@ -37,10 +35,19 @@ export class FlagsService {
     }));
   }
 
-  private scan({ project, rules, diff }: Assessment, fromTree: string, toTree: string): Promise<Finding[]> {
-    const key = JSON.stringify([fromTree, toTree, project.subdirectory, rules.config.tests]);
-    const isTest = (path: string): boolean =>
-      isTestFile(rules.config, posix.relative(`/${project.subdirectory}`, `/${path}`));
-    return this.findingsByDiff.get(key, () => scanDiff({ store: diff.store, fromTree, toTree }, isTest));
+  private scan({ parts, diff }: Assessment, fromTree: string, toTree: string): Promise<Finding[]> {
+    const key = JSON.stringify([
+      fromTree,
+      toTree,
+      parts.map(({ rules }) => [rules.folder, rules.config.tests]),
+    ]);
+    return this.findingsByDiff.get(key, () => {
+      const tests = new Set(
+        parts.flatMap(({ rules, paths }) =>
+          paths.filter(({ projectPath }) => isTestFile(rules.config, projectPath)).map(({ path }) => path),
+        ),
+      );
+      return scanDiff({ store: diff.store, fromTree, toTree }, (path) => tests.has(path));
+    });
   }
 }

@@ -1,4 +1,12 @@
-import type { GateStageName, GateStageState, NextStep } from '@countersign/core';
+import type {
+  BlockerKind,
+  BlockerNature,
+  FlagKind,
+  GateStageName,
+  GateStageState,
+  NextStep,
+  Remedy,
+} from '@countersign/core';
 import { Field, Int, ObjectType } from '@nestjs/graphql';
 import { graphqlEnum } from '../../platform/graphql/schema-kit';
 import { ValidationModel } from '../validations/validation.model';
@@ -27,8 +35,30 @@ const NextStepEnum = graphqlEnum<NextStep>('NextStep', 'The one thing to do next
   LAND: 'The gate is open.',
 });
 
+const BlockerNatureEnum = graphqlEnum<BlockerNature>('BlockerNature', 'How worrying a blocker is.', {
+  ROUTINE: 'Every session passes through it.',
+  FAULT: 'Something is wrong with the work or its rules.',
+  RISK: 'It may be fine, and a person must look.',
+  OBSTACLE: 'The last landing met it, and the next may not.',
+});
+
+const RemedyEnum = graphqlEnum<Remedy>('Remedy', 'Where a person deals with a blocker.', {
+  VALIDATIONS: 'In the results of the checks.',
+  DIFF: 'In the diff.',
+  CHECKPOINT: 'In the workspace, with a checkpoint afterwards.',
+  CONFLICTS: 'In the conflicted files.',
+  APPROVAL: 'By approving after all.',
+  LANDING: 'By landing again.',
+});
+
+const FlagConcernEnum = graphqlEnum<FlagKind['concerns']>('FlagConcern', 'What a flag casts doubt on.', {
+  RULES: 'The rules that judge the change.',
+  TESTS: 'Its tests.',
+  CODE: 'The code itself.',
+});
+
 @ObjectType('Blocker', { description: 'Something that keeps a session from landing.' })
-export class BlockerModel {
+export class BlockerModel implements BlockerKind {
   @Field(() => String, { description: 'Such as CHECK_FAILED.' })
   code!: string;
 
@@ -40,12 +70,42 @@ export class BlockerModel {
 
   @Field(() => Boolean, { description: 'Whether a person may accept it, with a reason.' })
   waivable!: boolean;
+
+  @Field(() => String, { description: 'Its code in a few words.' })
+  label!: string;
+
+  @Field(() => GateStageNameEnum, { description: 'The part of the gate that it closes.' })
+  stage!: GateStageName;
+
+  @Field(() => BlockerNatureEnum, { description: 'How worrying it is.' })
+  nature!: BlockerNature;
+
+  @Field(() => Boolean, { description: 'Whether handOver can give it to an agent.' })
+  agentCanFix!: boolean;
+
+  @Field(() => Boolean, { description: 'Whether it also keeps the session from ending as COMPLETED.' })
+  blocksCompletion!: boolean;
+
+  @Field(() => RemedyEnum, { nullable: true, description: 'Where a person deals with it.' })
+  remedy!: Remedy | null;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'The next action, where that can be said without a command.',
+  })
+  advice!: string | null;
 }
 
 @ObjectType('Flag', { description: 'Something that a reviewer should look at.' })
-export class FlagModel {
+export class FlagModel implements FlagKind {
   @Field(() => String, { description: 'Such as PROTECTED_PATH.' })
   code!: string;
+
+  @Field(() => String, { description: 'Its code in a few words.' })
+  label!: string;
+
+  @Field(() => FlagConcernEnum, { description: 'What it casts doubt on.' })
+  concerns!: FlagKind['concerns'];
 
   @Field(() => String, { description: 'What was found.' })
   message!: string;

@@ -1,16 +1,23 @@
-import { evaluateGate, hasEnded, shortId, type Evidence, type Flag, type Gate } from '@countersign/core';
+import {
+  evaluateGate,
+  FLAG_KINDS,
+  hasEnded,
+  shortId,
+  type Blocker,
+  type Evidence,
+  type Gate,
+} from '@countersign/core';
 import { Injectable } from '@nestjs/common';
-import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
-import { readOnce } from '../../platform/database/batched-reads';
 import { Redaction } from '../../platform/redaction';
+import { TargetsService } from '../checkpoints/targets.service';
 import { ProofsService } from '../proofs/proofs.service';
 import { ReviewsService } from '../review/reviews.service';
 import type { ValidationEntity } from '../validations/validation.entity';
 import { deciding, ValidationsService } from '../validations/validations.service';
 import { AssessmentsService, type Assessment, type RequiredCheck } from './assessments.service';
 import { FlagsService } from './flags.service';
-import type { BlockerModel, GateModel } from './gate.model';
+import { FlagModel, type GateModel } from './gate.model';
 
 export interface Standing {
   assessment: Assessment;
@@ -27,7 +34,7 @@ export class GateService {
 
   constructor(
     private readonly redaction: Redaction,
-    private readonly stores: StoresService,
+    private readonly targets: TargetsService,
     private readonly assessments: AssessmentsService,
     private readonly flagged: FlagsService,
     private readonly validations: ValidationsService,
@@ -35,10 +42,9 @@ export class GateService {
     private readonly reviews: ReviewsService,
   ) {}
 
-  /** To act on it, call it under the session's lock. */
   async evaluate(session: SessionEntity): Promise<Standing> {
     const assessment = await this.assessments.assess(session);
-    const { rules, diff } = assessment;
+    const { project, parts, diff } = assessment;
     const results = await this.validations.list(session.id, ['CHECK', 'HOOKS', 'BASELINE']);
     const checks = assessment.checks.map((check) => ({
       ...check,
@@ -49,10 +55,12 @@ export class GateService {
     const evidence: Evidence = {
       shortId: shortId(session.id),
       targetBranch: session.targetBranch,
-      targetMoved: await this.hasTargetMoved(session, assessment),
+      target: await this.targets.position(project, session),
       changedFileCount: diff.files.length,
-      rulesFault: rules.fault,
-      projectHasChecks: rules.config.checks.length > 0,
+      rulesFault: assessment.fault,
+      foldersWithoutChecks: parts
+        .filter(({ rules }) => rules.config.checks.length === 0)
+        .map(({ label }) => label),
       checks: [
         ...checks.map(({ name, kind, fingerprint, validation }) => ({
           name,
@@ -71,18 +79,22 @@ export class GateService {
       oversized: session.oversized,
       secrets: await this.assessments.secrets(assessment),
       flags: [...(await this.flagged.of(session, assessment)), ...proof.flags],
-      ...(await this.reviews.evidence(session, rules.config)),
+      ...(await this.reviews.evidence(
+        session,
+        parts.some(({ rules }) => rules.config.approver === 'another'),
+      )),
+      packageHold: session.packageHold,
       obstacle: session.obstacle,
     };
     return { assessment, checks, evidence, gate: evaluateGate(evidence) };
   }
 
-  async blockers(session: SessionEntity): Promise<BlockerModel[]> {
+  async blockers(session: SessionEntity): Promise<Blocker[]> {
     return hasEnded(session.status) ? [] : this.redaction.json((await this.show(session)).gate.blockers);
   }
 
-  async flags(session: SessionEntity): Promise<readonly Flag[]> {
-    return (await this.show(session)).evidence.flags;
+  async flags(session: SessionEntity): Promise<FlagModel[]> {
+    return (await this.show(session)).evidence.flags.map((flag) => ({ ...FLAG_KINDS[flag.code], ...flag }));
   }
 
   async describe(session: SessionEntity): Promise<GateModel | null> {
@@ -104,17 +116,5 @@ export class GateService {
     const standing = this.shown.get(session) ?? this.evaluate(session);
     this.shown.set(session, standing);
     return standing;
-  }
-
-  private async hasTargetMoved(
-    { targetBranch, baseCommit }: SessionEntity,
-    { project, rules }: Assessment,
-  ): Promise<boolean> {
-    if (targetBranch === project.targetBranch) return rules.commit !== baseCommit;
-    const head = readOnce(`head ${project.id} ${targetBranch}`, () =>
-      this.stores.recentHead(project, targetBranch),
-    );
-    // A branch that has gone is reported by the landing, with the next step.
-    return (await head.catch(() => null)) !== baseCommit;
   }
 }

@@ -1,5 +1,6 @@
 import {
   CountersignError,
+  isSameContent,
   landingMove,
   messageOf,
   shortId,
@@ -10,6 +11,7 @@ import { Injectable } from '@nestjs/common';
 import { StoresService } from '../../base/projects/stores.service';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { MergesService } from '../checkpoints/merges.service';
+import { TargetsService } from '../checkpoints/targets.service';
 import { WorkspacesService, type HeldWorkspace } from '../checkpoints/workspaces.service';
 import { GateService, type Standing } from '../gate/gate.service';
 import { ChecksService } from '../validations/checks.service';
@@ -18,57 +20,43 @@ import { LandingsService } from './landings.service';
 
 const MOST_LOST_RACES = 3;
 
-type AfterMove = (sessionId: string, commit: string) => Promise<void>;
+/** `waiting`: checks are under way, and their end wakes the queue. `moved`: the branch holds this commit now. */
+type Step = 'waiting' | 'progressed' | { moved: string };
 
 /** Takes the landing at the head of a queue one step further. Nothing else moves a target branch. */
 @Injectable()
 export class Lander {
-  private readonly afterMove: AfterMove[] = [];
-
   constructor(
     private readonly stores: StoresService,
     private readonly workspaces: WorkspacesService,
     private readonly checkpoints: CheckpointsService,
     private readonly merges: MergesService,
+    private readonly targets: TargetsService,
     private readonly checks: ChecksService,
     private readonly gate: GateService,
     private readonly landings: LandingsService,
   ) {}
 
-  /** Runs once the branch has moved and before the session is LANDED; again after a crash between the two. */
-  onMoved(work: AfterMove): void {
-    this.afterMove.push(work);
+  step(landing: LandingEntity): Promise<Step> {
+    return this.workspaces.hold(landing.sessionId, (held) =>
+      landing.status === 'MOVING'
+        ? this.recover(landing, held)
+        : this.attempt(landing, held).catch((error: unknown) => this.giveUp(landing, held, error)),
+    );
   }
 
-  /** `waiting`: checks are under way, and their end wakes the queue. */
-  step(landing: LandingEntity): Promise<'waiting' | 'progressed'> {
-    return this.workspaces.hold(landing.sessionId, async (held) => {
-      if (landing.status === 'MOVING') {
-        await this.recover(landing, held);
-        return 'progressed';
-      }
-      try {
-        return await this.attempt(landing, held);
-      } catch (error) {
-        await this.giveUp(landing, held, error);
-        return 'progressed';
-      }
-    });
-  }
-
-  private async attempt(landing: LandingEntity, held: HeldWorkspace): Promise<'waiting' | 'progressed'> {
+  private async attempt(landing: LandingEntity, held: HeldWorkspace): Promise<Step> {
     // It may have been cancelled while this waited for the workspace.
     if (held.session.status !== 'LANDING') return 'progressed';
     const target = await this.targetOf(landing, held);
     if (target !== landing.fromCommit) await this.landings.noteTarget(landing, target);
     if (landing.lostRaces >= MOST_LOST_RACES) {
       const message = `${landing.branch} moved ${MOST_LOST_RACES} times while this was being checked.`;
-      await this.block(landing, {
+      return this.block(landing, {
         code: 'TARGET_BUSY',
         message,
         nextAction: `When it is quieter, ${retry(landing)}`,
       });
-      return 'progressed';
     }
     await this.checkpoints.capture(held);
     await this.merges.merge(held, target);
@@ -84,7 +72,7 @@ export class Lander {
         await this.landings.stop(landing, `The landing stopped. ${standing.gate.blockers[0]?.message ?? ''}`);
         break;
       case 'LAND':
-        await this.land(landing, held, standing);
+        return this.land(landing, held, standing);
     }
     return 'progressed';
   }
@@ -103,40 +91,35 @@ export class Lander {
     }
   }
 
-  private async land(
-    landing: LandingEntity,
-    { session, project, store }: HeldWorkspace,
-    { checks }: Standing,
-  ): Promise<void> {
+  private async land(landing: LandingEntity, held: HeldWorkspace, { checks }: Standing): Promise<Step> {
+    const { session, project, store } = held;
     const { tree, baseCommit: from } = session;
     const repository = await this.stores.repository(project);
     const fromHooks = checks.find((check) => check.kind === 'HOOKS')?.validation?.commitMessage;
     const message = withSessionTrailer(fromHooks ?? session.commitMessage, session.id);
-    const parents = session.mergeHead === null ? [from] : [from, session.mergeHead];
+    const parents = await this.targets.parentsOf(held);
     const to = await repository.createCommit({ store, tree, parents, message });
     // Another process may have to finish the landing.
     await this.stores.keep(project, `refs/landings/${to}`, to, [session.commit, ...parents]);
 
-    await this.landings.withLock(landing, async (present) => {
-      // Signing can take long, so the last word is spoken under the lock, on the very tree of the commit.
-      const isSame = present.tree === tree && present.baseCommit === from;
-      if (isSame && (await this.gate.evaluate(present)).gate.open)
-        await this.landings.recordIntent(landing, to);
+    await this.landings.withLock(landing, async (present, locked) => {
+      // Signing can take long, so the last word is spoken under the lock, on the very content of the commit.
+      if (isSameContent(present, session) && (await this.gate.evaluate(present)).gate.open)
+        await this.landings.recordIntent(locked, to);
     });
-    if (landing.status !== 'MOVING') return;
+    if (landing.status !== 'MOVING') return 'progressed';
 
     const result = await repository.land({ branch: landing.branch, from, to });
-    if (result.outcome === 'landed') await this.complete(landing, to);
-    else if (result.outcome === 'moved') await this.landings.requeue(landing);
-    else
-      await this.block(landing, {
-        code: 'TARGET_BUSY',
-        message: result.reason,
-        nextAction: result.nextAction,
-      });
+    if (result.outcome === 'landed') return { moved: to };
+    if (result.outcome === 'moved') return this.requeue(landing);
+    return this.block(landing, {
+      code: 'TARGET_BUSY',
+      message: result.reason,
+      nextAction: result.nextAction,
+    });
   }
 
-  private async recover(landing: LandingEntity, { project }: HeldWorkspace): Promise<void> {
+  private async recover(landing: LandingEntity, { project }: HeldWorkspace): Promise<Step> {
     const { branch, fromCommit: from, toCommit: to } = landing;
     if (from === null || to === null) throw new Error(`Landing ${landing.id} is moving without an intent.`);
     const repository = await this.stores.repository(project);
@@ -149,30 +132,31 @@ export class Lander {
       });
       throw error;
     });
-    await (outcome === 'landed' ? this.complete(landing, to) : this.landings.requeue(landing));
+    return outcome === 'landed' ? { moved: to } : this.requeue(landing);
   }
 
-  private async complete(landing: LandingEntity, commit: string): Promise<void> {
-    for (const work of this.afterMove) await work(landing.sessionId, commit);
-    await this.landings.complete(landing, commit);
+  private async requeue(landing: LandingEntity): Promise<Step> {
+    await this.landings.requeue(landing);
+    return 'progressed';
   }
 
   /** The queue behind it must go on, so a landing that fails steps aside and says why. */
-  private async giveUp({ id, sessionId }: LandingEntity, held: HeldWorkspace, error: unknown): Promise<void> {
+  private async giveUp({ id, sessionId }: LandingEntity, held: HeldWorkspace, error: unknown): Promise<Step> {
     // Read again: an intent whose transaction failed is still in memory, and recovering it would push.
     const [landing] = await this.landings.active({ sessionId });
-    if (landing?.id !== id) return;
-    if (landing.status === 'MOVING') await this.recover(landing, held);
-    if (landing.status === 'LANDED') return;
-    await this.block(landing, {
+    if (landing?.id !== id) return 'progressed';
+    const recovered = landing.status === 'MOVING' ? await this.recover(landing, held) : null;
+    if (recovered && recovered !== 'progressed') return recovered;
+    return this.block(landing, {
       code: 'COMMIT_FAILED',
       message: messageOf(error),
       nextAction: `Once that is mended, ${retry(landing)}`,
     });
   }
 
-  private block(landing: LandingEntity, obstacle: Obstacle): Promise<void> {
-    return this.landings.stop(landing, `The landing stopped. ${obstacle.message}`, obstacle);
+  private async block(landing: LandingEntity, obstacle: Obstacle): Promise<Step> {
+    await this.landings.stop(landing, `The landing stopped. ${obstacle.message}`, obstacle);
+    return 'progressed';
   }
 }
 

@@ -16,6 +16,7 @@ import { Database } from '../../platform/database/database';
 import { insertRecord, updateRecord } from '../../platform/database/record.entity';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
 import { Journal } from '../../platform/journal/journal';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { WorkspacesService } from '../checkpoints/workspaces.service';
@@ -55,8 +56,7 @@ export class LandingsService {
     });
   }
 
-  /** Call it under the session's lock. */
-  async enqueue(session: SessionEntity): Promise<SessionEntity> {
+  async enqueue(session: Locked<SessionEntity>): Promise<SessionEntity> {
     requireOpen(session);
     const { gate, assessment } = await this.gate.evaluate(session);
     if (!gate.open) {
@@ -105,12 +105,15 @@ export class LandingsService {
   }
 
   /** Does nothing, and gives null, when the landing has changed status since it was read. */
-  withLock<T>(landing: LandingEntity, work: (session: SessionEntity) => Promise<T>): Promise<T | null> {
+  withLock<T>(
+    landing: LandingEntity,
+    work: (session: Locked<SessionEntity>, landing: Locked<LandingEntity>) => Promise<T>,
+  ): Promise<T | null> {
     return this.sessions.withLock(landing.sessionId, async (session) => {
       const isCurrent = await this.database
         .repository(LandingEntity)
         .existsBy({ id: landing.id, status: landing.status });
-      return isCurrent ? work(session) : null;
+      return isCurrent ? work(session, session.lock.guard(landing)) : null;
     });
   }
 
@@ -119,8 +122,7 @@ export class LandingsService {
     await updateRecord(this.database.repository(LandingEntity), landing, { fromCommit, lostRaces });
   }
 
-  /** Call it under the lock. */
-  async recordIntent(landing: LandingEntity, toCommit: string): Promise<void> {
+  async recordIntent(landing: Locked<LandingEntity>, toCommit: string): Promise<void> {
     await this.moveTo(landing, 'MOVING', { toCommit });
     await this.sessions.record(landing.sessionId, {
       type: 'landing.moving',
@@ -143,8 +145,8 @@ export class LandingsService {
   }
 
   async requeue(landing: LandingEntity): Promise<void> {
-    await this.withLock(landing, async (session) => {
-      await this.moveTo(landing, 'QUEUED', { toCommit: null });
+    await this.withLock(landing, async (session, locked) => {
+      await this.moveTo(locked, 'QUEUED', { toCommit: null });
       await this.sessions.update(session, { obstacle: null });
       await this.sessions.record(session.id, {
         type: 'landing.requeued',
@@ -154,10 +156,11 @@ export class LandingsService {
   }
 
   async complete(landing: LandingEntity, landedCommit: string): Promise<void> {
-    await this.withLock(landing, async (session) => {
+    await this.withLock(landing, async (session, locked) => {
       const summary = `Landed on ${landing.branch} as ${landedCommit.slice(0, 8)}.`;
-      await this.moveTo(landing, 'LANDED');
+      await this.moveTo(locked, 'LANDED');
       await this.sessions.moveTo(session, 'LANDED', summary, { landedCommit });
+      await this.markReverted(session);
       const data = { sessionId: session.id, commit: landedCommit };
       await this.journal.record(projectAggregate(session.projectId), {
         type: 'project.landed',
@@ -168,15 +171,24 @@ export class LandingsService {
   }
 
   async stop(landing: LandingEntity, summary: string, obstacle: Obstacle | null = null): Promise<void> {
-    await this.withLock(landing, async (session) => {
-      await this.moveTo(landing, 'STOPPED');
+    await this.withLock(landing, async (session, locked) => {
+      await this.moveTo(locked, 'STOPPED');
       await this.sessions.moveTo(session, 'OPEN', summary, { obstacle: this.redaction.json(obstacle) });
       await this.wake(landing);
     });
   }
 
+  private async markReverted({ id }: SessionEntity): Promise<void> {
+    const undone = await this.sessions.undoneBy(id);
+    if (!undone) return;
+    await this.sessions.withLock(undone.id, async (session) => {
+      if (session.status === 'LANDED')
+        await this.sessions.moveTo(session, 'REVERTED', `Undone by session ${shortId(id)}.`);
+    });
+  }
+
   private async moveTo(
-    landing: LandingEntity,
+    landing: Locked<LandingEntity>,
     to: LandingStatus,
     changes: Partial<LandingEntity> = {},
   ): Promise<void> {

@@ -9,11 +9,13 @@ import {
   type SessionStatus,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { OWN_BRANCHES } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
 import { Redaction } from '../../platform/redaction';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
+import { TargetsService } from '../checkpoints/targets.service';
 import { WorkspacesService, type HeldWorkspace } from '../checkpoints/workspaces.service';
 import { GateService } from '../gate/gate.service';
 import type { FinalizeSessionInput } from './lifecycle.input';
@@ -30,6 +32,7 @@ export class FinalizeService {
     private readonly checkpoints: CheckpointsService,
     private readonly gate: GateService,
     private readonly stores: StoresService,
+    private readonly targets: TargetsService,
   ) {}
 
   finalize({ sessionId, status, summary }: FinalizeSessionInput): Promise<SessionEntity> {
@@ -76,14 +79,15 @@ export class FinalizeService {
     throw new CountersignError('GATE_CLOSED', message);
   }
 
-  private async putOnBranch({ session, project, store }: HeldWorkspace): Promise<SessionEntity> {
+  private async putOnBranch(held: HeldWorkspace): Promise<SessionEntity> {
+    const { session, project, store } = held;
     const repository = await this.stores.repository(project);
-    const branch = `countersign/${shortId(session.id)}`;
+    const branch = `${OWN_BRANCHES}${shortId(session.id)}`;
     const message = withSessionTrailer(session.commitMessage, session.id);
     const commit = await repository.createCommit({
       store,
       tree: session.tree,
-      parents: session.mergeHead === null ? [session.baseCommit] : [session.baseCommit, session.mergeHead],
+      parents: await this.targets.parentsOf(held),
       message,
     });
     const present = await repository.head(branch).catch(() => null);

@@ -24,8 +24,8 @@ export class NarrativeService implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.journal.subscribe(SESSION_ENDED, async ({ id }) => {
-      const session = await this.sessions.get(id);
+    this.journal.subscribe(SESSION_ENDED, async (lock) => {
+      const session = lock.guard(await this.sessions.get(lock.id));
       if (session.summary === null)
         await this.sessions.update(session, { summary: { narrative: await this.of(session) } });
     });
@@ -45,7 +45,7 @@ export class NarrativeService implements OnModuleInit {
         check: one.check ?? '',
         status: one.status,
       })),
-      waived: waivedCodes((await this.reviews.covering(session.id, session))?.waivers ?? []),
+      waived: waivedCodes((await this.reviews.inForce(session))?.waivers ?? []),
     });
     return this.redaction.text(narrative);
   }

@@ -53,7 +53,7 @@ export class SessionLogJob implements OnModuleInit {
       'note.added',
       'plan_step.added',
       'journal.erased',
-    ];
+    ] as const;
     this.journal.subscribe(events, async ({ kind, id }) => {
       if (kind !== 'session' || !hasEnded((await this.sessions.get(id)).status)) return;
       // The caller finds the file when its request returns. The job is for a crash in between.

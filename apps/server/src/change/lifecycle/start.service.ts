@@ -4,11 +4,13 @@ import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
 import { SessionEntity } from '../../base/sessions/session.entity';
-import { SessionsService } from '../../base/sessions/sessions.service';
+import { sessionAggregate, SessionsService } from '../../base/sessions/sessions.service';
 import { currentActor } from '../../platform/auth/actor';
 import { Database } from '../../platform/database/database';
 import { insertRecord } from '../../platform/database/record.entity';
 import { requireText } from '../../platform/input';
+import { Journal } from '../../platform/journal/journal';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { CheckpointEntity } from '../checkpoints/checkpoint.entity';
 import { checkpointRef } from '../checkpoints/checkpoints.service';
@@ -17,18 +19,19 @@ import { SetupService } from '../validations/setup.service';
 import type { StartSessionInput } from './lifecycle.input';
 
 export interface StartOptions {
-  /** Default: the project's. The rules come from the project's target branch either way. */
+  /** Default: the project's. */
   targetBranch?: string;
   /** Begins with a branch's work, to land it as a merge. `baseCommit` is where that branch left the target. */
   merging?: { head: string; baseCommit: string };
   /** More to write in the session's first transaction. */
-  alongside?: (session: SessionEntity) => Promise<unknown>;
+  alongside?: (session: Locked<SessionEntity>) => Promise<unknown>;
 }
 
 @Injectable()
 export class StartService {
   constructor(
     private readonly database: Database,
+    private readonly journal: Journal,
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
     private readonly stores: StoresService,
@@ -50,7 +53,7 @@ export class StartService {
     await store.keep(checkpointRef(id), commit);
 
     const content = { commit, tree, baseCommit, baseTree, conflicts: [] };
-    await this.database.transaction(async () => {
+    await this.journal.withLock(sessionAggregate(id), async (lock) => {
       const session = await insertRecord(this.database.repository(SessionEntity), {
         ...request,
         ...content,
@@ -80,7 +83,7 @@ export class StartService {
         data: { ...request, checkpointId, baseCommit, tree },
       });
       await this.setup.run(id);
-      await options.alongside?.(session);
+      await options.alongside?.(lock.guard(session));
     });
     return this.workspaces.hold(id, ({ session }) => Promise.resolve(session));
   }

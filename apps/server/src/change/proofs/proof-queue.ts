@@ -1,18 +1,16 @@
 import { hasEnded, type ValidationStatus } from '@countersign/core';
-import { overlayTree, setupKey } from '@countersign/workspace';
+import { overlayTree } from '@countersign/workspace';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { preparationFor } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Journal } from '../../platform/journal/journal';
+import { Lock, type Locked } from '../../platform/journal/lock';
 import { AssessmentsService, type Assessment, type RequiredCheck } from '../gate/assessments.service';
-import { CHECKS_REQUESTED } from '../validations/checks.service';
 import { ReportsService } from '../validations/reports.service';
-import { ValidationQueue, type ValidationOrder } from '../validations/validation-queue';
+import { preparedBy, ValidationQueue, type ValidationOrder } from '../validations/validation-queue';
 import type { ValidationEntity } from '../validations/validation.entity';
-import { VALIDATION_FINISHED } from '../validations/validations.service';
-import { subjectOf } from './proof-subject';
+import { subjectOf, type ProofSubject } from './proof-subject';
 import { ProofsService } from './proofs.service';
 
 const WITHOUT_RESULT: readonly ValidationStatus[] = ['CANCELLED', 'ERROR', 'TIMED_OUT'];
@@ -31,19 +29,28 @@ export class ProofQueue implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.journal.subscribe([CHECKS_REQUESTED], ({ id }) => this.advance(id, { retry: true }));
-    this.journal.subscribe([VALIDATION_FINISHED], async ({ id }, { data: { kind, status } = {} }) => {
-      if (kind === 'CHECK' && status === 'PASSED') await this.advance(id, { retry: true });
-      if (kind === 'PROOF' && status === 'FAILED') await this.advance(id, { retry: false });
+    this.journal.subscribe(['checks.requested'], (lock) => this.advance(lock, { retry: true }));
+    this.journal.subscribe(['validation.finished'], async (lock, { data: { kind, status } }) => {
+      if (kind === 'CHECK' && status === 'PASSED') await this.advance(lock, { retry: true });
+      if (kind === 'PROOF' && status === 'FAILED') await this.advance(lock, { retry: false });
     });
   }
 
   /** `retry`: also repeats what ended without a result. */
-  private async advance(sessionId: string, { retry }: { retry: boolean }): Promise<void> {
-    const session = await this.sessions.get(sessionId);
+  private async advance(lock: Lock, { retry }: { retry: boolean }): Promise<void> {
+    const session = lock.guard(await this.sessions.get(lock.id));
     if (hasEnded(session.status)) return;
     const assessment = await this.assessments.assess(session);
-    const subject = subjectOf(session, assessment);
+    for (const part of assessment.parts)
+      await this.advancePart(session, assessment, subjectOf(session, assessment, part), retry);
+  }
+
+  private async advancePart(
+    session: Locked<SessionEntity>,
+    assessment: Assessment,
+    subject: ProofSubject,
+    retry: boolean,
+  ): Promise<void> {
     const { check } = subject;
     const { green, red, base, recipe } = await this.proofs.trials(session, assessment, subject);
     if (!check || green?.status !== 'PASSED') return;
@@ -54,14 +61,14 @@ export class ProofQueue implements OnModuleInit {
       const paths = subject.tests.map(({ path }) => path);
       const tree = await overlayTree(assessment.diff.store, session.baseTree, session.tree, paths);
       await this.stores.keepTree(assessment.project, tree, [session.commit, session.baseCommit]);
-      await this.queue.add({
+      await this.queue.add(session.lock, {
         ...(await orderOn(tree, session, assessment, check)),
         kind: 'PROOF',
         ...recipe,
       });
     }
     if (lacks(base) && (red?.status === 'FAILED' || (await this.reports.exists(green)))) {
-      await this.queue.add(await orderOn(session.baseTree, session, assessment, check));
+      await this.queue.add(session.lock, await orderOn(session.baseTree, session, assessment, check));
     }
   }
 }
@@ -69,8 +76,8 @@ export class ProofQueue implements OnModuleInit {
 async function orderOn(
   tree: string,
   { id: sessionId, projectId, baseCommit }: SessionEntity,
-  { project, rules, diff }: Assessment,
-  { name, command, timeoutMs, fingerprint }: RequiredCheck,
+  { project, diff }: Assessment,
+  { name, command, timeoutMs, fingerprint, rules }: RequiredCheck,
 ): Promise<ValidationOrder> {
   return {
     sessionId,
@@ -80,10 +87,8 @@ async function orderOn(
     command,
     timeoutMs,
     commit: baseCommit,
-    tree,
     baseCommit,
-    rulesCommit: rules.commit,
     fingerprint,
-    setupKey: await setupKey(diff.store, tree, preparationFor(project, rules)),
+    ...(await preparedBy(rules, { project, store: diff.store, tree })),
   };
 }

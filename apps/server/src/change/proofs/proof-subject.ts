@@ -1,17 +1,9 @@
-import { posix } from 'node:path';
-import {
-  proofCommand,
-  requiresProof,
-  splitChange,
-  testCheckOf,
-  type ProofChange,
-  type SplitChange,
-} from '@countersign/core';
+import { proofCommand, requiresProof, splitChange, testCheckOf, type SplitChange } from '@countersign/core';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { digest } from '../../platform/digest';
-import type { Assessment, RequiredCheck } from '../gate/assessments.service';
+import type { Assessment, Part, RequiredCheck } from '../gate/assessments.service';
 
-/** What there is to prove about a session's present changes. */
+/** What there is to prove about one part of a session's present changes. */
 export interface ProofSubject extends SplitChange {
   check: RequiredCheck | null;
   required: boolean;
@@ -26,24 +18,23 @@ export interface ProofRecipe {
 
 export function subjectOf(
   { changeType }: SessionEntity,
-  { project, rules, diff, checks }: Assessment,
+  { diff, checks }: Assessment,
+  part: Part,
 ): ProofSubject {
-  const change = (path: string, isWritten: boolean): ProofChange => ({
-    path,
-    projectPath: posix.relative(`/${project.subdirectory}`, `/${path}`),
-    isWritten,
-  });
+  const { rules, paths } = part;
+  const written = new Set(
+    diff.files
+      .filter(({ oldBlob, newBlob }) => newBlob !== null && newBlob !== oldBlob)
+      .map(({ path }) => path),
+  );
   const split = splitChange(
     rules.config,
-    diff.files.flatMap(({ path, oldPath, oldBlob, newBlob }) => [
-      ...(oldPath === null ? [] : [change(oldPath, false)]),
-      change(path, newBlob !== null && newBlob !== oldBlob),
-    ]),
+    paths.map((changed) => ({ ...changed, isWritten: written.has(changed.path) })),
   );
   const changedPaths = split.others.map(({ projectPath }) => projectPath);
   return {
     ...split,
-    check: testCheckOf(checks.filter(({ kind }) => kind === 'CHECK')),
+    check: testCheckOf(checks.filter((check) => check.kind === 'CHECK' && check.rules === rules)),
     required: requiresProof(rules.config, { changedPaths, changeType }),
   };
 }

@@ -51,7 +51,8 @@ export class ProofsService {
   ) {}
 
   async describe(session: SessionEntity): Promise<ProofModel | null> {
-    const proof = await this.of(session, await this.assessments.assess(session));
+    const proofs = await this.ofParts(session, await this.assessments.assess(session));
+    const proof = proofs.find(({ required, status }) => required && status !== 'PROVED') ?? proofs[0] ?? null;
     return proof?.status === 'WAITING' && hasEnded(session.status) ? null : proof;
   }
 
@@ -60,15 +61,15 @@ export class ProofsService {
     session: SessionEntity,
     assessment: Assessment,
   ): Promise<Pick<Evidence, 'checks' | 'flags' | 'unproved'>> {
-    const proof = await this.of(session, assessment);
-    if (!proof) return { checks: [], flags: [], unproved: null };
-    const { awaited, required, status, summary, testFiles } = proof;
+    const proofs = await this.ofParts(session, assessment);
     return {
-      checks: awaited
-        ? [{ ...awaited, name: PROOF_NAME, kind: 'PROOF', error: null, statusOnBase: null }]
-        : [],
-      flags: proofFlags(proof, testFiles),
-      unproved: required && !['WAITING', 'RUNNING', 'PROVED'].includes(status) ? summary : null,
+      checks: proofs.flatMap(({ awaited }) =>
+        awaited ? [{ ...awaited, name: PROOF_NAME, kind: 'PROOF', error: null, statusOnBase: null }] : [],
+      ),
+      flags: proofs.flatMap((proof) => proofFlags(proof, proof.testFiles)),
+      unproved: proofs
+        .filter(({ required, status }) => required && !['WAITING', 'RUNNING', 'PROVED'].includes(status))
+        .map(({ folder, summary }) => ({ folder, why: summary })),
     };
   }
 
@@ -87,10 +88,25 @@ export class ProofsService {
     };
   }
 
-  private async of(session: SessionEntity, assessment: Assessment): Promise<Proof | null> {
-    const subject = subjectOf(session, assessment);
+  private async ofParts(
+    session: SessionEntity,
+    assessment: Assessment,
+  ): Promise<(Proof & { folder: string })[]> {
+    const proofs = [];
+    for (const part of assessment.fault ? [] : assessment.parts) {
+      const proof = await this.of(session, assessment, subjectOf(session, assessment, part));
+      if (proof) proofs.push({ ...proof, folder: part.label });
+    }
+    return proofs;
+  }
+
+  private async of(
+    session: SessionEntity,
+    assessment: Assessment,
+    subject: ProofSubject,
+  ): Promise<Proof | null> {
     const { check, required, writtenTests, others } = subject;
-    if (assessment.rules.fault || others.length === 0) return null;
+    if (others.length === 0) return null;
     const { green, red, base, recipe } = await this.trials(session, assessment, subject);
     const testFiles = writtenTests.map(({ path }) => path);
     const proof = { required, testFiles, check: check?.name ?? null, validation: red, awaited: null };

@@ -12,6 +12,9 @@ export class ReviewSessionInput extends SessionInput {
   })
   baseCommit?: string | null;
 
+  @Field(() => String, { nullable: true, description: "The session's commit message, as it was shown." })
+  commitMessage?: string | null;
+
   @Field(() => String, { nullable: true, description: 'Why. It stays on record.' })
   reason?: string | null;
 }

@@ -12,12 +12,7 @@ export class ApprovalsResolver {
     description: 'Approves one tree. STALE when the workspace holds another by now.',
   })
   approveSession(@Input() input: ApproveSessionInput): Promise<SessionModel> {
-    return this.approvals.approve(input);
-  }
-
-  @Mutation(() => SessionModel, { description: 'Sends one tree back for more work.' })
-  requestChanges(@Input() input: ReviewSessionInput): Promise<SessionModel> {
-    return this.approvals.requestChanges(input);
+    return this.approvals.approveAsShown(input);
   }
 
   @Mutation(() => SessionModel, { description: 'Ends the session as CANCELLED. Its checkpoints are kept.' })

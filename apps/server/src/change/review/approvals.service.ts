@@ -1,18 +1,38 @@
-import { CountersignError, shortId, WAIVABLE_CODES } from '@countersign/core';
+import {
+  blockerCodes,
+  CountersignError,
+  isAnotherPerson,
+  isSameContent,
+  shortId,
+  whoMustApprove,
+  type Blocker,
+  type Evidence,
+} from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { AnswersService } from '../../base/questions/answers.service';
-import type { QuestionEntity } from '../../base/questions/question.entity';
-import type { SessionEntity } from '../../base/sessions/session.entity';
+import { QuestionEntity } from '../../base/questions/question.entity';
+import { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
+import { currentActor } from '../../platform/auth/actor';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { GateService } from '../gate/gate.service';
 import { LandingsService } from '../landing/landings.service';
-import type { ApproveSessionInput, ReviewSessionInput } from './approval.input';
-import { LANDING_TOPIC, LandingQuestions } from './landing-questions';
+import { ApproveSessionInput, ReviewSessionInput } from './approval.input';
+import { CommentsService } from './comments.service';
+import { aboutLanding, LandingQuestions } from './landing-questions';
 import { ReviewsService } from './reviews.service';
 
-/** What a person decides about a session, directly or by answering its landing question. */
+export interface Approval {
+  reason: string | null;
+  /** Picks the blockers to accept, among those that stand now and can be waived. */
+  waives?: (blocker: Blocker) => boolean;
+}
+
+type Decide = (session: Locked<SessionEntity>, reason: string | null) => Promise<void>;
+
+/** What is decided about a session: directly, by answering a question, or by its work package. */
 @Injectable()
 export class ApprovalsService implements OnModuleInit {
   constructor(
@@ -21,99 +41,124 @@ export class ApprovalsService implements OnModuleInit {
     private readonly checkpoints: CheckpointsService,
     private readonly answers: AnswersService,
     private readonly reviews: ReviewsService,
+    private readonly comments: CommentsService,
     private readonly gate: GateService,
     private readonly landings: LandingsService,
     private readonly questions: LandingQuestions,
   ) {}
 
   onModuleInit(): void {
-    this.answers.handle(LANDING_TOPIC, {
+    this.answers.handle('landing', {
       refresh: async ({ ownerId }) => {
         await this.checkpoints.take(ownerId);
         await this.questions.sync(ownerId);
       },
-      apply: (question) => this.applyAnswer(question),
+      apply: async (question) => {
+        const session = question.lock.guard(await this.sessions.get(question.ownerId));
+        if (question.answer === 'reject') await this.end(session, question.comment);
+        else await this.approveAndLand(session, question);
+      },
     });
   }
 
-  approve({ waive, ...input }: ApproveSessionInput): Promise<SessionEntity> {
+  /** Every approval and waiver is made here. A waiver covers a blocker that stands now, and none that turns up later. */
+  async approve(session: Locked<SessionEntity>, { reason, waives = () => false }: Approval): Promise<void> {
+    const { gate, evidence } = await this.gate.evaluate(session);
+    requireMayApprove(evidence);
+    const accepted = [
+      ...gate.waived,
+      ...gate.blockers.filter((blocker) => blocker.waivable && waives(blocker)),
+    ];
+    await this.reviews.record(session, {
+      decision: 'APPROVED',
+      reason: reason ?? (gate.waived.length > 0 ? (evidence.review?.reason ?? null) : null),
+      waivers: accepted.map(({ code, subject }) => ({ code, subject })),
+    });
+  }
+
+  /** For a question that `aboutLanding` described, and that so has listed every blocker that this waives. */
+  async approveAndLand(session: Locked<SessionEntity>, { subject, comment }: QuestionEntity): Promise<void> {
+    if (aboutLanding(session, await this.gate.evaluate(session)).subject !== subject)
+      changedSinceShown(session);
+    await this.approve(session, { reason: comment, waives: () => true });
+    await this.landings.enqueue(session);
+  }
+
+  approveAsShown({ waive, ...input }: ApproveSessionInput): Promise<SessionEntity> {
     const codes = validWaivers(waive ?? [], input.reason);
-    return this.decide(input, async (session, reason) => {
+    return this.onWhatWasShown(input, async (session, reason) => {
       await this.questions.markAnswered(session, 'approve', reason);
-      await this.recordApproval(session, codes, reason);
+      await this.approve(session, { reason, waives: ({ code }) => codes.includes(code) });
       await this.questions.sync(session.id);
     });
   }
 
-  requestChanges(input: ReviewSessionInput): Promise<SessionEntity> {
-    return this.decide(input, async (session, reason) => {
-      await this.reviews.record(session, 'CHANGES_REQUESTED', reason);
+  /** `passOn` takes the request to whoever does the work, in the same transaction. */
+  requestChanges(
+    input: ReviewSessionInput,
+    passOn: (session: Locked<SessionEntity>) => Promise<void>,
+  ): Promise<SessionEntity> {
+    return this.onWhatWasShown(input, async (session, reason) => {
+      const review = await this.reviews.record(session, {
+        decision: 'CHANGES_REQUESTED',
+        reason,
+        waivers: [],
+      });
+      await this.comments.collect(session, review.id);
       await this.questions.sync(session.id, 'Changes were requested.');
+      await passOn(session);
     });
   }
 
   reject(input: ReviewSessionInput): Promise<SessionEntity> {
-    return this.decide(input, async (session, reason) => {
+    return this.onWhatWasShown(input, async (session, reason) => {
       await this.questions.markAnswered(session, 'reject', reason);
-      await this.recordRejection(session, reason);
+      await this.end(session, reason);
     });
   }
 
-  private async decide(
-    { sessionId, tree, baseCommit, reason }: ReviewSessionInput,
-    work: (session: SessionEntity, reason: string | null) => Promise<void>,
-  ): Promise<SessionEntity> {
-    await this.checkpoints.take(sessionId);
-    return this.sessions.withLock(sessionId, async (session) => {
+  private async onWhatWasShown(input: ReviewSessionInput, decide: Decide): Promise<SessionEntity> {
+    await this.checkpoints.take(input.sessionId);
+    return this.sessions.withLock(input.sessionId, async (session) => {
       requireOpen(session);
-      if (session.tree !== tree || session.baseCommit !== (baseCommit ?? session.baseCommit)) {
-        const message = `Session ${shortId(session.id)} has changed since you saw it. Look at its present diff, then decide again.`;
-        throw new CountersignError('STALE', message);
-      }
-      await work(session, this.redaction.optionalText(reason));
+      const shown = {
+        tree: input.tree,
+        baseCommit: input.baseCommit ?? session.baseCommit,
+        commitMessage: input.commitMessage ?? session.commitMessage,
+      };
+      if (!isSameContent(shown, session)) changedSinceShown(session);
+      await decide(session, this.redaction.optionalText(input.reason));
       return this.sessions.get(session.id);
     });
   }
 
-  private async applyAnswer({ ownerId, answer, comment, needsComment }: QuestionEntity): Promise<void> {
-    const session = await this.sessions.get(ownerId);
-    if (answer === 'reject') {
-      await this.recordRejection(session, comment);
-      return;
-    }
-    // The question listed every blocker that its approval waives.
-    await this.recordApproval(session, needsComment.length > 0 ? WAIVABLE_CODES : [], comment);
-    await this.landings.enqueue(session);
-  }
-
-  /** A waiver covers the blockers that stand now, and none that turns up later. */
-  private async recordApproval(
-    session: SessionEntity,
-    codes: readonly string[],
-    reason: string | null,
-  ): Promise<void> {
-    const { gate, evidence } = await this.gate.evaluate(session);
-    const waivers = [...gate.waived, ...gate.blockers.filter((blocker) => codes.includes(blocker.code))];
-    const why = reason ?? (gate.waived.length > 0 ? (evidence.review?.reason ?? null) : null);
-    await this.reviews.record(
-      session,
-      'APPROVED',
-      why,
-      waivers.map(({ code, subject }) => ({ code, subject })),
-    );
-  }
-
-  private async recordRejection(session: SessionEntity, reason: string | null): Promise<void> {
-    await this.reviews.record(session, 'REJECTED', reason);
+  private async end(session: Locked<SessionEntity>, reason: string | null): Promise<void> {
+    await this.reviews.record(session, { decision: 'REJECTED', reason, waivers: [] });
     await this.sessions.moveTo(session, 'CANCELLED', 'Ended the session, as its changes were rejected.');
   }
 }
 
+function changedSinceShown({ id }: SessionEntity): never {
+  const message = `Session ${shortId(id)} has changed since you saw it. Look at its present diff and commit message, then decide again.`;
+  throw new CountersignError('STALE', message);
+}
+
+function requireMayApprove({ requesters }: Evidence): void {
+  const { personId = null } = currentActor();
+  if (!requesters || isAnotherPerson(personId, requesters)) return;
+  const nextStep =
+    personId === null
+      ? 'Sign in with yours; in Telegram, pair again with a code that you made while signed in.'
+      : 'Ask another approver to review it.';
+  throw new CountersignError('FORBIDDEN', `${whoMustApprove(requesters)} ${nextStep}`);
+}
+
 function validWaivers(typed: readonly string[], reason: string | null | undefined): string[] {
   const codes = typed.map((code) => code.trim().toUpperCase());
-  const refused = codes.find((code) => !WAIVABLE_CODES.includes(code));
+  const waivable: string[] = blockerCodes((kind) => kind.waivable);
+  const refused = codes.find((code) => !waivable.includes(code));
   if (refused !== undefined) {
-    const message = `${refused} cannot be waived; resolve it instead. Only these can: ${WAIVABLE_CODES.join(', ')}.`;
+    const message = `${refused} cannot be waived; resolve it instead. Only these can: ${waivable.join(', ')}.`;
     throw new CountersignError('BAD_INPUT', message);
   }
   if (codes.length > 0 && !reason?.trim()) {

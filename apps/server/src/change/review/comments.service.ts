@@ -2,12 +2,15 @@ import { CountersignError, plural, truncate } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { IsNull } from 'typeorm';
 import { recordsOf } from '../../base/sessions/session-records';
+import { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
 import { currentActor } from '../../platform/auth/actor';
 import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
 import { insertRecord, updateRecord } from '../../platform/database/record.entity';
 import { requireText } from '../../platform/input';
+import type { EventType } from '../../platform/journal/events';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { type Diff, DiffsService } from '../diffs/diffs.service';
 import { CommentPlaces, type Place } from './comment-places';
@@ -39,8 +42,7 @@ export class CommentsService {
     return comments.filter(({ reviewId }) => reviewId === null || reviewId === last?.reviewId);
   }
 
-  /** Call it under the session's lock. */
-  async collect(sessionId: string, reviewId: string): Promise<void> {
+  async collect({ id: sessionId }: Locked<SessionEntity>, reviewId: string): Promise<void> {
     await this.database.repository(CommentEntity).update({ sessionId, reviewId: IsNull() }, { reviewId });
   }
 
@@ -94,7 +96,11 @@ export class CommentsService {
     });
   }
 
-  private async announce(comment: CommentEntity, type: string, verb: string): Promise<CommentEntity> {
+  private async announce(
+    comment: CommentEntity,
+    type: EventType<'comment'>,
+    verb: string,
+  ): Promise<CommentEntity> {
     const { id: commentId, sessionId, tree, path, line, body } = comment;
     const summary = `${verb} line ${line} of ${path}.`;
     await this.sessions.record(sessionId, { type, summary, data: { commentId, tree, path, line, body } });

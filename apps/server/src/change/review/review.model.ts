@@ -9,7 +9,7 @@ const ReviewDecisionEnum = graphqlEnum<ReviewDecision>('ReviewDecision', 'What a
   REJECTED: 'It will not land, and the session has ended.',
 });
 
-@ObjectType('Review', { description: "A person's decision on one base and one tree." })
+@ObjectType('Review', { description: "A person's decision on one base, tree and commit message." })
 export class ReviewModel extends RecordModel {
   @Field(() => ReviewDecisionEnum, { description: 'What was decided.' })
   decision!: ReviewDecision;
@@ -32,9 +32,14 @@ export class ReviewModel extends RecordModel {
   @Field(() => [String], { description: 'The codes of the blockers that it accepted.' })
   waived!: string[];
 
+  @Field(() => [String], { description: 'The same, each in a few words.' })
+  waivedLabels!: string[];
+
   @Field(() => Boolean, { description: 'It was carried over a merge of the target that had no conflict.' })
   carried!: boolean;
 
-  @Field(() => Boolean, { description: 'The session has changed since.' })
+  @Field(() => Boolean, {
+    description: 'It no longer counts: the session has changed, or a later decision stands.',
+  })
   outdated!: boolean;
 }

@@ -1,27 +1,26 @@
 import {
-  CountersignError,
+  BLOCKER_KINDS,
+  decisionInForce,
+  decisionToCarry,
   isAnotherPerson,
+  isSameContent,
   statusInWords,
-  whoMustApprove,
+  type BlockerCode,
   type Evidence,
-  type ProjectConfig,
   type ReviewDecision,
   type Waiver,
 } from '@countersign/core';
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { ProjectsService } from '../../base/projects/projects.service';
-import { RulesService } from '../../base/projects/rules.service';
+import { Injectable } from '@nestjs/common';
 import { recordsOf } from '../../base/sessions/session-records';
-import type { SessionEntity } from '../../base/sessions/session.entity';
+import { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { currentActor } from '../../platform/auth/actor';
 import { Database } from '../../platform/database/database';
 import { insertRecord } from '../../platform/database/record.entity';
-import { Journal } from '../../platform/journal/journal';
-import { CheckpointsService } from '../checkpoints/checkpoints.service';
+import type { Locked } from '../../platform/journal/lock';
 import { RequestersService } from './requesters.service';
 import { ReviewEntity } from './review.entity';
-import type { ReviewModel } from './review.model';
+import { ReviewModel } from './review.model';
 
 const VERBS: Record<ReviewDecision, string> = {
   APPROVED: 'Approved the changes',
@@ -29,114 +28,76 @@ const VERBS: Record<ReviewDecision, string> = {
   REJECTED: 'Rejected the changes',
 };
 
-export function waivedCodes(waivers: readonly Waiver[]): string[] {
+type Decision = Pick<ReviewEntity, 'decision' | 'reason' | 'waivers'>;
+
+export function waivedCodes(waivers: readonly Waiver[]): BlockerCode[] {
   return [...new Set(waivers.map((waiver) => waiver.code))];
 }
 
+/** Keeps what was decided about each session. Which decision counts is decided in core. */
 @Injectable()
-export class ReviewsService implements OnModuleInit {
+export class ReviewsService {
   constructor(
     private readonly database: Database,
-    private readonly journal: Journal,
-    private readonly projects: ProjectsService,
-    private readonly rules: RulesService,
     private readonly sessions: SessionsService,
-    private readonly checkpoints: CheckpointsService,
     private readonly requesters: RequestersService,
   ) {}
 
-  onModuleInit(): void {
-    this.journal.subscribe(['checkpoint.created'], async ({ id }, { data }) => {
-      if (data?.['kind'] === 'MERGE') await this.carryOverMerge(await this.sessions.get(id));
-    });
-  }
-
   async list(session: SessionEntity): Promise<ReviewModel[]> {
     const reviews = await recordsOf(this.database, ReviewEntity, session.id);
+    const inForce = decisionInForce(reviews, session);
     return reviews.map((review) =>
       Object.assign(review, {
         waived: waivedCodes(review.waivers),
+        waivedLabels: waivedCodes(review.waivers).map((code) => BLOCKER_KINDS[code].label),
         carried: review.carriedFromId !== null,
-        outdated: review.tree !== session.tree || review.baseCommit !== session.baseCommit,
+        outdated: !isSameContent(review, session) || review.decision !== inForce?.decision,
       }),
     );
   }
 
-  /** The latest decision on exactly this content. */
-  async covering(
-    sessionId: string,
-    { baseCommit, tree }: { baseCommit: string; tree: string },
-  ): Promise<ReviewEntity | null> {
-    const reviews = await recordsOf(this.database, ReviewEntity, sessionId);
-    return reviews.findLast((review) => review.baseCommit === baseCommit && review.tree === tree) ?? null;
+  async inForce(session: SessionEntity): Promise<ReviewEntity | null> {
+    return decisionInForce(await recordsOf(this.database, ReviewEntity, session.id), session);
   }
 
   /** For the gate. An approval that the rules do not accept counts as none, also one from before those rules. */
   async evidence(
     session: SessionEntity,
-    rules: ProjectConfig,
+    needsAnother: boolean,
   ): Promise<Pick<Evidence, 'review' | 'requesters'>> {
-    const review = await this.covering(session.id, session);
-    const requesters = await this.requesters.barredFrom(session, rules);
+    const review = await this.inForce(session);
+    const requesters = needsAnother ? await this.requesters.barredFrom(session) : null;
     const isVoid =
       requesters && review?.decision === 'APPROVED' && !isAnotherPerson(review.reviewerId, requesters);
     return { review: isVoid ? null : review, requesters };
   }
 
-  /** Every decision comes this way, wherever it was made. Call it under the session's lock. */
-  async record(
-    session: SessionEntity,
-    decision: ReviewDecision,
-    reason: string | null,
-    waivers: Waiver[] = [],
-  ): Promise<void> {
+  /** Only `ApprovalsService` decides. */
+  async record(session: Locked<SessionEntity>, made: Decision): Promise<ReviewEntity> {
+    const { decision, reason, waivers } = made;
     const { name: reviewer, personId: reviewerId = null } = currentActor();
-    if (decision === 'APPROVED') await this.requireMayApprove(session, reviewerId);
-    const review = await this.insert(session, {
-      decision,
-      reason,
-      waivers,
-      reviewer,
-      reviewerId,
-      carriedFromId: null,
-    });
+    const review = await this.insert(session, { ...made, reviewer, reviewerId, carriedFromId: null });
     const waiving =
       waivers.length > 0 ? `, waiving ${waivedCodes(waivers).map(statusInWords).join(' and ')}` : '';
     await this.sessions.record(session.id, {
       type: 'review.recorded',
       summary: `${VERBS[decision]}${waiving}${reason === null ? '.' : `: ${reason}`}`,
-      data: {
-        reviewId: review.id,
-        decision,
-        waivers,
-        reason,
-        tree: review.tree,
-        baseCommit: review.baseCommit,
-      },
+      data: { ...made, reviewId: review.id, tree: review.tree, baseCommit: review.baseCommit },
     });
+    return review;
   }
 
-  private async requireMayApprove(session: SessionEntity, personId: string | null): Promise<void> {
-    const { config } = await this.rules.inForce(await this.projects.get(session.projectId));
-    const requesters = await this.requesters.barredFrom(session, config);
-    if (!requesters || isAnotherPerson(personId, requesters)) return;
-    const nextStep =
-      personId === null
-        ? 'Sign in with yours; in Telegram, pair again with a code that you made while signed in.'
-        : 'Ask another approver to review it.';
-    throw new CountersignError('FORBIDDEN', `${whoMustApprove(requesters)} ${nextStep}`);
-  }
-
-  /** The one case in which a decision covers a tree that its author has not seen. */
-  private async carryOverMerge(session: SessionEntity): Promise<void> {
-    const before = (await this.checkpoints.list(session.id)).at(-2);
-    const earlier = before && session.conflicts.length === 0 && (await this.covering(session.id, before));
+  /** After a merge without conflicts: the one case in which a decision covers a tree that its author has not seen. */
+  async carryOver(merged: Locked<SessionEntity>, { baseCommit, tree }: SessionEntity): Promise<void> {
+    const reviews = await recordsOf(this.database, ReviewEntity, merged.id);
+    const earlier = decisionToCarry(
+      reviews,
+      { baseCommit, tree, commitMessage: merged.commitMessage },
+      merged,
+    );
     if (!earlier) return;
-    // A restore and a second merge must not overrule what a person has since said of this very content.
-    const present = await this.covering(session.id, session);
-    if (present && present.position > earlier.position) return;
     const { decision, reason, waivers, reviewer, reviewerId, id: carriedFromId } = earlier;
-    const review = await this.insert(session, {
+    const review = await this.insert(merged, {
       decision,
       reason,
       waivers,
@@ -144,7 +105,7 @@ export class ReviewsService implements OnModuleInit {
       reviewerId,
       carriedFromId,
     });
-    await this.sessions.record(session.id, {
+    await this.sessions.record(merged.id, {
       type: 'review.carried',
       summary: `The review by ${reviewer} carries over, as the merge had no conflict.`,
       data: { reviewId: review.id, carriedFromId, tree: review.tree, baseCommit: review.baseCommit },
@@ -152,18 +113,10 @@ export class ReviewsService implements OnModuleInit {
   }
 
   private insert(
-    { id: sessionId, checkpointId, baseCommit, tree }: SessionEntity,
-    values: Pick<
-      ReviewEntity,
-      'decision' | 'reason' | 'waivers' | 'reviewer' | 'reviewerId' | 'carriedFromId'
-    >,
+    { id: sessionId, checkpointId, baseCommit, tree, commitMessage }: Locked<SessionEntity>,
+    values: Decision & Pick<ReviewEntity, 'reviewer' | 'reviewerId' | 'carriedFromId'>,
   ): Promise<ReviewEntity> {
-    return insertRecord(this.database.repository(ReviewEntity), {
-      ...values,
-      sessionId,
-      checkpointId,
-      baseCommit,
-      tree,
-    });
+    const content = { checkpointId, baseCommit, tree, commitMessage };
+    return insertRecord(this.database.repository(ReviewEntity), { ...values, ...content, sessionId });
   }
 }

@@ -1,10 +1,10 @@
-import { setupKey } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
-import { preparationFor, RulesService } from '../../base/projects/rules.service';
+import { RulesService } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
+import { Lock } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
-import { ValidationQueue, type ValidationOrder } from './validation-queue';
+import { preparedBy, ValidationQueue, type ValidationOrder } from './validation-queue';
 import type { ValidationEntity } from './validation.entity';
 import { deciding, ValidationsService } from './validations.service';
 
@@ -22,7 +22,8 @@ export class BaselinesService {
 
   async orderFor(failed: ValidationEntity): Promise<ValidationOrder | null> {
     if (failed.kind !== 'CHECK') return null;
-    const { sessionId, projectId, check, timeoutMs, baseCommit, rulesCommit, fingerprint } = failed;
+    const { sessionId, projectId, check, timeoutMs, baseCommit, rulesCommit, rulesFolder, fingerprint } =
+      failed;
     const project = await this.projects.get(projectId);
     const store = await this.stores.of(project);
     const tree = await store.treeOf(baseCommit);
@@ -35,22 +36,20 @@ export class BaselinesService {
       command: failed.sealedCommand === null ? failed.command : this.redaction.unseal(failed.sealedCommand),
       timeoutMs,
       commit: baseCommit,
-      tree,
       baseCommit,
-      rulesCommit,
       fingerprint,
-      setupKey: await setupKey(
+      ...(await preparedBy(await this.rules.inFolder(project, rulesCommit, rulesFolder), {
+        project,
         store,
         tree,
-        preparationFor(project, await this.rules.at(project, rulesCommit)),
-      ),
+      })),
     };
   }
 
-  /** Once for each base. Call it under the session's lock. */
-  async add(order: ValidationOrder): Promise<void> {
+  /** Once for each base. */
+  async add(lock: Lock, order: ValidationOrder): Promise<void> {
     const earlier = await this.validations.list(order.sessionId, ['BASELINE']);
     const known = deciding(earlier, order.tree, order.fingerprint, order.check ?? '');
-    if (known?.status !== 'FAILED') await this.queue.add(order);
+    if (known?.status !== 'FAILED') await this.queue.add(lock, order);
   }
 }

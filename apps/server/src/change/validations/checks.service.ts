@@ -1,7 +1,6 @@
 import { CountersignError, hasEnded, listOf, nearest } from '@countersign/core';
-import { setupKey } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
-import { preparationFor, requireReadable } from '../../base/projects/rules.service';
+import { requireReadable, type Rules } from '../../base/projects/rules.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
 import { digest } from '../../platform/digest';
@@ -17,14 +16,14 @@ import {
   type RequiredCheck,
 } from '../gate/assessments.service';
 import { DEFAULT_TIMEOUT_MS, SetupService } from './setup.service';
-import { ValidationQueue, type ValidationOrder } from './validation-queue';
+import { preparedBy, ValidationQueue, type ValidationOrder } from './validation-queue';
 import type { ValidationEntity } from './validation.entity';
 import type { RunValidationInput } from './validation.model';
 import { labelOf, ValidationsService } from './validations.service';
 
-export const CHECKS_REQUESTED = 'checks.requested';
-
-type Wanted = Pick<ValidationOrder, 'kind' | 'check' | 'command' | 'timeoutMs' | 'fingerprint'>;
+type Wanted = Pick<ValidationOrder, 'kind' | 'check' | 'command' | 'timeoutMs' | 'fingerprint'> & {
+  rules: Rules;
+};
 
 /** Decides what to run on a session's latest checkpoint. */
 @Injectable()
@@ -52,7 +51,7 @@ export class ChecksService {
     return this.workspaces.holdOpen(sessionId, async (held) => {
       await this.checkpoints.capture(held);
       const assessment = await this.assessments.assess(held.session);
-      requireReadable(assessment.rules);
+      requireReadable(assessment);
       const wanted = choose(assessment, check, command).map((one) => ({ ...one, ...limit }));
       return this.add(held.session, assessment, wanted, { force, isWholeSet: !check && !command });
     });
@@ -61,7 +60,7 @@ export class ChecksService {
   /** Queues what the gate asks for, as when an agent or a command has finished. Capture first. */
   async queueRequired(session: SessionEntity): Promise<ValidationEntity[]> {
     const assessment = await this.assessments.assess(session);
-    if (assessment.rules.fault || assessment.diff.files.length === 0) return [];
+    if (assessment.fault || assessment.diff.files.length === 0) return [];
     return this.add(session, assessment, assessment.checks.map(wantedFor), { isWholeSet: true });
   }
 
@@ -93,34 +92,31 @@ export class ChecksService {
     { force, isWholeSet }: { force?: boolean; isWholeSet: boolean },
   ): Promise<ValidationEntity[]> {
     const { id: sessionId, projectId, commit, tree, baseCommit } = session;
-    const key = await setupKey(diff.store, tree, preparationFor(project, rules));
-    const subject = {
-      sessionId,
-      projectId,
-      commit,
-      tree,
-      baseCommit,
-      rulesCommit: rules.commit,
-      setupKey: key,
-    };
+    const checkout = { project, store: diff.store, tree };
+    const own = await preparedBy(rules, checkout);
+    const orders: ValidationOrder[] = [];
+    for (const { rules: judging, ...one } of wanted) {
+      const prepared = judging.folder === rules.folder ? own : await preparedBy(judging, checkout);
+      orders.push({ ...one, ...prepared, sessionId, projectId, commit, baseCommit });
+    }
     return this.sessions.withLock(sessionId, async (present) => {
       if (hasEnded(present.status)) requireOpen(present);
-      if (present.status === 'OPEN') await this.setup.renew(present, rules, key);
+      if (present.status === 'OPEN') await this.setup.renew(present, project, rules, own.setupKey);
       const queued: ValidationEntity[] = [];
-      for (const one of wanted) queued.push(await this.queue.add({ ...subject, ...one }, { force }));
+      for (const order of orders) queued.push(await this.queue.add(present.lock, order, { force }));
       if (isWholeSet) {
         const names = listOf(wanted.map((one) => one.check ?? ''));
         const summary =
           wanted.length > 0 ? `Asked for the checks: ${names}.` : 'Asked for the checks, but none applies.';
-        await this.sessions.record(sessionId, { type: CHECKS_REQUESTED, summary, data: { tree } });
+        await this.sessions.record(sessionId, { type: 'checks.requested', summary, data: { tree } });
       }
       return queued;
     });
   }
 }
 
-function wantedFor({ kind, name, command, timeoutMs, fingerprint }: RequiredCheck): Wanted {
-  return { kind, check: name, command, timeoutMs, fingerprint };
+function wantedFor({ kind, name, command, timeoutMs, fingerprint, rules }: RequiredCheck): Wanted {
+  return { kind, check: name, command, timeoutMs, fingerprint, rules };
 }
 
 function choose({ rules, checks }: Assessment, name?: string | null, command?: string | null): Wanted[] {
@@ -134,6 +130,7 @@ function choose({ rules, checks }: Assessment, name?: string | null, command?: s
         command,
         timeoutMs: DEFAULT_TIMEOUT_MS,
         fingerprint: digest('ad hoc', null, null, command),
+        rules,
       },
     ];
   }

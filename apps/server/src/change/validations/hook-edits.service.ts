@@ -1,6 +1,5 @@
 import { CountersignError, hasEnded } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
-import { SessionsService } from '../../base/sessions/sessions.service';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { WorkspacesService } from '../checkpoints/workspaces.service';
 import { ChecksService } from './checks.service';
@@ -12,7 +11,6 @@ const MOST_ROUNDS = 2;
 @Injectable()
 export class HookEditsService {
   constructor(
-    private readonly sessions: SessionsService,
     private readonly workspaces: WorkspacesService,
     private readonly checkpoints: CheckpointsService,
     private readonly checks: ChecksService,
@@ -39,8 +37,8 @@ export class HookEditsService {
           kind: 'HOOKS',
           description: 'Edits by the commit hooks',
           // In one transaction, so that no one sees the new tree without its checks under way.
-          alongside: async ({ sessionId }) => {
-            await this.checks.queueRequired(await this.sessions.get(sessionId));
+          alongside: async (_, session) => {
+            await this.checks.queueRequired(session);
             await finish();
           },
         });

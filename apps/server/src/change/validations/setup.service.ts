@@ -1,11 +1,14 @@
+import { posix } from 'node:path';
 import { isUnderWay } from '@countersign/core';
 import { setupKey } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
+import { ProjectEntity } from '../../base/projects/project.entity';
 import { ProjectsService } from '../../base/projects/projects.service';
-import { preparationFor, RulesService, type Rules } from '../../base/projects/rules.service';
+import { preparationFor, RulesService, wayToRules, type Rules } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
+import type { Locked } from '../../platform/journal/lock';
 import { ValidationQueue } from './validation-queue';
 import type { ValidationEntity } from './validation.entity';
 import { ValidationsService } from './validations.service';
@@ -28,39 +31,49 @@ export class SetupService {
   async run(sessionId: string): Promise<ValidationEntity | null> {
     const session = await this.sessions.get(sessionId);
     const project = await this.projects.get(session.projectId);
-    const rules = await this.rules.inForce(project);
+    const rules = await this.rules.inForce(project, session);
     if (!needsPreparing(rules)) return null;
     const key = await setupKey(await this.stores.of(project), session.tree, preparationFor(project, rules));
     return this.sessions.withLock(session.id, async (present) => {
       requireOpen(present);
       const latest = await this.validations.latestSetup(present.id);
-      return latest && isUnderWay(latest.status) ? latest : this.add(present, rules, key);
+      return latest && isUnderWay(latest.status) ? latest : this.add(present, project, rules, key);
     });
   }
 
-  /** Runs it again when its inputs, such as a lockfile, have changed. Call it under the session's lock. */
-  async renew(session: SessionEntity, rules: Rules, key: string): Promise<void> {
+  /** Runs it again when its inputs, such as a lockfile, have changed. */
+  async renew(
+    session: Locked<SessionEntity>,
+    project: ProjectEntity,
+    rules: Rules,
+    key: string,
+  ): Promise<void> {
     if (!needsPreparing(rules)) return;
     const latest = await this.validations.latestSetup(session.id);
-    if (latest?.setupKey !== key && !isUnderWay(latest?.status ?? null)) await this.add(session, rules, key);
+    if (latest?.setupKey !== key && !isUnderWay(latest?.status ?? null))
+      await this.add(session, project, rules, key);
   }
 
   private async add(
-    session: SessionEntity,
-    { config, commit: rulesCommit }: Rules,
+    session: Locked<SessionEntity>,
+    project: ProjectEntity,
+    rules: Rules,
     key: string,
   ): Promise<ValidationEntity> {
     const { id: sessionId, projectId, commit, tree, baseCommit } = session;
+    const { config, commit: rulesCommit, folder: rulesFolder } = rules;
+    const copied = config.copy.map((entry) => posix.join(wayToRules(project, rules), entry));
     await this.sessions.update(session, {
-      copiedPaths: [...new Set([...session.copiedPaths, ...config.copy])],
+      copiedPaths: [...new Set([...session.copiedPaths, ...copied])],
     });
-    return this.queue.add({
+    return this.queue.add(session.lock, {
       sessionId,
       projectId,
       commit,
       tree,
       baseCommit,
       rulesCommit,
+      rulesFolder,
       kind: 'SETUP',
       check: null,
       command: config.setup ?? `copy ${config.copy.join(' ')}`,

@@ -17,6 +17,7 @@ import { ProjectsService } from '../../base/projects/projects.service';
 import { preparationFor, RulesService } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
+import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
@@ -43,6 +44,7 @@ export class ValidationExecutor {
     private readonly projects: ProjectsService,
     private readonly stores: StoresService,
     private readonly rules: RulesService,
+    private readonly secrets: ProjectSecrets,
     private readonly sessions: SessionsService,
     private readonly sandbox: SandboxService,
     private readonly workspaces: WorkspacesService,
@@ -65,7 +67,7 @@ export class ValidationExecutor {
     const { sessionId } = validation;
     // A check's checkout is chosen later, and the sandbox is then moved around that one.
     const directory = this.workspaces.directory({ id: sessionId });
-    const rules = await this.rules.at(project, validation.rulesCommit);
+    const rules = await this.rules.inFolder(project, validation.rulesCommit, validation.rulesFolder);
     const request: CheckoutRequest = {
       checkpoint: snapshotOf(validation),
       baseCommit: validation.baseCommit,
@@ -73,10 +75,10 @@ export class ValidationExecutor {
       controls: {
         ...io,
         timeoutMs: validation.timeoutMs,
-        redactor: this.redaction.redactor,
+        redactor: await this.secrets.redactorOf(project, [rules]),
         hiddenVariables: this.config.hiddenVariables,
         outputLimitBytes: this.config.limits.outputBytes,
-        sandbox: await this.sandbox.for({ project, directory, sessionId }),
+        sandbox: await this.sandbox.for({ project, directory, sessionId, rules }),
       },
     };
     if (validation.kind === 'SETUP') return this.prepareWorkspace(validation, request);
@@ -87,7 +89,9 @@ export class ValidationExecutor {
     return checkouts.run({
       ...request,
       command: files ? withFiles(command, files) : command,
-      report: rules.config.checks.find(({ name }) => name === check)?.report,
+      report: rules.config.checks.find(({ name }) =>
+        [name, `${rules.folder || '.'}/${name}`].includes(check ?? ''),
+      )?.report,
     });
   }
 
@@ -109,8 +113,8 @@ export class ValidationExecutor {
     { preparation, controls }: CheckoutRequest,
   ): Promise<ExecutionResult> {
     // Setup takes minutes, and edits may go on meanwhile.
-    const directory = await this.workspaces.hold(sessionId, ({ workspace }) =>
-      Promise.resolve(workspace.projectDirectory),
+    const directory = await this.workspaces.hold(sessionId, ({ session }) =>
+      Promise.resolve(path.join(this.workspaces.directory(session), preparation.subdirectory)),
     );
     const result = await prepareDirectory(directory, preparation, controls);
     if (succeeded(result)) await replaceFile(this.setupKeyFile(sessionId), setupKey);

@@ -1,10 +1,14 @@
+import { setupKey, Store } from '@countersign/workspace';
 import { isUnderWay } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
+import { ProjectEntity } from '../../base/projects/project.entity';
+import { preparationFor, type Rules } from '../../base/projects/rules.service';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Database } from '../../platform/database/database';
 import { insertRecord } from '../../platform/database/record.entity';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
+import { Lock } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { ValidationEntity } from './validation.entity';
 import { labelOf, ValidationsService } from './validations.service';
@@ -26,9 +30,19 @@ export type ValidationOrder = Pick<
   | 'tree'
   | 'baseCommit'
   | 'rulesCommit'
+  | 'rulesFolder'
   | 'fingerprint'
   | 'setupKey'
 > & { files?: string[] | null };
+
+/** The part of an order that says how its checkout is prepared. */
+export async function preparedBy(
+  rules: Rules,
+  { project, store, tree }: { project: ProjectEntity; store: Store; tree: string },
+): Promise<Pick<ValidationOrder, 'tree' | 'rulesCommit' | 'rulesFolder' | 'setupKey'>> {
+  const key = await setupKey(store, tree, preparationFor(project, rules));
+  return { tree, rulesCommit: rules.commit, rulesFolder: rules.folder, setupKey: key };
+}
 
 /** Turns an order into a validation: one that is under way already, an earlier pass, or a new job. */
 @Injectable()
@@ -41,15 +55,14 @@ export class ValidationQueue {
     private readonly validations: ValidationsService,
   ) {}
 
-  /** Call it under the session's lock. */
-  async add(order: ValidationOrder, { force = false } = {}): Promise<ValidationEntity> {
+  async add(lock: Lock, order: ValidationOrder, { force = false } = {}): Promise<ValidationEntity> {
     const isRepeatable = order.kind !== 'COMMAND' && order.kind !== 'SETUP';
     const own = isRepeatable ? await this.latestOfSession(order) : null;
     if (own && isUnderWay(own.status)) return own;
     const pass = isRepeatable && !force ? await this.standingPass(order) : null;
     if (pass && own?.status === 'PASSED') return own;
 
-    const validation = await this.insert(order);
+    const validation = lock.guard(await this.insert(order));
     if (pass) {
       const { exitCode, durationMs, droppedBytes, commitMessage, sandbox } = pass;
       const result = {

@@ -1,9 +1,8 @@
-import type { TestResult, ValidationStatus } from '@countersign/core';
+import type { TestResult, ValidationKind, ValidationStatus } from '@countersign/core';
 import type { SandboxState } from '@countersign/workspace';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { SessionRecordEntity } from '../../base/sessions/session.entity';
 
-export type ValidationKind = 'CHECK' | 'HOOKS' | 'COMMAND' | 'BASELINE' | 'PROOF' | 'SETUP';
 export type OutputStream = 'stdout' | 'stderr';
 
 @Entity('validations')
@@ -44,6 +43,10 @@ export class ValidationEntity extends SessionRecordEntity {
   /** The commit of the target branch whose `setup` and `copy` prepare its checkout. */
   @Column('text')
   rulesCommit!: string;
+
+  /** Where those rules stand, and the command runs. */
+  @Column('text')
+  rulesFolder!: string;
 
   @Column('text')
   fingerprint!: string;

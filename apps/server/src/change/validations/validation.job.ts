@@ -103,7 +103,7 @@ export class ValidationJob implements OnModuleInit {
       if (validation.status !== 'RUNNING' || validation.attempt !== claimed.attempt) return;
       if (result.report) await this.reports.save(validation, result.report);
       // Queued first, so that no one takes the failure for the last word.
-      if (baseline) await this.baselines.add(baseline);
+      if (baseline) await this.baselines.add(validation.lock, baseline);
       await this.validations.moveTo(validation, status, {
         exitCode: result.exitCode,
         durationMs: Math.round(result.durationMs),

@@ -1,11 +1,10 @@
-import type { ValidationStatus } from '@countersign/core';
+import type { ValidationKind, ValidationStatus } from '@countersign/core';
 import type { SandboxState } from '@countersign/workspace';
 import { Field, Float, GraphQLISODateTime, ID, InputType, Int, ObjectType } from '@nestjs/graphql';
 import { SandboxStateEnum } from '../../base/sandbox/sandbox.model';
 import { SessionInput } from '../../base/sessions/session.input';
 import { RecordModel } from '../../platform/graphql/record.model';
 import { graphqlEnum } from '../../platform/graphql/schema-kit';
-import type { ValidationKind } from './validation.entity';
 
 const ValidationStatusEnum = graphqlEnum<ValidationStatus>('ValidationStatus', 'Where a validation stands.', {
   QUEUED: 'It waits for a worker.',

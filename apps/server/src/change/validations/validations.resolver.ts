@@ -1,3 +1,4 @@
+import type { ValidationKind } from '@countersign/core';
 import { Args, ID, Int, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionInput } from '../../base/sessions/session.input';
@@ -8,7 +9,7 @@ import { CheckpointModel } from '../checkpoints/checkpoint.model';
 import { ChecksService } from './checks.service';
 import { OutputService } from './output.service';
 import { SetupService } from './setup.service';
-import type { ValidationEntity, ValidationKind } from './validation.entity';
+import type { ValidationEntity } from './validation.entity';
 import {
   OutputPage,
   RunValidationInput,

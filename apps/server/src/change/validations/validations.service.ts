@@ -5,6 +5,7 @@ import {
   titleOf,
   transition,
   VALIDATION_TRANSITIONS,
+  type ValidationKind,
   type ValidationStatus,
 } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
@@ -13,11 +14,11 @@ import { SESSION_ENDED, SessionsService } from '../../base/sessions/sessions.ser
 import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
 import { updateRecord } from '../../platform/database/record.entity';
+import { eventOf } from '../../platform/journal/events';
 import { Journal } from '../../platform/journal/journal';
+import type { Locked } from '../../platform/journal/lock';
 import { Invalidations } from '../../platform/live/invalidations';
-import { ValidationEntity, type ValidationKind } from './validation.entity';
-
-export const VALIDATION_FINISHED = 'validation.finished';
+import { ValidationEntity } from './validation.entity';
 
 const SHOWN_BY_DEFAULT: readonly ValidationKind[] = ['CHECK', 'HOOKS', 'COMMAND'];
 
@@ -57,9 +58,9 @@ export class ValidationsService implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.journal.subscribe(SESSION_ENDED, async ({ id }) => {
-      for (const validation of await recordsOf(this.database, ValidationEntity, id)) {
-        if (isUnderWay(validation.status)) await this.moveTo(validation, 'CANCELLED');
+    this.journal.subscribe(SESSION_ENDED, async (lock) => {
+      for (const validation of await recordsOf(this.database, ValidationEntity, lock.id)) {
+        if (isUnderWay(validation.status)) await this.moveTo(lock.guard(validation), 'CANCELLED');
       }
     });
   }
@@ -108,14 +109,14 @@ export class ValidationsService implements OnModuleInit {
     );
   }
 
-  async withLock<T>(id: string, work: (validation: ValidationEntity) => Promise<T>): Promise<T> {
+  async withLock<T>(id: string, work: (validation: Locked<ValidationEntity>) => Promise<T>): Promise<T> {
     const { sessionId } = await this.get(id);
-    return this.sessions.withLock(sessionId, async () => work(await this.get(id)));
+    return this.sessions.withLock(sessionId, async ({ lock }) => work(lock.guard(await this.get(id))));
   }
 
-  /** The only way to another status. Call it under the session's lock. */
+  /** The only way to another status. */
   async moveTo(
-    validation: ValidationEntity,
+    validation: Locked<ValidationEntity>,
     to: ValidationStatus,
     changes: Partial<ValidationEntity> = {},
   ): Promise<ValidationEntity> {
@@ -128,7 +129,8 @@ export class ValidationsService implements OnModuleInit {
     });
     const { id: validationId, kind, check, tree, exitCode, sandbox } = validation;
     await this.sessions.record(validation.sessionId, {
-      type: isUnderWay(status) ? `validation.${status.toLowerCase()}` : VALIDATION_FINISHED,
+      type:
+        status === 'QUEUED' || status === 'RUNNING' ? eventOf('validation', status) : 'validation.finished',
       summary: `${labelOf(validation)} ${outcomeOf(validation)}.`,
       data: { validationId, kind, check, tree, status, exitCode, sandbox },
     });

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database';
 import { idRange, notFound } from '../../platform/database/find-by-prefix';
 import { Jobs } from '../../platform/jobs/jobs';
+import type { EventType } from '../../platform/journal/events';
 import { INSTALLATION, Journal } from '../../platform/journal/journal';
 import { Redaction } from '../../platform/redaction';
 import type { JobModel } from './job.model';
@@ -69,7 +70,7 @@ export class JobRecordsService {
 
   private change(
     id: string,
-    type: string,
+    type: EventType<'job'>,
     verb: string,
     act: (job: JobRow) => Promise<void>,
   ): Promise<JobModel> {

@@ -3,11 +3,12 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { AnswersService } from '../../base/questions/answers.service';
 import type { QuestionEntity } from '../../base/questions/question.entity';
 import { QuestionsService, type NewQuestion } from '../../base/questions/questions.service';
-import { sessionAggregate, SessionsService } from '../../base/sessions/sessions.service';
+import { SessionsService } from '../../base/sessions/sessions.service';
 import { CheckpointsService } from '../../change/checkpoints/checkpoints.service';
 import { Database } from '../../platform/database/database';
 import { updateRecord } from '../../platform/database/record.entity';
 import { Journal } from '../../platform/journal/journal';
+import type { Locked } from '../../platform/journal/lock';
 import { ActionRecords, TOO_LATE, TREE_CHANGED } from './action-records';
 import { ActionRequestEntity } from './action-request.entity';
 
@@ -36,23 +37,21 @@ export class ActionApprovals implements OnModuleInit {
       },
       apply: (question) => this.follow(question),
     });
-    this.journal.subscribe(['question.withdrawn', 'question.expired'], async (_, { data }) => {
-      if (data?.['topic'] === TOPIC) await this.follow(await this.questions.get(String(data['questionId'])));
+    this.journal.subscribe(['question.withdrawn', 'question.expired'], async (lock, { data }) => {
+      if (data.topic === TOPIC) await this.follow(lock.guard(await this.questions.get(data.questionId)));
     });
     this.journal.subscribe(['checkpoint.created'], async (session, { data }) => {
-      for (const question of await this.questions.open(session, TOPIC)) {
+      for (const question of await this.questions.openUnder(session, TOPIC)) {
         const { tree } = await this.records.get(question.subject);
-        if (tree !== data?.['tree']) await this.questions.withdraw(question, TREE_CHANGED);
+        if (tree !== data.tree) await this.questions.withdraw(question, TREE_CHANGED);
       }
     });
   }
 
-  /** Call it under the session's lock. */
-  async ask(request: ActionRequestEntity, details: string, asker: Asker = {}): Promise<void> {
-    const { id: questionId } = await this.questions.ask(sessionAggregate(request.sessionId), {
+  async ask(request: Locked<ActionRequestEntity>, details: string, asker: Asker = {}): Promise<void> {
+    const { id: questionId } = await this.questions.ask(request.lock, {
       ...asker,
       sessionId: request.sessionId,
-      kind: 'PERMISSION',
       topic: TOPIC,
       subject: request.id,
       text: `Allow this action? ${truncate(request.title, 200)}`,
@@ -63,9 +62,9 @@ export class ActionApprovals implements OnModuleInit {
     await updateRecord(this.database.repository(ActionRequestEntity), request, { questionId });
   }
 
-  private async follow(question: QuestionEntity): Promise<void> {
+  private async follow(question: Locked<QuestionEntity>): Promise<void> {
     const { subject, status, answer, answeredBy, comment, withdrawnBecause } = question;
-    const request = await this.records.get(subject);
+    const request = question.lock.guard(await this.records.get(subject));
     if (status === 'EXPIRED') return this.records.moveTo(request, status, { output: TOO_LATE });
     if (status === 'WITHDRAWN') return this.records.moveTo(request, status, { output: withdrawnBecause });
     if (answer === 'allow') return this.records.moveTo(request, 'QUEUED', { approvedBy: answeredBy });

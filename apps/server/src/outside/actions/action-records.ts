@@ -6,6 +6,8 @@ import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
 import { updateRecord } from '../../platform/database/record.entity';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
+import { eventOf } from '../../platform/journal/events';
+import type { Locked } from '../../platform/journal/lock';
 import { Invalidations } from '../../platform/live/invalidations';
 import { ActionRequestEntity } from './action-request.entity';
 
@@ -40,9 +42,9 @@ export class ActionRecords {
     return this.invalidations.until(sessionAggregate(sessionId), read, signal);
   }
 
-  /** The only way to another status. Call it under the session's lock. */
+  /** The only way to another status. */
   async moveTo(
-    request: ActionRequestEntity,
+    request: Locked<ActionRequestEntity>,
     to: ActionStatus,
     changes: Partial<ActionRequestEntity> = {},
   ): Promise<void> {
@@ -54,7 +56,7 @@ export class ActionRecords {
       endedAt,
     });
     await this.sessions.record(request.sessionId, {
-      type: `action.${status.toLowerCase()}`,
+      type: eventOf('action', status),
       summary: `Action ${request.name}: ${statusInWords(status)}.`,
       data: { requestId: request.id, tree: request.tree, approvedBy: request.approvedBy },
     });

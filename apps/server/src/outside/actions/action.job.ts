@@ -1,9 +1,11 @@
 import { CountersignError, DEFAULT_ACTION_LIMITS, messageOf, type ActionStatus } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
+import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
 import { Jobs } from '../../platform/jobs/jobs';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
 import type { Order } from './action';
@@ -23,6 +25,7 @@ export class ActionJob implements OnModuleInit {
     private readonly config: ServerConfig,
     private readonly jobs: Jobs,
     private readonly redaction: Redaction,
+    private readonly secrets: ProjectSecrets,
     private readonly projects: ProjectsService,
     private readonly sessions: SessionsService,
     private readonly registry: ActionRegistry,
@@ -41,21 +44,24 @@ export class ActionJob implements OnModuleInit {
     const output: string[] = [];
     let status: ActionStatus = 'SUCCEEDED';
     try {
-      await this.perform(request, session, signal, (text) => output.push(text));
+      const scope = { projectId: session.projectId, sessionId: session.id };
+      await this.secrets.within(scope, () =>
+        this.perform(request, session, signal, (text) => output.push(text)),
+      );
     } catch (error) {
       status = signal.aborted ? 'INTERRUPTED' : 'FAILED';
       output.push(signal.aborted ? INTERRUPTED : messageOf(error));
     }
-    await this.sessions.withLock(session.id, async () => {
-      const present = await this.records.get(id);
+    await this.sessions.withLock(session.id, async ({ lock }) => {
+      const present = lock.guard(await this.records.get(id));
       if (present.status === 'RUNNING')
         await this.records.moveTo(present, status, { output: this.redaction.text(output.join('')) });
     });
   }
 
   /** Null when the request must not be performed. */
-  private async claim(id: string, session: SessionEntity): Promise<SessionEntity | null> {
-    const request = await this.records.get(id);
+  private async claim(id: string, session: Locked<SessionEntity>): Promise<SessionEntity | null> {
+    const request = session.lock.guard(await this.records.get(id));
     const end = async (status: ActionStatus, output: string): Promise<null> => {
       await this.records.moveTo(request, status, { output });
       return null;
@@ -75,7 +81,7 @@ export class ActionJob implements OnModuleInit {
     write: (text: string) => void,
   ): Promise<void> {
     const project = await this.projects.get(session.projectId);
-    const action = await this.registry.get(project, request.name);
+    const action = await this.registry.get(project, session, request.name);
     const { values, command } = JSON.parse(this.redaction.unseal(request.sealedOrder)) as Order;
     if (!action.outlivesSession) requireOpen(session);
     if ((action.command?.(values) ?? null) !== command) {

@@ -9,7 +9,7 @@ import {
   truncate,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
-import { PermissionsService } from '../../agents/permissions/permissions.service';
+import { PermissionsService, type Place } from '../../agents/permissions/permissions.service';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
@@ -71,10 +71,10 @@ export class ActionsService {
     if (earlier) return earlier;
 
     const project = await this.projects.get(projectId);
-    const action = await this.registry.get(project, input.name);
+    const action = await this.registry.get(project, await this.sessions.get(sessionId), input.name);
     const values = resolveArguments(action, input.arguments ?? {});
     const order: Order = { values, command: action.command?.(values) ?? null };
-    const needsPerson = await this.needsPerson(projectId, action, order);
+    const needsPerson = await this.needsPerson({ projectId, sessionId }, action, order);
     if (needsPerson && !mayAsk) {
       throw new CountersignError(
         'FORBIDDEN',
@@ -84,9 +84,9 @@ export class ActionsService {
     const session = await this.captured(sessionId, action);
     const details = await detailsOf(action, order, { project, session, values });
 
-    return this.sessions.withLock(sessionId, async ({ tree }) => {
+    return this.sessions.withLock(sessionId, async ({ tree, lock }) => {
       if (tree !== session.tree) throw new CountersignError('STALE', TREE_CHANGED);
-      const request = await this.insert(session, action, order, key);
+      const request = lock.guard(await this.insert(session, action, order, key));
       if (needsPerson) await this.approvals.ask(request, details, asker);
       else await this.records.moveTo(request, 'QUEUED');
       return request;
@@ -94,9 +94,9 @@ export class ActionsService {
   }
 
   /** Rules can forbid an action or add a question. None takes a question away. */
-  private async needsPerson(projectId: string, action: Action, order: Order): Promise<boolean> {
+  private async needsPerson(place: Place, action: Action, order: Order): Promise<boolean> {
     const subject = { tool: `action_${action.name}`, paths: [], command: order.command };
-    const { effect, reason } = await this.permissions.restrictionOn(projectId, subject);
+    const { effect, reason } = await this.permissions.restrictionOn(place, subject);
     if (effect === 'deny') throw new CountersignError('FORBIDDEN', `${reason} Go on without ${action.name}.`);
     const uncontained = action.approval === 'without-sandbox' && !(await this.sandbox.contains());
     const needed = effect === 'ask' || action.approval === 'always' || uncontained;

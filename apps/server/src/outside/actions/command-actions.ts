@@ -65,13 +65,11 @@ export class CommandActions {
     const request = {
       checkpoint: snapshotOf(session),
       baseCommit: session.baseCommit,
-      preparation: preparationFor(project, await this.rules.inForce(project)),
+      preparation: preparationFor(project, await this.rules.inForce(project, session)),
       controls: { ...controls, sandbox },
     };
     const checkouts = await this.checkoutsOf(project);
-    await checkouts.use(request, (cwd, { redactor }) =>
-      runOrFail({ ...controls, redactor, command, cwd, env }),
-    );
+    await checkouts.use(request, (cwd) => runOrFail({ ...controls, command, cwd, env }));
   }
 
   async checkoutsOf(project: ProjectEntity): Promise<CheckCheckouts> {

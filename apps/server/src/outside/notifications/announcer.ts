@@ -2,16 +2,9 @@ import { statusInWords, titleOf } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { QuestionEntity } from '../../base/questions/question.entity';
 import { QuestionsService } from '../../base/questions/questions.service';
-import { Journal, type JournalEvent } from '../../platform/journal/journal';
-import { RUN_FINISHED, RunsService } from '../../work/runs/runs.service';
+import { Journal } from '../../platform/journal/journal';
+import { RunsService } from '../../work/runs/runs.service';
 import { Outbox } from './outbox';
-
-const PACKAGE_EVENTS = {
-  'package.stopped': 'PACKAGE_STOPPED',
-  'package.finished': 'PACKAGE_FINISHED',
-  'package.completed': 'PACKAGE_FINISHED',
-  'package.cancelled': 'PACKAGE_FINISHED',
-} as const;
 
 /** Chooses the events that are worth a message. A failed check that an agent goes on to fix is not one. */
 @Injectable()
@@ -24,33 +17,37 @@ export class Announcer implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    const questionEvents = ['question.asked', 'question.answered', 'question.withdrawn', 'question.expired'];
+    const questionEvents = [
+      'question.asked',
+      'question.answered',
+      'question.withdrawn',
+      'question.expired',
+    ] as const;
     this.journal.subscribe(questionEvents, async (_, event) =>
-      this.question(await this.questions.get(textOf(event, 'questionId'))),
+      this.question(await this.questions.get(event.data.questionId)),
     );
-    this.journal.subscribe([RUN_FINISHED], (_, event) => this.run(textOf(event, 'runId')));
-    for (const [type, kind] of Object.entries(PACKAGE_EVENTS)) {
-      this.journal.subscribe([type], ({ id }, event) =>
+    this.journal.subscribe(['run.finished'], (_, event) => this.run(event.data.runId));
+    this.journal.subscribe(
+      ['package.stopped', 'package.finished', 'package.completed', 'package.cancelled'],
+      ({ id }, { type, summary, data }) =>
         this.outbox.post({
-          kind,
-          title: titleOf(textOf(event, 'title')),
-          body: event.summary,
+          kind: type === 'package.stopped' ? 'PACKAGE_STOPPED' : 'PACKAGE_FINISHED',
+          title: titleOf(data.title),
+          body: summary,
           path: `/packages/${id}`,
         }),
-      );
-    }
+    );
     this.journal.subscribe(['debt.registered'], async (_, event, by) => {
       if (by.kind === 'person') return;
-      const title =
-        event.data?.['blocking'] === true ? 'Found debt that holds the queue' : 'Found debt to carry forward';
-      await this.outbox.post({ kind: 'INSIGHT', title, body: textOf(event, 'text'), path: '/debt' });
+      const title = event.data.blocking ? 'Found debt that holds the queue' : 'Found debt to carry forward';
+      await this.outbox.post({ kind: 'INSIGHT', title, body: event.data.text, path: '/debt' });
     });
     this.journal.subscribe(['note.added'], async ({ id }, event, by) => {
-      if (by.kind !== 'agent' || textOf(event, 'level') === 'INFO') return;
+      if (by.kind !== 'agent' || event.data.level === 'INFO') return;
       await this.outbox.post({
         kind: 'INSIGHT',
         title: `${by.name} warns`,
-        body: textOf(event, 'message'),
+        body: event.data.message,
         path: `/sessions/${id}`,
       });
     });
@@ -74,11 +71,6 @@ export class Announcer implements OnModuleInit {
     const body = [titleOf(summary ?? `The run ended as ${statusInWords(status)}.`), ...checks].join('\n');
     await this.outbox.post({ kind: 'RUN_FINISHED', title: titleOf(goal), body, path: `/runs/${id}` });
   }
-}
-
-function textOf({ data }: JournalEvent, key: string): string {
-  const value = data?.[key];
-  return typeof value === 'string' ? value : '';
 }
 
 function howItClosed({ status, answer, answeredBy, options, withdrawnBecause }: QuestionEntity): string {

@@ -14,6 +14,7 @@ import { RulesService } from '../../base/projects/rules.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
 import type { OutputPage } from '../../change/validations/validation.model';
+import { eventOf } from '../../platform/journal/events';
 import { KeyedMutex } from '../../platform/keyed-mutex';
 import { Invalidations } from '../../platform/live/invalidations';
 import { Log } from '../../platform/log';
@@ -196,7 +197,7 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
     await this.shared.report(report);
     const summary = `Service ${name}: ${statusInWords(state)}. ${error ?? ''}`.trim();
     await this.sessions
-      .record(sessionId, { type: `service.${state.toLowerCase()}`, summary, data: { name, port } })
+      .record(sessionId, { type: eventOf('service', state), summary, data: { name, port } })
       .catch((cause: unknown) => this.log.error('A service’s state could not be recorded', cause));
   }
 
@@ -217,8 +218,8 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
     return [...this.entries].find((entry) => entry.sessionId === sessionId && entry.name === name);
   }
 
-  private async definitions({ projectId }: SessionEntity): Promise<Definition[]> {
-    return (await this.rules.inForce(await this.projects.get(projectId))).config.services;
+  private async definitions(session: SessionEntity): Promise<Definition[]> {
+    return (await this.rules.inForce(await this.projects.get(session.projectId), session)).config.services;
   }
 
   private async definition(session: SessionEntity, name: string): Promise<Definition> {

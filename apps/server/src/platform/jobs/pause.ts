@@ -4,8 +4,6 @@ import { Database } from '../database/database';
 import { INSTALLATION, Journal } from '../journal/journal';
 import { Invalidations } from '../live/invalidations';
 
-export const WORK_RESUMED = 'work.resumed';
-
 export interface PauseState {
   since: Date;
   by: string;
@@ -43,7 +41,7 @@ export class Pause {
     await this.journal.withLock(INSTALLATION, async () => {
       if (!(await this.isOn())) return;
       await this.database.query('DELETE FROM pause');
-      await this.journal.record(INSTALLATION, { type: WORK_RESUMED, summary: 'Resumed everything.' });
+      await this.journal.record(INSTALLATION, { type: 'work.resumed', summary: 'Resumed everything.' });
     });
   }
 

@@ -4,9 +4,10 @@ import { Database } from '../database/database';
 import { readPage, type Page, type PageArgs } from '../graphql/paging';
 import { ServerConfig } from '../server-config';
 import { chainFaults, readPayload, type StoredEntry } from './chain';
-import { Journal, type Aggregate } from './journal';
+import { Journal } from './journal';
 import { JournalEntryEntity, JournalHeadEntity, JournalPayloadEntity } from './journal.entity';
 import type { JournalEntryModel } from './journal.model';
+import type { Aggregate } from './lock';
 
 @Injectable()
 export class JournalReader {

@@ -1,30 +1,18 @@
+import { randomBytes, randomUUID } from 'node:crypto';
 import { plural } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
-import { randomBytes, randomUUID } from 'node:crypto';
 import { In } from 'typeorm';
 import { actAs, type Actor, currentActor, SYSTEM } from '../auth/actor';
 import { Database } from '../database/database';
 import { Invalidations } from '../live/invalidations';
 import { Redaction } from '../redaction';
 import { entryHash, ERASURE, payloadDigest } from './chain';
+import type { EventType, JournalEvent, NewEvent } from './events';
 import { JournalPayloadEntity } from './journal.entity';
-
-/** What one hash chain is about. Sockets watch it by the same kind and id. */
-export interface Aggregate {
-  kind: string;
-  id: string;
-}
+import { Lock, type Aggregate } from './lock';
 
 /** The chain of what concerns the whole installation, such as a pause or a restore. */
 export const INSTALLATION: Aggregate = { kind: 'installation', id: '00000000-0000-0000-0000-000000000000' };
-
-export interface JournalEvent {
-  /** `noun.verb`, such as `checkpoint.created`. */
-  type: string;
-  /** A sentence for the timeline. */
-  summary: string;
-  data?: Record<string, unknown>;
-}
 
 /** One statement, because every change of anything makes it. */
 const APPEND = `
@@ -35,8 +23,8 @@ const APPEND = `
   ), payload AS (INSERT INTO journal_payloads (entry_id, salt, body) VALUES ($1, $11, $12))
   UPDATE journal_heads SET sequence = $4, hash = $9 WHERE aggregate_kind = $2 AND aggregate_id = $3`;
 
-/** It runs as the system. `by` is who caused the event. */
-type Subscriber = (aggregate: Aggregate, event: JournalEvent, by: Actor) => Promise<void>;
+/** It runs as the system, under the aggregate's lock. `by` is who caused the event. */
+type Subscriber<Type extends EventType> = (lock: Lock, event: JournalEvent<Type>, by: Actor) => Promise<void>;
 
 /**
  * Recording an event is how a feature makes a change known: it extends the chain, runs the subscribers in
@@ -44,7 +32,7 @@ type Subscriber = (aggregate: Aggregate, event: JournalEvent, by: Actor) => Prom
  */
 @Injectable()
 export class Journal {
-  private readonly subscribers = new Map<string, Subscriber[]>();
+  private readonly subscribers = new Map<EventType, Subscriber<EventType>[]>();
 
   constructor(
     private readonly database: Database,
@@ -52,27 +40,31 @@ export class Journal {
     private readonly redaction: Redaction,
   ) {}
 
-  /** Lets a feature react to one that must not know of it. Call it in `onModuleInit`. */
-  subscribe(types: readonly string[], subscriber: Subscriber): void {
-    for (const type of types) this.subscribers.set(type, [...(this.subscribers.get(type) ?? []), subscriber]);
+  /** For waking a job, or keeping rows that follow from the event. A rule is a direct call or a blocker instead. */
+  subscribe<Type extends EventType>(types: readonly Type[], subscriber: Subscriber<Type>): void {
+    for (const type of types)
+      this.subscribers.set(type, [
+        ...(this.subscribers.get(type) ?? []),
+        subscriber as Subscriber<EventType>,
+      ]);
   }
 
   /** A transaction in which no one else changes the aggregate. */
-  withLock<T>(aggregate: Aggregate, work: () => Promise<T>): Promise<T> {
+  withLock<T>(aggregate: Aggregate, work: (lock: Lock) => Promise<T>): Promise<T> {
     return this.database.transaction(async () => {
       await this.lockHead(aggregate);
-      return work();
+      return work(new Lock(aggregate.kind, aggregate.id));
     });
   }
 
-  async record(aggregate: Aggregate, event: JournalEvent): Promise<void> {
+  async record<Type extends EventType>({ kind, id }: Aggregate, added: NewEvent<Type>): Promise<void> {
+    const event = { data: {}, ...added } as JournalEvent<EventType>;
+    const lock = new Lock(kind, id);
     await this.database.transaction(async () => {
-      const version = await this.append(aggregate, event);
-      await this.invalidations.publish({ kind: aggregate.kind, id: aggregate.id, version });
+      await this.invalidations.publish({ kind, id, version: await this.append(lock, event) });
       const by = currentActor();
-      for (const subscriber of this.subscribers.get(event.type) ?? []) {
-        await actAs(SYSTEM, () => subscriber(aggregate, event, by));
-      }
+      for (const subscriber of this.subscribers.get(event.type) ?? [])
+        await actAs(SYSTEM, () => subscriber(lock, event, by));
     });
   }
 
@@ -85,7 +77,10 @@ export class Journal {
     });
   }
 
-  private async append(aggregate: Aggregate, { type, summary, data = {} }: JournalEvent): Promise<number> {
+  private async append(
+    aggregate: Aggregate,
+    { type, summary, data }: JournalEvent<EventType>,
+  ): Promise<number> {
     const head = await this.lockHead(aggregate);
     const chain = { aggregateKind: aggregate.kind, aggregateId: aggregate.id };
     const actor = currentActor();

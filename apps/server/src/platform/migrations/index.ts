@@ -19,6 +19,7 @@ import { LongHistories1798218900000 } from './1798218900000-long-histories';
 import { Accounts1798219000000 } from './1798219000000-accounts';
 import { Team1798219500000 } from './1798219500000-team';
 import { ProcessReports1798226000000 } from './1798226000000-process-reports';
+import { OneGate1799013000000 } from './1799013000000-one-gate';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -43,4 +44,5 @@ export const MIGRATIONS: Migration[] = [
   Accounts1798219000000,
   Team1798219500000,
   ProcessReports1798226000000,
+  OneGate1799013000000,
 ];

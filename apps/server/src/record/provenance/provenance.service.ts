@@ -24,7 +24,7 @@ export class ProvenanceService {
   }
 
   async of(session: SessionEntity): Promise<Provenance> {
-    const review = await this.reviews.covering(session.id, session);
+    const review = await this.reviews.inForce(session);
     const approval = review?.decision === 'APPROVED' ? review : null;
     const more = [];
     // A higher feature registers later, and knows of the larger piece of work.

@@ -6,7 +6,6 @@ import { RulesService } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { sessionAggregate, SessionsService } from '../../base/sessions/sessions.service';
-import { Lander } from '../../change/landing/lander';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
 import { JournalReader } from '../../platform/journal/journal-reader';
 import { Log } from '../../platform/log';
@@ -27,20 +26,20 @@ export class ReceiptsService implements OnModuleInit {
     private readonly rules: RulesService,
     private readonly sessions: SessionsService,
     private readonly provenance: ProvenanceService,
-    private readonly lander: Lander,
     private readonly leases: Leases,
     private readonly stores: StoresService,
   ) {}
 
   onModuleInit(): void {
     this.jobs.handle(RECEIPT_QUEUE, 1, ({ sessionId, commit }) => this.write(sessionId, commit));
-    // Whoever sees a session landed finds its receipt. But the branch has moved, so a failure only delays it.
-    this.lander.onMoved((sessionId, commit) =>
-      this.write(sessionId, commit).catch((error: unknown) => {
-        this.log.error('A receipt could not be written, and will be tried again', error);
-        return this.jobs.enqueue(RECEIPT_QUEUE, { sessionId, commit });
-      }),
-    );
+  }
+
+  /** The branch has moved by now, so a failure only delays the receipt. */
+  issue(sessionId: string, commit: string): Promise<void> {
+    return this.write(sessionId, commit).catch((error: unknown) => {
+      this.log.error('A receipt could not be written, and will be tried again', error);
+      return this.jobs.enqueue(RECEIPT_QUEUE, { sessionId, commit });
+    });
   }
 
   /** The DSSE envelope, as the repository holds it. */

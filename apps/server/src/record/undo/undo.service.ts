@@ -1,6 +1,6 @@
-import { CountersignError, hasEnded, shortId, statusInWords, titleOf } from '@countersign/core';
+import { CountersignError, firstLineOf, hasEnded, shortId, statusInWords } from '@countersign/core';
 import { History, type MergeResult, type Store } from '@countersign/workspace';
-import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
@@ -13,7 +13,6 @@ import { StartService } from '../../change/lifecycle/start.service';
 import { ChecksService } from '../../change/validations/checks.service';
 import { Database } from '../../platform/database/database';
 import { insertRecord } from '../../platform/database/record.entity';
-import { Journal } from '../../platform/journal/journal';
 import { Leases } from '../../platform/team/leases';
 import type { UndoPreview } from './undo.model';
 
@@ -22,10 +21,9 @@ import type { UndoPreview } from './undo.model';
  * by its session, and a whole package by the session that merged it.
  */
 @Injectable()
-export class UndoService implements OnModuleInit {
+export class UndoService {
   constructor(
     private readonly database: Database,
-    private readonly journal: Journal,
     private readonly projects: ProjectsService,
     private readonly stores: StoresService,
     private readonly sessions: SessionsService,
@@ -36,17 +34,6 @@ export class UndoService implements OnModuleInit {
     private readonly starter: StartService,
     private readonly leases: Leases,
   ) {}
-
-  onModuleInit(): void {
-    this.journal.subscribe(['session.landed'], async ({ id }) => {
-      const undone = await this.sessions.undoneBy(id);
-      if (!undone) return;
-      await this.sessions.withLock(undone.id, async (session) => {
-        if (session.status === 'LANDED')
-          await this.sessions.moveTo(session, 'REVERTED', `Undone by session ${shortId(id)}.`);
-      });
-    });
-  }
 
   /** The session that takes this one back, unless that was given up. */
   async undoOf(undoneSessionId: string): Promise<SessionEntity | null> {
@@ -105,7 +92,7 @@ export class UndoService implements OnModuleInit {
     const { branch } = await this.branchHolding(undone, landedCommit);
     const input = {
       projectId: undone.projectId,
-      prompt: `Undo "${titleOf(undone.commitMessage)}"`,
+      prompt: `Undo "${firstLineOf(undone.commitMessage)}"`,
       description: `This reverts commit ${landedCommit}.`,
       changeType: undone.changeType,
     };

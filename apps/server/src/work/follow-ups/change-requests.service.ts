@@ -2,14 +2,13 @@ import { type ReviewComment, reviewPrompt, reviewText } from '@countersign/core'
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { SessionReports } from '../../agents/mcp/session-reports';
 import type { SessionEntity } from '../../base/sessions/session.entity';
-import { SessionsService } from '../../base/sessions/sessions.service';
 import { DiffsService } from '../../change/diffs/diffs.service';
+import { ReviewSessionInput } from '../../change/review/approval.input';
+import { ApprovalsService } from '../../change/review/approvals.service';
 import { CommentPlaces } from '../../change/review/comment-places';
 import type { SinceReviewModel } from '../../change/review/comment.model';
 import { CommentsService } from '../../change/review/comments.service';
 import { ReviewsService } from '../../change/review/reviews.service';
-import { actAs } from '../../platform/auth/actor';
-import { Journal } from '../../platform/journal/journal';
 import { FollowUpsService } from './follow-ups.service';
 
 interface ChangeRequest {
@@ -21,10 +20,9 @@ interface ChangeRequest {
 @Injectable()
 export class ChangeRequestsService implements OnModuleInit {
   constructor(
-    private readonly journal: Journal,
-    private readonly sessions: SessionsService,
     private readonly diffs: DiffsService,
     private readonly reviews: ReviewsService,
+    private readonly approvals: ApprovalsService,
     private readonly reports: SessionReports,
     private readonly comments: CommentsService,
     private readonly places: CommentPlaces,
@@ -32,14 +30,14 @@ export class ChangeRequestsService implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.journal.subscribe(['review.recorded'], async ({ id }, { data: { decision, reviewId } = {} }, by) => {
-      if (decision !== 'CHANGES_REQUESTED' || typeof reviewId !== 'string') return;
-      await this.comments.collect(id, reviewId);
-      const session = await this.sessions.get(id);
-      if (!(await this.followUps.describe(session)).takesReviews) return;
-      await actAs(by, async () => this.followUps.send(session, await this.prompt(session)));
-    });
     this.reports.addToOverview(async (session) => ({ requestedChanges: await this.latest(session) }));
+  }
+
+  request(input: ReviewSessionInput): Promise<SessionEntity> {
+    return this.approvals.requestChanges(input, async (session) => {
+      if ((await this.followUps.describe(session)).takesReviews)
+        await this.followUps.send(session, await this.prompt(session));
+    });
   }
 
   async prompt(session: SessionEntity): Promise<string> {

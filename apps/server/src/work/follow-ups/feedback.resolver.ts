@@ -2,6 +2,7 @@ import { Mutation, Parent, ResolveField, Resolver } from '@nestjs/graphql';
 import { TurnModel } from '../../agents/conversations/conversation.model';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionModel } from '../../base/sessions/session.model';
+import { ReviewSessionInput } from '../../change/review/approval.input';
 import { CommentModel, SinceReviewModel } from '../../change/review/comment.model';
 import { CommentsService } from '../../change/review/comments.service';
 import { Input } from '../../platform/graphql/schema-kit';
@@ -29,6 +30,11 @@ export class FeedbackResolver {
   @Mutation(() => TurnModel, { description: 'Follows up with a prompt that describes one of its blockers.' })
   handOver(@Input() input: HandOverInput): Promise<TurnModel> {
     return this.handOvers.handOver(input);
+  }
+
+  @Mutation(() => SessionModel, { description: 'Sends one tree back for more work.' })
+  requestChanges(@Input() input: ReviewSessionInput): Promise<SessionModel> {
+    return this.changeRequests.request(input);
   }
 
   @ResolveField('followUp', () => FollowUpModel, { description: 'Whether its agent can take a message.' })

@@ -8,6 +8,7 @@ import { WorkspacesService } from '../../change/checkpoints/workspaces.service';
 import { ChecksService } from '../../change/validations/checks.service';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
 import { Journal } from '../../platform/journal/journal';
+import type { Locked } from '../../platform/journal/lock';
 import { FOLLOW_UP_DRIVER, FollowUpsService } from './follow-ups.service';
 
 const END_QUEUE: Queue<{ sessionId: string }> = { name: 'follow-up-end' };
@@ -49,7 +50,7 @@ export class FollowUpEndJob implements OnModuleInit {
   }
 
   /** A plain command cannot be steered once it runs, so what it was sent becomes its next prompt. */
-  private async sendUnread(session: SessionEntity): Promise<void> {
+  private async sendUnread(session: Locked<SessionEntity>): Promise<void> {
     const { turn, agent, working } = await this.followUps.describe(session);
     if (working && agent !== null && turn?.status === 'SUCCEEDED' && turn.steering.length > 0)
       await this.followUps.send(session, '');

@@ -38,7 +38,7 @@ export class FollowUpInput extends SessionInput {
 @InputType({ description: "A blocker for a session's agent to resolve." })
 export class HandOverInput extends SessionInput {
   @Field(() => String, {
-    description: 'CONFLICT, CHECK_FAILED, CHECK_FAILS_ON_BASE, HOOK_FAILED or CHANGES_REQUESTED.',
+    description: 'The code of a blocker that an agent can fix, such as CHECK_FAILED.',
   })
   blocker!: string;
 }

@@ -9,6 +9,7 @@ import { AgentsService } from '../../base/settings/agents.service';
 import { Database } from '../../platform/database/database';
 import { requireText } from '../../platform/input';
 import { JournalEntryEntity } from '../../platform/journal/journal.entity';
+import type { Locked } from '../../platform/journal/lock';
 import type { FollowUpInput, FollowUpModel } from './follow-up.model';
 
 export const FOLLOW_UP_DRIVER = 'follow-up';
@@ -29,8 +30,12 @@ export class FollowUpsService {
     return this.sessions.withLock(sessionId, (session) => this.send(session, message, agent ?? null));
   }
 
-  /** Steers the turn that is under way, or starts the next. Call it under the session's lock. */
-  async send(session: SessionEntity, message: string, agent: string | null = null): Promise<TurnEntity> {
+  /** Steers the turn that is under way, or starts the next. */
+  async send(
+    session: Locked<SessionEntity>,
+    message: string,
+    agent: string | null = null,
+  ): Promise<TurnEntity> {
     const last = await this.turnOf(session);
     await this.requireRecipient(session, last, agent);
     if (last && !last.endedAt) return this.turns.steer(last.id, message);

@@ -1,10 +1,13 @@
 import {
+  blockerCodes,
+  blockersPrompt,
   conflictPrompt,
   CountersignError,
   describeResult,
   failedChecksPrompt,
   isUnderWay,
   shortId,
+  type Blocker,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import type { TurnEntity } from '../../agents/conversations/conversation.entity';
@@ -16,7 +19,7 @@ import { ChangeRequestsService } from './change-requests.service';
 import type { HandOverInput } from './follow-up.model';
 import { FollowUpsService } from './follow-ups.service';
 
-const CODES = ['CONFLICT', 'CHECK_FAILED', 'CHECK_FAILS_ON_BASE', 'HOOK_FAILED', 'CHANGES_REQUESTED'];
+const CODES: string[] = blockerCodes(({ agentCanFix }) => agentCanFix);
 
 /** Turns a blocker into the agent's next prompt. */
 @Injectable()
@@ -37,23 +40,26 @@ export class HandOversService {
     return this.sessions.withLock(sessionId, async (session) => {
       requireOpen(session);
       const standing = await this.gate.evaluate(session);
-      if (!standing.gate.blockers.some(({ code }) => code === blocker)) {
+      const found = standing.gate.blockers.filter(({ code }) => code === blocker);
+      if (found.length === 0) {
         const message = `Session ${shortId(session.id)} has no ${blocker} blocker now. Look at its gate again.`;
         throw new CountersignError('STALE', message);
       }
-      return this.followUps.send(session, await this.promptFor(blocker, session, standing));
+      return this.followUps.send(session, await this.promptFor(found, session, standing));
     });
   }
 
-  private async promptFor(blocker: string, session: SessionEntity, { checks }: Standing): Promise<string> {
-    if (blocker === 'CONFLICT') return conflictPrompt(session.targetBranch, session.conflicts);
-    if (blocker === 'CHANGES_REQUESTED') return this.changeRequests.prompt(session);
+  private async promptFor(found: Blocker[], session: SessionEntity, { checks }: Standing): Promise<string> {
+    const code = found[0]?.code;
+    if (code === 'CONFLICT') return conflictPrompt(session.targetBranch, session.conflicts);
+    if (code === 'CHANGES_REQUESTED') return this.changeRequests.prompt(session);
     // One turn hears of every failure, whichever of them was chosen.
     const failures = checks.flatMap(({ name, validation }) =>
       validation && validation.status !== 'PASSED' && !isUnderWay(validation.status)
         ? [this.checkFeedback.resultOf(name, validation)]
         : [],
     );
+    if (failures.length === 0 || found[0]?.stage !== 'CHECKS') return blockersPrompt(found);
     return failedChecksPrompt((await Promise.all(failures)).map(describeResult).join('\n\n'));
   }
 }

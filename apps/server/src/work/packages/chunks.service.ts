@@ -20,12 +20,12 @@ import { SessionsService } from '../../base/sessions/sessions.service';
 import { rowsWith } from '../../platform/database/batched-reads';
 import { Database } from '../../platform/database/database';
 import { insertRecord, updateRecord } from '../../platform/database/record.entity';
+import { eventOf } from '../../platform/journal/events';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { DebtService } from './debt/debt.service';
 import { ChunkEntity, ChunkEvidenceEntity, type WorkPackageEntity } from './work-package.entity';
 import { packageAggregate, WorkPackagesService } from './work-packages.service';
-
-export const CHUNK_TOPIC = 'chunk';
 
 export type ChunkUpdate = Partial<Omit<ChunkEntity, 'id'>>;
 
@@ -75,13 +75,13 @@ export class ChunksService {
   }
 
   async questionOf({ workPackageId, definition }: ChunkEntity): Promise<QuestionEntity | null> {
-    const open = await this.questions.open(packageAggregate(workPackageId), CHUNK_TOPIC);
+    const open = await this.questions.open(packageAggregate(workPackageId), 'chunk');
     return open.find(({ subject }) => subject === definition.key) ?? null;
   }
 
-  /** The only way to change a chunk's state, and always with its reason. Call it under the package's lock. */
+  /** The only way to change a chunk's state, and always with its reason. */
   async change(
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     chunk: ChunkEntity,
     changes: ChunkUpdate,
     why: Noted,
@@ -98,7 +98,7 @@ export class ChunksService {
     const session = await this.sessionOf(chunk);
     await this.addEvidence(chunk, why, session);
     await this.packages.record(workPackage, {
-      type: status === from ? 'chunk.changed' : `chunk.${status.toLowerCase()}`,
+      type: status === from ? 'chunk.changed' : eventOf('chunk', status),
       summary: `${key}, ${statusInWords(status)}: ${titleOf(why.text)}`,
       data: { chunkKey: key, sessionId: chunk.sessionId, role: why.role, attempt: chunk.attempts },
     });
@@ -107,8 +107,7 @@ export class ChunksService {
       await this.debt.settle(chunk.debtId, status === 'DONE' ? 'RESOLVED' : 'OPEN');
   }
 
-  /** Call it under the package's lock. */
-  async cancelRemaining(workPackage: WorkPackageEntity, text: string): Promise<void> {
+  async cancelRemaining(workPackage: Locked<WorkPackageEntity>, text: string): Promise<void> {
     for (const chunk of (await this.list(workPackage.id)).filter((one) => !isClosed(one)))
       await this.change(
         workPackage,
@@ -134,20 +133,23 @@ export class ChunksService {
   }
 
   private async ask(
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     chunk: ChunkEntity,
     session: SessionEntity | null,
   ): Promise<void> {
     const earlier = await this.questionOf(chunk);
-    if (earlier) await this.questions.withdraw(earlier, `The chunk is now ${statusInWords(chunk.status)}.`);
+    if (earlier)
+      await this.questions.withdraw(
+        workPackage.lock.guard(earlier),
+        `The chunk is now ${statusInWords(chunk.status)}.`,
+      );
     const { hold, definition } = chunk;
     if (!hold) return;
     const options = holdOptions(hold, session?.status === 'OPEN');
-    await this.questions.ask(packageAggregate(workPackage.id), {
+    await this.questions.ask(workPackage.lock, {
       sessionId: chunk.sessionId,
       workPackageId: workPackage.id,
-      kind: 'DECISION',
-      topic: CHUNK_TOPIC,
+      topic: 'chunk',
       subject: definition.key,
       text: `The chunk ${definition.key} of “${titleOf(workPackage.settings.title)}” waits for you. ${hold.summary}`,
       details: hold.details,

@@ -11,19 +11,21 @@ import {
 import { Injectable } from '@nestjs/common';
 import { TurnsService } from '../../agents/conversations/turns.service';
 import { ProjectsService } from '../../base/projects/projects.service';
+import { OWN_BRANCHES } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import { QuestionsService } from '../../base/questions/questions.service';
 import { RolesService } from '../../base/roles/roles.service';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { AgentsService } from '../../base/settings/agents.service';
 import { requireText } from '../../platform/input';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { ChunksService } from './chunks.service';
 import { DefinitionsService, requireVersion } from './definitions.service';
 import type { ChunkEntity, WorkPackageEntity } from './work-package.entity';
 import type { MessageWorkPackageInput, SplitChunkInput, WorkPackageInput } from './work-package.input';
 import type { MessageOutcomeModel } from './work-package.model';
-import { isLive, packageAggregate, refuse, WorkPackagesService } from './work-packages.service';
+import { isLive, refuse, WorkPackagesService } from './work-packages.service';
 
 export const AUTOPILOT = 'autopilot';
 
@@ -52,8 +54,8 @@ export class PackageControlsService {
       await this.requireReady(workPackage);
       const project = await this.projects.get(workPackage.projectId);
       const baseCommit = await this.stores.branchHead(project, project.targetBranch);
-      const branch = `countersign/package-${shortId(workPackage.id)}`;
-      const event = { type: 'package.approved', summary: `Approved it, to run on ${branch}.` };
+      const branch = `${OWN_BRANCHES}package-${shortId(workPackage.id)}`;
+      const event = { type: 'package.approved', summary: `Approved it, to run on ${branch}.` } as const;
       await this.packages.goOn(workPackage, { status: 'ACTIVE', branch, baseCommit }, event);
       // Last, so that a refused approval leaves no branch. One that a crash left has no work on it.
       const repository = await this.stores.repository(project);
@@ -105,7 +107,7 @@ export class PackageControlsService {
         { type: 'package.cancelled', summary },
       );
       await this.chunks.cancelRemaining(workPackage, summary);
-      for (const question of await this.questions.open(packageAggregate(id)))
+      for (const question of await this.questions.openUnder(workPackage.lock))
         await this.questions.withdraw(question, summary);
       await this.packages.wake(id);
       return workPackage;
@@ -139,7 +141,7 @@ export class PackageControlsService {
 
   private withPackage<T>(
     { workPackageId, version }: WorkPackageInput,
-    work: (workPackage: WorkPackageEntity) => Promise<T>,
+    work: (workPackage: Locked<WorkPackageEntity>) => Promise<T>,
   ): Promise<T> {
     return this.packages.withLock(workPackageId, (workPackage) => {
       requireVersion(workPackage, version);
@@ -163,7 +165,7 @@ export class PackageControlsService {
     }
   }
 
-  private async requestClose(workPackage: WorkPackageEntity): Promise<MessageOutcomeModel> {
+  private async requestClose(workPackage: Locked<WorkPackageEntity>): Promise<MessageOutcomeModel> {
     const chunks = await this.chunks.list(workPackage.id);
     if (!chunks.some((chunk) => chunk.status === 'DONE' || isAtWork(chunk)))
       refuse(workPackage, 'No chunk is done or at work, so there is nothing to commit yet.');
@@ -178,7 +180,7 @@ export class PackageControlsService {
   }
 
   private async passOn(
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     chunk: ChunkEntity,
     text: string,
   ): Promise<MessageOutcomeModel> {

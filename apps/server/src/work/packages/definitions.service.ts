@@ -19,6 +19,7 @@ import { SessionsService } from '../../base/sessions/sessions.service';
 import { Database } from '../../platform/database/database';
 import { insertRecord, updateRecord } from '../../platform/database/record.entity';
 import { requireText } from '../../platform/input';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { ChunkRows, type Provenance } from './chunk-rows';
 import { ChunksService } from './chunks.service';
@@ -130,8 +131,12 @@ export class DefinitionsService {
     });
   }
 
-  /** Gives the new chunk's key. Call it under the package's lock. */
-  addRequest(workPackage: WorkPackageEntity, request: string, dependsOn: string[] = []): Promise<string> {
+  /** Gives the new chunk's key. */
+  addRequest(
+    workPackage: Locked<WorkPackageEntity>,
+    request: string,
+    dependsOn: string[] = [],
+  ): Promise<string> {
     const make = (definition: PackageDefinition): ChunkDefinition => ({
       ...chunkFromRequest(request, 'request', definition),
       dependsOn,
@@ -154,9 +159,8 @@ export class DefinitionsService {
     });
   }
 
-  /** Call it under the package's lock. */
   async split(
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     whole: ChunkEntity,
     parts: readonly ChunkDefinition[],
   ): Promise<void> {
@@ -174,9 +178,9 @@ export class DefinitionsService {
     await this.chunks.change(workPackage, whole, { status: 'CANCELLED', debtId: null }, why);
   }
 
-  /** Replaces the definition. Chunks that have begun must stay as they are. Call it under the package's lock. */
+  /** Replaces the definition. Chunks that have begun must stay as they are. */
   async revise(
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     definition: PackageDefinition,
     summary: string,
     provenance = PLANNED,
@@ -205,7 +209,7 @@ export class DefinitionsService {
   }
 
   private async append(
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     make: (definition: PackageDefinition) => ChunkDefinition,
     provenance: Provenance,
   ): Promise<string> {

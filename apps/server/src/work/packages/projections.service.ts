@@ -110,7 +110,7 @@ export class ProjectionsService {
       })),
       strayFiles: strayFiles(facts),
       checks: await this.checksOf(session),
-      waived: waivedCodes((await this.reviews.covering(session.id, session))?.waivers ?? []),
+      waived: waivedCodes((await this.reviews.inForce(session))?.waivers ?? []),
       verdict: facts.verdict,
       evidence,
     };
@@ -162,10 +162,10 @@ export class ProjectionsService {
       status: session.status,
       commit: session.landedCommit,
       checks: await this.checksOf(session),
-      blockers: blockers.map(({ code, message, nextAction, waivable }) => ({
+      blockers: blockers.map(({ nature, message, nextAction, waivable, blocksCompletion }) => ({
         message,
         nextAction,
-        needsWork: !waivable && code !== 'NOT_APPROVED',
+        needsWork: !waivable && (blocksCompletion || nature === 'OBSTACLE'),
       })),
     };
   }

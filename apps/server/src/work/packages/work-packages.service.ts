@@ -1,6 +1,7 @@
 import {
   CountersignError,
   exhaustedBudget,
+  hasEnded,
   isFinal,
   LIVE_PACKAGE_STATUSES,
   PACKAGE_TRANSITIONS,
@@ -14,12 +15,15 @@ import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
 import { TurnsService } from '../../agents/conversations/turns.service';
 import { ProjectsService } from '../../base/projects/projects.service';
+import { SessionsService } from '../../base/sessions/sessions.service';
 import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
 import { updateRecord } from '../../platform/database/record.entity';
 import { readNewest, type Page } from '../../platform/graphql/paging';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
-import { Journal, type Aggregate, type JournalEvent } from '../../platform/journal/journal';
+import type { EventType, NewEvent } from '../../platform/journal/events';
+import { Journal } from '../../platform/journal/journal';
+import type { Aggregate, Locked } from '../../platform/journal/lock';
 import { ServerConfig } from '../../platform/server-config';
 import { WorkPackageEntity } from './work-package.entity';
 import type { WorkPackagesArgs } from './work-package.input';
@@ -28,6 +32,8 @@ import type { WorkPackagesArgs } from './work-package.input';
 export const AUTOPILOT_QUEUE: Queue<{ workPackageId: string }> = { name: 'autopilot' };
 
 export type PackageChanges = Partial<Omit<WorkPackageEntity, 'id'>>;
+
+export type PackageEvent = NewEvent<Exclude<EventType<'package' | 'chunk'>, 'chunk.reviewed'>, 'title'>;
 
 export function packageAggregate(id: string): Aggregate {
   return { kind: 'package', id };
@@ -55,6 +61,7 @@ export class WorkPackagesService {
     private readonly config: ServerConfig,
     private readonly database: Database,
     private readonly journal: Journal,
+    private readonly sessions: SessionsService,
     private readonly jobs: Jobs,
     private readonly projects: ProjectsService,
     private readonly turns: TurnsService,
@@ -85,35 +92,58 @@ export class WorkPackagesService {
   }
 
   /** A transaction that has the package and its chunks to itself. */
-  async withLock<T>(id: string, work: (workPackage: WorkPackageEntity) => Promise<T>): Promise<T> {
+  async withLock<T>(id: string, work: (workPackage: Locked<WorkPackageEntity>) => Promise<T>): Promise<T> {
     const fullId = (await this.get(id)).id;
-    return this.journal.withLock(packageAggregate(fullId), async () => work(await this.get(fullId)));
+    return this.journal.withLock(packageAggregate(fullId), async (lock) =>
+      work(lock.guard(await this.get(fullId))),
+    );
   }
 
-  record({ id, projectId, settings }: WorkPackageEntity, event: JournalEvent): Promise<void> {
+  record(
+    { id, projectId, settings }: WorkPackageEntity,
+    event: PackageEvent | NewEvent<'chunk.reviewed'>,
+  ): Promise<void> {
     const data = { projectId, workPackageId: id, title: settings.title, ...event.data };
     return this.journal.record(packageAggregate(id), { ...event, data });
   }
 
-  /** Call it under the package's lock. */
   async change(
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     changes: PackageChanges,
-    event: JournalEvent,
+    event: PackageEvent,
   ): Promise<WorkPackageEntity> {
+    const { reviewSessionId: before } = workPackage;
     await updateRecord(this.database.repository(WorkPackageEntity), workPackage, {
       ...changes,
       ...statusChanges(workPackage, changes.status),
     });
+    if ('status' in changes || 'reviewSessionId' in changes) {
+      for (const id of new Set([before, workPackage.reviewSessionId]))
+        if (id) await this.holdBack(workPackage, id);
+    }
     await this.record(workPackage, event);
     return workPackage;
   }
 
-  /** A change by a person, after which autopilot looks again. Call it under the package's lock. */
+  /** The gate lets a final review land only while its package is in that review. */
+  private holdBack({ status, reviewSessionId }: Locked<WorkPackageEntity>, sessionId: string): Promise<void> {
+    const isInReview = status === 'IN_REVIEW' && reviewSessionId === sessionId;
+    const packageHold = isInReview ? null : 'Its work package is not in its final review.';
+    return this.sessions.withLock(sessionId, async (session) => {
+      if (hasEnded(session.status) || session.packageHold === packageHold) return;
+      await this.sessions.update(session, { packageHold });
+      await this.sessions.record(sessionId, {
+        type: 'session.hold_changed',
+        summary: packageHold ?? 'Its work package is ready for the final review.',
+      });
+    });
+  }
+
+  /** A change by a person, after which autopilot looks again. */
   async goOn(
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     changes: PackageChanges,
-    event: JournalEvent,
+    event: PackageEvent,
   ): Promise<WorkPackageEntity> {
     const isResumed = workPackage.status === 'WAITING' && !(changes.paused ?? workPackage.paused);
     await this.change(

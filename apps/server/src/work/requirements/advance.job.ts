@@ -3,6 +3,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { TurnsService } from '../../agents/conversations/turns.service';
 import { Jobs } from '../../platform/jobs/jobs';
 import { Journal } from '../../platform/journal/journal';
+import type { Locked } from '../../platform/journal/lock';
 import { RequirementPrompts } from './prompts.service';
 import { requirementAggregate, type RequirementEntity } from './requirement.entity';
 import { REQUIREMENT_QUEUE, RequirementsService } from './requirements.service';
@@ -79,7 +80,7 @@ export class RequirementAdvanceJob implements OnModuleInit {
   /** Whoever changed it meanwhile has queued a job of their own. */
   private ifUnchanged(
     seen: RequirementEntity,
-    work: (locked: RequirementEntity) => Promise<unknown>,
+    work: (locked: Locked<RequirementEntity>) => Promise<unknown>,
   ): Promise<void> {
     return this.requirements.withLock(seen.id, async (requirement) => {
       if (requirement.revision === seen.revision) await work(requirement);

@@ -37,7 +37,7 @@ export class RequirementDecisions implements OnModuleInit {
   onModuleInit(): void {
     for (const topic of REQUIREMENT_TOPICS) {
       this.answers.handle(topic, {
-        apply: async ({ ownerId, subject, answer, comment }) => {
+        apply: async ({ lock, ownerId, subject, answer, comment }) => {
           const requirement = await this.requirements.get(ownerId);
           const given = {
             topic,
@@ -46,7 +46,7 @@ export class RequirementDecisions implements OnModuleInit {
             comment,
             ...(await this.approval(requirement)),
           };
-          await this.requirements.apply(requirement, eventOfAnswer(given));
+          await this.requirements.apply(lock.guard(requirement), eventOfAnswer(given));
         },
       });
     }

@@ -1,7 +1,7 @@
 import type { ChunkCoverage, RequirementState } from '@countersign/core';
 import { Column, Entity } from 'typeorm';
 import { RecordEntity } from '../../platform/database/record.entity';
-import type { Aggregate } from '../../platform/journal/journal';
+import type { Aggregate } from '../../platform/journal/lock';
 
 /** A package that was drafted from one version, and the criteria that each of its chunks was to serve. */
 export interface PlanLink {

@@ -5,7 +5,7 @@ import {
   isStep,
   latestVersion,
   newRequirement,
-  REQUIREMENT_TOPICS,
+  QUESTION_TOPICS,
   requirementQuestions,
   requirementStanding,
   requirementSummary,
@@ -24,7 +24,9 @@ import { insertRecord, updateRecord } from '../../platform/database/record.entit
 import { readNewest, type Page } from '../../platform/graphql/paging';
 import { requireText } from '../../platform/input';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
+import { eventOf } from '../../platform/journal/events';
 import { Journal } from '../../platform/journal/journal';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
 import { PlannedWork } from './planned-work.service';
@@ -113,19 +115,21 @@ export class RequirementsService {
     return this.database.transaction(async () => {
       const values = { projectId: project.id, runId, state, revision: 1, plans: [] };
       const requirement = await insertRecord(this.database.repository(RequirementEntity), values);
-      await this.announce(requirement, 'added', 'Added it.', { source: state.source, runId });
+      await this.announce(requirement, 'ADDED', 'Added it.', { source: state.source, runId });
       return requirement;
     });
   }
 
   /** A transaction that has the requirement to itself. Its lock comes before a package's. */
-  async withLock<T>(id: string, work: (requirement: RequirementEntity) => Promise<T>): Promise<T> {
+  async withLock<T>(id: string, work: (requirement: Locked<RequirementEntity>) => Promise<T>): Promise<T> {
     const fullId = (await this.get(id)).id;
-    return this.journal.withLock(requirementAggregate(fullId), async () => work(await this.get(fullId)));
+    return this.journal.withLock(requirementAggregate(fullId), async (lock) =>
+      work(lock.guard(await this.get(fullId))),
+    );
   }
 
-  /** Stores what core makes of the event, and brings the turn, questions and package in line. Call it under the lock. */
-  async apply(requirement: RequirementEntity, event: RequirementEvent): Promise<RequirementEntity> {
+  /** Stores what core makes of the event, and brings the turn, questions and package in line. */
+  async apply(requirement: Locked<RequirementEntity>, event: RequirementEvent): Promise<RequirementEntity> {
     const { turnId, revision, plans } = requirement;
     const state = applyRequirementEvent(requirement.state, this.redaction.json(event));
     const link =
@@ -137,7 +141,7 @@ export class RequirementsService {
       plans: link ? [...plans, link] : plans,
     });
     if (turnId !== null) await this.turns.cancel(turnId);
-    await this.announce(requirement, event.type.toLowerCase(), HAPPENINGS[event.type], {
+    await this.announce(requirement, event.type, HAPPENINGS[event.type], {
       version: latestVersion(state),
       findings: state.findings,
       problem: state.hold?.details ?? state.fault?.problem,
@@ -147,8 +151,7 @@ export class RequirementsService {
     return requirement;
   }
 
-  /** Call it under the lock. */
-  async awaitTurn(requirement: RequirementEntity, turnId: string): Promise<void> {
+  async awaitTurn(requirement: Locked<RequirementEntity>, turnId: string): Promise<void> {
     const changes = { turnId, revision: requirement.revision + 1 };
     await updateRecord(this.database.repository(RequirementEntity), requirement, changes);
   }
@@ -159,31 +162,30 @@ export class RequirementsService {
 
   private async announce(
     { id, projectId, state }: RequirementEntity,
-    verb: string,
+    verb: RequirementEvent['type'] | 'ADDED',
     happening: string,
     data: Record<string, unknown>,
   ): Promise<void> {
     await this.journal.record(requirementAggregate(id), {
-      type: `requirement.${verb}`,
+      type: eventOf('requirement', verb),
       summary: `${happening} ${requirementSummary(state)}`,
       data: { projectId, title: requirementTitle(state), status: state.status, ...data },
     });
     if (isStep(state.status)) await this.wake(id);
   }
 
-  private async settleQuestions(requirement: RequirementEntity): Promise<void> {
-    const { id, state } = requirement;
+  private async settleQuestions(requirement: Locked<RequirementEntity>): Promise<void> {
+    const { lock, state } = requirement;
     const impact = await this.work.impact(requirement);
     const wanted = requirementQuestions(state, impact ? impactLines(impact) : []);
-    for (const open of await this.openQuestions(requirement)) {
-      if (!REQUIREMENT_TOPICS.some((topic) => topic === open.topic)) continue;
+    for (const open of await this.questions.openUnder(lock)) {
+      if (QUESTION_TOPICS[open.topic].asker !== 'REQUIREMENT') continue;
       const index = wanted.findIndex(
         ({ topic, subject }) => topic === open.topic && subject === open.subject,
       );
       if (index === -1) await this.questions.withdraw(open, requirementSummary(state));
       else wanted.splice(index, 1);
     }
-    for (const question of wanted)
-      await this.questions.ask(requirementAggregate(id), { ...question, sessionId: null });
+    for (const question of wanted) await this.questions.ask(lock, { ...question, sessionId: null });
   }
 }

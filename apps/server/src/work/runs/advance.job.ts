@@ -1,6 +1,7 @@
 import { CountersignError, hasRunEnded, nextMove, type RunMove } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Jobs, LONGEST_JOB_MS } from '../../platform/jobs/jobs';
+import type { Locked } from '../../platform/journal/lock';
 import { Leases } from '../../platform/team/leases';
 import { AttemptsService } from './attempts.service';
 import { EndingsService } from './endings.service';
@@ -50,7 +51,7 @@ export class AdvanceJob implements OnModuleInit {
   }
 
   private make(next: RunMove, seen: RunEntity, view: RunView): Promise<void> {
-    const locked = (work: (run: RunEntity) => Promise<unknown>): Promise<void> =>
+    const locked = (work: (run: Locked<RunEntity>) => Promise<unknown>): Promise<void> =>
       this.runs.ifUnchanged(seen, work);
     switch (next.move) {
       case 'WAIT':

@@ -7,6 +7,7 @@ import { CheckpointsService } from '../../change/checkpoints/checkpoints.service
 import { ChecksService } from '../../change/validations/checks.service';
 import { ValidationsService } from '../../change/validations/validations.service';
 import { Jobs } from '../../platform/jobs/jobs';
+import type { Locked } from '../../platform/journal/lock';
 import { CheckFeedbackService } from './check-feedback.service';
 import { EXECUTE_QUEUE } from './execute.job';
 import type { PlanEntity } from './plan.entity';
@@ -16,7 +17,7 @@ import { RunsService } from './runs.service';
 
 /**
  * One attempt at the goal, from its start to its verdict. A method that is given `seen` works in the
- * workspace and then takes the run's lock itself; the others are called under that lock.
+ * workspace and then takes the run's lock itself.
  */
 @Injectable()
 export class AttemptsService {
@@ -32,7 +33,7 @@ export class AttemptsService {
     private readonly feedback: CheckFeedbackService,
   ) {}
 
-  async approve(run: RunEntity): Promise<void> {
+  async approve(run: Locked<RunEntity>): Promise<void> {
     await this.plans.moveTo(run, await this.plans.current(run.id), 'APPROVED');
     await this.runs.update(run, { phase: 'BEGIN' });
   }
@@ -46,14 +47,14 @@ export class AttemptsService {
     });
   }
 
-  async execute(run: RunEntity): Promise<void> {
+  async execute(run: Locked<RunEntity>): Promise<void> {
     if (run.executorId !== null) return;
     const executorId = randomUUID();
     await this.runs.update(run, { executorId });
     await this.jobs.enqueue(EXECUTE_QUEUE, { runId: run.id, executorId, projectId: run.projectId });
   }
 
-  async askAgent(run: RunEntity): Promise<void> {
+  async askAgent(run: Locked<RunEntity>): Promise<void> {
     const { id: turnId, conversationId } = await this.turns.start({
       scope: scopeOfRun(run),
       role: 'developer',
@@ -77,7 +78,7 @@ export class AttemptsService {
     );
   }
 
-  async keepReproduction(run: RunEntity): Promise<void> {
+  async keepReproduction(run: Locked<RunEntity>): Promise<void> {
     const plan = await this.plans.current(run.id);
     const result = await this.feedback.resultOf(
       'reproduction',
@@ -89,7 +90,7 @@ export class AttemptsService {
     await this.runs.observe(run, observation, { phase: 'PLAN', iteration: run.iteration - 1 });
   }
 
-  async retry(run: RunEntity, reason: string, feedback: string): Promise<void> {
+  async retry(run: Locked<RunEntity>, reason: string, feedback: string): Promise<void> {
     if (run.mode === 'AGENT') {
       await this.runs.observe(run, feedback, { phase: 'WORK' });
       await this.runs.record(run, { type: 'run.retried', summary: `${reason} The agent hears why.` });

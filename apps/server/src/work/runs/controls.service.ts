@@ -2,11 +2,11 @@ import { CountersignError, hasRunEnded, shortId, statusInWords } from '@counters
 import { Injectable } from '@nestjs/common';
 import { QuestionsService } from '../../base/questions/questions.service';
 import { currentActor } from '../../platform/auth/actor';
+import type { Locked } from '../../platform/journal/lock';
 import { EndingsService } from './endings.service';
 import { PlanReviewer } from './plan-reviewer';
 import type { PlanEntity } from './plan.entity';
 import { PlansService } from './plans.service';
-import { TOPICS } from './run-questions';
 import { RunTurns } from './run-turns';
 import type { RunEntity } from './run.entity';
 import type { EditPlanInput } from './run.input';
@@ -70,7 +70,8 @@ export class RunControlsService {
       await this.plans.add(run, draft, 'EDITED');
       if (hasRunEnded(run.status)) return;
       for (const question of await this.runs.questions(run.id, 'OPEN')) {
-        if (question.topic === TOPICS.plan) await this.questions.withdraw(question, 'The plan was edited.');
+        if (question.topic === 'plan')
+          await this.questions.withdraw(run.lock.guard(question), 'The plan was edited.');
       }
       await this.runs.update(run, { phase: 'PROPOSE' });
       await this.runs.wake(run.id);
@@ -85,7 +86,7 @@ export class RunControlsService {
     throw new CountersignError('CONFLICT', message);
   }
 
-  private async change(runId: string, work: (run: RunEntity) => Promise<void>): Promise<RunEntity> {
+  private async change(runId: string, work: (run: Locked<RunEntity>) => Promise<void>): Promise<RunEntity> {
     return this.runs.withLock(await this.runs.get(runId), async (run) => {
       await work(run);
       return run;

@@ -2,6 +2,7 @@ import { closingReport, type PlanOutcome, type RunEnding } from '@countersign/co
 import { Injectable } from '@nestjs/common';
 import { QuestionsService } from '../../base/questions/questions.service';
 import { SessionsService } from '../../base/sessions/sessions.service';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { CheckFeedbackService } from './check-feedback.service';
 import { PlansService } from './plans.service';
@@ -25,22 +26,27 @@ export class EndingsService {
     private readonly checks: CheckFeedbackService,
   ) {}
 
-  /** Stops all that is under way, writes the report and lets go of the session. Call it under the run's lock. */
-  async end(run: RunEntity, status: RunEnding, reason: string | null, feedback?: string): Promise<void> {
+  /** Stops all that is under way, writes the report and lets go of the session. */
+  async end(
+    run: Locked<RunEntity>,
+    status: RunEnding,
+    reason: string | null,
+    feedback?: string,
+  ): Promise<void> {
     await this.closePlan(run, status, [reason, feedback].filter(Boolean).join('\n\n'));
     const summary = this.redaction.text(await this.report(run, status, reason));
     // Ended first, so that what follows wakes nothing.
     await this.runs.moveTo(run, status, { summary, endedAt: new Date(), paused: false, executorId: null });
     await this.turns.all('cancel', run);
     for (const question of await this.runs.questions(run.id, 'OPEN')) {
-      await this.questions.withdraw(question, 'The run has ended.');
+      await this.questions.withdraw(run.lock.guard(question), 'The run has ended.');
     }
     if (run.sessionId === null) return;
     if (status === 'CANCELLED') await this.checks.stop(run.sessionId);
     await this.sessions.setDriver(run.sessionId, null);
   }
 
-  private async closePlan(run: RunEntity, status: RunEnding, why: string): Promise<void> {
+  private async closePlan(run: Locked<RunEntity>, status: RunEnding, why: string): Promise<void> {
     const plan = await this.plans.latest(run.id);
     if (plan?.outcome === 'APPROVED')
       await this.plans.moveTo(run, plan, OUTCOMES[status] ?? 'CANCELLED', why);

@@ -1,5 +1,6 @@
 import { hasRunEnded, isAgentStep, isRepeatable, schedule } from '@countersign/core';
 import type { Pause } from '../../platform/jobs/pause';
+import type { Locked } from '../../platform/journal/lock';
 import { isDue, type StepEntity } from './plan.entity';
 import { clockOf, isHeld, type RunEntity } from './run.entity';
 import type { RunsService } from './runs.service';
@@ -74,7 +75,7 @@ export class Execution {
   }
 
   /** Records what has returned, then does `next`. Null when this job is no longer the run's executor. */
-  private tick(next: (run: RunEntity) => Promise<StepEntity[] | null>): Promise<StepEntity[] | null> {
+  private tick(next: (run: Locked<RunEntity>) => Promise<StepEntity[] | null>): Promise<StepEntity[] | null> {
     return this.services.runs.withLock(this.run, async (run) => {
       if (run.executorId !== this.run.executorId) return null;
       this.run = run;
@@ -84,7 +85,7 @@ export class Execution {
   }
 
   /** Marks what starts now. With nothing at work, it hands the run back and gives null. */
-  private async proceed(run: RunEntity): Promise<StepEntity[] | null> {
+  private async proceed(run: Locked<RunEntity>): Promise<StepEntity[] | null> {
     const { runs, steps, pause } = this.services;
     const held = isHeld(run) || (await pause.isOn());
     const due = (step: StepEntity): boolean => !held && isDue(step, run);
@@ -115,7 +116,10 @@ export class Execution {
     this.calls.add(call);
   }
 
-  private record(run: RunEntity, { step, result, wakes, at: finishedAt }: Returned): Promise<unknown> {
+  private record(
+    run: Locked<RunEntity>,
+    { step, result, wakes, at: finishedAt }: Returned,
+  ): Promise<unknown> {
     const { steps } = this.services;
     switch (result.outcome) {
       case 'succeeded':

@@ -17,6 +17,7 @@ import type { ProjectEntity } from '../../base/projects/project.entity';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { requireReadable, RulesService } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { EndingsService } from './endings.service';
 import { PlanReviewer, type Draft } from './plan-reviewer';
@@ -88,7 +89,7 @@ export class Planner {
     });
   }
 
-  private async act(run: RunEntity, reply: Understood): Promise<unknown> {
+  private async act(run: Locked<RunEntity>, reply: Understood): Promise<unknown> {
     switch (reply.kind) {
       case 'PLAN':
         await this.plans.add(run, reply.draft, 'PLANNER');

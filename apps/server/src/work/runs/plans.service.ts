@@ -13,6 +13,8 @@ import { NotesService } from '../../base/sessions/notes.service';
 import { rowsWith } from '../../platform/database/batched-reads';
 import { Database } from '../../platform/database/database';
 import { insertRecord, updateRecord } from '../../platform/database/record.entity';
+import { eventOf } from '../../platform/journal/events';
+import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import type { Draft } from './plan-reviewer';
 import { PlanEntity, type PlanSource } from './plan.entity';
@@ -20,7 +22,7 @@ import type { RunEntity } from './run.entity';
 import { RunsService } from './runs.service';
 import { StepsService } from './steps.service';
 
-/** Keeps every version of a run's plan. Call whatever changes one under the run's lock. */
+/** Keeps every version of a run's plan. */
 @Injectable()
 export class PlansService {
   constructor(
@@ -66,7 +68,7 @@ export class PlansService {
     }
   }
 
-  async add(run: RunEntity, draft: Draft, source: PlanSource): Promise<void> {
+  async add(run: Locked<RunEntity>, draft: Draft, source: PlanSource): Promise<void> {
     const document = this.redaction.json(draft.document);
     const exact = JSON.stringify(draft.document);
     const plan = await insertRecord(this.database.repository(PlanEntity), {
@@ -92,7 +94,7 @@ export class PlansService {
       title: description,
       details: `Plan ${plan.version}, step ${key}: ${tool ?? skill ?? ''}`,
     }));
-    await this.notes.addPlanSteps(run.sessionId, planSteps);
+    await this.notes.addPlanSteps(run.lock, planSteps);
   }
 
   begin(plan: PlanEntity, startCheckpointId: string): Promise<PlanEntity> {
@@ -100,13 +102,18 @@ export class PlansService {
   }
 
   /** The only way to another outcome. */
-  async moveTo(run: RunEntity, plan: PlanEntity, to: PlanOutcome, why: string | null = null): Promise<void> {
+  async moveTo(
+    run: Locked<RunEntity>,
+    plan: PlanEntity,
+    to: PlanOutcome,
+    why: string | null = null,
+  ): Promise<void> {
     const outcome = transition(PLAN_TRANSITIONS, `Plan ${plan.version}`, plan.outcome, to);
     const feedback = this.redaction.optionalText(why);
     await updateRecord(this.database.repository(PlanEntity), plan, { outcome, feedback });
     const verb = outcome === 'SUCCEEDED' || outcome === 'FAILED' ? '' : 'was ';
     await this.runs.record(run, {
-      type: `plan.${outcome.toLowerCase()}`,
+      type: eventOf('plan', outcome),
       summary: `Plan ${plan.version} ${verb}${statusInWords(outcome)}.`,
       data: { planId: plan.id, version: plan.version, feedback },
     });

@@ -3,7 +3,6 @@ import type { QuestionEntity } from '../../base/questions/question.entity';
 import { QuestionModel } from '../../base/questions/question.model';
 import { PlanModel, StepModel } from './plan.model';
 import { PlansService } from './plans.service';
-import { TOPICS } from './run-questions';
 import { StepsService } from './steps.service';
 
 /** Lets a client show exactly what a question would approve. */
@@ -16,12 +15,12 @@ export class ProposalsResolver {
 
   @ResolveField(() => PlanModel, { nullable: true, description: 'The plan that it asks to execute.' })
   async plan(@Parent() { topic, subject, runId }: QuestionEntity): Promise<PlanModel | null> {
-    if (topic !== TOPICS.plan || runId === null) return null;
+    if (topic !== 'plan' || runId === null) return null;
     return (await this.plans.list(runId)).find(({ id }) => id === subject) ?? null;
   }
 
   @ResolveField(() => StepModel, { nullable: true, description: 'The one step that it asks to execute.' })
   async step(@Parent() { topic, subject }: QuestionEntity): Promise<StepModel | null> {
-    return topic === TOPICS.step ? this.steps.find(subject) : null;
+    return topic === 'step' ? this.steps.find(subject) : null;
   }
 }

@@ -1,10 +1,8 @@
-import { hasRunEnded, statusInWords } from '@countersign/core';
+import { hasRunEnded, QUESTION_TOPICS, statusInWords } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { SESSION_ENDED, SessionsService } from '../../base/sessions/sessions.service';
-import { VALIDATION_FINISHED } from '../../change/validations/validations.service';
 import { Journal } from '../../platform/journal/journal';
 import { EndingsService } from './endings.service';
-import { TOPICS } from './run-questions';
 import { RunsService } from './runs.service';
 
 const WAKING = [
@@ -13,7 +11,7 @@ const WAKING = [
   'question.withdrawn',
   'question.expired',
   'turn.finished',
-];
+] as const;
 
 /** What a run hears from the features below it. Each event arrives under the lock that the run shares. */
 @Injectable()
@@ -26,17 +24,18 @@ export class RunEvents implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.journal.subscribe(WAKING, async (_owner, { type, data: { runId, topic } = {} }) => {
+    this.journal.subscribe(WAKING, async (_owner, { type, data }) => {
+      const { runId } = data;
       // The run's own questions have handlers, which wake it.
-      if (typeof runId !== 'string' || Object.values<unknown>(TOPICS).includes(topic)) return;
+      if (runId === null || ('topic' in data && QUESTION_TOPICS[data.topic].asker === 'RUN')) return;
       await this.runs.withLock(await this.runs.get(runId), async (run) => {
         if (!hasRunEnded(run.status) && type !== 'question.asked') await this.runs.wakeSteps(run);
       });
     });
-    this.journal.subscribe([VALIDATION_FINISHED], async ({ id }) => {
-      const run = await this.runs.underWayIn(id);
+    this.journal.subscribe(['validation.finished'], async (lock) => {
+      const run = await this.runs.underWayIn(lock.id);
       if (!run) return;
-      await this.runs.wakeSteps(run);
+      await this.runs.wakeSteps(lock.guard(run));
       await this.runs.invalidate(run.id);
     });
     this.journal.subscribe(SESSION_ENDED, async ({ id }) => {

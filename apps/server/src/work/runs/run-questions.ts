@@ -1,26 +1,27 @@
-import { commandRisk, describeAmounts, extendedBudget, plural, stepLines, titleOf } from '@countersign/core';
+import {
+  commandRisk,
+  describeAmounts,
+  extendedBudget,
+  plural,
+  stepLines,
+  titleOf,
+  type QuestionTopic,
+} from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { AnswersService } from '../../base/questions/answers.service';
 import type { QuestionEntity } from '../../base/questions/question.entity';
 import { APPROVAL_OPTIONS, QuestionsService, type NewQuestion } from '../../base/questions/questions.service';
+import type { Locked } from '../../platform/journal/lock';
 import { EndingsService } from './endings.service';
 import type { StepEntity } from './plan.entity';
 import { PlansService } from './plans.service';
 import { Referrals } from './referrals';
 import { RunTurns } from './run-turns';
-import { ownerOfRun, type RunEntity } from './run.entity';
+import { type RunEntity } from './run.entity';
 import { RunsService } from './runs.service';
 import { StepsService } from './steps.service';
 
-export const TOPICS = {
-  plan: 'plan',
-  step: 'step',
-  clarification: 'goal',
-  referral: 'referral',
-  budget: 'run-budget',
-} as const;
-
-/** What a run itself asks of a person, and what each answer does. Ask under the run's lock. */
+/** What a run itself asks of a person, and what each answer does. */
 @Injectable()
 export class RunQuestions implements OnModuleInit {
   constructor(
@@ -35,17 +36,17 @@ export class RunQuestions implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.handle(TOPICS.plan, (run, answered) => this.onPlan(run, answered));
-    this.handle(TOPICS.step, (run, answered) => this.onStep(run, answered));
-    this.handle(TOPICS.referral, (run, answered) => this.onReferral(run, answered));
-    this.handle(TOPICS.budget, (run, answered) => this.onBudget(run, answered));
-    this.handle(TOPICS.clarification, (run, { text, answer, comment }) => {
+    this.handle('plan', (run, answered) => this.onPlan(run, answered));
+    this.handle('step', (run, answered) => this.onStep(run, answered));
+    this.handle('referral', (run, answered) => this.onReferral(run, answered));
+    this.handle('run-budget', (run, answered) => this.onBudget(run, answered));
+    this.handle('goal', (run, { text, answer, comment }) => {
       const said = [answer, comment].filter(Boolean).join('\n');
       return this.runs.observe(run, `You asked: ${text}\nThe person answered: ${said}`, { phase: 'PLAN' });
     });
   }
 
-  async askApproval(run: RunEntity): Promise<void> {
+  async askApproval(run: Locked<RunEntity>): Promise<void> {
     const { id, version, risk, summary, reproduction } = await this.plans.current(run.id);
     const steps = await this.steps.list(id);
     const details = [
@@ -58,8 +59,7 @@ export class RunQuestions implements OnModuleInit {
     ];
     await this.runs.update(run, { phase: 'ASK' });
     await this.ask(run, {
-      kind: 'APPROVAL',
-      topic: TOPICS.plan,
+      topic: 'plan',
       subject: id,
       text: `Execute plan ${version} for “${titleOf(run.goal)}”?`,
       details: details.join('\n'),
@@ -68,11 +68,10 @@ export class RunQuestions implements OnModuleInit {
   }
 
   /** Asks once, however often it is called. */
-  async askStep(run: RunEntity, step: StepEntity): Promise<void> {
+  async askStep(run: Locked<RunEntity>, step: StepEntity): Promise<void> {
     if ((await this.runs.questions(run.id)).some(({ subject }) => subject === step.id)) return;
     await this.ask(run, {
-      kind: 'APPROVAL',
-      topic: TOPICS.step,
+      topic: 'step',
       subject: step.id,
       text: `Execute the step “${titleOf(step.description)}”?`,
       details: stepLines(step).join('\n'),
@@ -80,11 +79,10 @@ export class RunQuestions implements OnModuleInit {
     });
   }
 
-  async askClarification(run: RunEntity, text: string): Promise<void> {
+  async askClarification(run: Locked<RunEntity>, text: string): Promise<void> {
     await this.runs.update(run, { phase: 'ASK' });
     await this.ask(run, {
-      kind: 'CLARIFICATION',
-      topic: TOPICS.clarification,
+      topic: 'goal',
       subject: run.id,
       text,
       details: `The planner needs this for “${titleOf(run.goal)}”.`,
@@ -93,11 +91,10 @@ export class RunQuestions implements OnModuleInit {
     });
   }
 
-  async askReferral(run: RunEntity, reason: string): Promise<void> {
+  async askReferral(run: Locked<RunEntity>, reason: string): Promise<void> {
     await this.runs.update(run, { phase: 'ASK', wasReferred: true });
     await this.ask(run, {
-      kind: 'DECISION',
-      topic: TOPICS.referral,
+      topic: 'referral',
       subject: run.id,
       text: `Refer “${titleOf(run.goal)}” to requirements review, or continue with this run?`,
       details: reason,
@@ -105,12 +102,11 @@ export class RunQuestions implements OnModuleInit {
     });
   }
 
-  async askBudget(run: RunEntity, exhausted: string): Promise<void> {
+  async askBudget(run: Locked<RunEntity>, exhausted: string): Promise<void> {
     await this.runs.update(run, { overBudget: true });
     await this.turns.all('pause', run);
     await this.ask(run, {
-      kind: 'DECISION',
-      topic: TOPICS.budget,
+      topic: 'run-budget',
       subject: run.id,
       text: `The run “${titleOf(run.goal)}” has used ${exhausted}. Continue?`,
       details: `To continue grants what was used up once more. The budget was ${describeAmounts(run.allowance)}.`,
@@ -118,7 +114,7 @@ export class RunQuestions implements OnModuleInit {
     });
   }
 
-  private async onPlan(run: RunEntity, { answer, comment }: QuestionEntity): Promise<unknown> {
+  private async onPlan(run: Locked<RunEntity>, { answer, comment }: QuestionEntity): Promise<unknown> {
     const plan = await this.plans.current(run.id);
     if (answer === 'approve') {
       await this.plans.moveTo(run, plan, 'APPROVED');
@@ -133,14 +129,17 @@ export class RunQuestions implements OnModuleInit {
     return this.runs.observe(run, observation, { phase: 'PLAN' });
   }
 
-  private async onStep(run: RunEntity, { subject, answer, comment }: QuestionEntity): Promise<void> {
+  private async onStep(run: Locked<RunEntity>, { subject, answer, comment }: QuestionEntity): Promise<void> {
     const step = await this.steps.find(subject);
     const error = answer === 'approve' ? null : `A person rejected this step. ${comment ?? ''}`.trim();
     if (step) await this.steps.update(step, { approved: error === null, error });
     await this.runs.update(run, { wakes: run.wakes + 1 });
   }
 
-  private async onReferral(run: RunEntity, { answer, comment, details }: QuestionEntity): Promise<unknown> {
+  private async onReferral(
+    run: Locked<RunEntity>,
+    { answer, comment, details }: QuestionEntity,
+  ): Promise<unknown> {
     if (answer === 'continue') {
       const observation =
         `The person wants this planned without requirements review. ${comment ?? ''}`.trim();
@@ -150,18 +149,21 @@ export class RunQuestions implements OnModuleInit {
     return this.endings.end(run, 'REFERRED', await this.referrals.handOver(referral));
   }
 
-  private async onBudget(run: RunEntity, { answer }: QuestionEntity): Promise<void> {
+  private async onBudget(run: Locked<RunEntity>, { answer }: QuestionEntity): Promise<void> {
     if (answer === 'stop') return this.endings.end(run, 'CANCELLED', 'Its budget was used up.');
     const budget = extendedBudget(run.budget, run.allowance, await this.turns.spent(run));
     await this.runs.update(run, { budget, overBudget: false });
     if (!run.paused) await this.turns.all('resume', run);
   }
 
-  private async ask(run: RunEntity, question: Omit<NewQuestion, 'sessionId'>): Promise<void> {
-    await this.questions.ask(ownerOfRun(run), { ...question, sessionId: run.sessionId, runId: run.id });
+  private async ask(run: Locked<RunEntity>, question: Omit<NewQuestion, 'sessionId'>): Promise<void> {
+    await this.questions.ask(run.lock, { ...question, sessionId: run.sessionId, runId: run.id });
   }
 
-  private handle(topic: string, apply: (run: RunEntity, answered: QuestionEntity) => Promise<unknown>): void {
+  private handle(
+    topic: QuestionTopic,
+    apply: (run: Locked<RunEntity>, answered: QuestionEntity) => Promise<unknown>,
+  ): void {
     this.answers.handle(topic, {
       apply: async (answered) =>
         this.runs.withLock(await this.runs.get(answered.runId ?? ''), async (run) => {

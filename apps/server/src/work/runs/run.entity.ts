@@ -3,7 +3,7 @@ import { Column, Entity } from 'typeorm';
 import { sessionAggregate } from '../../base/sessions/sessions.service';
 import type { WorkScope } from '../../base/sessions/work-scope';
 import { RecordEntity } from '../../platform/database/record.entity';
-import type { Aggregate } from '../../platform/journal/journal';
+import type { Aggregate } from '../../platform/journal/lock';
 
 @Entity('runs')
 export class RunEntity extends RecordEntity {

@@ -20,7 +20,9 @@ import { updateRecord } from '../../platform/database/record.entity';
 import { newestMatches } from '../../platform/database/text-search';
 import { readPage, type Page } from '../../platform/graphql/paging';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
-import { Journal, type JournalEvent } from '../../platform/journal/journal';
+import type { EventType, NewEvent } from '../../platform/journal/events';
+import { Journal } from '../../platform/journal/journal';
+import type { Locked } from '../../platform/journal/lock';
 import { Invalidations } from '../../platform/live/invalidations';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
@@ -30,8 +32,6 @@ import type { RunsArgs } from './run.input';
 export const ADVANCE_QUEUE: Queue<{ runId: string }> = { name: 'run-advance', pausable: true };
 
 /** Its data holds runId, projectId, sessionId and status. */
-export const RUN_FINISHED = 'run.finished';
-
 type RunChanges = Partial<Omit<RunEntity, 'id' | 'status'>>;
 
 export function requireUnderWay(run: RunEntity): void {
@@ -86,9 +86,9 @@ export class RunsService {
   }
 
   /** A transaction that has the run to itself, and ends by bringing its status in line with what was done. */
-  withLock<T>(known: RunEntity, work: (run: RunEntity) => Promise<T>): Promise<T> {
-    return this.journal.withLock(ownerOfRun(known), async () => {
-      const run = await this.get(known.id);
+  withLock<T>(known: RunEntity, work: (run: Locked<RunEntity>) => Promise<T>): Promise<T> {
+    return this.journal.withLock(ownerOfRun(known), async (lock) => {
+      const run = lock.guard(await this.get(known.id));
       const result = await work(run);
       if (!hasRunEnded(run.status)) await this.settle(run);
       await this.invalidate(run.id);
@@ -97,37 +97,40 @@ export class RunsService {
   }
 
   /** For work that was decided on an earlier look. It is dropped when a person has moved the run on since. */
-  async ifUnchanged(seen: RunEntity, work: (run: RunEntity) => Promise<unknown>): Promise<void> {
+  async ifUnchanged(seen: RunEntity, work: (run: Locked<RunEntity>) => Promise<unknown>): Promise<void> {
     await this.withLock(seen, async (run) => {
       const isSame = run.phase === seen.phase && run.turnId === seen.turnId && isHeld(run) === isHeld(seen);
       if (isSame && !hasRunEnded(run.status)) await work(run);
     });
   }
 
-  update(run: RunEntity, changes: RunChanges): Promise<RunEntity> {
+  update(run: Locked<RunEntity>, changes: RunChanges): Promise<RunEntity> {
     return updateRecord<RunEntity>(this.database.repository(RunEntity), run, changes);
   }
 
   /** Adds to what the planner or the agent will be told. */
-  observe(run: RunEntity, observation: string, changes: RunChanges): Promise<RunEntity> {
+  observe(run: Locked<RunEntity>, observation: string, changes: RunChanges): Promise<RunEntity> {
     return this.update(run, {
       ...changes,
       observations: [...run.observations, this.redaction.text(observation)],
     });
   }
 
-  record(run: RunEntity, { data, ...event }: JournalEvent): Promise<void> {
+  record(
+    run: RunEntity,
+    { data, ...event }: NewEvent<EventType<'run' | 'plan' | 'step'>, 'runId'>,
+  ): Promise<void> {
     return this.journal.record(ownerOfRun(run), { ...event, data: { runId: run.id, ...data } });
   }
 
   /** The only way to another status. */
-  async moveTo(run: RunEntity, to: RunStatus, changes: RunChanges = {}): Promise<void> {
+  async moveTo(run: Locked<RunEntity>, to: RunStatus, changes: RunChanges = {}): Promise<void> {
     const status = transition(RUN_TRANSITIONS, `Run ${shortId(run.id)}`, run.status, to);
     const clock = { workedMs: clockOf(run), workingSince: isRunAtWork(status) ? new Date() : null };
     await updateRecord(this.database.repository(RunEntity), run, { ...changes, ...clock, status });
     const ended = hasRunEnded(status);
     await this.record(run, {
-      type: ended ? RUN_FINISHED : 'run.status_changed',
+      type: ended ? 'run.finished' : 'run.status_changed',
       summary: ended ? `The run ended as ${statusInWords(status)}.` : `The run is ${statusInWords(status)}.`,
       data: {
         status,
@@ -144,7 +147,7 @@ export class RunsService {
   }
 
   /** Something has happened that a waiting step may have waited for. */
-  async wakeSteps(run: RunEntity): Promise<void> {
+  async wakeSteps(run: Locked<RunEntity>): Promise<void> {
     await this.update(run, { wakes: run.wakes + 1 });
     await this.wake(run.id);
   }
@@ -153,7 +156,7 @@ export class RunsService {
     return this.invalidations.publish({ kind: 'run', id, version: Date.now() });
   }
 
-  private async settle(run: RunEntity): Promise<void> {
+  private async settle(run: Locked<RunEntity>): Promise<void> {
     const asked = (await this.questions(run.id, 'OPEN')).map(({ kind }) => kind);
     const status = statusUnderWay(
       { phase: run.phase, isHeld: isHeld(run), isExecuting: run.executorId !== null },

@@ -17,11 +17,12 @@ import { StartService } from '../../change/lifecycle/start.service';
 import { Database } from '../../platform/database/database';
 import { insertRecord } from '../../platform/database/record.entity';
 import { requireBetween, requireText } from '../../platform/input';
+import { Journal } from '../../platform/journal/journal';
 import { Redaction } from '../../platform/redaction';
 import { FactGoals } from './fact-goals';
 import { PlanReviewer, type Draft } from './plan-reviewer';
 import { PlansService } from './plans.service';
-import { RunEntity } from './run.entity';
+import { ownerOfRun, RunEntity } from './run.entity';
 import type { ExecuteRunInput, StartRunInput } from './run.input';
 import { RunsService } from './runs.service';
 
@@ -53,6 +54,7 @@ interface Accepted {
 export class StartRunService {
   constructor(
     private readonly database: Database,
+    private readonly journal: Journal,
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
     private readonly rules: RulesService,
@@ -182,7 +184,10 @@ export class StartRunService {
       });
       if (isFact) return this.facts.endRun(run);
       if (sessionId !== null) await this.sessions.setDriver(sessionId, DRIVER);
-      if (draft) await this.plans.add(run, draft, 'USER');
+      if (draft)
+        await this.journal.withLock(ownerOfRun(run), (lock) =>
+          this.plans.add(lock.guard(run), draft, 'USER'),
+        );
       await this.runs.invalidate(run.id);
       await this.runs.wake(run.id);
       return run;

@@ -6,6 +6,8 @@ import { rowsWith } from '../../platform/database/batched-reads';
 import { Database } from '../../platform/database/database';
 import { findByPrefix } from '../../platform/database/find-by-prefix';
 import { updateRecord } from '../../platform/database/record.entity';
+import { eventOf } from '../../platform/journal/events';
+import type { Locked } from '../../platform/journal/lock';
 import { StepEntity } from './plan.entity';
 import type { RunEntity } from './run.entity';
 import { RunsService } from './runs.service';
@@ -39,7 +41,7 @@ const VERBS: Record<StepStatus, string> = {
   CANCELLED: 'Cancelled',
 };
 
-/** Keeps the steps. Call whatever changes one under its run's lock. */
+/** Keeps the steps. */
 @Injectable()
 export class StepsService {
   constructor(
@@ -71,7 +73,7 @@ export class StepsService {
 
   /** The only way to another status. Steps that move together share one journal entry. */
   async moveTo(
-    run: RunEntity,
+    run: Locked<RunEntity>,
     steps: readonly StepEntity[],
     to: StepStatus,
     changes: StepChanges = {},
@@ -85,13 +87,13 @@ export class StepsService {
     const stepIds = steps.map(({ id }) => id);
     await this.database.repository(StepEntity).update({ id: Any(stepIds) }, { ...changes, status: to });
     await this.runs.record(run, {
-      type: `step.${to.toLowerCase()}`,
+      type: eventOf('step', to),
       summary: `${VERBS[to]} ${steps.length > 1 ? 'steps' : 'step'} ${listOf(steps.map(({ key }) => key))}.`,
       data: { stepIds, error: changes.error },
     });
   }
 
-  async cancelUnfinished(run: RunEntity, planId: string): Promise<void> {
+  async cancelUnfinished(run: Locked<RunEntity>, planId: string): Promise<void> {
     const unfinished = (await this.list(planId)).filter(({ status }) => !hasStepEnded(status));
     const running = unfinished.filter(({ status }) => status === 'RUNNING');
     const others = unfinished.filter(({ status }) => status !== 'RUNNING');

@@ -224,10 +224,12 @@ export class ChunkWorld {
       evidence: {
         shortId: 'id',
         targetBranch: 'package',
-        targetMoved: false,
+        target: 'AT_BASE',
         changedFileCount: files.length,
         rulesFault: null,
-        projectHasChecks: true,
+        foldersWithoutChecks: [],
+        unproved: [],
+        packageHold: null,
         checks: [
           {
             name: 'test',

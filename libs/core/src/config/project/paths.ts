@@ -1,7 +1,24 @@
 import { z } from 'zod';
 import { textField } from '../fields';
 
-export const globsField = z.array(textField);
+/** Each of these would be a sound glob that matches nothing, and so protects nothing. */
+const MISTAKES: readonly [RegExp, string][] = [
+  [/\\(?![()[\]{}!+@|,; ])/, 'has a backslash. Separate folders with /, on Windows too.'],
+  [
+    /(?<!\\)[,;]/,
+    'holds several patterns. Give each as an item of its own, or write \\, for a comma in a name.',
+  ],
+  [/\*\S*(?<!\\)\s+\S*[*/]/, 'holds several patterns. Give each as an item of its own.'],
+  [/^!?(?:~\/|[A-Za-z]:\/)|(?:^!?|\/)\.\.(?:\/|$)/, 'must be a path inside the folder of this file.'],
+];
+
+const globField = textField.superRefine((glob, context) => {
+  const outsideBrackets = glob.replace(/(?<!\\)(?:\{.*\}|\[.*?\]|\(.*\))/g, '_');
+  const [, message] = MISTAKES.find(([pattern]) => pattern.test(outsideBrackets)) ?? [];
+  if (message) context.addIssue({ code: 'custom', message });
+});
+
+export const globsField = z.array(globField);
 
 export const copiedPathField = textField
   .refine(

@@ -1,21 +1,20 @@
-// Every runtime has it, but this library compiles without Node's and the browser's types.
-declare const TextDecoder: new (
-  encoding: string,
-  options?: { fatal: boolean },
-) => { decode(bytes: Uint8Array): string };
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { CountersignError } from '../../errors';
 
-/** The text of a file saved as UTF-8, as UTF-16 (PowerShell's default) or in the Windows code page. */
+/** What is left of bytes that were saved in another encoding. */
+const MISREAD = /[\0\uFFFD]/;
+export const WRONG_ENCODING =
+  'The file is not UTF-8, or UTF-16 with a byte order mark, so some of it cannot be read. Save it as UTF-8.';
+
+/** For a file whose reader refuses what was misread only where that matters, such as outside comments. */
 export function decodeUserFile(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return decode('utf-16le', bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return decode('utf-16be', bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return decode('windows-1252', bytes);
-  }
+  return legacyHookDecode(bytes, 'utf-8');
 }
 
-function decode(encoding: string, bytes: Uint8Array): string {
-  return new TextDecoder(encoding).decode(bytes);
+/** For a file in which every character counts. */
+export function decodeUserText(fileName: string, bytes: Uint8Array): string {
+  const text = decodeUserFile(bytes);
+  const line = text.split('\n').findIndex((one) => MISREAD.test(one)) + 1;
+  if (line === 0) return text;
+  throw new CountersignError('BAD_INPUT', `${fileName}, line ${line}: ${WRONG_ENCODING}`);
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { decodeUserFile } from './decode-user-file';
+import { decodeUserFile, decodeUserText } from './decode-user-file';
 import { parseUserFile, parseUserValue } from './parse-user-file';
 
 const schema = z.object({
@@ -30,13 +30,10 @@ it.each([
   ['clean text', CLEAN],
   ['a BOM and CRLF', `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`],
   ['tabs', CLEAN.replaceAll('  ', '\t')],
-  ['no-break spaces', CLEAN.replaceAll('  ', '\u00A0\u00A0')],
-  ['no-break spaces after keys', CLEAN.replaceAll(': ', ':\u00A0').replace(':\u00A0', ': ')],
-  ['a code fence', '```yaml\n' + CLEAN + '```\n'],
   ['other spellings of keys', CLEAN.replace('maxAttempts', 'MAX_ATTEMPTS').replace('newPath', 'new-path')],
   ['other spellings of values', CLEAN.replace('RENAME', 'rename').replace('in_progress', 'In Progress')],
   ['JSON', JSON.stringify(RESULT, null, '\t')],
-  ['JSON with comment lines', `// Mine\n${JSON.stringify(RESULT, null, 2).replace('\n', '\n  // More\n')}`],
+  ['a comment with a no-break space and a misread letter', `# Mine:\u00A0caf\uFFFD\n${CLEAN}`],
 ])('reads %s', (_, text) => {
   expect(parse(text)).toEqual(RESULT);
 });
@@ -65,6 +62,12 @@ it.each([
   ['\ntitle: ! grep x', 'line 2: YAML gives a leading ! a meaning.'],
   ['\ntitle: "open\n', 'line 2: Missing closing'],
   ['title: a\n---\ntitle: b', 'line 2: A second document'],
+  [CLEAN.replaceAll('  ', '\u00A0\u00A0'), 'line 4: This line has a no-break space.'],
+  ['title: a\nmaxAttempts:\u00A03', 'line 2: This line has a no-break space.'],
+  ['```yaml\n' + CLEAN + '```\n', 'line 1: This line is a code fence'],
+  ['{\n  // Mine\n  "title": "a"\n}', 'line 2: JSON has no comments'],
+  [decodeUserFile(Buffer.from('\ntitle: é', 'latin1')), 'line 2: The file is not UTF-8'],
+  [decodeUserFile(Buffer.from('title: a', 'utf16le')), 'line 1: The file is not UTF-8'],
   ['- a', 'line 1: The content must be a set'],
 ])('refuses %j', (text, message) => {
   expect(() => parse(text)).toThrow(
@@ -83,7 +86,12 @@ it.each([
   ['UTF-8', Buffer.from('\uFEFFa: é')],
   ['UTF-16LE', Buffer.from('\uFEFFa: é', 'utf16le')],
   ['UTF-16BE', Buffer.from('\uFEFFa: é', 'utf16le').swap16()],
-  ['Windows-1252', Buffer.from('a: é', 'latin1')],
 ])('decodes %s', (_, bytes) => {
   expect(decodeUserFile(bytes)).toBe('a: é');
+});
+
+it('names the line of a text that was saved in another encoding', () => {
+  expect(() => decodeUserText('a.md', Buffer.from('a\ncafé', 'latin1'))).toThrow(
+    'a.md, line 2: The file is not UTF-8',
+  );
 });

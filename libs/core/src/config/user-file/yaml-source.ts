@@ -1,5 +1,6 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { CountersignError, messageOf } from '../../errors';
+import { WRONG_ENCODING } from './decode-user-file';
 import type { Path, Source } from './source';
 
 interface Parsed {
@@ -13,13 +14,18 @@ interface Fault {
   message: string;
 }
 
-/** YAML reads such an indent as part of the key, with no error. */
-const NO_BREAK_INDENT = /^\u00A0/m;
+/** What pasting from a page or a chat leaves behind. YAML would misread it, or blame something else. */
+const PASTED: readonly [RegExp, string][] = [
+  [/\0/, WRONG_ENCODING],
+  [/^[ \t]*```/m, 'This line is a code fence from Markdown. Remove it, and the closing one.'],
+  [/^[ \t]*\/\//m, 'JSON has no comments, and those of YAML start with #. Remove this one.'],
+  [/(?:^[ \t]*|[:,-])\u00A0/m, 'This line has a no-break space. Replace it with an ordinary one.'],
+];
 
 /** Reads YAML, and so JSON. Throws BAD_INPUT with the line of the first fault. */
 export function readYaml(fileName: string, typed: string): Source {
-  const { document, lines, text } = parseLeniently(withoutJsonComments(bareText(typed)));
-  const fault = syntaxFault(document, text) ?? unquotedText(document);
+  const { document, lines, text } = parseWithTabs(typed.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
+  const fault = pastedFault(document, text) ?? syntaxFault(document, text) ?? misreadValue(document);
   if (fault) {
     throw new CountersignError(
       'BAD_INPUT',
@@ -36,33 +42,14 @@ export function readYaml(fileName: string, typed: string): Source {
   };
 }
 
-/** A file's content with no byte order mark, carriage returns or surrounding code fence. */
-export function bareText(typed: string): string {
-  return withoutFence(typed.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n'));
-}
-
-/** Blanks what surrounds the content of a file that was pasted from a chat. Line numbers stay. */
-function withoutFence(text: string): string {
-  const [, opening, content = ''] = /^(\s*```\w*[ \t]*\n)([^]*\n)```\s*$/.exec(text) ?? [];
-  return opening ? opening.replace(/[^\n]/g, '') + content : text;
-}
-
-/** No JSON string spans lines, so in JSON a line that starts like a comment is one. YAML's text may hold such lines. */
-function withoutJsonComments(text: string): string {
-  const blanked = text.replace(/^[ \t]*\/\/.*/gm, '');
-  return /^\s*[[{]/.test(blanked) ? blanked : text;
-}
-
-/** Tabs and no-break spaces are replaced only when they break the file, because its text may hold some. */
-function parseLeniently(typed: string): Parsed {
+/** YAML forbids tabs as indents, and the manual allows them. They are replaced only when they break the file. */
+function parseWithTabs(typed: string): Parsed {
   const asTyped = parse(typed);
-  if (isSound(asTyped) && !NO_BREAK_INDENT.test(typed)) return asTyped;
-  const spaced = typed.replace(/(?:^[ \t]*|[:,-])\u00A0[ \u00A0]*/gm, (gap) => gap.replaceAll('\u00A0', ' '));
-  const indentedBy = (width: number): Parsed =>
-    parse(spaced.replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', ' '.repeat(width))));
-  const narrowest = indentedBy(2);
-  if (isSound(narrowest) || !typed.includes('\t')) return narrowest;
-  return [4, 8].map(indentedBy).find(isSound) ?? narrowest;
+  if (isSound(asTyped) || !typed.includes('\t')) return asTyped;
+  const indented = [2, 4, 8].map((width) =>
+    parse(typed.replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', ' '.repeat(width)))),
+  );
+  return indented.find(isSound) ?? indented[0] ?? asTyped;
 }
 
 function isSound({ document }: Parsed): boolean {
@@ -73,6 +60,23 @@ function parse(text: string): Parsed {
   const lines = new LineCounter();
   const options = { lineCounter: lines, merge: true, prettyErrors: false, logLevel: 'error' } as const;
   return { document: parseDocument(text, options), lines, text };
+}
+
+/** Quoted text, blocks of text and comments may hold anything. */
+function pastedFault(document: Document.Parsed, text: string): Fault | undefined {
+  if (!PASTED.some(([pattern]) => pattern.test(text))) return undefined;
+  const kept: string[] = text.replace(/(?<=^|\s)#.*/gm, (comment) => 'x'.repeat(comment.length)).split('');
+  visit(document, {
+    Scalar: (_, { type, range }) => {
+      if (type !== 'PLAIN' && range) kept.fill('x', range[0], range[1] - 1);
+    },
+  });
+  const structure = kept.join('');
+  for (const [pattern, message] of PASTED) {
+    const offset = structure.search(pattern);
+    if (offset >= 0) return { offset, message };
+  }
+  return undefined;
 }
 
 function syntaxFault(document: Document.Parsed, text: string): Fault | undefined {
@@ -92,19 +96,21 @@ function syntaxFault(document: Document.Parsed, text: string): Fault | undefined
   }
 }
 
-/** YAML reads `*.md` as an alias, and silently drops the `!` of `! grep x`. */
-function unquotedText(document: Document.Parsed): Fault | undefined {
+/** YAML reads `*.md` as an alias, silently drops the `!` of `! grep x`, and takes any character for a letter. */
+function misreadValue(document: Document.Parsed): Fault | undefined {
   let fault: Fault | undefined;
-  const report = (sign: string, range?: readonly number[] | null): symbol => {
-    fault = {
-      offset: range?.[0] ?? 0,
-      message: `YAML gives a leading ${sign} a meaning. Put the value in straight quotes.`,
-    };
+  const report = (message: string, range?: readonly number[] | null): symbol => {
+    fault = { offset: range?.[0] ?? 0, message };
     return visit.BREAK;
   };
+  const leading = (sign: string): string =>
+    `YAML gives a leading ${sign} a meaning. Put the value in straight quotes.`;
   visit(document, {
-    Alias: (_, node) => (node.resolve(document) ? undefined : report('*', node.range)),
-    Scalar: (_, node) => (node.tag?.startsWith('!') ? report('!', node.range) : undefined),
+    Alias: (_, node) => (node.resolve(document) ? undefined : report(leading('*'), node.range)),
+    Scalar: (_, { tag, value, range }) => {
+      if (tag?.startsWith('!')) return report(leading('!'), range);
+      return String(value).includes('\uFFFD') ? report(WRONG_ENCODING, range) : undefined;
+    },
   });
   return fault;
 }

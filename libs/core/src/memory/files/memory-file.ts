@@ -1,4 +1,3 @@
-import { bareText } from '../../config/user-file/yaml-source';
 import { CountersignError } from '../../errors';
 import type { MemoryScope } from '../memory';
 import { isJsonLines, jsonLinesRows, jsonRows } from './json-rows';
@@ -16,7 +15,7 @@ interface ExportedMemory {
 
 /** Reads any of the formats. Throws BAD_INPUT that names the first bad row. */
 export function parseMemoryFile(name: string, content: string, defaultScope: MemoryScope): MemoryRow[] {
-  const rows = rawRows(name, bareText(content));
+  const rows = rawRows(name, withoutFence(content.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')));
   if (rows.length > 0) return rows.map((row) => toMemoryRow(row, defaultScope));
   const message = `${name} holds no memories. Give a JSON list, JSON Lines, or Markdown with one bullet for each.`;
   throw new CountersignError('BAD_INPUT', message);
@@ -34,6 +33,12 @@ export function renderMemoryFile(memories: readonly ExportedMemory[], format: Me
   }));
   if (format === 'JSON') return `${JSON.stringify(rows, null, 2)}\n`;
   return rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+}
+
+/** Markdown skips what a fence holds, so a list that was pasted from a chat would be lost. Line numbers stay. */
+function withoutFence(text: string): string {
+  const [, opening, content = ''] = /^(\s*```\w*[ \t]*\n)([^]*\n)```\s*$/.exec(text) ?? [];
+  return opening ? opening.replace(/[^\n]/g, '') + content : text;
 }
 
 function rawRows(name: string, text: string): RawRow[] {

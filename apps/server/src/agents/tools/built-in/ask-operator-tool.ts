@@ -46,17 +46,16 @@ export class AskOperatorTool implements OnModuleInit {
   private async ask(input: z.output<typeof inputSchema>, call: ToolCall): Promise<ToolOutcome> {
     if (call.mayAsk === false) return failure(`No one can be asked here. ${CARRY_ON}`);
     const { owner, sessionId, runId, workPackageId } = call.scope;
-    const about = { topic: TOPIC, subject: digest(call.key) };
-    const { status, answer, comment } = await this.journal.withLock(owner, async () => {
+    const about = { topic: TOPIC, subject: digest(call.key) } as const;
+    const { status, answer, comment } = await this.journal.withLock(owner, async (lock) => {
       const asked = await this.database.repository(QuestionEntity).findOneBy({ ownerId: owner.id, ...about });
       if (asked) return asked;
-      return this.questions.ask(owner, {
+      return this.questions.ask(lock, {
         ...about,
         sessionId,
         runId,
         workPackageId,
         turnId: call.turnId ?? null,
-        kind: 'CLARIFICATION',
         text: input.question,
         options: [...new Set(input.options)],
         freeText: true,

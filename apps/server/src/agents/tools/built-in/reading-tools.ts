@@ -71,7 +71,7 @@ export class ReadingTools implements OnModuleInit {
     shown: PermissionEffect[],
   ): Promise<FileFinder> {
     const project = await this.projects.get(scope.projectId);
-    const effectOfReading = await this.permissions.readingPolicy(project.id);
+    const effectOfReading = await this.permissions.readingPolicy(scope);
     return new FileFinder({
       store: await this.stores.of(project),
       directory,

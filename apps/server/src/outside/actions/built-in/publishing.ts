@@ -9,6 +9,7 @@ import {
 } from '@countersign/core';
 import { RemoteBranch } from '@countersign/workspace';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { OWN_BRANCHES } from '../../../base/projects/rules.service';
 import { StoresService } from '../../../base/projects/stores.service';
 import { GateService } from '../../../change/gate/gate.service';
 import { NarrativeService } from '../../../change/lifecycle/narrative.service';
@@ -17,7 +18,6 @@ import type { ActionSubject, Performance } from '../action';
 import { ActionRegistry } from '../action-registry';
 import { runOrFail } from '../command-actions';
 
-const OWN_BRANCHES = 'countersign/';
 const PUSH_ADVICE =
   'Countersign never forces a push. If the remote is ahead, choose another branch, or fetch and merge what it has.';
 

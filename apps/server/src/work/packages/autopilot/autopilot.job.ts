@@ -3,7 +3,6 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { TurnsService } from '../../../agents/conversations/turns.service';
 import { SESSION_ENDED, SessionsService } from '../../../base/sessions/sessions.service';
 import type { WorkScope } from '../../../base/sessions/work-scope';
-import { VALIDATION_FINISHED } from '../../../change/validations/validations.service';
 import { Jobs } from '../../../platform/jobs/jobs';
 import { Journal } from '../../../platform/journal/journal';
 import { Leases } from '../../../platform/team/leases';
@@ -20,11 +19,12 @@ const SESSION_NEWS = [
   ...SESSION_ENDED,
   'session.open',
   'session.driver_changed',
+  'session.message_changed',
   'turn.finished',
-  VALIDATION_FINISHED,
+  'validation.finished',
   'review.recorded',
   'checkpoint.created',
-];
+] as const;
 
 /** The Orchestrator: it reads a package, makes one move that core chose, and reads again until nothing moves. */
 @Injectable()
@@ -52,9 +52,7 @@ export class AutopilotJob implements OnModuleInit {
       const workPackageId = kind === 'session' ? (await this.sessions.get(id)).workPackageId : null;
       if (workPackageId !== null) await this.packages.wake(workPackageId);
     });
-    this.journal.subscribe(DEBT_EVENTS, (_, { data }) =>
-      this.wakeAll({ projectId: String(data?.['projectId']) }),
-    );
+    this.journal.subscribe(DEBT_EVENTS, (_, { data }) => this.wakeAll({ projectId: data.projectId }));
     this.turns.addBudget((scope) => this.mayGoOn(scope));
   }
 

@@ -17,10 +17,11 @@ import type { QuestionEntity } from '../../../base/questions/question.entity';
 import type { SessionEntity } from '../../../base/sessions/session.entity';
 import { SessionsService } from '../../../base/sessions/sessions.service';
 import { CheckpointsService } from '../../../change/checkpoints/checkpoints.service';
-import { ReviewsService } from '../../../change/review/reviews.service';
+import { ApprovalsService } from '../../../change/review/approvals.service';
 import { ChecksService } from '../../../change/validations/checks.service';
+import type { Locked } from '../../../platform/journal/lock';
 import { ChunkFactsService } from '../chunk-facts.service';
-import { CHUNK_TOPIC, ChunksService, type ChunkUpdate } from '../chunks.service';
+import { ChunksService, type ChunkUpdate } from '../chunks.service';
 import { DebtService } from '../debt/debt.service';
 import { DefinitionsService } from '../definitions.service';
 import type { SendChunkPromptInput } from '../prompt.model';
@@ -41,7 +42,7 @@ export class ChunkDecisions implements OnModuleInit {
     private readonly checkpoints: CheckpointsService,
     private readonly checks: ChecksService,
     private readonly answers: AnswersService,
-    private readonly reviews: ReviewsService,
+    private readonly approvals: ApprovalsService,
     private readonly debt: DebtService,
     private readonly packages: WorkPackagesService,
     private readonly chunks: ChunksService,
@@ -51,11 +52,15 @@ export class ChunkDecisions implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.answers.handle(CHUNK_TOPIC, {
+    this.answers.handle('chunk', {
       refresh: ({ sessionId }) => this.capture(sessionId),
       apply: async (question) => {
         const chunk = await this.chunks.get(question.ownerId, question.subject);
-        await this.decide(await this.packages.get(question.ownerId), chunk, decisionIn(question));
+        await this.decide(
+          question.lock.guard(await this.packages.get(question.ownerId)),
+          chunk,
+          decisionIn(question),
+        );
       },
     });
   }
@@ -84,7 +89,7 @@ export class ChunkDecisions implements OnModuleInit {
   }
 
   private async decide(
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     chunk: ChunkEntity,
     decision: Decision,
   ): Promise<void> {
@@ -129,7 +134,7 @@ export class ChunkDecisions implements OnModuleInit {
 
   private async actOnSession(
     chunk: ChunkEntity,
-    session: SessionEntity,
+    session: Locked<SessionEntity>,
     { answer, comment }: Decision,
   ): Promise<void> {
     if (session.obstacle) await this.sessions.update(session, { obstacle: null });
@@ -153,18 +158,19 @@ export class ChunkDecisions implements OnModuleInit {
   }
 
   /** It covers the content and the blockers that the question showed, and no others. */
-  private async waive(chunk: ChunkEntity, session: SessionEntity, reason: string | null): Promise<void> {
+  private async waive(
+    chunk: ChunkEntity,
+    session: Locked<SessionEntity>,
+    reason: string | null,
+  ): Promise<void> {
     const asked = (await this.chunks.evidence(chunk)).at(-1);
-    const { facts, standing } = await this.facts.of(chunk, session);
+    const { facts } = await this.facts.of(chunk, session);
     const isSame =
       asked?.tree === session.tree &&
       isDeepStrictEqual(nextChunkMove(facts), { move: 'HOLD', hold: chunk.hold });
     if (!isSame) changedSinceAsked();
-    const waivers = [...standing.gate.waived, ...blockersToWaive(facts)].map(({ code, subject }) => ({
-      code,
-      subject,
-    }));
-    await this.reviews.record(session, 'APPROVED', reason, waivers);
+    const shown = new Set(blockersToWaive(facts).map(({ code }) => code));
+    await this.approvals.approve(session, { reason, waives: ({ code }) => shown.has(code) });
   }
 
   private async freshStart({ workPackageId, definition }: ChunkEntity): Promise<ChunkUpdate> {

@@ -9,8 +9,9 @@ import {
 import { Injectable } from '@nestjs/common';
 import { SessionsService } from '../../../base/sessions/sessions.service';
 import { LandingsService } from '../../../change/landing/landings.service';
-import { ReviewsService } from '../../../change/review/reviews.service';
+import { ApprovalsService } from '../../../change/review/approvals.service';
 import { ChecksService } from '../../../change/validations/checks.service';
+import type { Locked } from '../../../platform/journal/lock';
 import { ChunkFactsService, type ChunkStanding } from '../chunk-facts.service';
 import { ChunksService } from '../chunks.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
@@ -27,7 +28,7 @@ export class ChunkRunner {
   constructor(
     private readonly sessions: SessionsService,
     private readonly checks: ChecksService,
-    private readonly reviews: ReviewsService,
+    private readonly approvals: ApprovalsService,
     private readonly landings: LandingsService,
     private readonly chunks: ChunksService,
     private readonly facts: ChunkFactsService,
@@ -99,8 +100,11 @@ export class ChunkRunner {
     return true;
   }
 
-  /** The one approval that is not a person's. It is decided again under the session's lock, and waives nothing. */
-  private land(workPackage: WorkPackageEntity, { chunk, session: { id } }: ChunkStanding): Promise<void> {
+  /** The one approval that is not a person's. It is decided afresh, and waives nothing. */
+  private land(
+    workPackage: Locked<WorkPackageEntity>,
+    { chunk, session: { id } }: ChunkStanding,
+  ): Promise<void> {
     return this.sessions.withLock(id, async (session) => {
       if (session.targetBranch !== workPackage.branch)
         throw new Error(`Session ${id} is not on its package's branch.`);
@@ -108,10 +112,9 @@ export class ChunkRunner {
       const next = nextChunkMove(facts);
       if (next.move !== 'LAND') throw new Superseded();
       const reason = 'Its evidence is complete, so the approved package lets it land on its own branch.';
-      if (!standing.gate.open) {
-        const waivers = standing.gate.waived.map(({ code, subject }) => ({ code, subject }));
-        await this.reviews.record(session, 'APPROVED', reason, waivers);
-      }
+      if (standing.evidence.review?.decision !== 'APPROVED')
+        await this.approvals.approve(session, { reason });
+      await this.sessions.update(session, { packageHold: null });
       await this.chunks.change(workPackage, chunk, afterMove(chunk, next), handoff(reason));
       await this.landings.enqueue(session);
     });

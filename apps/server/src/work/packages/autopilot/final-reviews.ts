@@ -1,26 +1,17 @@
-import {
-  CountersignError,
-  plural,
-  statusInWords,
-  whoMustApprove,
-  type Blocker,
-  type BlockerCode,
-  type FinalReviewFacts,
-} from '@countersign/core';
+import { CountersignError, type Blocker, type FinalReviewFacts } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../../base/projects/projects.service';
 import { StoresService } from '../../../base/projects/stores.service';
 import type { QuestionEntity } from '../../../base/questions/question.entity';
 import type { NewQuestion } from '../../../base/questions/questions.service';
-import type { SessionEntity } from '../../../base/sessions/session.entity';
 import { SessionsService } from '../../../base/sessions/sessions.service';
 import { MergesService } from '../../../change/checkpoints/merges.service';
 import { GateService, type Standing } from '../../../change/gate/gate.service';
-import { LandingsService } from '../../../change/landing/landings.service';
 import { StartService } from '../../../change/lifecycle/start.service';
-import { ReviewsService } from '../../../change/review/reviews.service';
+import { ApprovalsService } from '../../../change/review/approvals.service';
+import { aboutLanding } from '../../../change/review/landing-questions';
 import { ChecksService } from '../../../change/validations/checks.service';
-import { digest } from '../../../platform/digest';
+import type { Locked } from '../../../platform/journal/lock';
 import { ChangeRequestsService } from '../../follow-ups/change-requests.service';
 import { FOLLOW_UP_DRIVER } from '../../follow-ups/follow-ups.service';
 import { HandOversService } from '../../follow-ups/hand-overs.service';
@@ -29,8 +20,6 @@ import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
 import { WorkPackagesService } from '../work-packages.service';
 import { branchOf } from './package-sessions';
 import type { Reading } from './readings';
-
-const FOR_THE_DEVELOPER: readonly BlockerCode[] = ['CONFLICT', 'CHECK_FAILED', 'HOOK_FAILED'];
 
 /** The final review is an ordinary session on the real target, which begins with the package's branch. */
 @Injectable()
@@ -41,11 +30,10 @@ export class FinalReviews {
     private readonly sessions: SessionsService,
     private readonly merges: MergesService,
     private readonly checks: ChecksService,
-    private readonly reviews: ReviewsService,
+    private readonly approvals: ApprovalsService,
     private readonly changeRequests: ChangeRequestsService,
     private readonly handOvers: HandOversService,
     private readonly gate: GateService,
-    private readonly landings: LandingsService,
     private readonly starts: StartService,
     private readonly packages: WorkPackagesService,
   ) {}
@@ -93,7 +81,7 @@ export class FinalReviews {
     return {
       status: session.status,
       nextStep: standing.gate.nextStep,
-      content: contentOf(session, standing),
+      content: aboutLanding(session, standing).subject,
       request: review?.decision === 'CHANGES_REQUESTED' ? await this.changeRequests.text(session) : null,
       failure: failureOf(standing)?.message ?? null,
       isFollowingUp: session.driver === FOLLOW_UP_DRIVER,
@@ -107,8 +95,8 @@ export class FinalReviews {
     });
   }
 
-  /** Gives what keeps it from landing to the Developer. Call it under the package's lock. */
-  handOver(workPackage: WorkPackageEntity): Promise<void> {
+  /** Gives what keeps it from landing to the Developer. */
+  handOver(workPackage: Locked<WorkPackageEntity>): Promise<void> {
     return this.sessions.withLock(idOf(workPackage), async (session) => {
       const { code } = failureOf(await this.gate.evaluate(session)) ?? stale();
       await this.handOvers.handOver({ sessionId: session.id, blocker: code });
@@ -118,39 +106,17 @@ export class FinalReviews {
   /** What a close_commit question shows. */
   async describe(
     workPackage: WorkPackageEntity,
-  ): Promise<Pick<NewQuestion, 'sessionId' | 'kind' | 'details' | 'needsComment'>> {
+  ): Promise<Pick<NewQuestion, 'sessionId' | 'details' | 'needsComment'>> {
     const session = await this.sessions.get(idOf(workPackage));
-    const { gate, evidence } = await this.gate.evaluate(session);
-    const toWaive = gate.blockers.filter(({ waivable }) => waivable);
-    const details = [
-      `${plural(evidence.changedFileCount, 'file')} for ${session.targetBranch}, as tree ${session.tree.slice(0, 8)}.`,
-      ...evidence.checks.map(({ name, status }) => `${name}: ${statusInWords(status ?? 'not run')}`),
-      ...toWaive.map(({ message }) => `Approving accepts this: ${message}`),
-      ...(evidence.requesters ? [whoMustApprove(evidence.requesters)] : []),
-    ];
-    return {
-      sessionId: session.id,
-      kind: 'APPROVAL',
-      details: details.join('\n'),
-      needsComment: toWaive.length > 0 ? ['approve'] : [],
-    };
+    const { sessionId, details, needsComment } = aboutLanding(session, await this.gate.evaluate(session));
+    return { sessionId, details, needsComment };
   }
 
-  /** For an approved close_commit question. Call it under the package's lock. */
-  land(workPackage: WorkPackageEntity, { subject, comment }: QuestionEntity): Promise<void> {
-    return this.sessions.withLock(idOf(workPackage), async (session) => {
-      const standing = await this.gate.evaluate(session);
-      if (contentOf(session, standing) !== subject) stale();
-      const { waived, blockers } = standing.gate;
-      const waivers = [...waived, ...blockers.filter(({ waivable }) => waivable)];
-      await this.reviews.record(
-        session,
-        'APPROVED',
-        comment,
-        waivers.map((one) => ({ code: one.code, subject: one.subject })),
-      );
-      await this.landings.enqueue(session);
-    });
+  /** For an approved close_commit question. */
+  land(workPackage: Locked<WorkPackageEntity>, answered: QuestionEntity): Promise<void> {
+    return this.sessions.withLock(idOf(workPackage), (session) =>
+      this.approvals.approveAndLand(session, answered),
+    );
   }
 }
 
@@ -165,12 +131,5 @@ function stale(): never {
 }
 
 function failureOf({ gate }: Standing): Blocker | undefined {
-  return gate.blockers.find(({ code }) => FOR_THE_DEVELOPER.includes(code));
-}
-
-function contentOf({ baseCommit, tree }: SessionEntity, { gate }: Standing): string {
-  const toWaive = gate.blockers
-    .filter(({ waivable }) => waivable)
-    .flatMap(({ code, subject }) => [code, subject]);
-  return `${baseCommit} ${tree} ${digest(...toWaive)}`;
+  return gate.blockers.find(({ agentCanFix, waivable }) => agentCanFix && !waivable);
 }

@@ -8,13 +8,14 @@ import {
   type Rest,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import type { Locked } from '../../../platform/journal/lock';
 import { Redaction } from '../../../platform/redaction';
 import { ChunksService } from '../chunks.service';
 import { AUTOPILOT } from '../controls.service';
 import { DebtService } from '../debt/debt.service';
 import { DefinitionsService } from '../definitions.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
-import { WorkPackagesService } from '../work-packages.service';
+import { WorkPackagesService, type PackageEvent } from '../work-packages.service';
 import { handoff } from './chunk-runner';
 import { FinalReviews } from './final-reviews';
 import { PackageSessions } from './package-sessions';
@@ -107,14 +108,14 @@ export class PackageRunner {
   }
 
   private async rest(
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     { status, stops, reason }: Rest,
     chunks: ChunkEntity[],
   ): Promise<void> {
     const { reviewSessionId, closeRequested } = workPackage;
     if (status !== workPackage.status || reason !== workPackage.stopReason) {
       const done = plural(chunks.filter((chunk) => chunk.status === 'DONE').length, 'chunk');
-      const events = {
+      const events: Record<typeof status, PackageEvent> = {
         ACTIVE: { type: 'package.active', summary: `Autopilot is at work. ${reason ?? ''}`.trim() },
         WAITING: { type: 'package.stopped', summary: `Autopilot stopped. ${reason ?? ''}` },
         IN_REVIEW: {
@@ -136,7 +137,7 @@ export class PackageRunner {
   }
 
   private async reopen(
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     { request, declined }: PackageMove & { move: 'REOPEN' },
   ): Promise<void> {
     await this.packages.change(
@@ -150,7 +151,7 @@ export class PackageRunner {
     if (request !== null) await this.definitions.addRequest(workPackage, request);
   }
 
-  private async complete(workPackage: WorkPackageEntity): Promise<void> {
+  private async complete(workPackage: Locked<WorkPackageEntity>): Promise<void> {
     const summary = 'It has landed, and is archived.';
     if (workPackage.status !== 'IN_REVIEW')
       await this.packages.change(

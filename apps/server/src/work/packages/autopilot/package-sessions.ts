@@ -1,4 +1,4 @@
-import { CountersignError, isClosed, missingEvidence, onStart, shortId } from '@countersign/core';
+import { isClosed, onStart, shortId } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { TurnsService } from '../../../agents/conversations/turns.service';
 import { SessionEntity } from '../../../base/sessions/session.entity';
@@ -7,13 +7,14 @@ import { FinalizeService } from '../../../change/lifecycle/finalize.service';
 import { StartService } from '../../../change/lifecycle/start.service';
 import { Database } from '../../../platform/database/database';
 import { Journal } from '../../../platform/journal/journal';
-import { ChunkFactsService } from '../chunk-facts.service';
 import { ChunksService } from '../chunks.service';
 import { AUTOPILOT } from '../controls.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
 import { isLive, WorkPackagesService } from '../work-packages.service';
 import { handoff } from './chunk-runner';
 import type { Reading } from './readings';
+
+const CHUNK_HOLD = 'A chunk lands by itself, once QA has passed it and no question waits.';
 
 export function branchOf({ id, branch, baseCommit }: WorkPackageEntity): {
   branch: string;
@@ -24,7 +25,7 @@ export function branchOf({ id, branch, baseCommit }: WorkPackageEntity): {
   return { branch, baseCommit };
 }
 
-/** Starts a package's sessions, ends those that it no longer needs, and keeps any from landing out of turn. */
+/** Starts a package's sessions, and ends those that it no longer needs. */
 @Injectable()
 export class PackageSessions implements OnModuleInit {
   constructor(
@@ -36,16 +37,14 @@ export class PackageSessions implements OnModuleInit {
     private readonly turns: TurnsService,
     private readonly packages: WorkPackagesService,
     private readonly chunks: ChunksService,
-    private readonly facts: ChunkFactsService,
   ) {}
 
   onModuleInit(): void {
-    // This runs in the transaction that queues the landing, so throwing refuses it, whoever asked.
-    this.journal.subscribe(['session.landing'], async ({ id }) => {
-      const missing = await this.whyNotLand(await this.sessions.get(id));
-      if (missing.length === 0) return;
-      const message = `Session ${shortId(id)} belongs to a work package, and cannot land yet. ${missing.join(' ')} See what comes next with \`countersign next\`.`;
-      throw new CountersignError('GATE_CLOSED', message);
+    // A chunk is let go for one landing. When that stops, its evidence is weighed again.
+    this.journal.subscribe(['session.open'], async (lock) => {
+      const session = lock.guard(await this.sessions.get(lock.id));
+      if (session.workPackageId !== null && session.mergeHead === null)
+        await this.sessions.update(session, { packageHold: CHUNK_HOLD });
     });
   }
 
@@ -62,7 +61,11 @@ export class PackageSessions implements OnModuleInit {
         targetBranch: branchOf(reading.workPackage).branch,
         alongside: (session) =>
           reading.commit(async (workPackage) => {
-            await this.sessions.update(session, { workPackageId, extraChecks: checks });
+            await this.sessions.update(session, {
+              workPackageId,
+              extraChecks: checks,
+              packageHold: CHUNK_HOLD,
+            });
             await this.sessions.setDriver(session.id, AUTOPILOT);
             const changes = { ...onStart(chunk, settings.maxAttempts), sessionId: session.id };
             await this.chunks.change(
@@ -88,19 +91,5 @@ export class PackageSessions implements OnModuleInit {
       for (const turn of await this.turns.unfinished({ sessionId })) await this.turns.cancel(turn.id);
       await this.endings.finalize({ sessionId, status: 'CANCELLED' });
     }
-  }
-
-  private async whyNotLand(session: SessionEntity): Promise<string[]> {
-    if (session.workPackageId === null) return [];
-    const chunk = await this.chunks.ofSession(session.id);
-    if (chunk?.status === 'IN_QA') return missingEvidence(await this.facts.closing(chunk, session));
-    if (chunk)
-      return [
-        `The chunk ${chunk.definition.key} lands by itself, once QA has passed it and no question waits.`,
-      ];
-    const { status, reviewSessionId } = await this.packages.get(session.workPackageId);
-    return status === 'IN_REVIEW' && reviewSessionId === session.id
-      ? []
-      : ['The package is not in its final review.'];
   }
 }

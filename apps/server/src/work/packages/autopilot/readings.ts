@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { actAs, type Actor } from '../../../platform/auth/actor';
 import { JournalReader } from '../../../platform/journal/journal-reader';
+import type { Locked } from '../../../platform/journal/lock';
 import type { WorkPackageEntity } from '../work-package.entity';
 import { packageAggregate, WorkPackagesService } from '../work-packages.service';
 
@@ -12,7 +13,7 @@ export interface Reading {
   /** Which budget is used up. */
   exhausted: string | null;
   /** Makes a move under the package's lock. Throws `Superseded` if it has changed since it was read. */
-  commit(move: (workPackage: WorkPackageEntity) => Promise<unknown>): Promise<void>;
+  commit(move: (workPackage: Locked<WorkPackageEntity>) => Promise<unknown>): Promise<void>;
 }
 
 /** What a move was decided on no longer holds, so it is dropped and decided anew. */

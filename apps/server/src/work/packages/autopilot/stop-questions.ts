@@ -4,17 +4,12 @@ import { AnswersService } from '../../../base/questions/answers.service';
 import type { QuestionEntity } from '../../../base/questions/question.entity';
 import { QuestionsService } from '../../../base/questions/questions.service';
 import { CheckpointsService } from '../../../change/checkpoints/checkpoints.service';
-import { CHUNK_TOPIC } from '../chunks.service';
+import type { Locked } from '../../../platform/journal/lock';
 import { PackageControlsService } from '../controls.service';
 import { DebtService } from '../debt/debt.service';
 import { DefinitionsService } from '../definitions.service';
 import type { WorkPackageEntity } from '../work-package.entity';
-import {
-  allowanceOf,
-  packageAggregate,
-  WorkPackagesService,
-  type PackageChanges,
-} from '../work-packages.service';
+import { allowanceOf, WorkPackagesService, type PackageChanges } from '../work-packages.service';
 import { FinalReviews } from './final-reviews';
 
 /** Keeps one question open for each thing that stops a whole package, and acts on the answers. */
@@ -42,10 +37,9 @@ export class StopQuestions implements OnModuleInit {
     }
   }
 
-  /** Call it under the package's lock. */
-  async sync(workPackage: WorkPackageEntity, stops: readonly Stop[]): Promise<void> {
-    const owner = packageAggregate(workPackage.id);
-    const open = (await this.questions.open(owner)).filter(({ topic }) => topic !== CHUNK_TOPIC);
+  async sync(workPackage: Locked<WorkPackageEntity>, stops: readonly Stop[]): Promise<void> {
+    const owner = workPackage.lock;
+    const open = (await this.questions.openUnder(owner)).filter(({ topic }) => topic !== 'chunk');
     const isAbout = (question: QuestionEntity, { kind, subject }: Stop): boolean =>
       question.topic === STOP_QUESTIONS[kind].topic && question.subject === subject;
     for (const question of open.filter((one) => !stops.some((stop) => isAbout(one, stop))))
@@ -56,7 +50,6 @@ export class StopQuestions implements OnModuleInit {
         ...form,
         sessionId: null,
         workPackageId: workPackage.id,
-        kind: 'DECISION',
         subject,
         text: `“${titleOf(workPackage.settings.title)}”: ${/[.!?]$/.test(reason) ? reason : `${reason}.`} ${ask}`,
         ...(kind === 'REVIEW_BLOCKED' && { sessionId: workPackage.reviewSessionId }),
@@ -65,19 +58,23 @@ export class StopQuestions implements OnModuleInit {
     }
   }
 
-  private async apply(kind: StopKind, question: QuestionEntity): Promise<void> {
+  private async apply(kind: StopKind, question: Locked<QuestionEntity>): Promise<void> {
     if (question.answer === 'cancel') {
       await this.controls.cancel({ workPackageId: question.ownerId });
       return;
     }
-    const changes = await this.act(kind, await this.packages.get(question.ownerId), question);
-    const event = { type: 'package.continued', summary: 'It goes on from the answer.' };
-    await this.packages.goOn(await this.packages.get(question.ownerId), changes, event);
+    const changes = await this.act(
+      kind,
+      question.lock.guard(await this.packages.get(question.ownerId)),
+      question,
+    );
+    const event = { type: 'package.continued', summary: 'It goes on from the answer.' } as const;
+    await this.packages.goOn(question.lock.guard(await this.packages.get(question.ownerId)), changes, event);
   }
 
   private async act(
     kind: StopKind,
-    workPackage: WorkPackageEntity,
+    workPackage: Locked<WorkPackageEntity>,
     question: QuestionEntity,
   ): Promise<PackageChanges> {
     const { answer, subject } = question;

@@ -15,13 +15,14 @@ import { findByPrefix, notFound } from '../../../platform/database/find-by-prefi
 import { insertRecord, updateRecord } from '../../../platform/database/record.entity';
 import { readNewest, type Page } from '../../../platform/graphql/paging';
 import { requireText } from '../../../platform/input';
+import type { EventType } from '../../../platform/journal/events';
 import { Journal } from '../../../platform/journal/journal';
 import { Redaction } from '../../../platform/redaction';
 import { ServerConfig } from '../../../platform/server-config';
 import { DebtEntity } from './debt.entity';
 import type { DebtsArgs, RegisterDebtInput, UpdateDebtInput } from './debt.model';
 
-export const DEBT_EVENTS = ['debt.registered', 'debt.changed'];
+export const DEBT_EVENTS = ['debt.registered', 'debt.changed'] as const;
 
 type NewDebt = RegisterDebtInput & Partial<Pick<DebtEntity, 'workPackageId' | 'foundIn' | 'status' | 'note'>>;
 
@@ -114,7 +115,7 @@ export class DebtService {
     return this.announce(debt, 'debt.changed');
   }
 
-  private async announce(debt: DebtEntity, type: string): Promise<DebtEntity> {
+  private async announce(debt: DebtEntity, type: EventType<'debt'>): Promise<DebtEntity> {
     const { id, projectId, workPackageId, text, status, blocking, note } = debt;
     await this.journal.record(
       { kind: 'debt', id },

@@ -12,12 +12,14 @@ export interface SessionView {
   shortId: string;
   title: string;
   status: Status;
-  /** The tree and base that this view describes, and so those that a review made from it covers. */
+  /** The content that this view describes, and so what a review made from it covers. */
   tree: string;
   baseCommit: string;
+  commitMessage: string;
+  targetBranch: string;
   changeType: string | null;
   createdAt: string;
-  project: { id: string; name: string; targetBranch: string };
+  project: { id: string; name: string };
   /** Null when a blocker already says it. */
   rulesError: string | null;
   rulesNotice: string | null;
@@ -37,7 +39,8 @@ export interface SessionView {
 }
 
 export function toSessionView(session: SessionHeaderFragment): SessionView {
-  const { id, shortId, title, tree, baseCommit, changeType, createdAt } = session;
+  const { id, shortId, title, tree, baseCommit, commitMessage, targetBranch, changeType, createdAt } =
+    session;
   const { rules, ...project } = session.project;
   const run = session.runs.at(-1);
   return {
@@ -46,6 +49,8 @@ export function toSessionView(session: SessionHeaderFragment): SessionView {
     title,
     tree,
     baseCommit,
+    commitMessage,
+    targetBranch,
     changeType,
     createdAt,
     project,
@@ -68,9 +73,14 @@ export function toSessionView(session: SessionHeaderFragment): SessionView {
   };
 }
 
-function outcomeOf({ landedCommit, branch, status, project }: SessionHeaderFragment): string | undefined {
+function outcomeOf({
+  landedCommit,
+  branch,
+  status,
+  targetBranch,
+}: SessionHeaderFragment): string | undefined {
   if (landedCommit) {
-    return `Landed on ${project.targetBranch} as ${shortHash(landedCommit)}${status === 'REVERTED' ? ', and later reverted' : ''}.`;
+    return `Landed on ${targetBranch} as ${shortHash(landedCommit)}${status === 'REVERTED' ? ', and later reverted' : ''}.`;
   }
   return branch ? `The work was put on the branch ${branch}.` : undefined;
 }

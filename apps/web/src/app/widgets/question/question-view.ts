@@ -41,7 +41,7 @@ const KINDS: Record<QuestionKind, Status> = {
 export function toQuestionView(question: QuestionCardFragment): QuestionView {
   const { id, text, freeText, createdAt, runId, workPackageId, session } = question;
   const proposal = proposalOf(question);
-  const isLanding = question.topic === 'landing';
+  const isLanding = question.about.lands;
   return {
     id,
     text,
@@ -53,17 +53,17 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
     proposal,
     draftHint: draftHintOf(question),
     // The details of a landing or a proposal are the same in plain text, for channels that cannot show more.
-    details: isLanding && session ? waiverDetails(session) : proposal ? null : question.details,
+    details: isLanding && session ? landingDetails(session) : proposal ? null : question.details,
     quotesCommand: question.kind === 'PERMISSION',
     kind: KINDS[question.kind],
     // A typed answer to a chunk is guidance, so that needs no second button.
     options: question.options
-      .filter((value) => !(question.topic === 'chunk' && freeText && value === 'guide'))
-      .map((value) => ({
+      .map((value, index) => ({
         value,
-        label: optionLabel(value, question),
+        label: question.optionLabels[index] ?? value,
         needsComment: question.needsComment.includes(value),
-      })),
+      }))
+      .filter(({ value }) => !(question.topic === 'chunk' && freeText && value === 'guide')),
     session: session
       ? {
           id: session.id,
@@ -88,18 +88,15 @@ function proposalOf({ plan, step }: QuestionCardFragment): Proposal | undefined 
   return { steps: [view], risk: view.risk };
 }
 
-/** Our own keywords, such as `request-changes`, become words. An agent's options may be names, and stay. */
-function optionLabel(option: string, { kind, topic }: QuestionCardFragment): string {
-  if (topic === 'landing' && option === 'approve') return 'Approve and land';
-  if (kind === 'PERMISSION' && option === 'always') return 'Always for this project';
-  if (kind === 'CLARIFICATION' || !/^[a-z _-]+$/.test(option)) return option;
-  return option.charAt(0).toUpperCase() + option.slice(1).replace(/[_-]/g, ' ');
-}
-
 /** Flags are left out, because the evidence lists them. */
-function waiverDetails({ blockers }: NonNullable<QuestionCardFragment['session']>): string {
-  return blockers
-    .filter(({ code, waivable }) => waivable && code !== 'FLAGGED')
-    .map(({ message }) => `Approving waives this: ${message}`)
-    .join('\n');
+function landingDetails({
+  title,
+  commitMessage,
+  blockers,
+}: NonNullable<QuestionCardFragment['session']>): string {
+  const waived = blockers.filter(({ code, waivable }) => waivable && code !== 'FLAGGED');
+  return [
+    ...(commitMessage === title ? [] : [`Commit message: ${commitMessage}`]),
+    ...waived.map(({ message }) => `Approving waives this: ${message}`),
+  ].join('\n');
 }

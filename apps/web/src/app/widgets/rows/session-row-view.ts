@@ -13,8 +13,6 @@ export interface SessionRowView {
   updatedAt: string;
 }
 
-const TOLD_BY_STATUS = new Set(['NO_CHANGES', 'CHECKS_PENDING', 'NOT_APPROVED']);
-
 export function toSessionRow(session: SessionRowFragment): SessionRowView {
   const { id, shortId, title, updatedAt, status, gate } = session;
   return {
@@ -24,6 +22,6 @@ export function toSessionRow(session: SessionRowFragment): SessionRowView {
     updatedAt,
     project: session.project.name,
     status: status === 'OPEN' && gate ? PROGRESS[gate.nextStep] : SESSION_STATUS[status],
-    obstacle: gate ? session.blockers.find(({ code }) => !TOLD_BY_STATUS.has(code))?.message : undefined,
+    obstacle: gate ? session.blockers.find(({ nature }) => nature !== 'ROUTINE')?.message : undefined,
   };
 }

@@ -10,7 +10,6 @@ import type { PackageDetailsFragment } from './package.generated';
 import { toSettingsLists } from './settings-view';
 
 /** These are answered beside the evidence, in the final review. */
-const REVIEW_TOPICS = ['landing', 'close_commit'];
 
 export interface PackageView {
   id: string;
@@ -44,7 +43,7 @@ export function toPackageView(workPackage: PackageDetailsFragment): PackageView 
   const { handoff, questions, chunks, reviewSession } = workPackage;
   const asked = (inReview: boolean): QuestionView[] =>
     questions
-      .filter(({ topic }) => REVIEW_TOPICS.includes(topic) === inReview)
+      .filter(({ about }) => about.lands === inReview)
       .map((question) => ({ ...toQuestionView(question), workPackageId: null }));
   return {
     id,

@@ -104,7 +104,7 @@ export class SessionActionsFacade {
       }
       case 'mergeTarget':
         await this.client.request(MergeTargetDocument, variables);
-        return `Merged ${session.project.targetBranch} into the workspace`;
+        return `Merged ${session.targetBranch} into the workspace`;
       case 'acceptConflicts':
         await this.client.request(AcceptConflictsDocument, variables);
         return 'Accepted the conflicted files that have no markers';
@@ -126,7 +126,8 @@ export class SessionActionsFacade {
   }
 
   private async sendReview({ name, session }: ReviewRequest, reason: string | null): Promise<string> {
-    const input = { sessionId: session.id, tree: session.tree, baseCommit: session.baseCommit, reason };
+    const { id: sessionId, tree, baseCommit, commitMessage } = session;
+    const input = { sessionId, tree, baseCommit, commitMessage, reason };
     switch (name) {
       case 'approveAndLand': {
         const waive = [...new Set(session.gate?.waivable.map(({ code }) => code))];

@@ -1,10 +1,9 @@
-import type { GateStageName, GateStageState, NextStep } from '@countersign/api';
+import type { GateStageName, GateStageState, NextStep, Remedy } from '@countersign/api';
 import { CircleCheck, CircleDashed, CircleMinus, CircleX, OctagonAlert, TriangleAlert } from 'lucide';
 import { plural } from '../../../ui/format';
 import type { Status } from '../../../ui/status';
 import { type ActionName, type SessionAction, sessionAction } from '../actions/session-action';
 import type { SessionHeaderFragment } from '../session.generated';
-import { adviceFor } from './blocker-advice';
 
 interface BlockerView {
   message: string;
@@ -26,6 +25,7 @@ export interface GateView {
 }
 
 type Blocker = SessionHeaderFragment['blockers'][number];
+type HandOverOf = (blocker: Blocker) => ActionName | undefined;
 
 const STAGE_NAMES: Record<GateStageName, string> = {
   CHECKS: 'Checks',
@@ -44,31 +44,13 @@ const STAGE_STATUS: Record<GateStageState, Status> = {
 const BLOCKING: Status = { label: 'Blocks landing', tone: 'danger', icon: OctagonAlert };
 const WAIVABLE: Status = { label: 'Can be waived', tone: 'warning', icon: TriangleAlert };
 
-/** Every session passes through these, so they are not shown as trouble. */
-const ROUTINE_BLOCKERS = new Set(['NO_CHANGES', 'CHECKS_PENDING', 'NOT_APPROVED']);
-
-const BLOCKER_ACTIONS: Partial<Record<string, ActionName>> = {
-  CHECKS_PENDING: 'showValidations',
-  CHECK_FAILED: 'showValidations',
-  NOT_PROVED: 'showValidations',
-  CHECK_FAILS_ON_BASE: 'showValidations',
-  HOOK_FAILED: 'showValidations',
-  CONFLICT: 'acceptConflicts',
-  TARGET_BUSY: 'land',
-  COMMIT_FAILED: 'land',
-  FILE_TOO_LARGE: 'takeCheckpoint',
-  CHANGES_REQUESTED: 'approveAndLand',
-  NOT_APPROVED: 'showDiff',
-  SECRET: 'showDiff',
-  FLAGGED: 'showDiff',
-};
-
-const HAND_OVERS: Partial<Record<string, ActionName>> = {
-  CONFLICT: 'handOverConflict',
-  CHECK_FAILED: 'handOverFailure',
-  CHECK_FAILS_ON_BASE: 'handOverFailure',
-  HOOK_FAILED: 'handOverFailure',
-  CHANGES_REQUESTED: 'handOverReview',
+const REMEDIES: Record<Remedy, { own: ActionName; agent: ActionName }> = {
+  VALIDATIONS: { own: 'showValidations', agent: 'handOverFailure' },
+  DIFF: { own: 'showDiff', agent: 'handOverFailure' },
+  CHECKPOINT: { own: 'takeCheckpoint', agent: 'handOverFailure' },
+  CONFLICTS: { own: 'acceptConflicts', agent: 'handOverConflict' },
+  APPROVAL: { own: 'approveAndLand', agent: 'handOverReview' },
+  LANDING: { own: 'land', agent: 'handOverFailure' },
 };
 
 /** Work is made, fixed and resolved in the workspace. The page's part is to take it in and check it. */
@@ -86,26 +68,34 @@ export function toGateView(session: SessionHeaderFragment): GateView | undefined
   const { gate, blockers, status, followUp } = session;
   if (!gate) return undefined;
   const landing = status === 'LANDING';
-  const primary = landing || followUp.working ? undefined : PRIMARY_ACTIONS[gate.nextStep];
+  const isHeld = gate.nextStep === 'APPROVE' && blockers.some(({ code }) => code === 'HELD_BY_PACKAGE');
+  const primary = landing || followUp.working || isHeld ? undefined : PRIMARY_ACTIONS[gate.nextStep];
   const reviewable = gate.nextStep === 'MAKE_CHANGES' ? undefined : reviewAction(session);
-  const handOvers: typeof HAND_OVERS = followUp.agent === null || followUp.working ? {} : HAND_OVERS;
+  const hasAgent = followUp.agent !== null && !followUp.working;
+  const handOverOf: HandOverOf = ({ agentCanFix, remedy }) =>
+    hasAgent && agentCanFix && remedy ? REMEDIES[remedy].agent : undefined;
   return {
     stages: gate.stages.map(({ name, state, summary }) => ({
       name: STAGE_NAMES[name],
       status: STAGE_STATUS[state],
       summary,
     })),
-    blockers: toBlockerViews(
-      blockers.map((blocker) => ({ ...blocker, nextAction: adviceFor(blocker, gate.nextStep === 'WAIT') })),
-      primary,
-      handOvers,
-    ),
+    blockers: toBlockerViews(blockers, primary, handOverOf),
     handOvers: Object.fromEntries(
-      blockers.flatMap(({ code }) => (handOvers[code] ? [[handOvers[code], code] as const] : [])),
+      blockers.toReversed().flatMap((blocker) => {
+        const name = handOverOf(blocker);
+        return name ? [[name, blocker.code] as const] : [];
+      }),
     ),
     waivable: blockers.filter(({ waivable }) => waivable).map(({ code, message }) => ({ code, message })),
     primary: primary && sessionAction(primary),
-    waitingFor: landing ? 'Landing' : followUp.working ? 'Agent at work' : 'Running checks',
+    waitingFor: landing
+      ? 'Landing'
+      : followUp.working
+        ? 'Agent at work'
+        : isHeld
+          ? 'Waits for its package'
+          : 'Running checks',
     secondary: landing ? sessionAction('cancelLanding') : reviewable,
   };
 }
@@ -120,19 +110,21 @@ function reviewAction({ comments }: SessionHeaderFragment): SessionAction {
 function toBlockerViews(
   blockers: readonly Blocker[],
   primary: ActionName | undefined,
-  handOvers: typeof HAND_OVERS,
+  handOverOf: HandOverOf,
 ): BlockerView[] {
-  const offered = blockers.map(({ code }) =>
-    [handOvers[code], BLOCKER_ACTIONS[code]].filter((name) => name !== undefined),
+  const offered = blockers.map((blocker) =>
+    [handOverOf(blocker), blocker.remedy ? REMEDIES[blocker.remedy].own : undefined].filter(
+      (name) => name !== undefined,
+    ),
   );
-  return blockers.map(({ code, message, nextAction, waivable }, index) => {
+  return blockers.map(({ message, advice, nextAction, nature, waivable }, index) => {
     const isNew = (name: ActionName): boolean =>
       name !== primary && offered.findIndex((names) => names.includes(name)) === index;
     const trouble = waivable ? WAIVABLE : BLOCKING;
     return {
       message,
-      nextAction,
-      status: ROUTINE_BLOCKERS.has(code) ? STAGE_STATUS.PENDING : trouble,
+      nextAction: advice ?? nextAction,
+      status: nature === 'ROUTINE' ? STAGE_STATUS.PENDING : trouble,
       actions: offered[index]?.filter(isNew).map(sessionAction) ?? [],
     };
   });

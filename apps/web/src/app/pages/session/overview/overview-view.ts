@@ -61,13 +61,6 @@ const DECISIONS: Record<ReviewDecision, Status> = {
   REJECTED: { label: 'Rejected', tone: 'danger', icon: Ban },
 };
 
-const WAIVERS: Partial<Record<string, string>> = {
-  NO_CHECKS: 'Waived the lack of checks.',
-  SECRET: 'Waived a secret in the diff.',
-  FLAGGED: 'Waived the flags.',
-  CHECK_FAILS_ON_BASE: 'Waived a check that also fails on the target.',
-};
-
 export function toOverviewView(session: Session): OverviewView {
   const { id, prompt, description, narrative, commitMessage, planSteps } = session;
   return {
@@ -88,12 +81,17 @@ export function toOverviewView(session: Session): OverviewView {
   };
 }
 
-function toReviewView({ decision, waived, carried, ...review }: Session['reviews'][number]): ReviewView {
+function toReviewView({
+  decision,
+  waivedLabels,
+  carried,
+  ...review
+}: Session['reviews'][number]): ReviewView {
   return {
     ...review,
     decision: review.outdated ? { ...DECISIONS[decision], tone: 'neutral' } : DECISIONS[decision],
     remarks: [
-      ...waived.map((code) => WAIVERS[code] ?? `Waived ${code}.`),
+      ...waivedLabels.map((label) => `Waived: ${label}.`),
       ...(carried ? ['Carried over when the target moved.'] : []),
     ],
   };

@@ -1,15 +1,18 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Lander } from '../../change/landing/lander';
+import { LANDING_QUEUE, LandingsService, type BranchKey } from '../../change/landing/landings.service';
 import { Jobs } from '../../platform/jobs/jobs';
-import { Pause, WORK_RESUMED } from '../../platform/jobs/pause';
+import { Pause } from '../../platform/jobs/pause';
 import { Journal } from '../../platform/journal/journal';
 import { Leases } from '../../platform/team/leases';
-import { VALIDATION_FINISHED } from '../validations/validations.service';
-import { Lander } from './lander';
-import { LANDING_QUEUE, LandingsService, type BranchKey } from './landings.service';
+import { ReceiptsService } from './receipts.service';
 
 const CONCURRENT_BRANCHES = 3;
 
-/** Works through a branch's queue. Its head keeps the turn while it is checked, so our own landings never race. */
+/**
+ * Works through a branch's queue, and signs for each commit before its session counts as landed. The head keeps the
+ * turn while it is checked, so our own landings never race.
+ */
 @Injectable()
 export class LandingJob implements OnModuleInit {
   constructor(
@@ -18,6 +21,7 @@ export class LandingJob implements OnModuleInit {
     private readonly journal: Journal,
     private readonly landings: LandingsService,
     private readonly lander: Lander,
+    private readonly receipts: ReceiptsService,
     private readonly leases: Leases,
   ) {}
 
@@ -25,8 +29,8 @@ export class LandingJob implements OnModuleInit {
     this.jobs.handle(LANDING_QUEUE, CONCURRENT_BRANCHES, (key, signal) =>
       this.leases.run(`branch ${key.repositoryId} ${key.branch}`, () => this.advance(key, signal), signal),
     );
-    this.journal.subscribe([VALIDATION_FINISHED], ({ id }) => this.wake({ sessionId: id }));
-    this.journal.subscribe([WORK_RESUMED], () => this.wake({}));
+    this.journal.subscribe(['validation.finished'], ({ id }) => this.wake({ sessionId: id }));
+    this.journal.subscribe(['work.resumed'], () => this.wake({}));
     // A landing that a crash cut short may have left the user's checkout half updated.
     this.jobs.onStart(() => this.wake({}));
   }
@@ -40,8 +44,12 @@ export class LandingJob implements OnModuleInit {
       signal.throwIfAborted();
       const [head] = await this.landings.active(key);
       // One that has begun to move the branch must finish, pause or not.
-      if (head?.status === 'QUEUED' && (await this.pause.isOn())) return;
-      if (!head || (await this.lander.step(head)) === 'waiting') return;
+      if (!head || (head.status === 'QUEUED' && (await this.pause.isOn()))) return;
+      const step = await this.lander.step(head);
+      if (step === 'waiting') return;
+      if (step === 'progressed') continue;
+      await this.receipts.issue(head.sessionId, step.moved);
+      await this.landings.complete(head, step.moved);
     }
   }
 }

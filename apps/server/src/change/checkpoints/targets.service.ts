@@ -1,0 +1,62 @@
+import { History } from '@countersign/workspace';
+import type { Evidence } from '@countersign/core';
+import { Injectable } from '@nestjs/common';
+import { Any, Like } from 'typeorm';
+import { ProjectEntity } from '../../base/projects/project.entity';
+import { OWN_BRANCHES } from '../../base/projects/rules.service';
+import { StoresService } from '../../base/projects/stores.service';
+import { SessionEntity } from '../../base/sessions/session.entity';
+import { readOnce } from '../../platform/database/batched-reads';
+import { Database } from '../../platform/database/database';
+import { Memo } from '../../platform/memo';
+import type { HeldWorkspace } from './workspaces.service';
+
+/** How a session stands to its target branch's history. */
+@Injectable()
+export class TargetsService {
+  private readonly related = new Memo<boolean>(2000);
+
+  constructor(
+    private readonly database: Database,
+    private readonly stores: StoresService,
+  ) {}
+
+  async position(
+    project: ProjectEntity,
+    { targetBranch, baseCommit }: SessionEntity,
+  ): Promise<Evidence['target']> {
+    const read = readOnce(`head ${project.id} ${targetBranch}`, () =>
+      this.stores.recentHead(project, targetBranch),
+    );
+    // A branch that has gone is reported by the rules or the landing, with the next step.
+    const head = await read.catch(() => null);
+    if (head === baseCommit) return 'AT_BASE';
+    return head === null || (await this.isSameRepository(project, baseCommit, head)) ? 'MOVED' : 'UNRELATED';
+  }
+
+  /** A history that was rewritten from its root shares no commit either, but its repository still holds the old ones. */
+  async isSameRepository(project: ProjectEntity, baseCommit: string, head: string): Promise<boolean> {
+    const history = History.ofStore(await this.stores.of(project));
+    if (await this.related.get(`${baseCommit} ${head}`, () => history.areRelated(baseCommit, head)))
+      return true;
+    return project.url === null && History.ofRepository(project.root).has(baseCommit);
+  }
+
+  /**
+   * The parents of the session's commit. A package's branch is among them only while all that it would bring into
+   * history has landed on it through a gate: not a commit that was made by hand, or that the target has dropped.
+   */
+  async parentsOf({ session, store }: HeldWorkspace): Promise<string[]> {
+    const { baseCommit, mergeHead } = session;
+    if (mergeHead === null) return [baseCommit];
+    const brought = await History.ofStore(store).idsBetween(baseCommit, mergeHead);
+    const landed = await this.database
+      .repository(SessionEntity)
+      .countBy({
+        projectId: session.projectId,
+        landedCommit: Any(brought),
+        targetBranch: Like(`${OWN_BRANCHES}%`),
+      });
+    return landed === brought.length ? [baseCommit, mergeHead] : [baseCommit];
+  }
+}

@@ -1,0 +1,21 @@
+export interface FlagKind {
+  label: string;
+  /** What it casts doubt on: the rules that judge the change, its tests, or the code itself. */
+  concerns: 'RULES' | 'TESTS' | 'CODE';
+}
+
+/** What each flag means. Every flag raises the blocker FLAGGED. */
+export const FLAG_KINDS = {
+  RULES_CHANGED: { label: 'Rules changed', concerns: 'RULES' },
+  PROTECTED_PATH: { label: 'Protected path', concerns: 'RULES' },
+  TEST_SKIPPED: { label: 'Test skipped', concerns: 'TESTS' },
+  TEST_REMOVED: { label: 'Test removed', concerns: 'TESTS' },
+  ASSERTION_REMOVED: { label: 'Assertion removed', concerns: 'TESTS' },
+  TEST_CONFIG_CHANGED: { label: 'Test settings changed', concerns: 'TESTS' },
+  TESTS_PASS_WITHOUT_CHANGE: { label: 'Tests pass without the change', concerns: 'TESTS' },
+  NOT_SCANNED: { label: 'Too large to scan', concerns: 'TESTS' },
+  SUPPRESSION_ADDED: { label: 'Warning suppressed', concerns: 'CODE' },
+  CODE_ELIDED: { label: 'Code left out', concerns: 'CODE' },
+} as const satisfies Record<string, FlagKind>;
+
+export type FlagCode = keyof typeof FLAG_KINDS;
