@@ -192,7 +192,7 @@ it('says what to do when its branch was renamed', async () => {
   const { session, repository, id: projectId } = await approved();
   repository.git('branch', '-m', 'trunk');
   await mutate(countersign, 'setTargetBranch', 'SetTargetBranchInput', { projectId, targetBranch: 'trunk' });
-  expect((await session.land()).blockers[0].message).toContain('lands on main, which');
+  await expect(session.land()).rejects.toThrow('lands on main, which');
   repository.git('branch', 'main');
   expect((await session.land()).status).toBe('LANDED');
 });

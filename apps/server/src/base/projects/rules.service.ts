@@ -64,14 +64,22 @@ export class RulesService {
       try {
         return await this.at(project, await this.stores.recentHead(project, branch));
       } catch (error) {
-        const otherwise =
-          branch === project.targetBranch ? ', or give the project another target branch' : '';
-        return unreadable(
-          '',
-          project.subdirectory,
-          error,
-          `Bring back ${branch} in ${project.root}${otherwise}.`,
-        );
+        const isGone = error instanceof CountersignError && error.code === 'NOT_FOUND';
+        // A session keeps its branch when the project gets another, so choosing one is no way out.
+        if (isGone && branch !== project.targetBranch) {
+          const gone = new CountersignError(
+            'NOT_FOUND',
+            `This session lands on ${branch}, which ${project.root} no longer has.`,
+          );
+          return unreadable(
+            '',
+            project.subdirectory,
+            gone,
+            'Bring that branch back, or take the work away with `countersign session export`.',
+          );
+        }
+        const nextAction = `Bring back ${branch} in ${project.root}, or give the project another target branch.`;
+        return unreadable('', project.subdirectory, error, nextAction);
       }
     });
   }
