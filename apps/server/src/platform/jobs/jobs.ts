@@ -84,7 +84,8 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
       max: 4,
       schedule: false,
       useListenNotify: true,
-      superviseIntervalSeconds: 1,
+      // Each look is a dozen statements. With the heartbeat and the longest retry delay, this stays within 30 s.
+      superviseIntervalSeconds: 3,
       monitorIntervalSeconds: 1,
     });
     this.boss.on('error', (error) => {
@@ -241,8 +242,8 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
     } finally {
       this.taken.delete(taken);
       this.announce();
-      // A worker that has finished waits out its poll, even with more jobs queued.
-      this.wake(queue);
+      // A worker that has finished waits out its poll, even with more jobs queued. The idle ones have looked.
+      this.wake(queue, 'busy');
     }
   }
 
@@ -251,10 +252,11 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
     const due = await this.database
       .query<{ name: string }>(DUE_QUEUES, [[...this.queues.keys()]])
       .catch(() => []);
-    for (const { name } of due) this.wake(name);
+    for (const { name } of due) this.wake(name, 'all');
   }
 
-  private wake(queue: string): void {
-    for (const worker of this.boss.getWipData()) if (worker.name === queue) this.boss.notifyWorker(worker.id);
+  private wake(queue: string, workers: 'all' | 'busy'): void {
+    for (const { id, name, count } of this.boss.getWipData())
+      if (name === queue && (workers === 'all' || count > 0)) this.boss.notifyWorker(id);
   }
 }
