@@ -14,7 +14,7 @@ import type {
 } from '@countersign/core';
 
 /** What an event holds for the record alone. */
-export type Details = Record<string, unknown>;
+type Details = Record<string, unknown>;
 
 type Named<Noun extends string, Verb extends string, Data = Details> = Record<
   `${Noun}.${Lowercase<Verb>}`,
