@@ -16,6 +16,7 @@ export * from './sessions';
 export * from './test-reports';
 export * from './text';
 export * from './turns';
+export * from './pick';
 export * from './questions/topics';
 export * from './receipts';
 export * from './telegram';

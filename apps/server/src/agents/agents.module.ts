@@ -24,7 +24,6 @@ import { TurnsService } from './conversations/turns.service';
 import { AgentChangesService } from './mcp/agent-changes.service';
 import { AgentChecksService } from './mcp/agent-checks.service';
 import { AgentQuestionsService } from './mcp/agent-questions.service';
-import { McpTools } from './mcp/mcp-tools';
 import { McpController } from './mcp/mcp.controller';
 import { SessionReports } from './mcp/session-reports';
 import { SessionTools } from './mcp/session-tools';
@@ -74,7 +73,6 @@ const PROVIDERS = [
   ForgettingService,
   GrantsService,
   InstructionCapture,
-  McpTools,
   MemoriesService,
   MemoryQuotes,
   MemoryResolver,

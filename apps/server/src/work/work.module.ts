@@ -3,6 +3,7 @@ import { AgentsModule } from '../agents/agents.module';
 import { BaseModule } from '../base/base.module';
 import { ChangeModule } from '../change/change.module';
 import { RecordModule } from '../record/record.module';
+import { Advancer } from './advancer';
 import { ChangeRequestsService } from './follow-ups/change-requests.service';
 import { FeedbackResolver } from './follow-ups/feedback.resolver';
 import { FollowUpEndJob } from './follow-ups/follow-up-end.job';
@@ -16,7 +17,6 @@ import { ChunkTurns } from './packages/autopilot/chunk-turns';
 import { FinalReviews } from './packages/autopilot/final-reviews';
 import { PackageRunner } from './packages/autopilot/package-runner';
 import { PackageSessions } from './packages/autopilot/package-sessions';
-import { Readings } from './packages/autopilot/readings';
 import { StopQuestions } from './packages/autopilot/stop-questions';
 import { ChunkFactsService } from './packages/chunk-facts.service';
 import { ChunkFieldsResolver } from './packages/chunk-fields.resolver';
@@ -27,7 +27,6 @@ import { DebtResolver } from './packages/debt/debt.resolver';
 import { DebtService } from './packages/debt/debt.service';
 import { DefinitionsService } from './packages/definitions.service';
 import { PackageFieldsResolver } from './packages/package-fields.resolver';
-import { PackageProvenance } from './packages/package-provenance';
 import { ProjectionsService } from './packages/projections.service';
 import { PromptsService } from './packages/prompts.service';
 import { WorkPackagesResolver } from './packages/work-packages.resolver';
@@ -37,7 +36,6 @@ import { RequirementDecisions } from './requirements/decisions.service';
 import { PlannedWork } from './requirements/planned-work.service';
 import { RequirementPrompts } from './requirements/prompts.service';
 import { RequirementFieldsResolver } from './requirements/requirement-fields.resolver';
-import { RequirementHooks } from './requirements/requirement-hooks';
 import {
   PackageRequirementResolver,
   QuestionRequirementResolver,
@@ -52,14 +50,11 @@ import { RunControlsService } from './runs/controls.service';
 import { EndingsService } from './runs/endings.service';
 import { ExecuteJob } from './runs/execute.job';
 import { FactGoals } from './runs/fact-goals';
-import { PlanReviewer } from './runs/plan-reviewer';
+import { PlanVetter } from './runs/plan-vetter';
 import { Planner } from './runs/planner';
 import { PlansResolver, StepsResolver } from './runs/plans.resolver';
 import { PlansService } from './runs/plans.service';
 import { ProposalsResolver } from './runs/proposals.resolver';
-import { Referrals } from './runs/referrals';
-import { RunEvents } from './runs/run-events';
-import { RunProvenance } from './runs/run-provenance';
 import { RunQuestions } from './runs/run-questions';
 import { RunReader } from './runs/run-reader';
 import { RunTurns } from './runs/run-turns';
@@ -69,9 +64,11 @@ import { StartRunService } from './runs/start-run.service';
 import { StepOutputService } from './runs/step-output.service';
 import { StepRunner } from './runs/step-runner';
 import { StepsService } from './runs/steps.service';
+import { WorkProvenance } from './work-provenance';
 
 const PROVIDERS = [
   AdvanceJob,
+  Advancer,
   AttemptsService,
   AutopilotJob,
   AutopilotResolver,
@@ -97,11 +94,10 @@ const PROVIDERS = [
   HandOversService,
   PackageControlsService,
   PackageFieldsResolver,
-  PackageProvenance,
   PackageRequirementResolver,
   PackageRunner,
   PackageSessions,
-  PlanReviewer,
+  PlanVetter,
   PlannedWork,
   Planner,
   PlansResolver,
@@ -110,18 +106,13 @@ const PROVIDERS = [
   PromptsService,
   ProposalsResolver,
   QuestionRequirementResolver,
-  Readings,
-  Referrals,
   RequirementAdvanceJob,
   RequirementDecisions,
   RequirementFieldsResolver,
-  RequirementHooks,
   RequirementPrompts,
   RequirementsResolver,
   RequirementsService,
   RunControlsService,
-  RunEvents,
-  RunProvenance,
   RunQuestions,
   RunReader,
   RunRequirementResolver,
@@ -137,6 +128,7 @@ const PROVIDERS = [
   StopQuestions,
   WorkPackagesResolver,
   WorkPackagesService,
+  WorkProvenance,
 ];
 
 /** What comes next? */

@@ -23,7 +23,7 @@ export interface ChunkFacts extends ClosingFacts {
 }
 
 export type ChunkMove =
-  | { move: 'WAIT' | 'SYNTHESIZE' | 'DEVELOP' | 'RUN_CHECKS' | 'REVIEW' | 'LAND' | 'CLOSE' }
+  | { move: 'WAIT' | 'SYNTHESIZE' | 'DEVELOP' | 'RUN_CHECKS' | 'JUDGE' | 'LAND' | 'CLOSE' }
   /** `free`: it is not the Developer's fault, so the attempt limit grows with it. */
   | { move: 'REWORK'; feedback: string; free: boolean }
   | { move: 'HOLD'; hold: Hold };
@@ -52,7 +52,7 @@ export function afterMove(state: ChunkState, move: ChunkMove): ChunkChanges {
         brief: briefFor('FIX', move.feedback),
         attemptLimit: state.attemptLimit + (move.free ? 1 : 0),
       };
-    case 'REVIEW':
+    case 'JUDGE':
     case 'LAND':
       return { status: 'IN_QA' };
     case 'CLOSE':
@@ -126,7 +126,7 @@ function whyChecksCannotRun({ rulesFault, checks }: Evidence): string[] {
 function qaMove(facts: ChunkFacts): ChunkMove | null {
   const { verdict, qaFaults } = facts;
   if (verdict === null) {
-    if (qaFaults.length < MOST_QA_FAULTS) return { move: 'REVIEW' };
+    if (qaFaults.length < MOST_QA_FAULTS) return { move: 'JUDGE' };
     return hold('NO_VERDICT', 'QA gave no verdict that can be read.', qaFaults.slice(-1));
   }
   if (verdict.matters.length > 0) {
@@ -156,7 +156,7 @@ function landMove(facts: ChunkFacts): ChunkMove {
   const { obstacle } = facts.evidence;
   if (blockersToWaive(facts).length > 0) return askForWaiver(facts);
   if (obstacle) return hold('FAULT', 'It could not land on the package’s branch.', [obstacle.message]);
-  return { move: missingEvidence(facts).length === 0 ? 'LAND' : 'REVIEW' };
+  return { move: missingEvidence(facts).length === 0 ? 'LAND' : 'JUDGE' };
 }
 
 function askForWaiver(facts: ChunkFacts): ChunkMove {

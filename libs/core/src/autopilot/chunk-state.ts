@@ -12,7 +12,7 @@ export interface Brief {
   vetted: boolean;
 }
 
-export type TurnPurpose = 'DEVELOP' | 'REVIEW' | 'SYNTHESIZE';
+export type TurnPurpose = 'DEVELOP' | 'JUDGE' | 'SYNTHESIZE';
 
 /** The part of a chunk that the loop changes. */
 export interface ChunkState {

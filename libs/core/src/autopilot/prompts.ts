@@ -15,7 +15,7 @@ export interface PromptFacts {
   results: readonly CheckResult[];
 }
 
-export interface ReviewFacts extends PromptFacts {
+export interface QaFacts extends PromptFacts {
   diff: string;
   flags: readonly string[];
   /** Why QA's last reply gave no verdict. */
@@ -51,7 +51,7 @@ export function developerPrompt(facts: PromptFacts, { kind, feedback, advice }: 
   ]);
 }
 
-export function qaPrompt(facts: ReviewFacts): string {
+export function qaPrompt(facts: QaFacts): string {
   const allowance = facts.settings.policies.assertiveSolving
     ? 'The Developer was allowed to fix small, local prerequisites.'
     : null;

@@ -11,7 +11,7 @@ function after(purpose, reply: string, researchGating = true, more: Partial<Chun
     researched: false,
     ...more,
   };
-  return afterTurn({ purpose, reply, failure: null }, { state, definition: chunk('api'), researchGating })
+  return afterTurn(purpose, { state: 'REPLIED', reply }, { state, definition: chunk('api'), researchGating })
     .changes;
 }
 

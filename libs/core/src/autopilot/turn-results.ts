@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseUserValue } from '../config/user-file/parse-user-file';
 import { messageOf } from '../errors';
 import { excerpt } from '../runs/check-feedback';
+import type { EndedTurn } from '../turns/outcome';
 import { briefFor, onHold, type ChunkChanges, type ChunkState, type TurnPurpose } from './chunk-state';
 import type { ChunkDefinition } from './definition';
 import type { NewEvidence } from './evidence';
@@ -21,13 +22,6 @@ const adviceSchema = z.looseObject({
   text: z.string().default(''),
 });
 
-export interface EndedTurn {
-  purpose: TurnPurpose;
-  /** Null when it failed or was cancelled. */
-  reply: string | null;
-  failure: { kind: string; message: string; nextAction: string } | null;
-}
-
 export interface TurnContext {
   state: ChunkState;
   definition: ChunkDefinition;
@@ -40,12 +34,13 @@ export interface TurnResult {
 }
 
 /** What a role's turn adds to a chunk's evidence, and how it changes the chunk. */
-export function afterTurn({ purpose, reply, failure }: EndedTurn, context: TurnContext): TurnResult {
-  if (reply === null) return afterFailure(purpose, failure, context.state);
+export function afterTurn(purpose: TurnPurpose, turn: EndedTurn, context: TurnContext): TurnResult {
+  if (turn.state !== 'REPLIED') return afterFailure(purpose, turn, context.state);
+  const { reply } = turn;
   switch (purpose) {
     case 'DEVELOP':
       return afterDeveloper(reply, context);
-    case 'REVIEW':
+    case 'JUDGE':
       return afterQa(reply, context);
     case 'SYNTHESIZE':
       return afterSynthesizer(reply, context.state);
@@ -54,17 +49,17 @@ export function afterTurn({ purpose, reply, failure }: EndedTurn, context: TurnC
 
 function afterFailure(
   purpose: TurnPurpose,
-  failure: EndedTurn['failure'],
+  turn: Exclude<EndedTurn, { state: 'REPLIED' }>,
   { brief }: ChunkState,
 ): TurnResult {
-  const text = failure ? `${failure.message} ${failure.nextAction}` : 'The turn was cancelled.';
-  const mayRepeat = failure !== null && PASSING_FAILURES.includes(failure.kind);
-  if (mayRepeat && purpose === 'REVIEW')
+  const text = turn.state === 'FAILED' ? turn.problem : 'The turn was cancelled.';
+  const mayRepeat = turn.state === 'FAILED' && PASSING_FAILURES.includes(turn.failure.kind);
+  if (mayRepeat && purpose === 'JUDGE')
     return { changes: {}, evidence: { role: 'QA', kind: 'NO_VERDICT', text } };
 
   const evidence: NewEvidence = { role: 'ORCHESTRATOR', kind: 'HANDOFF', text };
   if (mayRepeat && purpose === 'DEVELOP' && brief) {
-    const feedback = [brief.feedback, `The last attempt broke off. ${failure.message}`]
+    const feedback = [brief.feedback, `The last attempt broke off. ${turn.failure.message}`]
       .filter(Boolean)
       .join('\n');
     return { changes: { brief: { ...brief, feedback } }, evidence };

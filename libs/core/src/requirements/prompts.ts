@@ -1,8 +1,8 @@
 import { CountersignError } from '../errors';
 import { bullets, fenced, joined, section } from '../text/prompt-parts';
+import { MOST_QUESTIONS } from './critique';
 import { describeDraft, renderDraft, type RequirementDraft } from './draft';
 import { planValue, type PlanFacts } from './plan';
-import { MOST_QUESTIONS } from './review';
 import { latestVersion, type RequirementState, type RequirementStep } from './state';
 
 const DRAFT_REPLY = `Reply with one JSON object that holds the whole draft, with these keys and no others:
@@ -13,7 +13,7 @@ const DRAFT_REPLY = `Reply with one JSON object that holds the whole draft, with
 - validation: a list of the ways in which the result will be checked.
 - openQuestions: a list of what is still undecided. Leave out what the person has answered.`;
 
-const REVIEW_REPLY = `Reply with one JSON object, with these keys:
+const CRITIQUE_REPLY = `Reply with one JSON object, with these keys:
 - verdict: "PASS" or "BLOCKED".
 - findings: a list of sentences, each saying what its author must mend.
 - questions, only with BLOCKED: a list of at most ${MOST_QUESTIONS} focused questions that only a person can answer.`;
@@ -58,7 +58,7 @@ function partsOf(state: RequirementState, step: RequirementStep, facts: PlanFact
     const edited =
       state.versions.length > 1 ? 'Later edits and what the person said outrank the original idea.' : '';
     const task = 'Review this requirement for the project in the present folder.';
-    return [[task, edited, source, requirementSection(draft)], REVIEW_REPLY];
+    return [[task, edited, source, requirementSection(draft)], CRITIQUE_REPLY];
   }
   if (latest.approvedBy === null)
     stale(`Version ${latest.number} is not approved, so it cannot be planned yet.`);
@@ -75,7 +75,7 @@ function partsOf(state: RequirementState, step: RequirementStep, facts: PlanFact
   if (!plan) stale('The requirement has no plan yet. Try again once the Chunk Planner has written one.');
   const task =
     'Review this plan: the boundaries of its chunks, and its stops. Its form and its graph are sound.';
-  return [[task, ...known, section('The plan', plan)], REVIEW_REPLY];
+  return [[task, ...known, section('The plan', plan)], CRITIQUE_REPLY];
 }
 
 function requirementSection(draft: RequirementDraft): string {

@@ -2,9 +2,9 @@ import { replyValue } from '../autopilot/reply-value';
 import { CountersignError } from '../errors';
 import { truncate } from '../text';
 import { bullets } from '../text/prompt-parts';
+import { MOST_QUESTIONS, readCritique, type Critique } from './critique';
 import { parseDraftValue, type RequirementDraft } from './draft';
 import { readPlan, withOpenQuestions, type PlanFacts } from './plan';
-import { MOST_QUESTIONS, readReview, type RequirementReview } from './review';
 import {
   latestVersion,
   STEP_ROLES,
@@ -13,7 +13,7 @@ import {
   type RequirementVersion,
 } from './state';
 
-/** Blocking reviews, and unusable replies in a row, after which a person is asked. */
+/** Blocking critiques, and unusable replies in a row, after which a person is asked. */
 const MOST_TRIES = 3;
 const REPLY_QUOTED = 30_000;
 
@@ -62,7 +62,7 @@ function afterValue(
     case 'DRAFTING':
       return withVersion(state, parseDraftValue(value), STEP_ROLES.DRAFTING);
     case 'REVIEWING':
-      return afterReview(state, readReview(value));
+      return afterCritique(state, readCritique(value));
     case 'PLANNING':
       return {
         status: 'REVIEWING_PLAN',
@@ -70,33 +70,29 @@ function afterValue(
         findings: [],
       };
     case 'REVIEWING_PLAN':
-      return afterPlanReview(state, readReview(value));
+      return afterPlanCritique(state, readCritique(value));
   }
 }
 
-function afterReview(state: RequirementState, review: RequirementReview): Changes {
-  const versions = state.versions.with(-1, { ...requireLatest(state), review });
-  if (review.verdict === 'PASS') return { status: 'WAITING_FOR_APPROVAL', versions };
-  const changes = sendBack(state, 'DRAFTING', review);
-  if (changes.status === 'BLOCKED' || review.questions.length === 0) return { ...changes, versions };
-  const unanswered = review.questions.slice(0, MOST_QUESTIONS);
+function afterCritique(state: RequirementState, critique: Critique): Changes {
+  const versions = state.versions.with(-1, { ...requireLatest(state), review: critique });
+  if (critique.verdict === 'PASS') return { status: 'WAITING_FOR_APPROVAL', versions };
+  const changes = sendBack(state, 'DRAFTING', critique);
+  if (changes.status === 'BLOCKED' || critique.questions.length === 0) return { ...changes, versions };
+  const unanswered = critique.questions.slice(0, MOST_QUESTIONS);
   return { ...changes, status: 'WAITING_FOR_ANSWERS', versions, unanswered };
 }
 
 /** What only a person can decide stays with the plan, for them to settle in the draft package. */
-function afterPlanReview(state: RequirementState, review: RequirementReview): Changes {
-  if (review.verdict === 'PASS') return { status: 'PLANNED' };
-  const plan = state.plan && withOpenQuestions(state.plan, review.questions);
-  return { ...sendBack(state, 'PLANNING', review), plan };
+function afterPlanCritique(state: RequirementState, critique: Critique): Changes {
+  if (critique.verdict === 'PASS') return { status: 'PLANNED' };
+  const plan = state.plan && withOpenQuestions(state.plan, critique.questions);
+  return { ...sendBack(state, 'PLANNING', critique), plan };
 }
 
-function sendBack(
-  state: RequirementState,
-  step: 'DRAFTING' | 'PLANNING',
-  review: RequirementReview,
-): Changes {
+function sendBack(state: RequirementState, step: 'DRAFTING' | 'PLANNING', critique: Critique): Changes {
   const blocks = state.blocks + 1;
-  const findings = [...review.findings, ...review.questions.map((question) => `Undecided: ${question}`)];
+  const findings = [...critique.findings, ...critique.questions.map((question) => `Undecided: ${question}`)];
   if (blocks < MOST_TRIES) return { status: step, blocks, findings };
   const reason = `Requirements Review has blocked the ${step === 'DRAFTING' ? 'draft' : 'plan'} ${blocks} times.`;
   return { status: 'BLOCKED', blocks, findings, hold: { step, reason, details: bullets(findings) } };

@@ -1,8 +1,8 @@
 import type { PromptedRole } from '../roles';
 import type { TransitionTable } from '../sessions/transitions';
+import type { Critique } from './critique';
 import type { RequirementDraft } from './draft';
 import type { ProposedPlan } from './plan';
-import type { RequirementReview } from './review';
 
 /** The statuses in which a role is at work. */
 export const REQUIREMENT_STEPS = ['DRAFTING', 'REVIEWING', 'PLANNING', 'REVIEWING_PLAN'] as const;
@@ -48,7 +48,7 @@ export interface RequirementVersion {
   number: number;
   draft: RequirementDraft;
   author: string;
-  review: RequirementReview | null;
+  review: Critique | null;
   approvedBy: string | null;
 }
 
@@ -65,11 +65,11 @@ export interface RequirementState {
   /** Oldest first. */
   versions: RequirementVersion[];
   guidance: Guidance[];
-  /** Review's questions that have no answer yet. */
+  /** The critique's questions that have no answer yet. */
   unanswered: string[];
-  /** What the last review wants mended. */
+  /** What the last critique wants mended. */
   findings: string[];
-  /** The reviews that have blocked since a person last gave it a fresh start. */
+  /** The critiques that have blocked since a person last gave it a fresh start. */
   blocks: number;
   /** The last reply, if it could not be used, and how many in a row could not. */
   fault: { reply: string; problem: string; count: number } | null;

@@ -1,4 +1,6 @@
+import { statusInWords, type SessionStatus } from '../sessions';
 import { listOf, plural } from '../text';
+import type { TurnOutcome } from '../turns';
 import { excerpt, type Verdict } from './check-feedback';
 import {
   hasStepEnded,
@@ -28,14 +30,15 @@ export interface RunState {
   iteration: number;
   maxIterations: number;
   hasPlanner: boolean;
+  /** Null while its session goes on, and in a dry run. */
+  sessionEndedAs: SessionStatus | null;
   /** By a person, or by a question about its budget. */
   isHeld: boolean;
   /** What is used up, in words. */
   exhausted: string | null;
   isSetupUnderWay: boolean;
   /** The planner's or the agent's turn of this phase. */
-  turn:
-    { state: 'UNDER_WAY' } | { state: 'REPLIED'; reply: string } | { state: 'FAILED'; reason: string } | null;
+  turn: TurnOutcome | null;
   /** Those of the latest plan. */
   steps: readonly StepState[];
   /** No job executes the steps, though one of them could go on. */
@@ -62,6 +65,10 @@ export function defaultIterations(mode: RunMode): number {
 
 /** The one place that decides what a run does next. */
 export function nextMove(run: RunState): RunMove {
+  if (run.sessionEndedAs !== null) {
+    const reason = `Its session ended as ${statusInWords(run.sessionEndedAs)}.`;
+    return { move: 'END', status: 'CANCELLED', reason };
+  }
   if (run.isHeld) return WAIT;
   const next = moveInPhase(run);
   if (run.exhausted === null || !spendsMore(run, next)) return next;
@@ -120,7 +127,11 @@ function duringTurn({ phase, turn, isSetupUnderWay }: RunState): RunMove {
   if (turn === null && phase === 'PLAN') return { move: 'ASK_PLANNER' };
   if (turn === null) return isSetupUnderWay ? WAIT : { move: 'ASK_AGENT' };
   if (turn.state === 'UNDER_WAY') return WAIT;
-  if (turn.state === 'FAILED') return { move: 'END', status: 'FAILED', reason: turn.reason };
+  if (turn.state !== 'REPLIED') {
+    const cause = turn.state === 'FAILED' ? `failed: ${turn.problem}` : 'was cancelled.';
+    const reason = `The ${phase === 'PLAN' ? 'planner' : 'developer'}'s turn ${cause}`;
+    return { move: 'END', status: 'FAILED', reason };
+  }
   return phase === 'PLAN' ? { move: 'READ_REPLY', reply: turn.reply } : { move: 'CHECK' };
 }
 

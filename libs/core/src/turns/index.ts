@@ -1,2 +1,3 @@
 export { extractJson, withoutThinking } from './extract-json';
+export { outcomeOfTurn, type TurnOutcome } from './outcome';
 export { TURN_TRANSITIONS, type TurnStatus } from './statuses';

@@ -3,8 +3,8 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '../../platform/database/database';
 import { digest } from '../../platform/digest';
-import { failure, sessionIdOf, success, type ToolCall } from '../tools/tool';
-import { ToolsService } from '../tools/tools.service';
+import { defineTool, failure, sessionIdOf, success, type ToolCall } from '../tools/tool';
+import { ToolRegistry } from '../tools/tool-registry';
 import { ConversationEntity, type TurnEntity } from './conversation.entity';
 import { ConversationsService } from './conversations.service';
 import { TurnsService } from './turns.service';
@@ -26,22 +26,24 @@ const inputSchema = z.object({
 export class DelegateTool implements OnModuleInit {
   constructor(
     private readonly database: Database,
-    private readonly tools: ToolsService,
+    private readonly registry: ToolRegistry,
     private readonly conversations: ConversationsService,
     private readonly turns: TurnsService,
   ) {}
 
   onModuleInit(): void {
-    this.tools.register({
-      name: 'delegate',
-      description: 'Hands a sub-goal to an agent that works in the same workspace, and returns its reply.',
-      access: 'write',
-      input: inputSchema,
-      repeatable: true,
-      // `always` goes by the title, and would be of no use if it covered only one goal.
-      request: ({ goal }) => ({ title: 'Delegate a sub-goal to an agent', details: goal }),
-      run: (input, call) => this.run(input, call),
-    });
+    this.registry.add(
+      defineTool({
+        name: 'delegate',
+        description: 'Hands a sub-goal to an agent that works in the same workspace, and returns its reply.',
+        access: 'write',
+        input: inputSchema,
+        repeatable: true,
+        // `always` goes by the title, and would be of no use if it covered only one goal.
+        request: ({ goal }) => ({ title: 'Delegate a sub-goal to an agent', details: goal }),
+        run: (input, call) => this.run(input, call),
+      }),
+    );
   }
 
   private async run({ goal, agent }: z.output<typeof inputSchema>, call: ToolCall): Promise<ToolOutcome> {

@@ -4,8 +4,8 @@ import { Injectable } from '@nestjs/common';
 import { ChangesService } from '../../change/checkpoints/changes.service';
 import { WorkspacesService } from '../../change/checkpoints/workspaces.service';
 import { PermissionsService } from '../permissions/permissions.service';
+import type { SessionCall } from '../tools/served-tool';
 import { ToolsService } from '../tools/tools.service';
-import type { SessionCall } from './mcp-tool';
 import { UnplannedWork } from './unplanned-work';
 
 interface AgentChanges {
@@ -40,7 +40,7 @@ export class AgentChangesService {
 
   /** False while a person is being asked. */
   private async isPermitted(changes: FileChange[], { session, scope, reach }: SessionCall): Promise<boolean> {
-    const { request, problems } = await this.tools.review(session.projectId, 'apply_changes', { changes });
+    const { request, problems } = await this.tools.vet(session.projectId, 'apply_changes', { changes });
     if (!request) throw new CountersignError('BAD_INPUT', problems.join('\n'));
     const paths = await this.workspaces.holdOpen(session.id, ({ workspace }) =>
       reachedPaths(workspace.projectDirectory, request.paths, true),

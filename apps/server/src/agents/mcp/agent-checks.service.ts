@@ -7,7 +7,7 @@ import { CheckpointsService } from '../../change/checkpoints/checkpoints.service
 import { ChecksService } from '../../change/validations/checks.service';
 import { ReportsService } from '../../change/validations/reports.service';
 import { ValidationsService } from '../../change/validations/validations.service';
-import { waitAtMost, type SessionCall } from './mcp-tool';
+import { waitAtMost, type SessionCall } from '../tools/served-tool';
 import { SessionReports, type GateReport } from './session-reports';
 import { UnplannedWork } from './unplanned-work';
 

@@ -5,7 +5,7 @@ import { QuestionsService } from '../../base/questions/questions.service';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
 import { Journal } from '../../platform/journal/journal';
 import { Invalidations } from '../../platform/live/invalidations';
-import { waitAtMost, type SessionCall } from './mcp-tool';
+import { waitAtMost, type SessionCall } from '../tools/served-tool';
 
 const TOPIC = 'mcp';
 

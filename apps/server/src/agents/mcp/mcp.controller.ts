@@ -1,19 +1,31 @@
+import { CountersignError } from '@countersign/core';
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { All, Controller, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { currentActor, type Actor } from '../../platform/auth/actor';
+import { z } from 'zod';
+import { ProjectSecrets } from '../../base/sessions/project-secrets';
+import type { WorkScope } from '../../base/sessions/work-scope';
+import { actAs, currentActor, type Actor } from '../../platform/auth/actor';
 import { ForAgents } from '../../platform/auth/for-agents';
 import { Needs } from '../../platform/auth/needs';
 import { PublicErrors } from '../../platform/http/public-error';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
-import { AgentActor, nameOnBehalf } from '../agent-tokens/agent-actor';
-import { PngResult } from './mcp-tool';
-import { inputSchemaOf, McpTools } from './mcp-tools';
+import { AgentActor, nameOnBehalf, type Reach } from '../agent-tokens/agent-actor';
+import { ReachService } from '../agent-tokens/reach.service';
+import { PermissionsService } from '../permissions/permissions.service';
+import { PngResult, type ServedTool } from '../tools/served-tool';
+import { ToolRegistry } from '../tools/tool-registry';
 
 const INSTRUCTIONS =
   'Countersign keeps each change in a session with its own checkout, runs the checks itself, and lands only what a person has approved. ' +
   'Start a session unless you were given one, record a plan step, make the change, validate, and request review.';
+
+const SUBJECT_FIELDS = {
+  session: { sessionId: z.string().optional().describe('Leave it out if Countersign started you.') },
+  project: { projectId: z.string().optional().describe("Default: your token's own.") },
+};
+const subjectSchema = z.object({ ...SUBJECT_FIELDS.session, ...SUBJECT_FIELDS.project });
 
 /** Whoever calls here is an agent, even with a person's token. */
 function asAgent(actor: Actor): AgentActor {
@@ -22,14 +34,17 @@ function asAgent(actor: Actor): AgentActor {
   return new AgentActor(nameOnBehalf('MCP agent', actor), reach, actor.personId);
 }
 
-/** Streamable HTTP with no state between requests, so that a restart costs a client nothing. */
+/** Serves the tool registry over streamable HTTP. It keeps no state, so a restart costs a client nothing. */
 @Controller('mcp')
 export class McpController {
   constructor(
     private readonly config: ServerConfig,
     private readonly redaction: Redaction,
     private readonly errors: PublicErrors,
-    private readonly tools: McpTools,
+    private readonly tools: ToolRegistry,
+    private readonly secrets: ProjectSecrets,
+    private readonly reaches: ReachService,
+    private readonly permissions: PermissionsService,
   ) {}
 
   @All()
@@ -51,27 +66,59 @@ export class McpController {
   }
 
   private withTools(server: McpServer, agent: AgentActor, signal: AbortSignal): McpServer {
-    for (const tool of this.tools.offeredTo(agent.reach)) {
-      const { name, description, readOnly: readOnlyHint = false } = tool;
-      const annotations = { readOnlyHint, destructiveHint: false, openWorldHint: false };
-      server.registerTool(name, { description, inputSchema: inputSchemaOf(tool), annotations }, (input) =>
-        this.resultOf(this.tools.call(agent, tool, input, signal), signal),
+    for (const tool of this.tools.servedTo(agent.reach)) {
+      const { name, description, served } = tool;
+      const annotations = {
+        readOnlyHint: served.readOnly ?? false,
+        destructiveHint: false,
+        openWorldHint: false,
+      };
+      const inputSchema = z.strictObject({ ...SUBJECT_FIELDS[served.subject], ...served.input });
+      server.registerTool(name, { description, inputSchema, annotations }, (input) =>
+        actAs(agent, () => this.call(tool, input, agent.reach, signal)),
       );
     }
     return server;
   }
 
-  private async resultOf(call: Promise<object>, signal: AbortSignal): Promise<CallToolResult> {
-    try {
-      const result = await call;
-      if (result instanceof PngResult)
-        return { content: [{ type: 'image', mimeType: 'image/png', data: result.png.toString('base64') }] };
-      return { content: [{ type: 'text', text: JSON.stringify(this.redaction.json(result)) }] };
-    } catch (error) {
+  private async call(
+    { name, served }: ServedTool,
+    input: Record<string, unknown>,
+    reach: Reach,
+    signal: AbortSignal,
+  ): Promise<CallToolResult> {
+    const refuse = (error: unknown): CallToolResult => {
       signal.throwIfAborted();
       const { code, message } = this.errors.from(error);
-      return { isError: true, content: [{ type: 'text', text: `${code}: ${message}` }] };
+      return { isError: true, content: [{ type: 'text', text: this.redaction.text(`${code}: ${message}`) }] };
+    };
+    const within = (scope: WorkScope, run: () => Promise<object>): Promise<CallToolResult> =>
+      this.secrets.within(scope, () => this.resultOf(name, scope, run).catch(refuse));
+    try {
+      const { sessionId, projectId } = subjectSchema.parse(input);
+      if (served.subject === 'project') {
+        const scope = await this.reaches.projectScope(reach, projectId);
+        return await within(scope, () => served.run(input, { reach, scope, signal }));
+      }
+      const session = await this.reaches.session(reach, sessionId);
+      const scope = this.reaches.sessionScope(reach, session);
+      return await within(scope, () => served.run(input, { reach, scope, session, signal }));
+    } catch (error) {
+      return refuse(error);
     }
+  }
+
+  private async resultOf(
+    name: string,
+    scope: WorkScope,
+    run: () => Promise<object>,
+  ): Promise<CallToolResult> {
+    const denial = await this.permissions.denialOf(scope, name);
+    if (denial !== null) throw new CountersignError('FORBIDDEN', `${denial} Go on without ${name}.`);
+    const result = await run();
+    if (result instanceof PngResult)
+      return { content: [{ type: 'image', mimeType: 'image/png', data: result.png.toString('base64') }] };
+    return { content: [{ type: 'text', text: JSON.stringify(this.redaction.json(result)) }] };
   }
 }
 

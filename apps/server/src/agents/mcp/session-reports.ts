@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Blocker } from '@countersign/core';
+import { pick, type Blocker, type ReviewComment } from '@countersign/core';
 import { boundedOutput } from '@countersign/agents';
 import type { FileHunks } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
@@ -10,6 +10,9 @@ import { WorkspacesService } from '../../change/checkpoints/workspaces.service';
 import { DiffsService } from '../../change/diffs/diffs.service';
 import type { GateModel } from '../../change/gate/gate.model';
 import { GateService } from '../../change/gate/gate.service';
+import { CommentPlaces } from '../../change/review/comment-places';
+import { CommentsService } from '../../change/review/comments.service';
+import { ReviewsService } from '../../change/review/reviews.service';
 import { PermissionsService } from '../permissions/permissions.service';
 
 const FILES_SHOWN = 200;
@@ -21,13 +24,14 @@ export interface GateReport {
   blockers: Pick<Blocker, 'code' | 'subject' | 'message' | 'nextAction' | 'waivable'>[];
 }
 
-type OverviewPart = (session: SessionEntity) => Promise<Record<string, unknown>>;
+interface ChangeRequest {
+  reason: string | null;
+  comments: ReviewComment[];
+}
 
 /** A session as an agent reads it. */
 @Injectable()
 export class SessionReports {
-  private readonly parts: OverviewPart[] = [];
-
   constructor(
     private readonly projects: ProjectsService,
     private readonly notes: NotesService,
@@ -35,23 +39,26 @@ export class SessionReports {
     private readonly diffs: DiffsService,
     private readonly gates: GateService,
     private readonly permissions: PermissionsService,
+    private readonly reviews: ReviewsService,
+    private readonly comments: CommentsService,
+    private readonly places: CommentPlaces,
   ) {}
 
-  /** Lets a higher feature tell agents more. Call it in `onModuleInit`. */
-  addToOverview(part: OverviewPart): void {
-    this.parts.push(part);
+  /** Null unless the last decision asked for changes. */
+  async requestedChanges(session: SessionEntity): Promise<ChangeRequest | null> {
+    const review = (await this.reviews.list(session)).findLast(({ carried }) => !carried);
+    if (review?.decision !== 'CHANGES_REQUESTED') return null;
+    const comments = (await this.comments.list(session.id)).filter(({ reviewId }) => reviewId === review.id);
+    return {
+      reason: review.reason,
+      comments: await Promise.all(comments.map((comment) => this.places.atLatest(comment))),
+    };
   }
 
   async gate(session: SessionEntity): Promise<GateReport> {
     const gate = await this.gates.describe(session);
-    const blockers = (await this.gates.blockers(session)).map(
-      ({ code, subject, message, nextAction, waivable }) => ({
-        code,
-        subject,
-        message,
-        nextAction,
-        waivable,
-      }),
+    const blockers = (await this.gates.blockers(session)).map((blocker) =>
+      pick(blocker, ['code', 'subject', 'message', 'nextAction', 'waivable']),
     );
     return { nextStep: gate?.nextStep ?? null, blockers };
   }
@@ -60,25 +67,15 @@ export class SessionReports {
     const { id: sessionId, prompt, status, targetBranch, tree } = session;
     const { files } = await this.diffs.of(session);
     const steps = await this.notes.planSteps(sessionId);
-    const parts = await Promise.all(this.parts.map((part) => part(session)));
     return {
       ...{ sessionId, prompt, status, targetBranch, tree },
       workspacePath: await this.workspaces.location(session),
-      planSteps: steps.map(({ kind, title, details }, index) => ({
-        number: index + 1,
-        kind,
-        title,
-        details,
-      })),
-      notes: (await this.notes.notes(sessionId)).map(({ author, level, message }) => ({
-        author,
-        level,
-        message,
-      })),
+      planSteps: steps.map(({ kind, title, details }, at) => ({ number: at + 1, kind, title, details })),
+      notes: (await this.notes.notes(sessionId)).map((note) => pick(note, ['author', 'level', 'message'])),
       changedFileCount: files.length,
       changedFiles: files.slice(0, FILES_SHOWN).map(({ path }) => path),
       ...(await this.gate(session)),
-      ...Object.fromEntries(parts.flatMap((part) => Object.entries(part))),
+      requestedChanges: await this.requestedChanges(session),
     };
   }
 

@@ -4,11 +4,11 @@ import { z } from 'zod';
 import { NotesService } from '../../base/sessions/notes.service';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { StartService } from '../../change/lifecycle/start.service';
+import { projectTool, sessionTool, waitSecondsField, type ServedTool } from '../tools/served-tool';
+import { ToolRegistry } from '../tools/tool-registry';
 import { AgentChangesService } from './agent-changes.service';
 import { AgentChecksService } from './agent-checks.service';
 import { AgentQuestionsService } from './agent-questions.service';
-import { projectTool, sessionTool, waitSecondsField, type McpTool } from './mcp-tool';
-import { McpTools } from './mcp-tools';
 import { SessionReports } from './session-reports';
 
 const text = z.string().trim().min(1);
@@ -17,7 +17,7 @@ const text = z.string().trim().min(1);
 @Injectable()
 export class SessionTools implements OnModuleInit {
   constructor(
-    private readonly tools: McpTools,
+    private readonly tools: ToolRegistry,
     private readonly starter: StartService,
     private readonly sessions: SessionsService,
     private readonly notes: NotesService,
@@ -31,7 +31,7 @@ export class SessionTools implements OnModuleInit {
     this.tools.add(...this.forWorking(), ...this.forLooking(), ...this.forTalking());
   }
 
-  private forWorking(): McpTool[] {
+  private forWorking(): ServedTool[] {
     return [
       projectTool({
         name: 'start_session',
@@ -97,7 +97,7 @@ export class SessionTools implements OnModuleInit {
     ];
   }
 
-  private forLooking(): McpTool[] {
+  private forLooking(): ServedTool[] {
     return [
       sessionTool({
         name: 'show_session',
@@ -120,7 +120,7 @@ export class SessionTools implements OnModuleInit {
     ];
   }
 
-  private forTalking(): McpTool[] {
+  private forTalking(): ServedTool[] {
     return [
       sessionTool({
         name: 'add_note',

@@ -1,20 +1,16 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { z } from 'zod';
 import type { WorkScope } from '../../base/sessions/work-scope';
-import { projectTool } from '../mcp/mcp-tool';
-import { McpTools } from '../mcp/mcp-tools';
-import { type Access, success } from '../tools/tool';
-import { ToolsService } from '../tools/tools.service';
+import { projectTool } from '../tools/served-tool';
+import { defineTool, success, type ToolHeading } from '../tools/tool';
+import { ToolRegistry } from '../tools/tool-registry';
 import { MemoryQuotes } from './memory-quotes';
 import { MemorySearchService } from './memory-search.service';
 import { SessionMemoriesService } from './session-memories.service';
 
 const MOST_HITS = 10;
 
-interface MemoryTool<Shape extends z.ZodRawShape> {
-  name: string;
-  description: string;
-  access: Access;
+interface MemoryTool<Shape extends z.ZodRawShape> extends ToolHeading {
   input: Shape;
   run: (input: z.output<z.ZodObject<Shape>>, scope: WorkScope) => Promise<object>;
 }
@@ -23,8 +19,7 @@ interface MemoryTool<Shape extends z.ZodRawShape> {
 @Injectable()
 export class MemoryTools implements OnModuleInit {
   constructor(
-    private readonly mcpTools: McpTools,
-    private readonly tools: ToolsService,
+    private readonly tools: ToolRegistry,
     private readonly quotes: MemoryQuotes,
     private readonly search: MemorySearchService,
     private readonly sessionMemories: SessionMemoriesService,
@@ -64,19 +59,14 @@ export class MemoryTools implements OnModuleInit {
   }
 
   private offer<Shape extends z.ZodRawShape>({ input, run, ...tool }: MemoryTool<Shape>): void {
-    this.mcpTools.add(
-      projectTool({
-        ...tool,
-        input,
-        readOnly: tool.access === 'read',
-        run: (given, { scope }) => run(given, scope),
+    const readOnly = tool.access === 'read';
+    this.tools.add(
+      defineTool({
+        ...projectTool({ ...tool, input, readOnly, run: (given, { scope }) => run(given, scope) }),
+        input: z.object(input),
+        repeatable: true,
+        run: async (given, { scope }) => success(JSON.stringify(await run(given, scope))),
       }),
     );
-    this.tools.register({
-      ...tool,
-      input: z.object(input),
-      repeatable: true,
-      run: async (given, { scope }) => success(JSON.stringify(await run(given, scope))),
-    });
   }
 }

@@ -1,5 +1,7 @@
 import { CountersignError, nearest, truncate } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import type { Reach } from '../agent-tokens/agent-actor';
+import type { ServedTool } from './served-tool';
 import type { Tool } from './tool';
 
 /** Tools that come and go, such as those of MCP servers or those that depend on the project. */
@@ -9,16 +11,27 @@ export interface ToolProvider {
   find(projectId: string, name: string): Promise<Tool | undefined>;
 }
 
+/** Every tool, whether models and plans call it, outside agents over MCP, or both. */
 @Injectable()
 export class ToolRegistry {
   private readonly fixed = new Map<string, Tool>();
+  private readonly served = new Map<string, ServedTool>();
   private readonly providers: ToolProvider[] = [];
 
-  add(...tools: Tool[]): void {
+  /** Call it in `onModuleInit`. */
+  add(...tools: (Tool | ServedTool)[]): void {
     for (const tool of tools) {
-      if (this.fixed.has(tool.name)) throw new Error(`Two tools are named ${tool.name}.`);
-      this.fixed.set(tool.name, tool);
+      if ('run' in tool) addOnce(this.fixed, tool);
+      if ('served' in tool) addOnce(this.served, tool);
     }
+  }
+
+  servedTo({ kind, access }: Reach): ServedTool[] {
+    return [...this.served.values()].filter(
+      (tool) =>
+        (access === 'write' || tool.access === 'read') &&
+        (kind === 'project' || !tool.served.projectTokensOnly),
+    );
   }
 
   addProvider(provider: ToolProvider): void {
@@ -40,4 +53,9 @@ export class ToolRegistry {
     const hint = guess ? `Did you mean "${guess}"?` : `Use one of: ${names.join(', ')}.`;
     throw new CountersignError('NOT_FOUND', `There is no tool named "${shown}". ${hint}`);
   }
+}
+
+function addOnce<Named extends { name: string }>(byName: Map<string, Named>, tool: Named): void {
+  if (byName.has(tool.name)) throw new Error(`Two tools are named ${tool.name}.`);
+  byName.set(tool.name, tool);
 }

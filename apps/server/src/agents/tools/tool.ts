@@ -26,11 +26,15 @@ export interface ToolCall {
   onOutput?: (text: string) => void;
 }
 
-export interface Tool<Input = unknown> {
+export interface ToolHeading {
   name: string;
   description: string;
   /** A `write` tool is kept from a caller that may only read. */
   access: Access;
+}
+
+/** A tool for models and plans. Spread a `ServedTool` into it, and outside agents get it too. */
+export interface Tool<Input = unknown> extends ToolHeading {
   input: z.ZodType<Input>;
   /** What a model is shown. Default: `input` as JSON Schema. */
   inputSchema?: Record<string, unknown>;

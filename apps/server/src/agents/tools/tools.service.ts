@@ -41,18 +41,13 @@ export class ToolsService {
     private readonly registry: ToolRegistry,
   ) {}
 
-  /** Call it in `onModuleInit`. */
-  register<Input>(tool: Tool<Input>): void {
-    this.registry.add(tool);
-  }
-
   async list({ projectId, access }: { projectId: string; access: Access }): Promise<ToolDescription[]> {
     const tools = await this.registry.list(projectId);
     return tools.filter((tool) => access === 'write' || tool.access === 'read').map(descriptionOf);
   }
 
   /** For a plan's step. `request` is null when there are problems, or when the tool has no side effect to judge. */
-  async review(
+  async vet(
     projectId: string,
     name: string,
     given: unknown,

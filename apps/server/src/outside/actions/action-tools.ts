@@ -2,17 +2,16 @@ import { boundedOutput, type ToolOutcome } from '@countersign/agents';
 import { ACTION_TRANSITIONS, isFinal, plainText, statusInWords } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { z } from 'zod';
+import { UnplannedWork } from '../../agents/mcp/unplanned-work';
 import {
   projectTool,
   sessionTool,
   waitAtMost,
   waitSecondsField,
   type SessionCall,
-} from '../../agents/mcp/mcp-tool';
-import { McpTools } from '../../agents/mcp/mcp-tools';
-import { UnplannedWork } from '../../agents/mcp/unplanned-work';
-import { failure, sessionIdOf, success, type ToolCall } from '../../agents/tools/tool';
-import { ToolsService } from '../../agents/tools/tools.service';
+} from '../../agents/tools/served-tool';
+import { defineTool, failure, sessionIdOf, success, type ToolCall } from '../../agents/tools/tool';
+import { ToolRegistry } from '../../agents/tools/tool-registry';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { CheckpointsService } from '../../change/checkpoints/checkpoints.service';
 import { digest } from '../../platform/digest';
@@ -28,25 +27,11 @@ const requestSchema = z.object({
 });
 type RequestInput = z.output<typeof requestSchema>;
 
-const LIST = {
-  name: 'list_actions',
-  description: 'Lists what Countersign can do for you outside the sandbox, such as a push or a screenshot.',
-  access: 'read',
-} as const;
-
-const REQUEST = {
-  name: 'request_action',
-  description:
-    'Has Countersign perform an action, once the policy or a person approves. Change no file while you wait: that withdraws the request.',
-  access: 'write',
-} as const;
-
 /** How agents reach actions: the built-in one through its tools, and others through MCP. */
 @Injectable()
 export class ActionTools implements OnModuleInit {
   constructor(
-    private readonly tools: ToolsService,
-    private readonly mcpTools: McpTools,
+    private readonly tools: ToolRegistry,
     private readonly sessions: SessionsService,
     private readonly checkpoints: CheckpointsService,
     private readonly unplanned: UnplannedWork,
@@ -55,30 +40,34 @@ export class ActionTools implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.tools.register({
-      ...LIST,
-      repeatable: true,
-      input: z.object({}),
-      run: async (_, { scope }) => success(JSON.stringify(await this.actions.list(scope.projectId))),
-    });
-    this.tools.register({
-      ...REQUEST,
-      repeatable: true,
-      input: requestSchema,
-      run: (input, call) => this.requestAndWait(input, call),
-    });
-    this.mcpTools.add(
-      projectTool({
-        ...LIST,
-        readOnly: true,
-        input: {},
-        run: async (_, { scope }) => ({ actions: await this.actions.list(scope.projectId) }),
+    this.tools.add(
+      defineTool({
+        ...projectTool({
+          name: 'list_actions',
+          description:
+            'Lists what Countersign can do for you outside the sandbox, such as a push or a screenshot.',
+          access: 'read',
+          readOnly: true,
+          input: {},
+          run: async (_, { scope }) => ({ actions: await this.actions.list(scope.projectId) }),
+        }),
+        repeatable: true,
+        input: z.object({}),
+        run: async (_, { scope }) => success(JSON.stringify(await this.actions.list(scope.projectId))),
       }),
-      sessionTool({
-        ...REQUEST,
-        input: { ...requestSchema.shape, waitSeconds: waitSecondsField },
-        run: async (input, call) =>
-          this.report(await this.requestOverMcp(input, call), input.waitSeconds, call),
+      defineTool({
+        ...sessionTool({
+          name: 'request_action',
+          description:
+            'Has Countersign perform an action, once the policy or a person approves. Change no file while you wait: that withdraws the request.',
+          access: 'write',
+          input: { ...requestSchema.shape, waitSeconds: waitSecondsField },
+          run: async (input, call) =>
+            this.report(await this.requestOverMcp(input, call), input.waitSeconds, call),
+        }),
+        repeatable: true,
+        input: requestSchema,
+        run: (input, call) => this.requestAndWait(input, call),
       }),
       sessionTool({
         name: 'read_action',

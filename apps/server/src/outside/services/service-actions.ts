@@ -1,8 +1,8 @@
 import { shortId, statusInWords, textParameter, type ActionParameter } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { z } from 'zod';
-import { PngResult, sessionTool } from '../../agents/mcp/mcp-tool';
-import { McpTools } from '../../agents/mcp/mcp-tools';
+import { PngResult, sessionTool } from '../../agents/tools/served-tool';
+import { ToolRegistry } from '../../agents/tools/tool-registry';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
 import type { Action, Performance } from '../actions/action';
 import { ActionRegistry } from '../actions/action-registry';
@@ -18,7 +18,7 @@ const SCREENSHOT_TIMEOUT_MS = 120_000;
 export class ServiceActions implements OnModuleInit {
   constructor(
     private readonly registry: ActionRegistry,
-    private readonly mcpTools: McpTools,
+    private readonly tools: ToolRegistry,
     private readonly sandbox: SandboxService,
     private readonly bridge: TelegramBridge,
     private readonly services: ServicesService,
@@ -61,7 +61,7 @@ export class ServiceActions implements OnModuleInit {
         },
       },
     );
-    this.mcpTools.add(
+    this.tools.add(
       sessionTool({
         name: 'view_screenshot',
         description: 'Shows a picture that the screenshot action took.',

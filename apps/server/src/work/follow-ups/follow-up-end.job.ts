@@ -1,4 +1,4 @@
-import { CountersignError } from '@countersign/core';
+import { outcomeOfTurn } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { NotesService } from '../../base/sessions/notes.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
@@ -8,15 +8,16 @@ import { WorkspacesService } from '../../change/checkpoints/workspaces.service';
 import { ChecksService } from '../../change/validations/checks.service';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
 import { Journal } from '../../platform/journal/journal';
-import type { Locked } from '../../platform/journal/lock';
+import { Advancer, type Course, type Look, type Move, type Reading } from '../advancer';
 import { FOLLOW_UP_DRIVER, FollowUpsService } from './follow-ups.service';
 
 const END_QUEUE: Queue<{ sessionId: string }> = { name: 'follow-up-end' };
-const CONCURRENCY = 2;
 
 /** After a follow-up's turn, however it ended: has the work checked, and hands the session back to people. */
 @Injectable()
-export class FollowUpEndJob implements OnModuleInit {
+export class FollowUpEndJob implements Course<SessionEntity>, OnModuleInit {
+  readonly name = 'follow-up';
+
   constructor(
     private readonly journal: Journal,
     private readonly jobs: Jobs,
@@ -26,6 +27,7 @@ export class FollowUpEndJob implements OnModuleInit {
     private readonly checkpoints: CheckpointsService,
     private readonly checks: ChecksService,
     private readonly followUps: FollowUpsService,
+    private readonly advancer: Advancer,
   ) {}
 
   onModuleInit(): void {
@@ -33,40 +35,49 @@ export class FollowUpEndJob implements OnModuleInit {
       if (kind === 'session' && (await this.sessions.get(id)).driver === FOLLOW_UP_DRIVER)
         await this.jobs.enqueue(END_QUEUE, { sessionId: id });
     });
-    this.jobs.handle(END_QUEUE, CONCURRENCY, ({ sessionId }) => this.end(sessionId));
+    this.advancer.drive(this, { queue: END_QUEUE, key: 'sessionId', workers: 2 });
   }
 
-  private async end(sessionId: string): Promise<void> {
-    await this.sessions.withLock(sessionId, (session) => this.sendUnread(session));
-    const seen = await this.sessions.get(sessionId);
-    const turn = await this.followUps.turnOf(seen);
-    if (seen.driver !== FOLLOW_UP_DRIVER || !turn?.endedAt) return;
-    if (seen.status === 'OPEN') await this.check(sessionId);
-    await this.sessions.withLock(sessionId, async (session) => {
-      // A turn that has begun meanwhile gets a job of its own.
-      if (session.driver === FOLLOW_UP_DRIVER && (await this.followUps.turnOf(session))?.id === turn.id)
-        await this.sessions.setDriver(sessionId, null);
-    });
+  async look(id: string): Promise<Look<SessionEntity> | null> {
+    const seen = await this.sessions.find(id);
+    const turn = seen?.driver === FOLLOW_UP_DRIVER ? await this.followUps.turnOf(seen) : null;
+    if (!seen || !turn || outcomeOfTurn(turn).state === 'UNDER_WAY') return null;
+    const isUnchanged = async (session: SessionEntity): Promise<boolean> =>
+      session.driver === seen.driver &&
+      session.status === seen.status &&
+      (await this.followUps.turnOf(session))?.id === turn.id;
+    return { seen, isUnchanged };
   }
 
-  /** A plain command cannot be steered once it runs, so what it was sent becomes its next prompt. */
-  private async sendUnread(session: Locked<SessionEntity>): Promise<void> {
-    const { turn, agent, working } = await this.followUps.describe(session);
-    if (working && agent !== null && turn?.status === 'SUCCEEDED' && turn.steering.length > 0)
-      await this.followUps.send(session, '');
+  withLock({ id }: SessionEntity, move: Move<SessionEntity>): Promise<unknown> {
+    return this.sessions.withLock(id, move);
   }
 
-  private async check(sessionId: string): Promise<void> {
-    try {
-      await this.workspaces.holdOpen(sessionId, async (held) => {
+  async step({ seen, commit }: Reading<SessionEntity>): Promise<boolean> {
+    const { turn, agent } = await this.followUps.describe(seen);
+    // A plain command cannot be steered once it runs, so what it was sent becomes its next prompt.
+    if (agent !== null && turn?.steering.length && outcomeOfTurn(turn).state === 'REPLIED') {
+      await commit((session) => this.followUps.send(session, ''));
+      return false;
+    }
+    if (seen.status === 'OPEN')
+      await this.workspaces.holdOpen(seen.id, async (held) => {
         await this.checkpoints.capture(held);
         if (held.session.conflicts.length === 0) await this.checks.queueRequired(held.session);
       });
-    } catch (error) {
-      // A fault that only a person can mend must not keep the session from them.
-      if (!(error instanceof CountersignError)) throw error;
-      const message = `The checks did not start. ${error.message}`;
-      await this.notes.addNote({ sessionId, level: 'WARNING', message });
-    }
+    await commit(({ id }) => this.sessions.setDriver(id, null));
+    return false;
+  }
+
+  /** A fault that only a person can mend must not keep the session from them. */
+  stop({ commit }: Reading<SessionEntity>, problem: string): Promise<void> {
+    return commit(async ({ id: sessionId }) => {
+      await this.notes.addNote({
+        sessionId,
+        level: 'WARNING',
+        message: `The checks did not start. ${problem}`,
+      });
+      await this.sessions.setDriver(sessionId, null);
+    });
   }
 }

@@ -15,6 +15,9 @@ import type {
 import { Column, Entity } from 'typeorm';
 import { RecordEntity } from '../../platform/database/record.entity';
 
+/** How a chunk's row spells the purpose JUDGE. */
+export const STORED_JUDGE = 'REVIEW' as const;
+
 @Entity('work_packages')
 export class WorkPackageEntity extends RecordEntity {
   @Column('uuid')
@@ -129,7 +132,12 @@ export class ChunkEntity extends RecordEntity {
 
   /** The turn whose reply has not been read yet, and the content that it began with. */
   @Column('jsonb', { nullable: true })
-  turn!: { id: string; purpose: TurnPurpose; baseCommit: string; tree: string } | null;
+  turn!: {
+    id: string;
+    purpose: Exclude<TurnPurpose, 'JUDGE'> | typeof STORED_JUDGE;
+    baseCommit: string;
+    tree: string;
+  } | null;
 }
 
 @Entity('chunk_evidence')

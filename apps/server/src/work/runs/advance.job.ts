@@ -1,22 +1,33 @@
-import { CountersignError, hasRunEnded, nextMove, type RunMove } from '@countersign/core';
+import { hasRunEnded, nextMove, QUESTION_TOPICS, type RunMove } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Jobs, LONGEST_JOB_MS } from '../../platform/jobs/jobs';
-import type { Locked } from '../../platform/journal/lock';
-import { Leases } from '../../platform/team/leases';
+import { SESSION_ENDED } from '../../base/sessions/sessions.service';
+import { Jobs, LONGEST_JOB_MS, type Queue } from '../../platform/jobs/jobs';
+import { Journal } from '../../platform/journal/journal';
+import { Advancer, type Course, type Look, type Move, type Reading } from '../advancer';
 import { AttemptsService } from './attempts.service';
 import { EndingsService } from './endings.service';
 import { Planner } from './planner';
 import { RunQuestions } from './run-questions';
 import { RunReader, type RunView } from './run-reader';
-import { clockOf, type RunEntity } from './run.entity';
+import { clockOf, isHeld, type RunEntity } from './run.entity';
 import { ADVANCE_QUEUE, RunsService } from './runs.service';
 
-const CONCURRENCY = 4;
+/** Not pausable: a run whose session has ended must stop its steps, even while everything is paused. */
+const END_QUEUE: Queue<{ runId: string }> = { name: 'run-end' };
+const WAKING = [
+  'question.asked',
+  'question.answered',
+  'question.withdrawn',
+  'question.expired',
+  'turn.finished',
+] as const;
 const SHORTEST_ALARM_MS = 250;
 
 /** Makes the moves that core decides on, until the run must wait. It holds no worker after that. */
 @Injectable()
-export class AdvanceJob implements OnModuleInit {
+export class AdvanceJob implements Course<RunEntity>, OnModuleInit {
+  readonly name = 'run';
+
   constructor(
     private readonly jobs: Jobs,
     private readonly runs: RunsService,
@@ -25,63 +36,93 @@ export class AdvanceJob implements OnModuleInit {
     private readonly questions: RunQuestions,
     private readonly attempts: AttemptsService,
     private readonly endings: EndingsService,
-    private readonly leases: Leases,
+    private readonly advancer: Advancer,
+    private readonly journal: Journal,
   ) {}
 
+  /** Each event arrives under the lock that the run shares. */
   onModuleInit(): void {
-    this.jobs.handle(ADVANCE_QUEUE, CONCURRENCY, ({ runId }, signal) =>
-      this.leases.run(`run ${runId}`, () => this.advance(runId, signal), signal),
-    );
+    this.advancer.drive(this, { queue: ADVANCE_QUEUE, key: 'runId', workers: 4 });
+    this.advancer.drive(this, { queue: END_QUEUE, key: 'runId', workers: 1 });
+    this.journal.subscribe(WAKING, async (_owner, { type, data }) => {
+      const { runId } = data;
+      // The run's own questions have handlers, which wake it.
+      if (runId === null || ('topic' in data && QUESTION_TOPICS[data.topic].asker === 'RUN')) return;
+      await this.runs.withLock(await this.runs.get(runId), async (run) => {
+        if (!hasRunEnded(run.status) && type !== 'question.asked') await this.runs.wakeSteps(run);
+      });
+    });
+    this.journal.subscribe(['validation.finished'], async (lock) => {
+      const run = await this.runs.underWayIn(lock.id);
+      if (!run) return;
+      await this.runs.wakeSteps(lock.guard(run));
+      await this.runs.invalidate(run.id);
+    });
+    this.journal.subscribe(SESSION_ENDED, async ({ id }) => {
+      const run = await this.runs.underWayIn(id);
+      if (run) await this.jobs.enqueue(END_QUEUE, { runId: run.id });
+    });
   }
 
-  private async advance(runId: string, signal: AbortSignal): Promise<void> {
-    for (let run = await this.runs.get(runId); !hasRunEnded(run.status); run = await this.runs.get(runId)) {
-      signal.throwIfAborted();
-      try {
-        const view = await this.reader.read(run);
-        const move = nextMove(view);
-        await this.make(move, run, view);
-        if (move.move === 'WAIT') return;
-      } catch (error) {
-        // What a person can mend ends the run with its message. Anything else is left to the job's retries.
-        if (!(error instanceof CountersignError)) throw error;
-        await this.runs.ifUnchanged(run, (locked) => this.endings.end(locked, 'FAILED', error.message));
-      }
-    }
+  async look(id: string): Promise<Look<RunEntity> | null> {
+    const seen = await this.runs.find(id);
+    if (!seen || hasRunEnded(seen.status)) return null;
+    const ending = await this.reader.sessionEndedAs(seen);
+    const isUnchanged = async (run: RunEntity): Promise<boolean> =>
+      !hasRunEnded(run.status) &&
+      run.phase === seen.phase &&
+      run.turnId === seen.turnId &&
+      isHeld(run) === isHeld(seen) &&
+      (await this.reader.sessionEndedAs(run)) === ending;
+    return { seen, isUnchanged };
   }
 
-  private make(next: RunMove, seen: RunEntity, view: RunView): Promise<void> {
-    const locked = (work: (run: Locked<RunEntity>) => Promise<unknown>): Promise<void> =>
-      this.runs.ifUnchanged(seen, work);
+  withLock(seen: RunEntity, move: Move<RunEntity>): Promise<unknown> {
+    return this.runs.withLock(seen, move);
+  }
+
+  async step(reading: Reading<RunEntity>): Promise<boolean> {
+    const view = await this.reader.read(reading.seen);
+    const next = nextMove(view);
+    await this.make(next, reading, view);
+    return next.move !== 'WAIT';
+  }
+
+  stop({ commit }: Reading<RunEntity>, problem: string): Promise<void> {
+    return commit((run) => this.endings.end(run, 'FAILED', problem));
+  }
+
+  private make(next: RunMove, reading: Reading<RunEntity>, view: RunView): Promise<void> {
+    const { commit } = reading;
     switch (next.move) {
       case 'WAIT':
-        return this.setAlarm(seen, view);
+        return this.setAlarm(reading, view);
       case 'ASK_PLANNER':
-        return this.planner.ask(seen);
+        return this.planner.ask(reading);
       case 'READ_REPLY':
-        return this.planner.read(seen, next.reply);
+        return this.planner.read(reading, next.reply);
       case 'ASK_APPROVAL':
-        return locked((run) => this.questions.askApproval(run));
+        return commit((run) => this.questions.askApproval(run));
       case 'ASK_BUDGET':
-        return locked((run) => this.questions.askBudget(run, next.exhausted));
+        return commit((run) => this.questions.askBudget(run, next.exhausted));
       case 'APPROVE':
-        return locked((run) => this.attempts.approve(run));
+        return commit((run) => this.attempts.approve(run));
       case 'BEGIN':
-        return this.attempts.begin(seen);
+        return this.attempts.begin(reading);
       case 'EXECUTE':
-        return locked((run) => this.attempts.execute(run));
+        return commit((run) => this.attempts.execute(run));
       case 'ASK_AGENT':
-        return locked((run) => this.attempts.askAgent(run));
+        return commit((run) => this.attempts.askAgent(run));
       case 'CHECK':
-        return this.attempts.check(seen);
+        return this.attempts.check(reading);
       case 'KEEP_REPRODUCTION':
-        return locked((run) => this.attempts.keepReproduction(run));
+        return commit((run) => this.attempts.keepReproduction(run));
       case 'RETRY':
-        return locked((run) => this.attempts.retry(run, next.reason, next.feedback));
+        return commit((run) => this.attempts.retry(run, next.reason, next.feedback));
       case 'REWIND':
-        return this.attempts.rewind(seen);
+        return this.attempts.rewind(reading);
       case 'END':
-        return locked(async (run) => {
+        return commit(async (run) => {
           await this.runs.update(run, { checked: view.checked });
           await this.endings.end(run, next.status, next.reason, next.feedback);
         });
@@ -89,7 +130,7 @@ export class AdvanceJob implements OnModuleInit {
   }
 
   /** Time runs out without any event, so a job is queued for the moment at which it would. */
-  private async setAlarm(seen: RunEntity, { steps, exhausted }: RunView): Promise<void> {
+  private async setAlarm({ seen, commit }: Reading<RunEntity>, { steps, exhausted }: RunView): Promise<void> {
     const deadlines = steps.map(({ status, deadlineMs }) => (status === 'RUNNING' ? deadlineMs : null));
     const limits = [exhausted === null ? seen.budget.durationMs : null, ...deadlines].filter(
       (limit) => limit !== null,
@@ -98,7 +139,7 @@ export class AdvanceJob implements OnModuleInit {
     const remainingMs = Math.min(Math.min(...limits) - clockOf(seen), LONGEST_JOB_MS);
     const alarmAt = new Date(Date.now() + Math.max(remainingMs, SHORTEST_ALARM_MS));
     if (seen.alarmAt && seen.alarmAt > new Date() && seen.alarmAt <= alarmAt) return;
-    await this.runs.ifUnchanged(seen, async (run) => {
+    await commit(async (run) => {
       await this.runs.update(run, { alarmAt });
       await this.runs.wake(run.id, alarmAt);
     });

@@ -8,6 +8,7 @@ import { ChecksService } from '../../change/validations/checks.service';
 import { ValidationsService } from '../../change/validations/validations.service';
 import { Jobs } from '../../platform/jobs/jobs';
 import type { Locked } from '../../platform/journal/lock';
+import type { Reading } from '../advancer';
 import { CheckFeedbackService } from './check-feedback.service';
 import { EXECUTE_QUEUE } from './execute.job';
 import type { PlanEntity } from './plan.entity';
@@ -15,10 +16,7 @@ import { PlansService } from './plans.service';
 import { scopeOfRun, sessionIdOf, type RunEntity } from './run.entity';
 import { RunsService } from './runs.service';
 
-/**
- * One attempt at the goal, from its start to its verdict. A method that is given `seen` works in the
- * workspace and then takes the run's lock itself.
- */
+/** One attempt at the goal, from its start to its verdict. */
 @Injectable()
 export class AttemptsService {
   constructor(
@@ -38,10 +36,10 @@ export class AttemptsService {
     await this.runs.update(run, { phase: 'BEGIN' });
   }
 
-  async begin(seen: RunEntity): Promise<void> {
+  async begin({ seen, commit }: Reading<RunEntity>): Promise<void> {
     // What a person has written in the workspace meanwhile must outlast a failure of the plan.
     const checkpoint = await this.checkpoints.take(sessionIdOf(seen));
-    await this.runs.ifUnchanged(seen, async (run) => {
+    await commit(async (run) => {
       await this.plans.begin(await this.plans.current(run.id), checkpoint.id);
       await this.runs.update(run, { phase: 'EXECUTE', iteration: run.iteration + 1 });
     });
@@ -67,15 +65,13 @@ export class AttemptsService {
     await this.runs.update(run, { turnId, conversationId, iteration: run.iteration + 1 });
   }
 
-  async check(seen: RunEntity): Promise<void> {
+  async check({ seen, commit }: Reading<RunEntity>): Promise<void> {
     const latest = await this.plans.latest(seen.id);
     const reproducing = latest?.reproduction ? latest : await this.plans.reproducing(seen.id);
     // A reproduction may well add a failing test, so the checks come only with the fix.
     if (!latest?.reproduction) await this.feedback.start(sessionIdOf(seen));
     const reproductionId = reproducing && (await this.reproduce(seen, reproducing));
-    await this.runs.ifUnchanged(seen, (run) =>
-      this.runs.update(run, { phase: 'CHECK', turnId: null, reproductionId }),
-    );
+    await commit((run) => this.runs.update(run, { phase: 'CHECK', turnId: null, reproductionId }));
   }
 
   async keepReproduction(run: Locked<RunEntity>): Promise<void> {
@@ -102,10 +98,10 @@ export class AttemptsService {
     await this.runs.observe(run, observation, { phase: 'REWIND' });
   }
 
-  async rewind(seen: RunEntity): Promise<void> {
+  async rewind({ seen, commit }: Reading<RunEntity>): Promise<void> {
     const { startCheckpointId: checkpointId } = await this.plans.current(seen.id);
     if (checkpointId !== null) await this.checkpoints.restore({ sessionId: sessionIdOf(seen), checkpointId });
-    await this.runs.ifUnchanged(seen, (run) => this.runs.update(run, { phase: 'PLAN' }));
+    await commit((run) => this.runs.update(run, { phase: 'PLAN' }));
   }
 
   /** It runs as a validation, on the tree and not the folder. Its plan's approval covers it, short of a deny rule. */

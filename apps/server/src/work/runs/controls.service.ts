@@ -4,7 +4,7 @@ import { QuestionsService } from '../../base/questions/questions.service';
 import { currentActor } from '../../platform/auth/actor';
 import type { Locked } from '../../platform/journal/lock';
 import { EndingsService } from './endings.service';
-import { PlanReviewer } from './plan-reviewer';
+import { PlanVetter } from './plan-vetter';
 import type { PlanEntity } from './plan.entity';
 import { PlansService } from './plans.service';
 import { RunTurns } from './run-turns';
@@ -19,7 +19,7 @@ export class RunControlsService {
     private readonly questions: QuestionsService,
     private readonly runs: RunsService,
     private readonly plans: PlansService,
-    private readonly reviewer: PlanReviewer,
+    private readonly vetter: PlanVetter,
     private readonly turns: RunTurns,
     private readonly endings: EndingsService,
   ) {}
@@ -57,7 +57,7 @@ export class RunControlsService {
   async editPlan({ runId, plan }: EditPlanInput): Promise<RunEntity> {
     const seen = await this.runs.get(runId);
     const edited = await this.editable(seen);
-    const draft = await this.reviewer.review(seen.projectId, plan, edited.reproduction !== null);
+    const draft = await this.vetter.vet(seen.projectId, plan, edited.reproduction !== null);
     return this.change(seen.id, async (run) => {
       const present = await this.editable(run);
       if (present.id !== edited.id) {

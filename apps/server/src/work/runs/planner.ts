@@ -19,10 +19,10 @@ import { requireReadable, RulesService } from '../../base/projects/rules.service
 import { StoresService } from '../../base/projects/stores.service';
 import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
+import type { Reading } from '../advancer';
 import { EndingsService } from './endings.service';
-import { PlanReviewer, type Draft } from './plan-reviewer';
+import { PlanVetter, type Draft } from './plan-vetter';
 import { PlansService } from './plans.service';
-import { Referrals } from './referrals';
 import { RunQuestions } from './run-questions';
 import { scopeOfRun, type RunEntity } from './run.entity';
 import { RunsService } from './runs.service';
@@ -30,7 +30,7 @@ import { RunsService } from './runs.service';
 type Understood =
   Exclude<PlannerReply, { kind: 'PLAN' }> | { kind: 'PLAN'; draft: Draft } | { kind: 'FAULT'; fault: string };
 
-/** Asks for a plan, and makes what it can of the reply. Both methods take the run's lock themselves. */
+/** Asks for a plan, and makes what it can of the reply. */
 @Injectable()
 export class Planner {
   constructor(
@@ -43,28 +43,27 @@ export class Planner {
     private readonly turns: TurnsService,
     private readonly runs: RunsService,
     private readonly plans: PlansService,
-    private readonly reviewer: PlanReviewer,
+    private readonly vetter: PlanVetter,
     private readonly questions: RunQuestions,
-    private readonly referrals: Referrals,
     private readonly endings: EndingsService,
   ) {}
 
-  async ask(seen: RunEntity): Promise<void> {
+  async ask({ seen, commit }: Reading<RunEntity>): Promise<void> {
     const project = await this.projects.get(seen.projectId);
-    const { commit, config } = requireReadable(await this.rules.inForce(project));
+    const rules = requireReadable(await this.rules.inForce(project));
     const prompt = plannerPrompt({
       goal: seen.goal,
-      guidance: await this.guidance(project, commit),
+      guidance: await this.guidance(project, rules.commit),
       tools: await this.tools.list({ projectId: project.id, access: 'write' }),
       skills: await this.skills.list(project.id),
-      checks: config.checks,
+      checks: rules.config.checks,
       observations: seen.observations,
-      mayRefer: this.mayRefer(seen),
+      mayRefer: !seen.wasReferred,
       mustReproduce: await this.mustReproduce(seen),
       reproduction: (await this.plans.reproducing(seen.id))?.reproduction ?? null,
       fault: seen.replyFaults.at(-1) ?? null,
     });
-    await this.runs.ifUnchanged(seen, async (run) => {
+    await commit(async (run) => {
       const turn = await this.turns.start({
         scope: scopeOfRun(run),
         role: 'planner',
@@ -79,9 +78,9 @@ export class Planner {
     });
   }
 
-  async read(seen: RunEntity, text: string): Promise<void> {
+  async read({ seen, commit }: Reading<RunEntity>, text: string): Promise<void> {
     const reply = await this.understand(seen, text);
-    await this.runs.ifUnchanged(seen, async (run) => {
+    await commit(async (run) => {
       const replyFaults =
         reply.kind === 'FAULT' ? [...run.replyFaults, this.redaction.text(reply.fault)] : [];
       await this.runs.update(run, { turnId: null, replyFaults });
@@ -125,7 +124,7 @@ export class Planner {
     const json = extractJson(text);
     if (!json.ok) return { kind: 'FAULT', fault: json.problem };
     const reply = classifyPlannerReply(json.value);
-    if (reply.kind === 'REFERRAL' && !this.mayRefer(run)) {
+    if (reply.kind === 'REFERRAL' && run.wasReferred) {
       return {
         kind: 'FAULT',
         fault: 'This goal cannot be referred to requirements review. Plan it, or ask for a clarification.',
@@ -135,16 +134,12 @@ export class Planner {
     try {
       return {
         kind: 'PLAN',
-        draft: await this.reviewer.review(run.projectId, reply.plan, await this.mustReproduce(run)),
+        draft: await this.vetter.vet(run.projectId, reply.plan, await this.mustReproduce(run)),
       };
     } catch (error) {
       if (!(error instanceof CountersignError)) throw error;
       return { kind: 'FAULT', fault: error.message };
     }
-  }
-
-  private mayRefer({ wasReferred }: RunEntity): boolean {
-    return this.referrals.isOffered && !wasReferred;
   }
 
   private async mustReproduce({ id, mode }: RunEntity): Promise<boolean> {

@@ -16,7 +16,7 @@ import { insertRecord, updateRecord } from '../../platform/database/record.entit
 import { eventOf } from '../../platform/journal/events';
 import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
-import type { Draft } from './plan-reviewer';
+import type { Draft } from './plan-vetter';
 import { PlanEntity, type PlanSource } from './plan.entity';
 import type { RunEntity } from './run.entity';
 import { RunsService } from './runs.service';

@@ -3,6 +3,7 @@ import {
   describeAmounts,
   extendedBudget,
   plural,
+  shortId,
   stepLines,
   titleOf,
   type QuestionTopic,
@@ -12,10 +13,10 @@ import { AnswersService } from '../../base/questions/answers.service';
 import type { QuestionEntity } from '../../base/questions/question.entity';
 import { APPROVAL_OPTIONS, QuestionsService, type NewQuestion } from '../../base/questions/questions.service';
 import type { Locked } from '../../platform/journal/lock';
+import { RequirementsService } from '../requirements/requirements.service';
 import { EndingsService } from './endings.service';
 import type { StepEntity } from './plan.entity';
 import { PlansService } from './plans.service';
-import { Referrals } from './referrals';
 import { RunTurns } from './run-turns';
 import { type RunEntity } from './run.entity';
 import { RunsService } from './runs.service';
@@ -32,7 +33,7 @@ export class RunQuestions implements OnModuleInit {
     private readonly steps: StepsService,
     private readonly turns: RunTurns,
     private readonly endings: EndingsService,
-    private readonly referrals: Referrals,
+    private readonly requirements: RequirementsService,
   ) {}
 
   onModuleInit(): void {
@@ -145,8 +146,10 @@ export class RunQuestions implements OnModuleInit {
         `The person wants this planned without requirements review. ${comment ?? ''}`.trim();
       return this.runs.observe(run, observation, { phase: 'PLAN' });
     }
-    const referral = { runId: run.id, projectId: run.projectId, goal: run.goal, reason: details ?? '' };
-    return this.endings.end(run, 'REFERRED', await this.referrals.handOver(referral));
+    const source = `${run.goal}\n\nA run's planner referred this to requirements review: ${details ?? ''}`;
+    const id = shortId((await this.requirements.add({ projectId: run.projectId, source }, run.id)).id);
+    const report = `It is now requirement ${id}. See \`countersign requirement show ${id}\`.`;
+    return this.endings.end(run, 'REFERRED', report);
   }
 
   private async onBudget(run: Locked<RunEntity>, { answer }: QuestionEntity): Promise<void> {

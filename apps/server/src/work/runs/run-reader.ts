@@ -1,13 +1,17 @@
 import {
   exhaustedBudget,
+  hasEnded,
   isUnderWay,
+  pick,
   reproductionVerdict,
   schedule,
   type Checked,
   type RunState,
+  type SessionStatus,
   type Verdict,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { SessionsService } from '../../base/sessions/sessions.service';
 import { ValidationsService } from '../../change/validations/validations.service';
 import { CheckFeedbackService } from './check-feedback.service';
 import { isDue, type StepEntity } from './plan.entity';
@@ -32,22 +36,20 @@ export class RunReader {
     private readonly steps: StepsService,
     private readonly turns: RunTurns,
     private readonly checks: CheckFeedbackService,
+    private readonly sessions: SessionsService,
   ) {}
 
   async read(run: RunEntity): Promise<RunView> {
-    const { mode, approval, dryRun, phase, iteration, maxIterations } = run;
+    const { phase } = run;
+    const sessionEndedAs = await this.sessionEndedAs(run);
     const plan = phase === 'EXECUTE' || phase === 'CHECK' ? await this.plans.latest(run.id) : null;
     const steps = plan ? await this.steps.list(plan.id) : [];
     const isReproducing = Boolean(plan?.reproduction);
     const setup =
       phase === 'BEGIN' || phase === 'WORK' ? await this.validations.latestSetup(sessionIdOf(run)) : null;
     return {
-      mode,
-      approval,
-      dryRun,
-      phase,
-      iteration,
-      maxIterations,
+      ...pick(run, ['mode', 'approval', 'dryRun', 'phase', 'iteration', 'maxIterations']),
+      sessionEndedAs,
       steps,
       isReproducing,
       hasPlanner: await this.turns.hasPlanner(run),
@@ -56,8 +58,13 @@ export class RunReader {
       isSetupUnderWay: isUnderWay(setup?.status ?? null),
       turn: await this.turns.awaited(run),
       needsExecutor: run.executorId === null && canGoOn(run, steps),
-      ...(phase === 'CHECK' ? await this.judge(run, isReproducing) : NOT_JUDGED),
+      ...(phase === 'CHECK' && !sessionEndedAs ? await this.judge(run, isReproducing) : NOT_JUDGED),
     };
+  }
+
+  async sessionEndedAs({ sessionId }: RunEntity): Promise<SessionStatus | null> {
+    const session = sessionId === null ? null : await this.sessions.get(sessionId);
+    return session && hasEnded(session.status) ? session.status : null;
   }
 
   private async judge(

@@ -2,8 +2,9 @@ import {
   CountersignError,
   exhaustedBudget,
   hasRunEnded,
+  outcomeOfTurn,
   type Amounts,
-  type RunState,
+  type TurnOutcome,
 } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { TurnsService } from '../../agents/conversations/turns.service';
@@ -45,13 +46,8 @@ export class RunTurns implements OnModuleInit {
     }
   }
 
-  async awaited({ turnId }: RunEntity): Promise<RunState['turn']> {
-    if (turnId === null) return null;
-    const { role, endedAt, reply, failure } = await this.turns.get(turnId);
-    if (!endedAt) return { state: 'UNDER_WAY' };
-    if (reply !== null) return { state: 'REPLIED', reply };
-    const cause = failure ? `failed: ${failure.message} ${failure.nextAction}` : 'was cancelled.';
-    return { state: 'FAILED', reason: `The ${role}'s turn ${cause}` };
+  async awaited({ turnId }: RunEntity): Promise<TurnOutcome | null> {
+    return turnId === null ? null : outcomeOfTurn(await this.turns.get(turnId));
   }
 
   async usage(run: RunEntity): Promise<RunUsage> {

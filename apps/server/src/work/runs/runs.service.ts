@@ -31,7 +31,6 @@ import type { RunsArgs } from './run.input';
 
 export const ADVANCE_QUEUE: Queue<{ runId: string }> = { name: 'run-advance', pausable: true };
 
-/** Its data holds runId, projectId, sessionId and status. */
 type RunChanges = Partial<Omit<RunEntity, 'id' | 'status'>>;
 
 export function requireUnderWay(run: RunEntity): void {
@@ -93,14 +92,6 @@ export class RunsService {
       if (!hasRunEnded(run.status)) await this.settle(run);
       await this.invalidate(run.id);
       return result;
-    });
-  }
-
-  /** For work that was decided on an earlier look. It is dropped when a person has moved the run on since. */
-  async ifUnchanged(seen: RunEntity, work: (run: Locked<RunEntity>) => Promise<unknown>): Promise<void> {
-    await this.withLock(seen, async (run) => {
-      const isSame = run.phase === seen.phase && run.turnId === seen.turnId && isHeld(run) === isHeld(seen);
-      if (isSame && !hasRunEnded(run.status)) await work(run);
     });
   }
 

@@ -20,7 +20,7 @@ import { requireBetween, requireText } from '../../platform/input';
 import { Journal } from '../../platform/journal/journal';
 import { Redaction } from '../../platform/redaction';
 import { FactGoals } from './fact-goals';
-import { PlanReviewer, type Draft } from './plan-reviewer';
+import { PlanVetter, type Draft } from './plan-vetter';
 import { PlansService } from './plans.service';
 import { ownerOfRun, RunEntity } from './run.entity';
 import type { ExecuteRunInput, StartRunInput } from './run.input';
@@ -63,7 +63,7 @@ export class StartRunService {
     private readonly agents: AgentsService,
     private readonly runs: RunsService,
     private readonly plans: PlansService,
-    private readonly reviewer: PlanReviewer,
+    private readonly vetter: PlanVetter,
     private readonly facts: FactGoals,
   ) {}
 
@@ -123,7 +123,7 @@ export class StartRunService {
       throw new CountersignError('BAD_INPUT', message);
     }
     requireReadable(await this.rules.inForce(project));
-    const draft = plan === null ? null : await this.reviewer.review(project.id, plan, mode === 'DEBUG');
+    const draft = plan === null ? null : await this.vetter.vet(project.id, plan, mode === 'DEBUG');
     const isFact = draft === null && this.facts.isOne(settings.goal);
     // In DEBUG a given plan only reproduces the failure, and the fix still needs a planner.
     const needsAgent = !isFact && (draft === null || (mode === 'DEBUG' && !dryRun));

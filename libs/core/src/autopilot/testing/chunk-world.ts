@@ -2,6 +2,7 @@ import type { Evidence } from '../../sessions/evidence';
 import { evaluateGate, landingMove } from '../../sessions/gate';
 import type { SessionStatus, ValidationStatus } from '../../sessions/statuses';
 import { transition } from '../../sessions/transitions';
+import { outcomeOfTurn, type EndedTurn } from '../../turns/outcome';
 import { afterAnswer } from '../chunk-answers';
 import { afterMove, blockersToWaive, nextChunkMove, type ChunkFacts } from '../chunk-move';
 import { onStart, type ChunkChanges, type ChunkState, type TurnPurpose } from '../chunk-state';
@@ -41,7 +42,7 @@ const REPLIES: Record<TurnPurpose, (string | null)[]> = {
     '?',
     null,
   ],
-  REVIEW: [
+  JUDGE: [
     ...[
       passing(),
       passing(),
@@ -103,7 +104,7 @@ export class ChunkWorld {
     this.apply(afterMove(this.state, next));
     if (next.move === 'WAIT') throw new Error('It waits, though nothing is under way.');
     if (next.move === 'RUN_CHECKS') this.runCheck(dice);
-    if (next.move === 'DEVELOP' || next.move === 'REVIEW' || next.move === 'SYNTHESIZE')
+    if (next.move === 'DEVELOP' || next.move === 'JUDGE' || next.move === 'SYNTHESIZE')
       this.turn(next.move, dice);
     if (next.move !== 'LAND') return;
     this.approve([]);
@@ -114,14 +115,15 @@ export class ChunkWorld {
   private turn(purpose: TurnPurpose, dice: Dice): void {
     const reply = dice(REPLIES[purpose]);
     if (purpose === 'DEVELOP' && dice([true, true, true, false])) this.edit(dice);
-    if (purpose === 'REVIEW') {
+    if (purpose === 'JUDGE') {
       this.tree.qaPassed = reply === passing() || reply === WITH_ITEM;
       this.tree.seriousItem = reply === WITH_ITEM;
     }
     const failure =
       reply === null ? { kind: dice(['CRASHED', 'SIGN_IN']), message: 'No.', nextAction: 'Mend it.' } : null;
     const context = { state: this.state, definition: this.definition, researchGating: true };
-    const { changes, evidence } = afterTurn({ purpose, reply, failure }, context);
+    const turn = outcomeOfTurn({ endedAt: new Date(), reply, failure }) as EndedTurn;
+    const { changes, evidence } = afterTurn(purpose, turn, context);
     this.apply(changes, evidence);
   }
 

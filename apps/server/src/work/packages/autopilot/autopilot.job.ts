@@ -3,18 +3,20 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { TurnsService } from '../../../agents/conversations/turns.service';
 import { SESSION_ENDED, SessionsService } from '../../../base/sessions/sessions.service';
 import type { WorkScope } from '../../../base/sessions/work-scope';
+import { actAs, type Actor } from '../../../platform/auth/actor';
 import { Jobs } from '../../../platform/jobs/jobs';
 import { Journal } from '../../../platform/journal/journal';
-import { Leases } from '../../../platform/team/leases';
+import { JournalReader } from '../../../platform/journal/journal-reader';
+import { Advancer, type Course, type Look, type Move, type Reading } from '../../advancer';
 import { ChunksService } from '../chunks.service';
 import { DEBT_EVENTS } from '../debt/debt.service';
-import { AUTOPILOT_QUEUE, isLive, WorkPackagesService } from '../work-packages.service';
+import type { WorkPackageEntity } from '../work-package.entity';
+import { AUTOPILOT_QUEUE, isLive, packageAggregate, WorkPackagesService } from '../work-packages.service';
 import { ChunkRunner } from './chunk-runner';
 import { PackageRunner } from './package-runner';
 import { PackageSessions } from './package-sessions';
-import { Readings, Superseded, type Reading } from './readings';
 
-const CONCURRENT_PACKAGES = 4;
+const ORCHESTRATOR: Actor = { kind: 'system', name: 'Orchestrator' };
 const SESSION_NEWS = [
   ...SESSION_ENDED,
   'session.open',
@@ -28,7 +30,9 @@ const SESSION_NEWS = [
 
 /** The Orchestrator: it reads a package, makes one move that core chose, and reads again until nothing moves. */
 @Injectable()
-export class AutopilotJob implements OnModuleInit {
+export class AutopilotJob implements Course<WorkPackageEntity>, OnModuleInit {
+  readonly name = 'package';
+
   constructor(
     private readonly jobs: Jobs,
     private readonly journal: Journal,
@@ -36,17 +40,15 @@ export class AutopilotJob implements OnModuleInit {
     private readonly turns: TurnsService,
     private readonly packages: WorkPackagesService,
     private readonly chunks: ChunksService,
-    private readonly readings: Readings,
     private readonly packageSessions: PackageSessions,
     private readonly chunkRunner: ChunkRunner,
     private readonly packageRunner: PackageRunner,
-    private readonly leases: Leases,
+    private readonly advancer: Advancer,
+    private readonly heads: JournalReader,
   ) {}
 
   onModuleInit(): void {
-    this.jobs.handle(AUTOPILOT_QUEUE, CONCURRENT_PACKAGES, ({ workPackageId }, signal) =>
-      this.leases.run(`package ${workPackageId}`, () => this.advance(workPackageId, signal), signal),
-    );
+    this.advancer.drive(this, { queue: AUTOPILOT_QUEUE, key: 'workPackageId', workers: 4 });
     this.jobs.onStart(() => this.wakeAll({}));
     this.journal.subscribe(SESSION_NEWS, async ({ kind, id }) => {
       const workPackageId = kind === 'session' ? (await this.sessions.get(id)).workPackageId : null;
@@ -54,6 +56,41 @@ export class AutopilotJob implements OnModuleInit {
     });
     this.journal.subscribe(DEBT_EVENTS, (_, { data }) => this.wakeAll({ projectId: data.projectId }));
     this.turns.addBudget((scope) => this.mayGoOn(scope));
+  }
+
+  /** Every change extends the package's journal, which shows a lost race. */
+  async look(id: string): Promise<Look<WorkPackageEntity> | null> {
+    const sequence = async (): Promise<number> => (await this.heads.head(packageAggregate(id))).sequence;
+    const before = await sequence();
+    const seen = await this.packages.get(id);
+    return isLive(seen) ? { seen, isUnchanged: async () => (await sequence()) === before } : null;
+  }
+
+  withLock({ id }: WorkPackageEntity, move: Move<WorkPackageEntity>): Promise<unknown> {
+    return this.packages.withLock(id, (workPackage) => actAs(ORCHESTRATOR, () => move(workPackage)));
+  }
+
+  /** A fault in one chunk holds only that chunk. */
+  async step(reading: Reading<WorkPackageEntity>): Promise<boolean> {
+    const workPackage = reading.seen;
+    const chunks = await this.chunks.list(workPackage.id);
+    for (const chunk of workPackage.paused ? [] : chunks.filter(isAtWork)) {
+      const moved = await this.chunkRunner.step(reading, chunk).catch(async (error: unknown) => {
+        if (!(error instanceof CountersignError)) throw error;
+        await this.chunkRunner.holdForFault(reading, chunk.definition.key, error.message);
+        return true;
+      });
+      if (moved) return true;
+    }
+    return this.packageRunner.step(reading, chunks);
+  }
+
+  async stop(reading: Reading<WorkPackageEntity>, problem: string): Promise<void> {
+    if (reading.seen.fault === null) await this.packageRunner.stopForFault(reading, problem);
+  }
+
+  tidy(id: string): Promise<void> {
+    return this.packageSessions.releaseUnused(id);
   }
 
   private async wakeAll(where: { projectId?: string }): Promise<void> {
@@ -66,36 +103,5 @@ export class AutopilotJob implements OnModuleInit {
     if (!workPackage.paused && (await this.packages.exhausted(workPackage)) === null) return 'continue';
     await this.packages.wake(workPackage.id);
     return 'pause';
-  }
-
-  private async advance(workPackageId: string, signal: AbortSignal): Promise<void> {
-    for (let moved = true; moved;) {
-      signal.throwIfAborted();
-      moved = await this.step(await this.readings.read(workPackageId)).catch((error: unknown) => {
-        if (error instanceof Superseded) return true;
-        throw error;
-      });
-    }
-    await this.packageSessions.releaseUnused(workPackageId);
-  }
-
-  /** Says whether anything moved. A fault that a person can mend becomes a question; any other fails the job. */
-  private async step(reading: Reading): Promise<boolean> {
-    const { workPackage } = reading;
-    if (!isLive(workPackage)) return false;
-    const chunks = await this.chunks.list(workPackage.id);
-    for (const chunk of workPackage.paused ? [] : chunks.filter(isAtWork)) {
-      const moved = await this.chunkRunner.step(reading, chunk).catch(async (error: unknown) => {
-        if (!(error instanceof CountersignError)) throw error;
-        await this.chunkRunner.holdForFault(reading, chunk.definition.key, error.message);
-        return true;
-      });
-      if (moved) return true;
-    }
-    return this.packageRunner.step(reading, chunks).catch(async (error: unknown) => {
-      if (!(error instanceof CountersignError)) throw error;
-      if (workPackage.fault === null) await this.packageRunner.stopForFault(reading, error.message);
-      return false;
-    });
   }
 }

@@ -12,11 +12,12 @@ import { LandingsService } from '../../../change/landing/landings.service';
 import { ApprovalsService } from '../../../change/review/approvals.service';
 import { ChecksService } from '../../../change/validations/checks.service';
 import type { Locked } from '../../../platform/journal/lock';
+import { Superseded, type Reading } from '../../advancer';
 import { ChunkFactsService, type ChunkStanding } from '../chunk-facts.service';
 import { ChunksService } from '../chunks.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
+import { WorkPackagesService } from '../work-packages.service';
 import { ChunkTurns } from './chunk-turns';
-import { Superseded, type Reading } from './readings';
 
 export function handoff(text: string): NewEvidence {
   return { role: 'ORCHESTRATOR', kind: 'HANDOFF', text };
@@ -33,10 +34,11 @@ export class ChunkRunner {
     private readonly chunks: ChunksService,
     private readonly facts: ChunkFactsService,
     private readonly turns: ChunkTurns,
+    private readonly packages: WorkPackagesService,
   ) {}
 
   /** Says whether it moved. */
-  async step(reading: Reading, chunk: ChunkEntity): Promise<boolean> {
+  async step(reading: Reading<WorkPackageEntity>, chunk: ChunkEntity): Promise<boolean> {
     const session = await this.chunks.sessionOf(chunk);
     if (!session) throw new Error(`The chunk ${chunk.id} is at work without a session.`);
     if (chunk.turn) return this.turns.collect(reading, chunk, chunk.turn);
@@ -52,8 +54,8 @@ export class ChunkRunner {
         return true;
       case 'DEVELOP':
       case 'SYNTHESIZE':
-      case 'REVIEW':
-        if (reading.exhausted !== null) return false;
+      case 'JUDGE':
+        if ((await this.packages.exhausted(reading.seen)) !== null) return false;
         await this.turns.start(reading, known, next.move);
         return true;
       case 'LAND':
@@ -78,7 +80,7 @@ export class ChunkRunner {
     }
   }
 
-  holdForFault(reading: Reading, key: string, message: string): Promise<void> {
+  holdForFault(reading: Reading<WorkPackageEntity>, key: string, message: string): Promise<void> {
     return reading.commit(async (workPackage) => {
       const changes = {
         ...onHold(holdFor('FAULT', 'Autopilot could not go on with it.', [message])),
@@ -93,7 +95,12 @@ export class ChunkRunner {
     });
   }
 
-  private async record(reading: Reading, chunk: ChunkEntity, move: ChunkMove, text: string): Promise<true> {
+  private async record(
+    reading: Reading<WorkPackageEntity>,
+    chunk: ChunkEntity,
+    move: ChunkMove,
+    text: string,
+  ): Promise<true> {
     await reading.commit((workPackage) =>
       this.chunks.change(workPackage, chunk, afterMove(chunk, move), handoff(text)),
     );

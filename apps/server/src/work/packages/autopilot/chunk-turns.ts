@@ -2,6 +2,7 @@ import {
   afterMove,
   afterTurn,
   briefFor,
+  outcomeOfTurn,
   statusInWords,
   synthesizerPrompt,
   type PromptedRole,
@@ -13,16 +14,16 @@ import { RolesService } from '../../../base/roles/roles.service';
 import { NotesService } from '../../../base/sessions/notes.service';
 import { sessionAggregate } from '../../../base/sessions/sessions.service';
 import { actAs } from '../../../platform/auth/actor';
+import type { Reading } from '../../advancer';
 import type { ChunkStanding } from '../chunk-facts.service';
 import { ChunksService } from '../chunks.service';
 import { PromptsService } from '../prompts.service';
-import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
+import { STORED_JUDGE, type ChunkEntity, type WorkPackageEntity } from '../work-package.entity';
 import { WorkPackagesService } from '../work-packages.service';
-import type { Reading } from './readings';
 
 const ROLES: Record<TurnPurpose, { role: PromptedRole; name: string }> = {
   DEVELOP: { role: 'developer', name: 'the Developer' },
-  REVIEW: { role: 'qa', name: 'QA' },
+  JUDGE: { role: 'qa', name: 'QA' },
   SYNTHESIZE: { role: 'prompt-synthesizer', name: 'the Prompt Synthesizer' },
 };
 
@@ -38,12 +39,16 @@ export class ChunkTurns {
     private readonly prompts: PromptsService,
   ) {}
 
-  async start(reading: Reading, known: ChunkStanding, purpose: TurnPurpose): Promise<void> {
+  async start(
+    reading: Reading<WorkPackageEntity>,
+    known: ChunkStanding,
+    purpose: TurnPurpose,
+  ): Promise<void> {
     const { chunk, session, facts } = known;
     const { id: sessionId, projectId, workPackageId, commit, baseCommit, tree } = session;
     const { role, name } = ROLES[purpose];
     const instructions = await this.roles.instructions(projectId, role);
-    const prompt = await this.promptFor(reading.workPackage, known, purpose);
+    const prompt = await this.promptFor(reading.seen, known, purpose);
     const results = facts.evidence.checks.map(
       (check) => ` ${check.name}: ${statusInWords(check.status ?? 'not run')}.`,
     );
@@ -56,14 +61,15 @@ export class ChunkTurns {
         // Only the Developer's edits are kept.
         ...(purpose === 'DEVELOP' ? { access: 'write' } : { access: 'read', commit }),
       });
+      const turn = { id, purpose: purpose === 'JUDGE' ? STORED_JUDGE : purpose, baseCommit, tree };
       await this.chunks.change(
         workPackage,
         chunk,
-        { ...afterMove(chunk, { move: purpose }), turn: { id, purpose, baseCommit, tree } },
+        { ...afterMove(chunk, { move: purpose }), turn },
         {
           role: 'ORCHESTRATOR',
           kind: 'HANDOFF',
-          text: `Handed it to ${name}.${purpose === 'REVIEW' ? results.join('') : ''}`,
+          text: `Handed it to ${name}.${purpose === 'JUDGE' ? results.join('') : ''}`,
           turnId: id,
         },
       );
@@ -72,23 +78,23 @@ export class ChunkTurns {
 
   /** Says whether the turn had ended. */
   async collect(
-    reading: Reading,
+    reading: Reading<WorkPackageEntity>,
     chunk: ChunkEntity,
-    { id, purpose, ...content }: NonNullable<ChunkEntity['turn']>,
+    { id, purpose: stored, ...content }: NonNullable<ChunkEntity['turn']>,
   ): Promise<boolean> {
-    const { endedAt, status, reply, failure, agent } = await this.turns.get(id);
-    if (endedAt === null) return false;
+    const purpose = stored === STORED_JUDGE ? 'JUDGE' : stored;
+    const turn = await this.turns.get(id);
+    const outcome = outcomeOfTurn(turn);
+    if (outcome.state === 'UNDER_WAY') return false;
     const { definition, sessionId } = chunk;
-    const { changes, evidence } = afterTurn(
-      { purpose, reply: status === 'SUCCEEDED' ? (reply ?? '') : null, failure },
-      { state: chunk, definition, researchGating: reading.workPackage.settings.policies.researchGating },
-    );
+    const { researchGating } = reading.seen.settings.policies;
+    const { changes, evidence } = afterTurn(purpose, outcome, { state: chunk, definition, researchGating });
     await reading.commit(async (workPackage) => {
       // A verdict names what QA was shown, whatever the session holds by now.
-      const noted = { ...evidence, turnId: id, ...(purpose === 'REVIEW' && { content }) };
+      const noted = { ...evidence, turnId: id, ...(purpose === 'JUDGE' && { content }) };
       await this.chunks.change(workPackage, chunk, { ...changes, turn: null }, noted);
       if (evidence.kind === 'IMPLEMENTATION' && sessionId !== null) {
-        await actAs({ kind: 'agent', name: `Developer (${agent})` }, () =>
+        await actAs({ kind: 'agent', name: `Developer (${turn.agent})` }, () =>
           this.notes.addNote({ sessionId, level: 'INFO', message: evidence.text }),
         );
       }
@@ -108,7 +114,7 @@ export class ChunkTurns {
     known: ChunkStanding,
     purpose: TurnPurpose,
   ): Promise<string> {
-    if (purpose === 'REVIEW') return this.prompts.forQa(workPackage, known);
+    if (purpose === 'JUDGE') return this.prompts.forQa(workPackage, known);
     const prompt = await this.prompts.forDeveloper(
       workPackage,
       known,

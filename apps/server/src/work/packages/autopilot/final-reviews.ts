@@ -12,6 +12,7 @@ import { ApprovalsService } from '../../../change/review/approvals.service';
 import { aboutLanding } from '../../../change/review/landing-questions';
 import { ChecksService } from '../../../change/validations/checks.service';
 import type { Locked } from '../../../platform/journal/lock';
+import type { Reading } from '../../advancer';
 import { ChangeRequestsService } from '../../follow-ups/change-requests.service';
 import { FOLLOW_UP_DRIVER } from '../../follow-ups/follow-ups.service';
 import { HandOversService } from '../../follow-ups/hand-overs.service';
@@ -19,7 +20,6 @@ import { AUTOPILOT } from '../controls.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
 import { WorkPackagesService } from '../work-packages.service';
 import { branchOf } from './package-sessions';
-import type { Reading } from './readings';
 
 /** The final review is an ordinary session on the real target, which begins with the package's branch. */
 @Injectable()
@@ -38,9 +38,9 @@ export class FinalReviews {
     private readonly packages: WorkPackagesService,
   ) {}
 
-  async open(reading: Reading, chunks: readonly ChunkEntity[]): Promise<void> {
-    const { id: workPackageId, projectId, settings } = reading.workPackage;
-    const { branch, baseCommit } = branchOf(reading.workPackage);
+  async open(reading: Reading<WorkPackageEntity>, chunks: readonly ChunkEntity[]): Promise<void> {
+    const { id: workPackageId, projectId, settings } = reading.seen;
+    const { branch, baseCommit } = branchOf(reading.seen);
     const head = await this.stores.branchHead(await this.projects.get(projectId), branch);
     const done = chunks.filter(({ status }) => status === 'DONE').map(({ definition }) => definition);
     const description = [`Merges ${branch}:`, ...done.map(({ key, goal }) => `- ${key}: ${goal}`)].join('\n');

@@ -1,6 +1,7 @@
 import {
   nextPackageMove,
   onHold,
+  pick,
   plural,
   restOnFault,
   type PackageFacts,
@@ -10,6 +11,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import type { Locked } from '../../../platform/journal/lock';
 import { Redaction } from '../../../platform/redaction';
+import type { Reading } from '../../advancer';
 import { ChunksService } from '../chunks.service';
 import { AUTOPILOT } from '../controls.service';
 import { DebtService } from '../debt/debt.service';
@@ -19,7 +21,6 @@ import { WorkPackagesService, type PackageEvent } from '../work-packages.service
 import { handoff } from './chunk-runner';
 import { FinalReviews } from './final-reviews';
 import { PackageSessions } from './package-sessions';
-import type { Reading } from './readings';
 import { StopQuestions } from './stop-questions';
 
 /** Carries out a package's next move, once none of its chunks has one. */
@@ -37,14 +38,11 @@ export class PackageRunner {
   ) {}
 
   /** Says whether there may be more to do. */
-  async step(reading: Reading, chunks: ChunkEntity[]): Promise<boolean> {
-    const next = nextPackageMove(await this.factsOf(reading, chunks));
+  async step(reading: Reading<WorkPackageEntity>, chunks: ChunkEntity[]): Promise<boolean> {
+    const next = nextPackageMove(await this.factsOf(reading.seen, chunks));
     switch (next.move) {
       case 'START':
-        await this.packageSessions.startChunk(
-          reading,
-          await this.chunks.get(reading.workPackage.id, next.key),
-        );
+        await this.packageSessions.startChunk(reading, await this.chunks.get(reading.seen.id, next.key));
         break;
       case 'HOLD':
         await reading.commit(async (workPackage) => {
@@ -56,7 +54,7 @@ export class PackageRunner {
         await this.reviews.open(reading, chunks);
         break;
       case 'CHECK_REVIEW':
-        await this.reviews.check(reading.workPackage);
+        await this.reviews.check(reading.seen);
         break;
       case 'REOPEN':
         await reading.commit((workPackage) => this.reopen(workPackage, next));
@@ -70,7 +68,7 @@ export class PackageRunner {
     return next.move !== 'REST';
   }
 
-  stopForFault(reading: Reading, message: string): Promise<void> {
+  stopForFault(reading: Reading<WorkPackageEntity>, message: string): Promise<void> {
     const fault = this.redaction.text(message);
     // The question is asked at once: the fault may keep the package from being read again.
     return reading.commit(async (workPackage) => {
@@ -79,8 +77,7 @@ export class PackageRunner {
     });
   }
 
-  private async factsOf({ workPackage, exhausted }: Reading, chunks: ChunkEntity[]): Promise<PackageFacts> {
-    const { status, settings, passedStops, paused, finishing, closeRequested, declined, fault } = workPackage;
+  private async factsOf(workPackage: WorkPackageEntity, chunks: ChunkEntity[]): Promise<PackageFacts> {
     const blockingDebt = (await this.debt.concerning(workPackage))
       .filter((debt) => debt.blocking && (debt.status === 'OPEN' || debt.status === 'SCHEDULED'))
       .map(({ id, text }) => ({
@@ -90,20 +87,13 @@ export class PackageRunner {
           (chunk) => chunk.debtId === id && chunk.status !== 'CANCELLED' && chunk.status !== 'DONE',
         ),
       }));
-    const review = await this.reviews.factsOf(workPackage);
     return {
-      status,
-      settings,
-      passedStops,
-      paused,
-      finishing,
-      closeRequested,
-      declined,
-      fault,
+      ...pick(workPackage, ['status', 'settings', 'passedStops', 'paused', 'finishing']),
+      ...pick(workPackage, ['closeRequested', 'declined', 'fault']),
       chunks,
-      exhausted,
+      exhausted: await this.packages.exhausted(workPackage),
       blockingDebt,
-      review,
+      review: await this.reviews.factsOf(workPackage),
     };
   }
 

@@ -7,12 +7,12 @@ import { FinalizeService } from '../../../change/lifecycle/finalize.service';
 import { StartService } from '../../../change/lifecycle/start.service';
 import { Database } from '../../../platform/database/database';
 import { Journal } from '../../../platform/journal/journal';
+import type { Reading } from '../../advancer';
 import { ChunksService } from '../chunks.service';
 import { AUTOPILOT } from '../controls.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
 import { isLive, WorkPackagesService } from '../work-packages.service';
 import { handoff } from './chunk-runner';
-import type { Reading } from './readings';
 
 const CHUNK_HOLD = 'A chunk lands by itself, once QA has passed it and no question waits.';
 
@@ -48,8 +48,8 @@ export class PackageSessions implements OnModuleInit {
     });
   }
 
-  async startChunk(reading: Reading, chunk: ChunkEntity): Promise<void> {
-    const { id: workPackageId, projectId, settings } = reading.workPackage;
+  async startChunk(reading: Reading<WorkPackageEntity>, chunk: ChunkEntity): Promise<void> {
+    const { id: workPackageId, projectId, settings } = reading.seen;
     const { key, goal, acceptance, checks } = chunk.definition;
     const description = [
       `The chunk ${key} of “${settings.title}”. Its criteria:`,
@@ -58,7 +58,7 @@ export class PackageSessions implements OnModuleInit {
     await this.starts.start(
       { projectId, prompt: goal, description: description.join('\n') },
       {
-        targetBranch: branchOf(reading.workPackage).branch,
+        targetBranch: branchOf(reading.seen).branch,
         alongside: (session) =>
           reading.commit(async (workPackage) => {
             await this.sessions.update(session, {

@@ -10,25 +10,25 @@ const sentences = z
   .transform((items) => [...new Set(items.filter(Boolean))])
   .default([]);
 
-const reviewSchema = z.object({
+const critiqueSchema = z.object({
   verdict: z.enum(['PASS', 'BLOCKED']),
   findings: sentences,
   questions: sentences,
 });
 
-export type RequirementReview = z.output<typeof reviewSchema>;
+export type Critique = z.output<typeof critiqueSchema>;
 
 /** Throws unless the reply says one thing plainly, so that nothing doubtful counts as a PASS. */
-export function readReview(value: unknown): RequirementReview {
+export function readCritique(value: unknown): Critique {
   const { verdict, findings, questions } = isRecord(value) ? value : {};
-  const review = parseUserValue(
+  const critique = parseUserValue(
     'The review',
     { verdict, findings: findings ?? [], questions: questions ?? [] },
-    reviewSchema,
+    critiqueSchema,
   );
-  if (review.verdict === 'PASS' && review.questions.length > 0)
+  if (critique.verdict === 'PASS' && critique.questions.length > 0)
     throw new CountersignError('BAD_INPUT', 'A PASS asks no questions. Reply BLOCKED, or leave them out.');
-  if (review.verdict === 'BLOCKED' && review.findings.length + review.questions.length === 0)
+  if (critique.verdict === 'BLOCKED' && critique.findings.length + critique.questions.length === 0)
     throw new CountersignError('BAD_INPUT', 'BLOCKED needs at least one finding or question.');
-  return review;
+  return critique;
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import type { WorkScope } from '../../base/sessions/work-scope';
-import type { Access, Reach } from '../agent-tokens/agent-actor';
+import type { Reach } from '../agent-tokens/agent-actor';
+import type { ToolHeading } from './tool';
 
 /** Most clients give up on a call after a minute. */
 const LONGEST_WAIT_SECONDS = 50;
@@ -22,11 +23,7 @@ export class PngResult {
   constructor(readonly png: Buffer) {}
 }
 
-interface Definition<Shape extends z.ZodRawShape, Call> {
-  name: string;
-  description: string;
-  /** A `write` tool is kept from a role that only reads. */
-  access: Access;
+interface Serving<Shape extends z.ZodRawShape, Call> {
   /** It leaves no trace, so a client need not ask before it. */
   readOnly?: boolean;
   /** Kept from agents that Countersign started. */
@@ -36,18 +33,27 @@ interface Definition<Shape extends z.ZodRawShape, Call> {
   run(input: z.output<z.ZodObject<Shape>>, call: Call): Promise<object>;
 }
 
-export type McpTool =
-  | (Definition<z.ZodRawShape, SessionCall> & { subject: 'session' })
-  | (Definition<z.ZodRawShape, McpCall> & { subject: 'project' });
+/** A tool that outside agents reach over MCP. None may approve, land, waive or answer. */
+export interface ServedTool extends ToolHeading {
+  served:
+    | (Serving<z.ZodRawShape, SessionCall> & { subject: 'session' })
+    | (Serving<z.ZodRawShape, McpCall> & { subject: 'project' });
+}
 
 /** A tool on one session. Its input gains `sessionId`. */
-export function sessionTool<Shape extends z.ZodRawShape>(tool: Definition<Shape, SessionCall>): McpTool {
-  return { ...tool, subject: 'session' };
+export function sessionTool<Shape extends z.ZodRawShape>(
+  tool: ToolHeading & Serving<Shape, SessionCall>,
+): ServedTool {
+  const { name, description, access, ...serving } = tool;
+  return { name, description, access, served: { ...serving, subject: 'session' } };
 }
 
 /** A tool that needs no session. Its input gains `projectId`. */
-export function projectTool<Shape extends z.ZodRawShape>(tool: Definition<Shape, McpCall>): McpTool {
-  return { ...tool, subject: 'project' };
+export function projectTool<Shape extends z.ZodRawShape>(
+  tool: ToolHeading & Serving<Shape, McpCall>,
+): ServedTool {
+  const { name, description, access, ...serving } = tool;
+  return { name, description, access, served: { ...serving, subject: 'project' } };
 }
 
 export const waitSecondsField = z

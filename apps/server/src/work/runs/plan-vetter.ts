@@ -31,7 +31,7 @@ export interface Draft {
 
 /** Holds a plan, whoever wrote it, against the project's real tools and skills. */
 @Injectable()
-export class PlanReviewer {
+export class PlanVetter {
   constructor(
     private readonly config: ServerConfig,
     private readonly projects: ProjectsService,
@@ -42,7 +42,7 @@ export class PlanReviewer {
   ) {}
 
   /** BAD_INPUT lists the faults. */
-  async review(projectId: string, given: unknown, reproduces: boolean): Promise<Draft> {
+  async vet(projectId: string, given: unknown, reproduces: boolean): Promise<Draft> {
     const document = parsePlan(given, { maxSteps: this.config.limits.stepsPerPlan, reproduces });
     const { config } = await this.rules.inForce(await this.projects.get(projectId));
     const faults: string[] = [];
@@ -80,6 +80,6 @@ export class PlanReviewer {
       if (!(error instanceof CountersignError)) throw error;
       return { problems: [error.message], request: null };
     }
-    return tool ? this.tools.review(projectId, tool, input) : { problems: [], request: null };
+    return tool ? this.tools.vet(projectId, tool, input) : { problems: [], request: null };
   }
 }
