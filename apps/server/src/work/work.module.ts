@@ -10,7 +10,6 @@ import { FollowUpEndJob } from './follow-ups/follow-up-end.job';
 import { FollowUpsService } from './follow-ups/follow-ups.service';
 import { HandOversService } from './follow-ups/hand-overs.service';
 import { AutopilotJob } from './packages/autopilot/autopilot.job';
-import { AutopilotResolver } from './packages/autopilot/autopilot.resolver';
 import { ChunkDecisions } from './packages/autopilot/chunk-decisions';
 import { ChunkRunner } from './packages/autopilot/chunk-runner';
 import { ChunkTurns } from './packages/autopilot/chunk-turns';
@@ -20,7 +19,6 @@ import { PackageSessions } from './packages/autopilot/package-sessions';
 import { StopQuestions } from './packages/autopilot/stop-questions';
 import { ChunkFactsService } from './packages/chunk-facts.service';
 import { ChunkFieldsResolver } from './packages/chunk-fields.resolver';
-import { ChunkRows } from './packages/chunk-rows';
 import { ChunksService } from './packages/chunks.service';
 import { PackageControlsService } from './packages/controls.service';
 import { DebtResolver } from './packages/debt/debt.resolver';
@@ -71,13 +69,11 @@ const PROVIDERS = [
   Advancer,
   AttemptsService,
   AutopilotJob,
-  AutopilotResolver,
   ChangeRequestsService,
   CheckFeedbackService,
   ChunkDecisions,
   ChunkFactsService,
   ChunkFieldsResolver,
-  ChunkRows,
   ChunkRunner,
   ChunkTurns,
   ChunksService,

@@ -57,3 +57,19 @@ function backToDeveloper(
     brief: { ...(brief ?? briefFor('FIX', feedback)), vetted: true },
   };
 }
+
+export interface ChunkDecision {
+  answer: ChunkAnswer;
+  comment: string | null;
+}
+
+/** Text that is no option is guidance. */
+export function decisionIn(question: {
+  options: readonly string[];
+  answer: string | null;
+  comment: string | null;
+}): ChunkDecision {
+  const { options, answer, comment } = question;
+  if (answer !== null && options.includes(answer)) return { answer: answer as ChunkAnswer, comment };
+  return { answer: 'guide', comment: [answer, comment].filter(Boolean).join('\n') };
+}

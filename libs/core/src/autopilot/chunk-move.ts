@@ -183,3 +183,13 @@ function rework(lines: readonly string[]): ChunkMove {
 function hold(reason: HoldReason, summary: string, details: readonly string[] = []): ChunkMove {
   return { move: 'HOLD', hold: holdFor(reason, summary, details) };
 }
+
+/** What the chunk's evidence says of a move that sends it back, holds it or closes it. */
+export function reasonFor(
+  next: ChunkMove,
+  session: { targetBranch: string; landedCommit: string | null },
+): string {
+  if (next.move === 'REWORK') return `It goes back to the Developer.\n${next.feedback}`;
+  if (next.move === 'HOLD') return [next.hold.summary, next.hold.details ?? ''].join('\n').trim();
+  return `Committed on ${session.targetBranch} as ${session.landedCommit?.slice(0, 7) ?? ''}.`;
+}

@@ -4,6 +4,7 @@ import { countField, durationField, textField } from '../config/fields';
 import { suggestion } from '../config/user-file/issues';
 import { parseUserFile, parseUserValue } from '../config/user-file/parse-user-file';
 import { CountersignError } from '../errors';
+import type { Amounts } from '../runs/budget';
 import { dependencyFaults } from '../runs/graph';
 
 const MOST_CHUNKS = 200;
@@ -140,4 +141,8 @@ export function packageFaults({ chunks, stopAfter }: PackageDefinition, checks: 
 export function requireSoundPackage(definition: PackageDefinition, checks: readonly string[]): void {
   const faults = packageFaults(definition, checks);
   if (faults.length > 0) throw new CountersignError('BAD_INPUT', faults.slice(0, 10).join('\n'));
+}
+
+export function allowanceOf({ budget }: PackageSettings): Amounts {
+  return { tokens: budget.tokens, costUsd: budget.costUsd, durationMs: budget.time };
 }

@@ -64,3 +64,7 @@ function sinceLastEdit(checkpoints: readonly Checkpoint[]): readonly Checkpoint[
   const edit = checkpoints.findLastIndex(({ kind, conflicts }) => kind !== 'MERGE' || conflicts.length > 0);
   return checkpoints.slice(Math.max(edit, 0));
 }
+
+export function handoff(text: string): NewEvidence {
+  return { role: 'ORCHESTRATOR', kind: 'HANDOFF', text };
+}

@@ -1,6 +1,6 @@
 import type { NextStep } from '../sessions/gate';
 import type { SessionStatus } from '../sessions/statuses';
-import { listOf } from '../text';
+import { listOf, plural } from '../text';
 import type { ChunkDefinition, PackageSettings } from './definition';
 import { holdFor, type Hold } from './holds';
 import { isAtWork, isClosed, type ChunkOrigin, type ChunkStatus, type WorkPackageStatus } from './statuses';
@@ -182,4 +182,23 @@ function reviewStops(
 
 function rest(status: Rest['status'], stops: Stop[]): Rest {
   return { move: 'REST', status, stops, reason: stops.map(({ reason }) => reason).join(' ') || null };
+}
+
+/** What the journal says when a package comes to rest in another way than `before`. */
+export function eventOfRest(
+  before: PackageFacts['status'],
+  { status, reason }: Rest,
+  chunks: readonly { status: string }[],
+): { type: `package.${'active' | 'stopped' | 'finished' | 'in_review'}`; summary: string } {
+  if (status === 'ACTIVE')
+    return { type: 'package.active', summary: `Autopilot is at work. ${reason ?? ''}`.trim() };
+  if (status === 'WAITING') return { type: 'package.stopped', summary: `Autopilot stopped. ${reason ?? ''}` };
+  // Only the first is news. Once they have approved, a person must not hear that the review is theirs.
+  if (before === 'IN_REVIEW')
+    return { type: 'package.in_review', summary: reason ?? 'The final review goes on.' };
+  const done = plural(chunks.filter((chunk) => chunk.status === 'DONE').length, 'chunk');
+  return {
+    type: 'package.finished',
+    summary: `Autopilot finished with ${done} done. The final review is yours.`,
+  };
 }

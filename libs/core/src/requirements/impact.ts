@@ -50,3 +50,9 @@ export function impactLines({ affectedChunks, uncoveredCriteria }: RequirementIm
     ...uncoveredCriteria.map((text) => `No chunk covers: ${text}`),
   ];
 }
+
+/** A criterion that a skipped chunk shared is only partly there. */
+export function deliveredCriteria(chunks: readonly CoveringChunk[]): string[] {
+  const missed = chunks.flatMap(({ status, criteria }) => (status === 'DONE' ? [] : criteria));
+  return chunks.flatMap(({ criteria }) => criteria).filter((criterion) => !missed.includes(criterion));
+}

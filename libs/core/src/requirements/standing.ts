@@ -1,5 +1,6 @@
 import { shortId, titleOf } from '../sessions';
 import { plural } from '../text';
+import type { RequirementEvent } from './apply-event';
 import { latestVersion, type RequirementState } from './state';
 
 export interface RequirementStanding {
@@ -59,3 +60,17 @@ function nextCommand({ status, versions }: RequirementState, ids: StandingIds): 
   if (ids.questionId === null) return `requirement show ${id} --follow`;
   return `question answer ${shortId(ids.questionId)} ${status === 'BLOCKED' ? 'retry' : '"YOUR ANSWER"'}`;
 }
+
+/** What each event is called on the timeline. */
+export const REQUIREMENT_HAPPENINGS: Record<RequirementEvent['type'], string> = {
+  REPLIED: 'Read the reply.',
+  FAILED: 'Stopped.',
+  ANSWERED: 'Took the answer.',
+  EDITED: 'Edited the draft.',
+  CHANGE_REQUESTED: 'Asked for a change.',
+  APPROVED: 'Approved it.',
+  PLAN_REQUESTED: 'Asked for a plan.',
+  RETRIED: 'Tried again.',
+  PLAN_ACCEPTED: 'Accepted the plan as it was.',
+  CANCELLED: 'Gave it up.',
+};

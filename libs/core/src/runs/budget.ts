@@ -54,3 +54,13 @@ export function describeAmounts(amounts: Amounts): string {
 function usedUp(budget: Amounts, spent: Amounts): (keyof Amounts)[] {
   return MEASURES.filter((measure) => (spent[measure] ?? 0) >= (budget[measure] ?? Infinity));
 }
+
+/** On the run's own clock: when its budget of time, or the timeout of a step at work, runs out first. */
+export function nextTimeLimit(
+  run: { exhausted: string | null; steps: readonly { status: string; deadlineMs: number | null }[] },
+  budgetMs: number | null,
+): number | null {
+  const deadlines = run.steps.map(({ status, deadlineMs }) => (status === 'RUNNING' ? deadlineMs : null));
+  const limits = [run.exhausted === null ? budgetMs : null, ...deadlines].filter((limit) => limit !== null);
+  return limits.length === 0 ? null : Math.min(...limits);
+}

@@ -1,18 +1,9 @@
 import { stringify } from 'yaml';
 import { listOf } from '../text';
-import type { Writes } from './writes';
+import type { StepStatus } from './statuses';
+import type { PlannedStep } from './step-profile';
 
-interface ShownStep {
-  key: string;
-  description: string;
-  tool: string | null;
-  skill: string | null;
-  input: unknown;
-  dependsOn: readonly string[];
-  writes: Writes;
-  risk: string;
-  riskReason: string;
-}
+type ShownStep = Omit<PlannedStep, 'input' | 'timeoutMs' | 'risk'> & { input: unknown; risk: string };
 
 /** A step as an approver sees it. Nothing of its input is left out, since the approval covers all of it. */
 export function stepLines(step: ShownStep): string[] {
@@ -30,4 +21,19 @@ export function stepLines(step: ShownStep): string[] {
       .filter((line) => line !== '{}'),
   ];
   return [`${step.key}: ${step.description.replace(/\s+/g, ' ')}`, ...body.map((line) => `  ${line}`)];
+}
+
+const VERBS: Record<StepStatus, string> = {
+  PENDING: 'Planned',
+  RUNNING: 'Started',
+  WAITING: 'Waiting in',
+  SUCCEEDED: 'Finished',
+  FAILED: 'Failed in',
+  SKIPPED: 'Skipped',
+  CANCELLED: 'Cancelled',
+};
+
+/** For the timeline, when steps move together. */
+export function stepsSummary(steps: readonly { key: string }[], to: StepStatus): string {
+  return `${VERBS[to]} ${steps.length > 1 ? 'steps' : 'step'} ${listOf(steps.map(({ key }) => key))}.`;
 }

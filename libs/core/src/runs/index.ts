@@ -5,6 +5,7 @@ export * from './next-move';
 export * from './plan';
 export * from './planner-reply';
 export * from './prompts';
+export * from './questions';
 export * from './report';
 export * from './schedule';
 export * from './statuses';

@@ -1,8 +1,10 @@
+import type { WorkSummary } from '../autopilot';
+import { titleOf } from '../sessions';
 import type { ValidationStatus } from '../sessions/statuses';
 import { statusInWords } from '../sessions/transitions';
 import { listOf, plural, truncate } from '../text';
 import { describeAmounts, type Amounts } from './budget';
-import type { PlanOutcome, RunEnding, StepStatus } from './statuses';
+import type { PlanOutcome, RunEnding, RunStatus, StepStatus } from './statuses';
 
 /** What the checks last found. */
 export interface Checked {
@@ -83,4 +85,30 @@ function checkedLines({ results, changedFiles }: Checked): string[] {
       ? `Checks: ${results.map(({ name, status }) => `${name} ${statusInWords(status)}`).join(', ')}.`
       : 'Nothing was checked: the project has no checks that apply. Add some with `countersign init`.',
   ];
+}
+
+interface SummarizedRun {
+  status: RunStatus;
+  summary: string | null;
+  observations: readonly string[];
+  iteration: number;
+  checked: Checked | null;
+}
+
+export function runSummary({
+  status,
+  summary,
+  observations,
+  iteration,
+  checked,
+}: SummarizedRun): WorkSummary {
+  const isDone = status === 'COMPLETED';
+  return {
+    details: [summary ?? `The run is ${statusInWords(status)}.`],
+    good: isDone ? ['Its steps succeeded.'] : [],
+    bad: status === 'FAILED' ? observations.slice(-1).map(titleOf) : [],
+    ugly: iteration > 1 ? [`It has taken ${iteration} attempts.`] : [],
+    validation: checked?.results.map((check) => `${check.name}: ${statusInWords(check.status)}`) ?? [],
+    next: [isDone ? 'Review its session, and land it.' : 'See /next.'],
+  };
 }

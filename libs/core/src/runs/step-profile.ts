@@ -1,6 +1,6 @@
 import { matchesAny } from '../config';
-import { isRecord } from '../text/map-strings';
 import { listOf } from '../text';
+import { isRecord } from '../text/map-strings';
 import type { StepDocument } from './plan';
 import { isLiteralPath, type Writes } from './writes';
 
@@ -16,6 +16,20 @@ export interface Risk {
   risk: RiskLevel;
   riskReason: string;
 }
+
+/** A step with all that follows from its document. */
+export interface PlannedStep extends Risk {
+  key: string;
+  description: string;
+  tool: string | null;
+  skill: string | null;
+  input: Record<string, unknown>;
+  dependsOn: string[];
+  writes: string[] | null;
+  timeoutMs: number;
+}
+
+const TIMEOUT_MS = { tool: 30 * 60_000, agent: 2 * 3_600_000 };
 
 const LOOKING_TOOLS = ['read_file', 'list_files', 'search', 'read_skill', 'ask_operator', 'list_actions'];
 const SENSITIVE_FILES = [
@@ -34,6 +48,24 @@ const DANGERS: readonly [pattern: RegExp, reason: string][] = [
   [/\b(?:drop|truncate)\s+(?:table|database)\b/i, 'drops data'],
   [/\beval\s|\|\s*(?:ba|z)?sh\b/, 'runs code that the plan does not show'],
 ];
+
+export function plannedStep(
+  step: StepDocument,
+  effect: StepEffect | null,
+  protectedGlobs: readonly string[],
+): PlannedStep {
+  return {
+    key: step.id,
+    description: step.description || step.id,
+    tool: step.tool ?? null,
+    skill: step.skill ?? null,
+    input: step.input,
+    dependsOn: [...new Set(step.dependsOn)],
+    writes: writesOf(step, effect)?.slice() ?? null,
+    timeoutMs: step.timeout ?? (isAgentStep(step) ? TIMEOUT_MS.agent : TIMEOUT_MS.tool),
+    ...riskOf(step, effect, protectedGlobs),
+  };
+}
 
 /** An agent carries it out, in the whole workspace. */
 export function isAgentStep({ tool }: { tool?: string | null }): boolean {

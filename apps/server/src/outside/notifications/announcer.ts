@@ -1,4 +1,4 @@
-import { statusInWords, titleOf } from '@countersign/core';
+import { howItClosed, statusInWords, titleOf } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { QuestionEntity } from '../../base/questions/question.entity';
 import { QuestionsService } from '../../base/questions/questions.service';
@@ -71,11 +71,4 @@ export class Announcer implements OnModuleInit {
     const body = [titleOf(summary ?? `The run ended as ${statusInWords(status)}.`), ...checks].join('\n');
     await this.outbox.post({ kind: 'RUN_FINISHED', title: titleOf(goal), body, path: `/runs/${id}` });
   }
-}
-
-function howItClosed({ status, answer, answeredBy, options, withdrawnBecause }: QuestionEntity): string {
-  if (status === 'EXPIRED') return 'It has expired.';
-  if (answer === null) return `Withdrawn. ${withdrawnBecause ?? ''}`;
-  // Free text stays with its question, from which it can be erased.
-  return `${answeredBy ?? 'Someone'} answered${options.includes(answer) ? `: ${answer}` : '.'}`;
 }

@@ -3,6 +3,7 @@ import {
   CountersignError,
   hasEnded,
   previewUrl,
+  ServiceLog,
   statusInWords,
   truncate,
   type ProjectConfig,
@@ -20,7 +21,6 @@ import { Invalidations } from '../../platform/live/invalidations';
 import { Log } from '../../platform/log';
 import { Redaction } from '../../platform/redaction';
 import { ServiceCommands } from './service-commands';
-import { ServiceLog } from './service-log';
 import { isAlive, ServiceProcess } from './service-process';
 import type { ServiceInput, ServiceModel } from './service.model';
 import { reportOf, SharedServices, type ServiceReport } from './shared-services';

@@ -1,10 +1,9 @@
 import { hostname } from 'node:os';
-import { CountersignError } from '@countersign/core';
+import { CountersignError, ServiceLog, type LogTail } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { sessionAggregate } from '../../base/sessions/sessions.service';
 import { Invalidations } from '../../platform/live/invalidations';
 import { Peers, type Topic } from '../../platform/team/peers';
-import { ServiceLog, type LogTail } from './service-log';
 import { isAlive, type ServiceProcess, type ServiceState } from './service-process';
 import type { ServiceInput } from './service.model';
 

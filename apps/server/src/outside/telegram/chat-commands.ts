@@ -5,6 +5,7 @@ import {
   plural,
   renderSummary,
   RUN_TRANSITIONS,
+  runSummary,
   statusInWords,
   titleOf,
   type RunStatus,
@@ -124,16 +125,4 @@ function counted(runs: readonly unknown[], packages: readonly unknown[]): string
 
 function summaryReply(title: string, summary: WorkSummary): ChatReply {
   return { heading: titleOf(title), body: renderSummary(summary).replace(/^## (.+)\n/gm, '$1') };
-}
-
-function runSummary({ status, summary, observations, iteration, checked }: RunEntity): WorkSummary {
-  const isDone = status === 'COMPLETED';
-  return {
-    details: [summary ?? `The run is ${statusInWords(status)}.`],
-    good: isDone ? ['Its steps succeeded.'] : [],
-    bad: status === 'FAILED' ? observations.slice(-1).map(titleOf) : [],
-    ugly: iteration > 1 ? [`It has taken ${iteration} attempts.`] : [],
-    validation: checked?.results.map((check) => `${check.name}: ${statusInWords(check.status)}`) ?? [],
-    next: [isDone ? 'Review its session, and land it.' : 'See /next.'],
-  };
 }

@@ -1,4 +1,4 @@
-import { messageOf, telegramMessages } from '@countersign/core';
+import { howToReply, messageOf, telegramMessages } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Api } from 'grammy';
 import type { InlineKeyboardMarkup } from 'grammy/types';
@@ -89,9 +89,4 @@ export class TelegramChannel implements Channel, OnModuleInit {
 /** An option goes by its place, because a button carries only 64 bytes. */
 function buttonsFor({ id, options }: QuestionEntity): InlineKeyboardMarkup {
   return { inline_keyboard: options.map((text, index) => [{ text, callback_data: `${id} ${index}` }]) };
-}
-
-function howToReply({ freeText, needsComment: [option] }: QuestionEntity): string {
-  if (option !== undefined) return `To ${option}, reply to this message with “${option}: your reason”.`;
-  return freeText ? 'Reply to this message to answer in your own words.' : '';
 }

@@ -1,14 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
-  ANSWERS_WITH_COMMENT,
   CHUNK_TRANSITIONS,
   CountersignError,
-  holdOptions,
+  handoff,
+  holdQuestion,
   isClosed,
   listOf,
   statusInWords,
   titleOf,
   transition,
   truncate,
+  type ChunkDefinition,
   type Content,
   type NewEvidence,
 } from '@countersign/core';
@@ -31,6 +33,11 @@ export type ChunkUpdate = Partial<Omit<ChunkEntity, 'id'>>;
 
 /** `content` defaults to the session's present one. */
 export type Noted = NewEvidence & { turnId?: string; content?: Content };
+
+export type Provenance = Pick<ChunkEntity, 'origin'> &
+  Partial<Pick<ChunkEntity, 'emergencyReason' | 'debtId'>>;
+
+const IN_BACKLOG = { status: 'BACKLOG', attempts: 0, attemptLimit: 0, researched: false } as const;
 
 /** Keeps the chunks, their evidence, and one question for each that is blocked. */
 @Injectable()
@@ -79,6 +86,27 @@ export class ChunksService {
     return open.find(({ subject }) => subject === definition.key) ?? null;
   }
 
+  /** Makes the rows match the definitions, and says whether a chunk is new. */
+  async save(
+    { id: workPackageId }: WorkPackageEntity,
+    definitions: readonly ChunkDefinition[],
+    provenance: Provenance,
+  ): Promise<boolean> {
+    const repository = this.database.repository(ChunkEntity);
+    const added = new Map(definitions.map((definition, rank) => [definition.key, { definition, rank }]));
+    for (const chunk of await this.list(workPackageId)) {
+      const next = added.get(chunk.definition.key);
+      added.delete(chunk.definition.key);
+      requireChangeable(chunk, next?.definition);
+      if (next) await updateRecord(repository, chunk, next);
+      else await repository.delete({ id: chunk.id });
+      if (!next && chunk.debtId !== null) await this.debt.settle(chunk.debtId, 'OPEN');
+    }
+    for (const next of added.values())
+      await insertRecord(repository, { ...IN_BACKLOG, ...provenance, ...next, workPackageId, guidance: [] });
+    return added.size > 0;
+  }
+
   /** The only way to change a chunk's state, and always with its reason. */
   async change(
     workPackage: Locked<WorkPackageEntity>,
@@ -109,12 +137,7 @@ export class ChunksService {
 
   async cancelRemaining(workPackage: Locked<WorkPackageEntity>, text: string): Promise<void> {
     for (const chunk of (await this.list(workPackage.id)).filter((one) => !isClosed(one)))
-      await this.change(
-        workPackage,
-        chunk,
-        { status: 'CANCELLED' },
-        { role: 'ORCHESTRATOR', kind: 'HANDOFF', text },
-      );
+      await this.change(workPackage, chunk, { status: 'CANCELLED' }, handoff(text));
   }
 
   private async addEvidence(
@@ -143,19 +166,29 @@ export class ChunksService {
         workPackage.lock.guard(earlier),
         `The chunk is now ${statusInWords(chunk.status)}.`,
       );
-    const { hold, definition } = chunk;
-    if (!hold) return;
-    const options = holdOptions(hold, session?.status === 'OPEN');
+    if (!chunk.hold) return;
+    const question = holdQuestion(
+      workPackage.settings.title,
+      chunk.definition.key,
+      chunk.hold,
+      session?.status === 'OPEN',
+    );
     await this.questions.ask(workPackage.lock, {
+      ...question,
       sessionId: chunk.sessionId,
       workPackageId: workPackage.id,
-      topic: 'chunk',
-      subject: definition.key,
-      text: `The chunk ${definition.key} of “${titleOf(workPackage.settings.title)}” waits for you. ${hold.summary}`,
-      details: hold.details,
-      options: [...options],
-      freeText: true,
-      needsComment: options.filter((option) => ANSWERS_WITH_COMMENT.includes(option)),
     });
   }
+}
+
+/** Evidence was gathered against a definition, so that stays. Its dependencies no longer matter. */
+function requireChangeable(
+  { definition, status, attempts, sessionId }: ChunkEntity,
+  next?: ChunkDefinition,
+): void {
+  const hasBegun = attempts > 0 || sessionId !== null;
+  const isSame = next && isDeepStrictEqual({ ...next, dependsOn: [] }, { ...definition, dependsOn: [] });
+  if (isSame || (!hasBegun && (next || status === 'BACKLOG'))) return;
+  const message = `The chunk ${definition.key} has left the backlog, so it cannot be changed or removed. Keep it as it is, and add a chunk for the difference.`;
+  throw new CountersignError('CONFLICT', message);
 }

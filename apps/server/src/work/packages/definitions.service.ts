@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
+  allowanceOf,
   chunkFromRequest,
   CountersignError,
   isAtWork,
@@ -21,8 +22,7 @@ import { insertRecord, updateRecord } from '../../platform/database/record.entit
 import { requireText } from '../../platform/input';
 import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
-import { ChunkRows, type Provenance } from './chunk-rows';
-import { ChunksService } from './chunks.service';
+import { ChunksService, type Provenance } from './chunks.service';
 import { DebtService } from './debt/debt.service';
 import { ChunkEntity, WorkPackageEntity } from './work-package.entity';
 import type {
@@ -31,7 +31,7 @@ import type {
   ImportWorkPackageInput,
   ScheduleDebtInput,
 } from './work-package.input';
-import { allowanceOf, isLive, refuse, WorkPackagesService } from './work-packages.service';
+import { isLive, refuse, WorkPackagesService } from './work-packages.service';
 
 const PLANNED: Provenance = { origin: 'PLANNED' };
 
@@ -55,7 +55,6 @@ export class DefinitionsService {
     private readonly debt: DebtService,
     private readonly packages: WorkPackagesService,
     private readonly chunks: ChunksService,
-    private readonly rows: ChunkRows,
   ) {}
 
   async of({ id, settings }: WorkPackageEntity): Promise<PackageDefinition> {
@@ -95,7 +94,7 @@ export class DefinitionsService {
         budget: allowanceOf(settings),
         activeMs: 0,
       });
-      await this.rows.save(workPackage, chunks, PLANNED);
+      await this.chunks.save(workPackage, chunks, PLANNED);
       const summary = `Drafted “${settings.title}”.`;
       await this.packages.record(workPackage, {
         type: 'package.drafted',
@@ -194,7 +193,7 @@ export class DefinitionsService {
     ];
     requireSoundPackage(definition, [...new Set(checks)]);
     const { chunks, ...settings } = this.redaction.json(definition);
-    const hasNewWork = (await this.rows.save(workPackage, chunks, provenance)) && isLive(workPackage);
+    const hasNewWork = (await this.chunks.save(workPackage, chunks, provenance)) && isLive(workPackage);
     return this.packages.goOn(
       workPackage,
       {

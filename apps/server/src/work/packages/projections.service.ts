@@ -1,6 +1,7 @@
 import {
   chunkSummary,
   packageBundle,
+  pick,
   renderPackage,
   strayFiles,
   type BundleFile,
@@ -81,33 +82,19 @@ export class ProjectionsService {
   }
 
   async ofChunk(chunk: ChunkEntity): Promise<ChunkProjection> {
-    const { definition, status, attempts, hold } = chunk;
-    const evidence = (await this.chunks.evidence(chunk)).map(
-      ({ attempt, role, kind, text, verdict, baseCommit, tree }) => ({
-        attempt,
-        role,
-        kind,
-        text,
-        verdict,
-        baseCommit,
-        tree,
-      }),
+    const state = pick(chunk, ['definition', 'status', 'attempts', 'hold']);
+    const evidence = (await this.chunks.evidence(chunk)).map((one) =>
+      pick(one, ['attempt', 'role', 'kind', 'text', 'verdict', 'baseCommit', 'tree']),
     );
     const session = await this.chunks.sessionOf(chunk);
-    if (!session) return { definition, status, attempts, hold, ...NO_WORK, evidence };
+    if (!session) return { ...state, ...NO_WORK, evidence };
     const facts = await this.facts.closing(chunk, session);
+    const { files } = await this.diffs.of(session);
     return {
-      definition,
-      status,
-      attempts,
-      hold,
+      ...state,
       commit: session.landedCommit,
       notes: facts.notes,
-      files: (await this.diffs.of(session)).files.map(({ path, additions, deletions }) => ({
-        path,
-        additions,
-        deletions,
-      })),
+      files: files.map((file) => pick(file, ['path', 'additions', 'deletions'])),
       strayFiles: strayFiles(facts),
       checks: await this.checksOf(session),
       waived: waivedCodes((await this.reviews.inForce(session))?.waivers ?? []),
@@ -132,19 +119,8 @@ export class ProjectionsService {
       stopReason,
       openQuestions: settings.openQuestions,
       chunks,
-      debt: debt.map((one) => ({
-        kind: one.kind,
-        text: one.text,
-        blocking: one.blocking,
-        status: one.status,
-        foundIn: one.foundIn,
-      })),
-      questions: questions.map((one) => ({
-        id: one.id,
-        text: one.text,
-        options: one.options,
-        needsComment: one.needsComment,
-      })),
+      debt: debt.map((one) => pick(one, ['kind', 'text', 'blocking', 'status', 'foundIn'])),
+      questions: questions.map((one) => pick(one, ['id', 'text', 'options', 'needsComment'])),
       review:
         reviewSessionId === null
           ? null

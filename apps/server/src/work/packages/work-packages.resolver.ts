@@ -1,8 +1,9 @@
 import { Args, ID, Mutation, Query, Resolver } from '@nestjs/graphql';
 import { Input } from '../../platform/graphql/schema-kit';
+import { ChunkDecisions } from './autopilot/chunk-decisions';
 import { PackageControlsService } from './controls.service';
 import { DefinitionsService } from './definitions.service';
-import { ChunkPromptArgs, ChunkPromptModel } from './prompt.model';
+import { ChunkPromptArgs, ChunkPromptModel, SendChunkPromptInput } from './prompt.model';
 import { PromptsService } from './prompts.service';
 import {
   AddChunkInput,
@@ -24,6 +25,7 @@ export class WorkPackagesResolver {
     private readonly definitions: DefinitionsService,
     private readonly controls: PackageControlsService,
     private readonly prompts: PromptsService,
+    private readonly decisions: ChunkDecisions,
   ) {}
 
   @Query(() => WorkPackageModel, { nullable: true, description: 'One work package.' })
@@ -105,5 +107,12 @@ export class WorkPackagesResolver {
   })
   messageWorkPackage(@Input() input: MessageWorkPackageInput): Promise<MessageOutcomeModel> {
     return this.controls.message(input);
+  }
+
+  @Mutation(() => WorkPackageModel, {
+    description: "Sends a previewed prompt to its role, in place of an answer to the chunk's question.",
+  })
+  sendChunkPrompt(@Input() input: SendChunkPromptInput): Promise<WorkPackageModel> {
+    return this.decisions.sendPrompt(input);
   }
 }

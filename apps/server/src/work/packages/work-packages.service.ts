@@ -1,15 +1,13 @@
 import {
+  activeMsOf,
   CountersignError,
   exhaustedBudget,
   hasEnded,
-  isFinal,
   LIVE_PACKAGE_STATUSES,
-  PACKAGE_TRANSITIONS,
   shortId,
   statusInWords,
-  transition,
+  withPackageStatus,
   type Amounts,
-  type PackageSettings,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
@@ -41,10 +39,6 @@ export function packageAggregate(id: string): Aggregate {
 
 export function isLive({ status }: WorkPackageEntity): boolean {
   return LIVE_PACKAGE_STATUSES.includes(status);
-}
-
-export function allowanceOf({ budget }: PackageSettings): Amounts {
-  return { tokens: budget.tokens, costUsd: budget.costUsd, durationMs: budget.time };
 }
 
 export function refuse({ id, status }: WorkPackageEntity, nextStep: string): never {
@@ -115,7 +109,7 @@ export class WorkPackagesService {
     const { reviewSessionId: before } = workPackage;
     await updateRecord(this.database.repository(WorkPackageEntity), workPackage, {
       ...changes,
-      ...statusChanges(workPackage, changes.status),
+      ...withPackageStatus(workPackage, changes.status ?? workPackage.status, new Date()),
     });
     if ('status' in changes || 'reviewSessionId' in changes) {
       for (const id of new Set([before, workPackage.reviewSessionId]))
@@ -166,30 +160,10 @@ export class WorkPackagesService {
 
   async spent(workPackage: WorkPackageEntity): Promise<Amounts> {
     const { inputTokens, outputTokens, costUsd } = await this.turns.usage({ workPackageId: workPackage.id });
-    return { tokens: inputTokens + outputTokens, costUsd, durationMs: activeMsOf(workPackage) };
+    return { tokens: inputTokens + outputTokens, costUsd, durationMs: activeMsOf(workPackage, new Date()) };
   }
 
   async exhausted(workPackage: WorkPackageEntity): Promise<string | null> {
     return exhaustedBudget(workPackage.budget, await this.spent(workPackage));
   }
-}
-
-function activeMsOf({ activeMs, activeSince }: WorkPackageEntity): number {
-  return activeMs + (activeSince ? Date.now() - activeSince.getTime() : 0);
-}
-
-function statusChanges(workPackage: WorkPackageEntity, to = workPackage.status): PackageChanges {
-  if (to === workPackage.status) return {};
-  const status = transition(
-    PACKAGE_TRANSITIONS,
-    `Work package ${shortId(workPackage.id)}`,
-    workPackage.status,
-    to,
-  );
-  return {
-    status,
-    activeMs: activeMsOf(workPackage),
-    activeSince: status === 'ACTIVE' ? new Date() : null,
-    archivedAt: isFinal(PACKAGE_TRANSITIONS, status) ? new Date() : null,
-  };
 }

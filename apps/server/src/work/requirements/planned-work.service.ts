@@ -1,5 +1,6 @@
 import {
   coveredCriteria,
+  deliveredCriteria,
   latestVersion,
   requirementImpact,
   type CoveringChunk,
@@ -82,10 +83,4 @@ export class PlannedWork {
     }
     return { workPackageId: id, version: requirement.state.versions.length, coverage };
   }
-}
-
-/** A criterion that a skipped chunk shared is only partly there. */
-function deliveredCriteria(chunks: readonly CoveringChunk[]): string[] {
-  const missed = chunks.flatMap(({ status, criteria }) => (status === 'DONE' ? [] : criteria));
-  return chunks.flatMap(({ criteria }) => criteria).filter((criterion) => !missed.includes(criterion));
 }

@@ -6,6 +6,7 @@ import {
   latestVersion,
   newRequirement,
   QUESTION_TOPICS,
+  REQUIREMENT_HAPPENINGS,
   requirementQuestions,
   requirementStanding,
   requirementSummary,
@@ -37,19 +38,6 @@ import type { AddRequirementInput, RequirementsArgs } from './requirement.input'
 export const REQUIREMENT_QUEUE: Queue<{ requirementId: string }> = { name: 'requirement' };
 
 const LONGEST_SOURCE = 200_000;
-
-const HAPPENINGS: Record<RequirementEvent['type'], string> = {
-  REPLIED: 'Read the reply.',
-  FAILED: 'Stopped.',
-  ANSWERED: 'Took the answer.',
-  EDITED: 'Edited the draft.',
-  CHANGE_REQUESTED: 'Asked for a change.',
-  APPROVED: 'Approved it.',
-  PLAN_REQUESTED: 'Asked for a plan.',
-  RETRIED: 'Tried again.',
-  PLAN_ACCEPTED: 'Accepted the plan as it was.',
-  CANCELLED: 'Gave it up.',
-};
 
 /** Reads requirements, and is the only way to change one. */
 @Injectable()
@@ -141,7 +129,7 @@ export class RequirementsService {
       plans: link ? [...plans, link] : plans,
     });
     if (turnId !== null) await this.turns.cancel(turnId);
-    await this.announce(requirement, event.type, HAPPENINGS[event.type], {
+    await this.announce(requirement, event.type, REQUIREMENT_HAPPENINGS[event.type], {
       version: latestVersion(state),
       findings: state.findings,
       problem: state.hold?.details ?? state.fault?.problem,

@@ -1,4 +1,4 @@
-import { hasRunEnded, nextMove, QUESTION_TOPICS, type RunMove } from '@countersign/core';
+import { hasRunEnded, nextMove, nextTimeLimit, QUESTION_TOPICS, type RunMove } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { SESSION_ENDED } from '../../base/sessions/sessions.service';
 import { Jobs, LONGEST_JOB_MS, type Queue } from '../../platform/jobs/jobs';
@@ -130,13 +130,10 @@ export class AdvanceJob implements Course<RunEntity>, OnModuleInit {
   }
 
   /** Time runs out without any event, so a job is queued for the moment at which it would. */
-  private async setAlarm({ seen, commit }: Reading<RunEntity>, { steps, exhausted }: RunView): Promise<void> {
-    const deadlines = steps.map(({ status, deadlineMs }) => (status === 'RUNNING' ? deadlineMs : null));
-    const limits = [exhausted === null ? seen.budget.durationMs : null, ...deadlines].filter(
-      (limit) => limit !== null,
-    );
-    if (seen.workingSince === null || limits.length === 0) return;
-    const remainingMs = Math.min(Math.min(...limits) - clockOf(seen), LONGEST_JOB_MS);
+  private async setAlarm({ seen, commit }: Reading<RunEntity>, view: RunView): Promise<void> {
+    const limitMs = nextTimeLimit(view, seen.budget.durationMs);
+    if (seen.workingSince === null || limitMs === null) return;
+    const remainingMs = Math.min(limitMs - clockOf(seen), LONGEST_JOB_MS);
     const alarmAt = new Date(Date.now() + Math.max(remainingMs, SHORTEST_ALARM_MS));
     if (seen.alarmAt && seen.alarmAt > new Date() && seen.alarmAt <= alarmAt) return;
     await commit(async (run) => {

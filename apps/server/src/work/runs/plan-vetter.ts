@@ -3,10 +3,10 @@ import {
   CountersignError,
   isAgentStep,
   parsePlan,
+  plannedStep,
   refusePlan,
-  riskOf,
-  writesOf,
   type PlanDocument,
+  type PlannedStep,
   type RiskLevel,
   type StepDocument,
   type StepEffect,
@@ -18,14 +18,11 @@ import { ProjectsService } from '../../base/projects/projects.service';
 import { RulesService } from '../../base/projects/rules.service';
 import { AgentsService } from '../../base/settings/agents.service';
 import { ServerConfig } from '../../platform/server-config';
-import type { NewStep } from './steps.service';
-
-const TIMEOUT_MS = { tool: 30 * 60_000, agent: 2 * 3_600_000 };
 
 /** A valid plan that is not stored yet. Nothing in it is redacted. */
 export interface Draft {
   document: PlanDocument;
-  steps: NewStep[];
+  steps: PlannedStep[];
   risks: RiskLevel[];
 }
 
@@ -46,21 +43,11 @@ export class PlanVetter {
     const document = parsePlan(given, { maxSteps: this.config.limits.stepsPerPlan, reproduces });
     const { config } = await this.rules.inForce(await this.projects.get(projectId));
     const faults: string[] = [];
-    const steps: NewStep[] = [];
+    const steps: PlannedStep[] = [];
     for (const step of document.steps) {
       const { problems, request } = await this.examine(projectId, step);
       faults.push(...problems.map((problem) => `Step "${step.id}": ${problem}`));
-      steps.push({
-        key: step.id,
-        description: step.description || step.id,
-        tool: step.tool ?? null,
-        skill: step.skill ?? null,
-        input: step.input,
-        dependsOn: [...new Set(step.dependsOn)],
-        writes: writesOf(step, request)?.slice() ?? null,
-        timeoutMs: step.timeout ?? (isAgentStep(step) ? TIMEOUT_MS.agent : TIMEOUT_MS.tool),
-        ...riskOf(step, request, config.protected),
-      });
+      steps.push(plannedStep(step, request, config.protected));
     }
     refusePlan(faults);
     const rated = document.reproduction ? [...steps, commandRisk(document.reproduction)] : steps;

@@ -1,17 +1,18 @@
 import {
-  commandRisk,
-  describeAmounts,
+  budgetQuestion,
   extendedBudget,
-  plural,
+  goalQuestion,
+  planQuestion,
+  referralQuestion,
   shortId,
-  stepLines,
-  titleOf,
+  stepQuestion,
   type QuestionTopic,
+  type RunQuestion,
 } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { AnswersService } from '../../base/questions/answers.service';
 import type { QuestionEntity } from '../../base/questions/question.entity';
-import { APPROVAL_OPTIONS, QuestionsService, type NewQuestion } from '../../base/questions/questions.service';
+import { QuestionsService } from '../../base/questions/questions.service';
 import type { Locked } from '../../platform/journal/lock';
 import { RequirementsService } from '../requirements/requirements.service';
 import { EndingsService } from './endings.service';
@@ -48,71 +49,31 @@ export class RunQuestions implements OnModuleInit {
   }
 
   async askApproval(run: Locked<RunEntity>): Promise<void> {
-    const { id, version, risk, summary, reproduction } = await this.plans.current(run.id);
-    const steps = await this.steps.list(id);
-    const details = [
-      `${plural(steps.length, 'step')}, ${risk.toLowerCase()} risk. ${summary ?? ''}`.trim(),
-      ...steps.flatMap(stepLines),
-      ...(reproduction
-        ? [`Then this must fail: ${reproduction}`, `  ${commandRisk(reproduction).riskReason}`]
-        : []),
-      'To have it planned again, reject it with a comment.',
-    ];
+    const plan = await this.plans.current(run.id);
     await this.runs.update(run, { phase: 'ASK' });
-    await this.ask(run, {
-      topic: 'plan',
-      subject: id,
-      text: `Execute plan ${version} for “${titleOf(run.goal)}”?`,
-      details: details.join('\n'),
-      options: APPROVAL_OPTIONS,
-    });
+    await this.ask(run, planQuestion(run, plan, await this.steps.list(plan.id)));
   }
 
   /** Asks once, however often it is called. */
   async askStep(run: Locked<RunEntity>, step: StepEntity): Promise<void> {
     if ((await this.runs.questions(run.id)).some(({ subject }) => subject === step.id)) return;
-    await this.ask(run, {
-      topic: 'step',
-      subject: step.id,
-      text: `Execute the step “${titleOf(step.description)}”?`,
-      details: stepLines(step).join('\n'),
-      options: APPROVAL_OPTIONS,
-    });
+    await this.ask(run, stepQuestion(step));
   }
 
   async askClarification(run: Locked<RunEntity>, text: string): Promise<void> {
     await this.runs.update(run, { phase: 'ASK' });
-    await this.ask(run, {
-      topic: 'goal',
-      subject: run.id,
-      text,
-      details: `The planner needs this for “${titleOf(run.goal)}”.`,
-      options: [],
-      freeText: true,
-    });
+    await this.ask(run, goalQuestion(run, text));
   }
 
   async askReferral(run: Locked<RunEntity>, reason: string): Promise<void> {
     await this.runs.update(run, { phase: 'ASK', wasReferred: true });
-    await this.ask(run, {
-      topic: 'referral',
-      subject: run.id,
-      text: `Refer “${titleOf(run.goal)}” to requirements review, or continue with this run?`,
-      details: reason,
-      options: ['refer', 'continue'],
-    });
+    await this.ask(run, referralQuestion(run, reason));
   }
 
   async askBudget(run: Locked<RunEntity>, exhausted: string): Promise<void> {
     await this.runs.update(run, { overBudget: true });
     await this.turns.all('pause', run);
-    await this.ask(run, {
-      topic: 'run-budget',
-      subject: run.id,
-      text: `The run “${titleOf(run.goal)}” has used ${exhausted}. Continue?`,
-      details: `To continue grants what was used up once more. The budget was ${describeAmounts(run.allowance)}.`,
-      options: ['continue', 'stop'],
-    });
+    await this.ask(run, budgetQuestion(run, exhausted));
   }
 
   private async onPlan(run: Locked<RunEntity>, { answer, comment }: QuestionEntity): Promise<unknown> {
@@ -159,7 +120,7 @@ export class RunQuestions implements OnModuleInit {
     if (!run.paused) await this.turns.all('resume', run);
   }
 
-  private async ask(run: Locked<RunEntity>, question: Omit<NewQuestion, 'sessionId'>): Promise<void> {
+  private async ask(run: Locked<RunEntity>, question: RunQuestion): Promise<void> {
     await this.questions.ask(run.lock, { ...question, sessionId: run.sessionId, runId: run.id });
   }
 

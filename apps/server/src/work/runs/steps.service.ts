@@ -1,5 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { hasStepEnded, listOf, STEP_TRANSITIONS, transition, type StepStatus } from '@countersign/core';
+import {
+  hasStepEnded,
+  STEP_TRANSITIONS,
+  stepsSummary,
+  transition,
+  type PlannedStep,
+  type StepStatus,
+} from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Any, type ObjectLiteral } from 'typeorm';
 import { rowsWith } from '../../platform/database/batched-reads';
@@ -12,34 +19,10 @@ import { StepEntity } from './plan.entity';
 import type { RunEntity } from './run.entity';
 import { RunsService } from './runs.service';
 
-export type NewStep = Pick<
-  StepEntity,
-  | 'key'
-  | 'description'
-  | 'tool'
-  | 'skill'
-  | 'input'
-  | 'dependsOn'
-  | 'writes'
-  | 'timeoutMs'
-  | 'risk'
-  | 'riskReason'
->;
-
-type StepChanges = Partial<Omit<StepEntity, keyof NewStep | 'id' | 'status'>>;
+type StepChanges = Partial<Omit<StepEntity, keyof PlannedStep | 'id' | 'status'>>;
 
 /** PostgreSQL takes 65,535 values in one statement. */
 const ROWS_PER_INSERT = 500;
-
-const VERBS: Record<StepStatus, string> = {
-  PENDING: 'Planned',
-  RUNNING: 'Started',
-  WAITING: 'Waiting in',
-  SUCCEEDED: 'Finished',
-  FAILED: 'Failed in',
-  SKIPPED: 'Skipped',
-  CANCELLED: 'Cancelled',
-};
 
 /** Keeps the steps. */
 @Injectable()
@@ -57,7 +40,7 @@ export class StepsService {
     return rowsWith(this.database.repository(StepEntity), 'planId', planId, { ordinal: 'ASC' });
   }
 
-  async add(planId: string, steps: readonly NewStep[]): Promise<void> {
+  async add(planId: string, steps: readonly PlannedStep[]): Promise<void> {
     const shared = { planId, status: 'PENDING', createdAt: new Date() };
     const rows = steps.map((step, ordinal) => ({ ...step, ...shared, id: randomUUID(), ordinal }));
     for (let from = 0; from < rows.length; from += ROWS_PER_INSERT) {
@@ -88,7 +71,7 @@ export class StepsService {
     await this.database.repository(StepEntity).update({ id: Any(stepIds) }, { ...changes, status: to });
     await this.runs.record(run, {
       type: eventOf('step', to),
-      summary: `${VERBS[to]} ${steps.length > 1 ? 'steps' : 'step'} ${listOf(steps.map(({ key }) => key))}.`,
+      summary: stepsSummary(steps, to),
       data: { stepIds, error: changes.error },
     });
   }

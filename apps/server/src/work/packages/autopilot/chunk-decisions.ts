@@ -4,16 +4,16 @@ import {
   blockersToWaive,
   briefFor,
   CountersignError,
+  decisionIn,
   nextChunkMove,
   partsOf,
   shortId,
   statusInWords,
   undecidedItems,
-  type ChunkAnswer,
+  type ChunkDecision,
 } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { AnswersService } from '../../../base/questions/answers.service';
-import type { QuestionEntity } from '../../../base/questions/question.entity';
 import type { SessionEntity } from '../../../base/sessions/session.entity';
 import { SessionsService } from '../../../base/sessions/sessions.service';
 import { CheckpointsService } from '../../../change/checkpoints/checkpoints.service';
@@ -28,11 +28,6 @@ import type { SendChunkPromptInput } from '../prompt.model';
 import { PromptsService } from '../prompts.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
 import { WorkPackagesService } from '../work-packages.service';
-
-interface Decision {
-  answer: ChunkAnswer;
-  comment: string | null;
-}
 
 /** What a person decides about a blocked chunk. */
 @Injectable()
@@ -91,7 +86,7 @@ export class ChunkDecisions implements OnModuleInit {
   private async decide(
     workPackage: Locked<WorkPackageEntity>,
     chunk: ChunkEntity,
-    decision: Decision,
+    decision: ChunkDecision,
   ): Promise<void> {
     const { answer, comment } = decision;
     if (answer === 'split') {
@@ -135,7 +130,7 @@ export class ChunkDecisions implements OnModuleInit {
   private async actOnSession(
     chunk: ChunkEntity,
     session: Locked<SessionEntity>,
-    { answer, comment }: Decision,
+    { answer, comment }: ChunkDecision,
   ): Promise<void> {
     if (session.obstacle) await this.sessions.update(session, { obstacle: null });
     if (answer === 'retry' && chunk.hold?.reason === 'CHECKS_CANNOT_RUN')
@@ -180,12 +175,6 @@ export class ChunkDecisions implements OnModuleInit {
     );
     return { sessionId: null, definition: { ...definition, dependsOn } };
   }
-}
-
-/** Text that is no option is guidance. */
-function decisionIn({ options, answer, comment }: QuestionEntity): Decision {
-  if (answer !== null && options.includes(answer)) return { answer: answer as ChunkAnswer, comment };
-  return { answer: 'guide', comment: [answer, comment].filter(Boolean).join('\n') };
 }
 
 function changedSinceAsked(): never {

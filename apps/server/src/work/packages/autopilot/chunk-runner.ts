@@ -1,11 +1,4 @@
-import {
-  afterMove,
-  holdFor,
-  nextChunkMove,
-  onHold,
-  type ChunkMove,
-  type NewEvidence,
-} from '@countersign/core';
+import { afterMove, handoff, holdFor, nextChunkMove, onHold, reasonFor } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { SessionsService } from '../../../base/sessions/sessions.service';
 import { LandingsService } from '../../../change/landing/landings.service';
@@ -18,10 +11,6 @@ import { ChunksService } from '../chunks.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
 import { WorkPackagesService } from '../work-packages.service';
 import { ChunkTurns } from './chunk-turns';
-
-export function handoff(text: string): NewEvidence {
-  return { role: 'ORCHESTRATOR', kind: 'HANDOFF', text };
-}
 
 /** Carries out the next move of one chunk that is at work. */
 @Injectable()
@@ -62,49 +51,21 @@ export class ChunkRunner {
         await reading.commit((workPackage) => this.land(workPackage, known));
         return true;
       case 'REWORK':
-        return this.record(reading, chunk, next, `It goes back to the Developer.\n${next.feedback}`);
       case 'HOLD':
-        return this.record(
-          reading,
-          chunk,
-          next,
-          [next.hold.summary, next.hold.details ?? ''].join('\n').trim(),
-        );
-      case 'CLOSE':
-        return this.record(
-          reading,
-          chunk,
-          next,
-          `Committed on ${session.targetBranch} as ${session.landedCommit?.slice(0, 7) ?? ''}.`,
-        );
+      case 'CLOSE': {
+        const why = handoff(reasonFor(next, session));
+        await reading.commit((locked) => this.chunks.change(locked, chunk, afterMove(chunk, next), why));
+        return true;
+      }
     }
   }
 
   holdForFault(reading: Reading<WorkPackageEntity>, key: string, message: string): Promise<void> {
     return reading.commit(async (workPackage) => {
-      const changes = {
-        ...onHold(holdFor('FAULT', 'Autopilot could not go on with it.', [message])),
-        turn: null,
-      };
-      await this.chunks.change(
-        workPackage,
-        await this.chunks.get(workPackage.id, key),
-        changes,
-        handoff(message),
-      );
+      const chunk = await this.chunks.get(workPackage.id, key);
+      const hold = holdFor('FAULT', 'Autopilot could not go on with it.', [message]);
+      await this.chunks.change(workPackage, chunk, { ...onHold(hold), turn: null }, handoff(message));
     });
-  }
-
-  private async record(
-    reading: Reading<WorkPackageEntity>,
-    chunk: ChunkEntity,
-    move: ChunkMove,
-    text: string,
-  ): Promise<true> {
-    await reading.commit((workPackage) =>
-      this.chunks.change(workPackage, chunk, afterMove(chunk, move), handoff(text)),
-    );
-    return true;
   }
 
   /** The one approval that is not a person's. It is decided afresh, and waives nothing. */

@@ -2,6 +2,7 @@ import {
   afterMove,
   afterTurn,
   briefFor,
+  handoff,
   outcomeOfTurn,
   statusInWords,
   synthesizerPrompt,
@@ -62,17 +63,9 @@ export class ChunkTurns {
         ...(purpose === 'DEVELOP' ? { access: 'write' } : { access: 'read', commit }),
       });
       const turn = { id, purpose: purpose === 'JUDGE' ? STORED_JUDGE : purpose, baseCommit, tree };
-      await this.chunks.change(
-        workPackage,
-        chunk,
-        { ...afterMove(chunk, { move: purpose }), turn },
-        {
-          role: 'ORCHESTRATOR',
-          kind: 'HANDOFF',
-          text: `Handed it to ${name}.${purpose === 'JUDGE' ? results.join('') : ''}`,
-          turnId: id,
-        },
-      );
+      const changes = { ...afterMove(chunk, { move: purpose }), turn };
+      const text = `Handed it to ${name}.${purpose === 'JUDGE' ? results.join('') : ''}`;
+      await this.chunks.change(workPackage, chunk, changes, { ...handoff(text), turnId: id });
     });
   }
 

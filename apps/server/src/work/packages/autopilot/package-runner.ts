@@ -1,8 +1,9 @@
 import {
+  eventOfRest,
+  handoff,
   nextPackageMove,
   onHold,
   pick,
-  plural,
   restOnFault,
   type PackageFacts,
   type PackageMove,
@@ -17,8 +18,7 @@ import { AUTOPILOT } from '../controls.service';
 import { DebtService } from '../debt/debt.service';
 import { DefinitionsService } from '../definitions.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
-import { WorkPackagesService, type PackageEvent } from '../work-packages.service';
-import { handoff } from './chunk-runner';
+import { WorkPackagesService } from '../work-packages.service';
 import { FinalReviews } from './final-reviews';
 import { PackageSessions } from './package-sessions';
 import { StopQuestions } from './stop-questions';
@@ -99,25 +99,15 @@ export class PackageRunner {
 
   private async rest(
     workPackage: Locked<WorkPackageEntity>,
-    { status, stops, reason }: Rest,
+    next: Rest,
     chunks: ChunkEntity[],
   ): Promise<void> {
+    const { status, stops, reason } = next;
     const { reviewSessionId, closeRequested } = workPackage;
     if (status !== workPackage.status || reason !== workPackage.stopReason) {
-      const done = plural(chunks.filter((chunk) => chunk.status === 'DONE').length, 'chunk');
-      const events: Record<typeof status, PackageEvent> = {
-        ACTIVE: { type: 'package.active', summary: `Autopilot is at work. ${reason ?? ''}`.trim() },
-        WAITING: { type: 'package.stopped', summary: `Autopilot stopped. ${reason ?? ''}` },
-        IN_REVIEW: {
-          type: 'package.finished',
-          summary: `Autopilot finished with ${done} done. The final review is yours.`,
-        },
-      };
-      // Only the first is news. Once they have approved, a person must not hear that the review is theirs.
-      if (workPackage.status === 'IN_REVIEW')
-        events.IN_REVIEW = { type: 'package.in_review', summary: reason ?? 'The final review goes on.' };
+      const event = eventOfRest(workPackage.status, next, chunks);
       const data = { reason, sessionId: reviewSessionId };
-      await this.packages.change(workPackage, { status, stopReason: reason }, { ...events[status], data });
+      await this.packages.change(workPackage, { status, stopReason: reason }, { ...event, data });
     }
     // With no driver, the session asks its own landing question. A close_commit question takes its place.
     const isClosing = closeRequested && !stops.some(({ kind }) => kind === 'REVIEW_BLOCKED');

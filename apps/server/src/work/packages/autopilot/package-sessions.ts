@@ -1,4 +1,4 @@
-import { isClosed, onStart, shortId } from '@countersign/core';
+import { handoff, isClosed, onStart, shortId } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { TurnsService } from '../../../agents/conversations/turns.service';
 import { SessionEntity } from '../../../base/sessions/session.entity';
@@ -12,7 +12,6 @@ import { ChunksService } from '../chunks.service';
 import { AUTOPILOT } from '../controls.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
 import { isLive, WorkPackagesService } from '../work-packages.service';
-import { handoff } from './chunk-runner';
 
 const CHUNK_HOLD = 'A chunk lands by itself, once QA has passed it and no question waits.';
 

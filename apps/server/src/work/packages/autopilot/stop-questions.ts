@@ -1,4 +1,11 @@
-import { extendedBudget, STOP_QUESTIONS, titleOf, type Stop, type StopKind } from '@countersign/core';
+import {
+  allowanceOf,
+  extendedBudget,
+  STOP_QUESTIONS,
+  titleOf,
+  type Stop,
+  type StopKind,
+} from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { AnswersService } from '../../../base/questions/answers.service';
 import type { QuestionEntity } from '../../../base/questions/question.entity';
@@ -9,7 +16,7 @@ import { PackageControlsService } from '../controls.service';
 import { DebtService } from '../debt/debt.service';
 import { DefinitionsService } from '../definitions.service';
 import type { WorkPackageEntity } from '../work-package.entity';
-import { allowanceOf, WorkPackagesService, type PackageChanges } from '../work-packages.service';
+import { WorkPackagesService, type PackageChanges } from '../work-packages.service';
 import { FinalReviews } from './final-reviews';
 
 /** Keeps one question open for each thing that stops a whole package, and acts on the answers. */
@@ -63,13 +70,11 @@ export class StopQuestions implements OnModuleInit {
       await this.controls.cancel({ workPackageId: question.ownerId });
       return;
     }
-    const changes = await this.act(
-      kind,
-      question.lock.guard(await this.packages.get(question.ownerId)),
-      question,
-    );
+    const current = async (): Promise<Locked<WorkPackageEntity>> =>
+      question.lock.guard(await this.packages.get(question.ownerId));
+    const changes = await this.act(kind, await current(), question);
     const event = { type: 'package.continued', summary: 'It goes on from the answer.' } as const;
-    await this.packages.goOn(question.lock.guard(await this.packages.get(question.ownerId)), changes, event);
+    await this.packages.goOn(await current(), changes, event);
   }
 
   private async act(

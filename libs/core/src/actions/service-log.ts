@@ -1,5 +1,3 @@
-import type { OutputPage } from '../../change/validations/validation.model';
-
 const KEPT_LENGTH = 512 * 1024;
 const SHARED_LENGTH = 32 * 1024;
 
@@ -25,7 +23,7 @@ export class ServiceLog {
     this.text = this.text.slice(-KEPT_LENGTH);
   }
 
-  from(offset: number): OutputPage {
+  from(offset: number): { text: string; nextOffset: number; hasMore: boolean } {
     const nextOffset = this.start + this.text.length;
     // An offset beyond the end is from before the server restarted.
     const skipped = offset > nextOffset ? 0 : Math.max(0, offset - this.start);
