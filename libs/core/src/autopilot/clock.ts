@@ -1,9 +1,9 @@
 import { shortId } from '../sessions';
 import { isFinal, transition } from '../sessions/transitions';
-import { PACKAGE_TRANSITIONS, type PackageStatus } from './statuses';
+import { PACKAGE_TRANSITIONS, type WorkPackageStatus } from './statuses';
 
 interface Timed {
-  status: PackageStatus;
+  status: WorkPackageStatus;
   activeMs: number;
   activeSince: Date | null;
   archivedAt: Date | null;
@@ -17,7 +17,7 @@ export function activeMsOf({ activeMs, activeSince }: Timed, now: Date): number 
 /** What changes along with a package's status. */
 export function withPackageStatus(
   workPackage: Timed & { id: string },
-  to: PackageStatus,
+  to: WorkPackageStatus,
   now: Date,
 ): Partial<Timed> {
   const { id, status: from } = workPackage;

@@ -1,2 +1,3 @@
 export * from './follow-line';
+export * from './hunks-as-text';
 export * from './prompts';

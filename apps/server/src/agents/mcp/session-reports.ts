@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { pick, type Blocker, type ReviewComment } from '@countersign/core';
+import { hunksAsText, pick, type Blocker, type ReviewComment } from '@countersign/core';
 import { boundedOutput } from '@countersign/agents';
-import type { FileHunks } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { NotesService } from '../../base/sessions/notes.service';
@@ -98,20 +97,8 @@ export class SessionReports {
     return {
       additions: diff.additions,
       deletions: diff.deletions,
-      diff: boundedOutput(files.map(textOf).join('\n')),
+      diff: boundedOutput(files.map(hunksAsText).join('\n')),
       filesNotShown: wanted.length - files.length,
     };
   }
-}
-
-function textOf({ path, hunks, truncated }: FileHunks): string {
-  const lines = hunks.flatMap((hunk) => [
-    `@@ -${hunk.oldStart} +${hunk.newStart} @@ ${hunk.heading}`,
-    ...hunk.lines,
-  ]);
-  return [
-    `=== ${path}`,
-    ...lines,
-    ...(truncated ? ['[The rest of this file is too long to show.]'] : []),
-  ].join('\n');
 }
