@@ -7,7 +7,7 @@ import type { ToolHeading } from './tool';
 /** Most clients give up on a call after a minute. */
 const LONGEST_WAIT_SECONDS = 50;
 
-export interface McpCall {
+interface McpCall {
   reach: Reach;
   /** The token reaches it; that has been checked. */
   scope: WorkScope;
