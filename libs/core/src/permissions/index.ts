@@ -1,8 +1,2 @@
 export { applyPolicy, isReadingTool, permissionRules } from './policy';
-export type {
-  Circumstances,
-  PermissionEffect,
-  PermissionRule,
-  PermissionSubject,
-  PolicyDecision,
-} from './policy';
+export type { Circumstances, PermissionEffect, PermissionSubject, PolicyDecision } from './policy';

@@ -1,16 +1,16 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseProjectConfig, REDACTION_MASK } from '@countersign/core';
+import { parseProjectConfig, REDACTION_MASK, Redactor } from '@countersign/core';
 import { recordingControls } from '../commands/testing/controls';
 import { type Files, temporaryDirectory, writeFiles } from '../git/testing';
-import { prepareDirectory, setupKey } from './preparation';
+import { copiedSecrets, prepareDirectory, setupKey } from './preparation';
 import { TestProject } from './testing/test-project';
 
 async function prepare(directory: string, rules: string, sources: Files) {
   const sourceDirectory = temporaryDirectory();
   writeFiles(sourceDirectory, sources);
-  const controls = recordingControls();
   const preparation = { config: parseProjectConfig(rules), sourceDirectory, subdirectory: '' };
+  const controls = recordingControls({ redactor: new Redactor(await copiedSecrets(preparation)) });
   return { ...(await prepareDirectory(directory, preparation, controls)), output: controls.output.all };
 }
 

@@ -1,5 +1,5 @@
 import { chmodSync } from 'node:fs';
-import { parseProjectConfig } from '@countersign/core';
+import { parseProjectConfig, Redactor } from '@countersign/core';
 import { recordingControls, type RecordingControls } from '../../commands/testing/controls';
 import type { Store } from '../../git';
 import {
@@ -14,6 +14,7 @@ import {
 import { Repository } from '../../repository';
 import { CheckCheckouts, type CheckoutRequest, type CheckResult } from '../check-checkouts';
 import { findHooks } from '../find-hooks';
+import { copiedSecrets } from '../preparation';
 import type { HookSet } from '../hook-set';
 
 type Recorded = CheckResult & { output: string };
@@ -71,15 +72,16 @@ export class TestProject {
     ]);
     const commit = await fetchMain(this.store, session.directory);
     const { subdirectory } = this;
+    const preparation = {
+      config: parseProjectConfig(JSON.stringify(this.rules)),
+      sourceDirectory: this.user.path(subdirectory),
+      subdirectory,
+    };
     return {
       checkpoint: { commit, tree: await this.store.treeOf(commit) },
       baseCommit: await this.base(),
-      preparation: {
-        config: parseProjectConfig(JSON.stringify(this.rules)),
-        sourceDirectory: this.user.path(subdirectory),
-        subdirectory,
-      },
-      controls: recordingControls(),
+      preparation,
+      controls: recordingControls({ redactor: new Redactor(await copiedSecrets(preparation)) }),
     };
   }
 
