@@ -63,7 +63,7 @@ test('a viewer is told what they cannot do, and is signed out when disabled', as
   await page.keyboard.press('Enter');
 
   await expect(page.getByText('Only an approver can answer.')).toBeVisible();
-  await expect(page.getByRole('button', { name: 'Approve and land' })).toBeDisabled();
+  await expect(page.getByRole('button', { name: 'Approve and land' })).toHaveCount(0);
   await page.goto(`/sessions/${session.id}`);
   await expect(page.getByText('Only an approver can act on it.')).toBeVisible();
   await expectAccessible(page);

@@ -2,6 +2,8 @@ import { Component, inject } from '@angular/core';
 import { toSignal } from '@angular/core/rxjs-interop';
 import { NavigationError, Router, RouterLink, RouterOutlet } from '@angular/router';
 import { map } from 'rxjs';
+import { ConfirmationOutlet } from '../../ui/confirmation-outlet';
+import { FocusKeeper } from '../../ui/focus-keeper';
 import { NotLoaded } from '../../ui/not-loaded';
 import { Notice } from '../../ui/notice';
 import { ToastOutlet } from '../../ui/toast-outlet';
@@ -17,6 +19,8 @@ import { Sidebar } from './sidebar';
 @Component({
   selector: 'cs-app',
   imports: [
+    ConfirmationOutlet,
+    FocusKeeper,
     InvitationPage,
     NotLoaded,
     Notice,
@@ -46,7 +50,7 @@ import { Sidebar } from './sidebar';
       <div class="frame">
         <button type="button" class="button skip" (click)="main.focus()">Skip to content</button>
         <header csSidebar [waitingQuestions]="shell.waitingQuestions()"></header>
-        <main #main tabindex="-1">
+        <main #main csFocusKeeper tabindex="-1">
           <div role="status">
             @if (shell.offline()) {
               <cs-offline-banner />
@@ -66,6 +70,7 @@ import { Sidebar } from './sidebar';
         </main>
       </div>
       <cs-palette-outlet />
+      <cs-confirmation-outlet />
     }
     <cs-toast-outlet />
   `,

@@ -1,6 +1,7 @@
 import { afterNextRender, Component, type ElementRef, inject, input, viewChild } from '@angular/core';
 import { command } from '../../data/command';
 import { ErrorMessage } from '../../ui/error-message';
+import { FOCUS_AT_REST } from '../../ui/focus-keeper';
 import { CommentDrafts, type Draft } from './comment-drafts';
 
 @Component({
@@ -55,7 +56,7 @@ export class CommentEditor {
     // When an update moves the editor, the typing goes on in it instead of reaching the page's keys.
     afterNextRender(() => {
       const { comment, opener } = this.draft();
-      const isFree = [document.body, opener].includes(document.activeElement);
+      const isFree = document.activeElement === opener || document.activeElement?.matches(FOCUS_AT_REST);
       if (isFree && this.drafts.activeKey === comment.key)
         this.field().nativeElement.focus({ preventScroll: document.activeElement !== opener });
     });

@@ -1,6 +1,7 @@
 import { Component, input, output } from '@angular/core';
 import { ChevronDown, ChevronRight } from 'lucide';
 import { Icon } from '../../ui/icon';
+import { Markdown } from '../../ui/markdown/markdown';
 import { Notice } from '../../ui/notice';
 import { Sentence } from '../../ui/sentence';
 import { StatusIcon } from '../../ui/status-icon';
@@ -10,12 +11,12 @@ import type { EntryView } from './entry-view';
 
 @Component({
   selector: 'cs-transcript-entry',
-  imports: [Icon, Notice, Sentence, StatusIcon, TerminalOutput, ToolInput],
+  imports: [Icon, Markdown, Notice, Sentence, StatusIcon, TerminalOutput, ToolInput],
   template: `
     @let view = entry();
     @switch (view.form) {
       @case ('message') {
-        <cs-sentence class="message" [text]="view.text" />
+        <cs-markdown [text]="view.text" />
       }
       @case ('said') {
         <div class="said">
@@ -44,7 +45,7 @@ import type { EntryView } from './entry-view';
         @if (open()) {
           <div class="folded stack">
             @if (view.text) {
-              <p class="user-text muted" [textContent]="view.text"></p>
+              <cs-markdown class="muted" [text]="view.text" />
             }
             @if (view.input) {
               <cs-tool-input [view]="view.input" />
@@ -59,9 +60,6 @@ import type { EntryView } from './entry-view';
   `,
   host: { class: 'small' },
   styles: `
-    .message {
-      white-space: pre-wrap;
-    }
     .said {
       padding: var(--space-2) 10px;
       border-radius: var(--radius);

@@ -1,6 +1,7 @@
 import { Component, inject } from '@angular/core';
 import { LogOut } from 'lucide';
 import { toApiError } from '../../../data/api-error';
+import { Drafts } from '../../../data/drafts';
 import { MeFacade } from '../../../data/me.facade';
 import { Icon } from '../../../ui/icon';
 import { Toasts } from '../../../ui/toasts';
@@ -43,11 +44,13 @@ import { authRequest } from './auth-request';
 export class AccountMenu {
   protected readonly account = inject(MeFacade);
   protected readonly icon = LogOut;
+  private readonly drafts = inject(Drafts);
   private readonly toasts = inject(Toasts);
 
   protected async signOut(): Promise<void> {
     try {
       await authRequest('sign-out', {});
+      this.drafts.clear();
       location.assign('/');
     } catch (error) {
       this.toasts.show(toApiError(error).message);

@@ -1,6 +1,6 @@
 import { Component, inject } from '@angular/core';
 import { takeUntilDestroyed } from '@angular/core/rxjs-interop';
-import { NavigationEnd, Router } from '@angular/router';
+import { NavigationStart, Router } from '@angular/router';
 import { Keyboard, Plus } from 'lucide';
 import { Dialog } from '../../../ui/dialog';
 import { NotLoaded } from '../../../ui/not-loaded';
@@ -53,8 +53,9 @@ export class PaletteOutlet {
       { label: 'New run', icon: Plus, keys: 'N', run: () => this.overlays.show('composer') },
       { label: 'Keyboard shortcuts', icon: Keyboard, keys: '?', run: () => this.overlays.show('keys') },
     ]);
+    // Its actions are those of the page that it was opened on.
     router.events.pipe(takeUntilDestroyed()).subscribe((event) => {
-      if (event instanceof NavigationEnd) this.overlays.hide('composer');
+      if (event instanceof NavigationStart) this.overlays.hide('palette');
     });
   }
 

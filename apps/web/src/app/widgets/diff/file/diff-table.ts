@@ -6,7 +6,7 @@ import type { DiffLine } from '../model/diff-lines';
 import type { DiffLayout, DiffRow } from '../model/diff-rows';
 import type { FlagView } from '../model/file-view';
 import { type Segment, toSegments } from '../model/segments';
-import type { Highlights } from '../syntax/highlight';
+import type { Highlights } from './highlight';
 import { GapControls, type RevealRequest } from './gap-controls';
 
 interface Cell {
@@ -21,7 +21,7 @@ interface Cell {
   selector: 'cs-diff-table',
   imports: [GapControls, LineComment, Notice],
   templateUrl: './diff-table.html',
-  styleUrls: ['./diff-table.css', '../syntax/colours.css'],
+  styleUrl: './diff-table.css',
 })
 export class DiffTable {
   readonly rows = input.required<readonly DiffRow[]>();

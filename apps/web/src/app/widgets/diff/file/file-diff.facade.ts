@@ -4,7 +4,7 @@ import { command } from '../../../data/command';
 import type { DiffContents, FileHunks } from '../diff-contents';
 import { type Context, type Gap, type Revealed, splitLines, toDiffItems } from '../model/diff-lines';
 import type { FileView } from '../model/file-view';
-import { highlight, type Highlights } from '../syntax/highlight';
+import { highlight, type Highlights } from './highlight';
 
 /** One file's lines, fetched once it is open. Create it in an injection context. */
 export class FileDiffFacade {

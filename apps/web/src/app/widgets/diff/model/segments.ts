@@ -1,10 +1,6 @@
 import { diffArrays } from 'diff';
+import type { SyntaxToken } from '../../../ui/syntax/languages';
 import type { DiffLine } from './diff-lines';
-
-export interface SyntaxToken {
-  readonly text: string;
-  readonly colour: string | null;
-}
 
 /** A stretch of a line with one syntax colour, which either is or is not part of what changed. */
 export interface Segment extends SyntaxToken {

@@ -1,6 +1,5 @@
+import { languageOf, type SyntaxToken } from '../../../ui/syntax/languages';
 import type { DiffItem, DiffLine } from '../model/diff-lines';
-import type { SyntaxToken } from '../model/segments';
-import { languageOf } from './languages';
 
 export type Highlights = ReadonlyMap<DiffLine, readonly SyntaxToken[]>;
 
@@ -16,7 +15,7 @@ export async function highlight(
   const language = languageOf(path);
   if (!language || items.length === 0 || items.length > MAX_HIGHLIGHTED_LINES) return highlights;
 
-  const { tokenize } = await import('./tokenizer');
+  const { tokenize } = await import('../../../ui/syntax/tokenizer');
   for (const run of runsBetweenGaps(items)) {
     // Each side is valid code only without the other side's lines.
     const oldSide = run.some((line) => line.kind === 'removed')

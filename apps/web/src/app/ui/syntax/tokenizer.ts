@@ -1,8 +1,7 @@
 import { createCssVariablesTheme, createHighlighterCoreSync, type GrammarState } from 'shiki/core';
 import { createJavaScriptRegexEngine } from 'shiki/engine/javascript';
-import { inBlocks } from '../../../ui/in-blocks';
-import type { SyntaxToken } from '../model/segments';
-import type { Language } from './languages';
+import { inBlocks } from '../in-blocks';
+import type { Language, SyntaxToken } from './languages';
 
 const LINES_PER_TASK = 20;
 const MAX_LINE_LENGTH = 1000;

@@ -1,5 +1,10 @@
 import type { LanguageRegistration } from 'shiki/core';
 
+export interface SyntaxToken {
+  readonly text: string;
+  readonly colour: string | null;
+}
+
 export interface Language {
   readonly name: string;
   /** Extensions, or whole names of files that have none. */
@@ -28,7 +33,7 @@ const LANGUAGES: readonly Language[] = [
   { name: 'ruby', endings: 'rb gemfile rakefile', load: () => import('shiki/langs/ruby.mjs') },
   { name: 'rust', endings: 'rs', load: () => import('shiki/langs/rust.mjs') },
   { name: 'scss', endings: 'scss', load: () => import('shiki/langs/scss.mjs') },
-  { name: 'shellscript', endings: 'sh bash zsh', load: () => import('shiki/langs/shellscript.mjs') },
+  { name: 'shellscript', endings: 'sh bash zsh shell', load: () => import('shiki/langs/shellscript.mjs') },
   { name: 'sql', endings: 'sql', load: () => import('shiki/langs/sql.mjs') },
   { name: 'swift', endings: 'swift', load: () => import('shiki/langs/swift.mjs') },
   { name: 'toml', endings: 'toml', load: () => import('shiki/langs/toml.mjs') },
@@ -39,7 +44,8 @@ const LANGUAGES: readonly Language[] = [
   { name: 'yaml', endings: 'yml yaml', load: () => import('shiki/langs/yaml.mjs') },
 ];
 
+/** By a file's path, or by the name on a fence of Markdown. */
 export function languageOf(path: string): Language | undefined {
   const ending = path.toLowerCase().split(/[./]/).at(-1) ?? '';
-  return LANGUAGES.find((language) => language.endings.split(' ').includes(ending));
+  return LANGUAGES.find(({ name, endings }) => name === ending || endings.split(' ').includes(ending));
 }
