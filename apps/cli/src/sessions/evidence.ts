@@ -38,8 +38,8 @@ export function evidence(session: Session): Line[] {
       ? [validationLine(validation), ...reportLines(validation.report)]
       : [[MARKS.waiting, ` ${name} has not run`]],
   );
-  const message =
-    session.commitMessage === session.title ? [] : session.commitMessage.split('\n').map(oneLine);
+  const { commitMessage } = session.gate ?? session;
+  const message = commitMessage === session.title ? [] : commitMessage.split('\n').map(oneLine);
   return [
     ...diffSummary(session),
     ...section('Commit message', message),

@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { REDACTION_MASK } from '@countersign/core';
 import { createRepository, startCountersign } from '../harness';
@@ -84,6 +84,20 @@ describe('the latest decision', () => {
     await session.settled();
     expect(repository.git('log', '-1', '--format=%s')).toBe('Audited by all');
   });
+
+  it('is asked for with the message as a hook has rewritten it', async () => {
+    const { repository, start } = await addProject(countersign);
+    const hook = path.join(repository.path, '.git/hooks/commit-msg');
+    mkdirSync(path.dirname(hook), { recursive: true });
+    writeFileSync(hook, '#!/bin/sh\nsed -i "1s/^/SHOP-1 /" "$1"\n', { mode: 0o755 });
+    const session = await start();
+    await session.create('b.txt', 'b\n');
+    await session.ready();
+
+    expect((await session.get('gate { commitMessage }')).gate.commitMessage).toBe('SHOP-1 Change things');
+    await session.land();
+    expect(repository.git('log', '-1', '--format=%s')).toBe('SHOP-1 Change things');
+  });
 });
 
 describe('the rules', () => {
@@ -100,6 +114,12 @@ describe('the rules', () => {
     ]);
     expect(flags).toEqual([{ code: 'PROTECTED_PATH', path: 'pay/keys' }]);
     expect(codes({ blockers })).toEqual(['CHECK_FAILED', 'FLAGGED', 'NOT_APPROVED']);
+  });
+
+  it('of a folder that the change removes leave the decision to a person', async () => {
+    const session = await sessionIn(createRepository(PAY), 'web');
+    rmSync(path.join(session.workspace, '../pay'), { recursive: true });
+    expect(codes(await session.validate())).toEqual(['FLAGGED', 'NOT_APPROVED']);
   });
 
   it('of another folder can ask for a proof and for another approver', async () => {
@@ -149,6 +169,27 @@ describe('the rules', () => {
 
     session.write('b.txt', 'fine\n');
     expect((await countersign.cli(['land', session.id, '--yes'])).stdout).toContain('Landed on main');
+  });
+
+  it('of a package stay those of the target that it was approved for', async () => {
+    const work = await runPackage(countersign, {
+      stopAfter: ['api'],
+      chunks: [chunk('api'), chunk('ui', { dependsOn: ['api'] })],
+    });
+    await work.question(/stop after api/);
+    work.repository.git('switch', '-qc', 'light');
+    work.repository.commit('Lighter', { 'countersign.yml': "checks:\n  light: 'true'\n" });
+    await mutate(countersign, 'setTargetBranch', 'SetTargetBranchInput', {
+      projectId: work.projectId,
+      targetBranch: 'light',
+    });
+    await work.answer(/stop after api/, 'continue');
+
+    const review = await finalReview(work);
+    const { chunks } = await work.until('IN_REVIEW');
+    const last = new Session(countersign, chunks[1].session.id, '');
+    expect((await last.get()).validations.map(({ check }) => check)).not.toContain('light');
+    expect((await review.get('targetBranch')).targetBranch).toBe('main');
   });
 });
 
@@ -223,6 +264,15 @@ describe('a project’s secrets', () => {
 
     expect(codes({ blockers })).toEqual(['SECRET', 'SECRET', 'NOT_APPROVED']);
     expect(JSON.stringify(blockers)).not.toContain('plain words');
+  });
+
+  it('are kept out of a prompt and a commit message', async () => {
+    const session = await (await withDotenv()).start(`Use ${COPIED_SECRET}`);
+    await session.call('setCommitMessage', 'SetCommitMessageInput', { message: `Used ${COPIED_SECRET}` });
+    expect(await session.get('prompt commitMessage')).toEqual({
+      prompt: `Use ${REDACTION_MASK}`,
+      commitMessage: `Used ${REDACTION_MASK}`,
+    });
   });
 
   it('reach neither a model nor a transcript', async () => {

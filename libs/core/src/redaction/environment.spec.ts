@@ -1,4 +1,4 @@
-import { secretsInDotenv, secretsInEnvironment } from './environment';
+import { secretsInSettings, secretsInEnvironment } from './environment';
 
 it('takes the values of secret-looking variables, and the passwords of URLs', () => {
   const env = {
@@ -24,5 +24,14 @@ it('reads quotes, comments, exports and several lines in a .env file', () => {
     '# OLD_TOKEN=commented-out',
     'NODE_ENV=development',
   ].join('\r\n');
-  expect(secretsInDotenv(text)).toEqual(['first-value', 'second # value', 'third\nvalue']);
+  expect(secretsInSettings(text)).toEqual(['first-value', 'second # value', 'third\nvalue']);
+});
+
+it.each([
+  '{ "db": { "user": "shopkeeper", "password": "first-value" } }',
+  'db:\n  user: shopkeeper\n  password: first-value # note\n',
+  '//registry.example.com/:_authToken=first-value\n',
+  '[db]\npassword = "first-value"\n',
+])('reads other kinds of settings: %j', (text) => {
+  expect(secretsInSettings(text)).toEqual(['first-value']);
 });

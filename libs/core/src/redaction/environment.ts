@@ -4,15 +4,17 @@ import { spansOfShape } from './shape';
 
 const DOTENV_ENTRY =
   /^[ \t\uFEFF]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:"((?:\\.|[^"\\])*)"|'([^']*)'|(.*))/gm;
+const KEY_AND_VALUE = /([\w.-]{1,100})["']?[ \t]*[:=][ \t]*(?:"((?:\\.|[^"\\\n])*)"|'([^'\n]*)'|(\S+))/g;
 
 /** The values of variables with secret-looking names, and the passwords of URLs in any variable. */
 export function secretsInEnvironment(env: Readonly<Record<string, string | undefined>>): string[] {
   return [...new Set(Object.entries(env).flatMap(([name, value = '']) => secretsInVariable(name, value)))];
 }
 
-/** The same for the text of a `.env` file. */
-export function secretsInDotenv(text: string): string[] {
-  const secrets = [...text.matchAll(DOTENV_ENTRY)].flatMap(
+/** The same for the text of a `.env` file, or of settings in JSON, YAML, TOML or INI. */
+export function secretsInSettings(text: string): string[] {
+  const others = text.replace(DOTENV_ENTRY, '').replace(/^[ \t]*#.*/gm, '');
+  const secrets = [...text.matchAll(DOTENV_ENTRY), ...others.matchAll(KEY_AND_VALUE)].flatMap(
     ([, name = '', doubleQuoted, singleQuoted, bare]) => {
       const unescaped = doubleQuoted?.replaceAll('\\n', '\n').replaceAll('\\"', '"');
       return secretsInVariable(name, unescaped ?? singleQuoted ?? bare?.replace(/\s#.*/, '').trim() ?? '');

@@ -1,4 +1,4 @@
-export { secretsInDotenv, secretsInEnvironment } from './environment';
+export { secretsInEnvironment, secretsInSettings } from './environment';
 export { findSecrets, type SecretFinding } from './find-secrets';
 export type { RedactionStream } from './redaction-stream';
 export { Redactor } from './redactor';

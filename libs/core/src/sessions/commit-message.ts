@@ -33,3 +33,12 @@ export function withSessionTrailer(message: string, sessionId: string): string {
   // Git reads only the last paragraph as trailers, so ours joins any that are there.
   return `${text}${ENDS_IN_TRAILERS.test(text) ? '\n' : '\n\n'}${trailer}\n`;
 }
+
+export function withoutSessionTrailer(message: string, sessionId: string): string {
+  const trailer = `${SESSION_TRAILER}: ${sessionId}`;
+  return message
+    .split('\n')
+    .filter((line) => line !== trailer)
+    .join('\n')
+    .trim();
+}

@@ -1,7 +1,8 @@
 export type ReviewDecision = 'APPROVED' | 'CHANGES_REQUESTED' | 'REJECTED';
 
-/** All that a landing puts into history, and so what a decision is about. */
+/** All that a landing puts into history, and where: so, what a decision is about. */
 interface Content {
+  targetBranch: string;
   baseCommit: string;
   tree: string;
   commitMessage: string;
@@ -15,6 +16,7 @@ interface Decision extends Content {
 
 export function isSameContent(one: Content, other: Content): boolean {
   return (
+    one.targetBranch === other.targetBranch &&
     one.baseCommit === other.baseCommit &&
     one.tree === other.tree &&
     one.commitMessage === other.commitMessage

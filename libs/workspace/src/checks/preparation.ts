@@ -1,11 +1,12 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import {
   CountersignError,
+  decodeUserFile,
   isSetupInput,
   messageOf,
   type ProjectConfig,
-  secretsInDotenv,
+  secretsInSettings,
 } from '@countersign/core';
 import { type CommandResult, runCommand, type RunControls } from '../commands';
 import type { Store, TreeFile } from '../git';
@@ -13,6 +14,8 @@ import { hasContent } from '../git/trees';
 import { digestOf, digestOfFile, listFiles, makeParents, pathInside, replaceWithCopy } from './files';
 
 const DOTENV_NAME = /^\.env|\.env$|^\.dev\.vars$/;
+const MOST_SETTINGS_FILES = 100;
+const LARGEST_SETTINGS_BYTES = 64_000;
 
 export interface Preparation {
   readonly config: ProjectConfig;
@@ -62,12 +65,16 @@ export async function prepareDirectory(
   });
 }
 
-/** The secrets in the dotenv files that `copy` brings in. */
+/** The secrets in what `copy` brings in. That may be a folder of data, so only its dotenv files are always read. */
 export async function copiedSecrets(preparation: Preparation): Promise<string[]> {
   const secrets = [];
-  for (const { path, source } of await copiedFiles(preparation)) {
-    if (!DOTENV_NAME.test(posix.basename(path))) continue;
-    secrets.push(...secretsInDotenv(await readFile(source, 'utf8')));
+  const depthOf = ({ path }: { path: string }): number => path.split('/').length;
+  const files = (await copiedFiles(preparation)).toSorted((one, other) => depthOf(one) - depthOf(other));
+  for (const [index, { path, source }] of files.entries()) {
+    const isRead =
+      DOTENV_NAME.test(posix.basename(path)) ||
+      (index < MOST_SETTINGS_FILES && (await stat(source)).size <= LARGEST_SETTINGS_BYTES);
+    if (isRead) secrets.push(...secretsInSettings(decodeUserFile(await readFile(source))));
   }
   return secrets;
 }

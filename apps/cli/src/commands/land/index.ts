@@ -70,13 +70,13 @@ async function gatherEvidence(client: Client, output: Output, before: Session): 
 
 async function approveAndLand(
   client: Client,
-  { id, tree, baseCommit, commitMessage, gate }: Session,
+  { id, tree, baseCommit, commitMessage, targetBranch, gate }: Session,
   waiver: Waiver,
 ): Promise<void> {
   // An open gate has its approval, and another would replace the waivers that came with it.
   if (!gate?.open)
     await client.request(ApproveSessionDocument, {
-      input: { sessionId: id, tree, baseCommit, commitMessage, ...waiver },
+      input: { sessionId: id, tree, baseCommit, commitMessage, targetBranch, ...waiver },
     });
   await client.request(LandSessionDocument, { input: { sessionId: id } });
 }

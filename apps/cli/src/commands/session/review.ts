@@ -18,11 +18,18 @@ export const approve = defineCommand({
     'session approve 3f2a9c1e',
     'session approve 3f2a9c1e --waive FLAGGED --reason "The CI edit is intended"',
   ],
-  parameters: { ...subject, ...waiverOptions },
-  async run({ id, tree, ...waiver }, output) {
+  parameters: {
+    ...subject,
+    message: textOption(
+      '--message <text>',
+      'the commit message that you reviewed; refused when it has changed',
+    ),
+    ...waiverOptions,
+  },
+  async run({ id, tree, message, ...waiver }, output) {
     requireReason(waiver);
     const client = await connect(output);
-    const input = { ...(await reviewed(client, id, tree)), ...waiver };
+    const input = { ...(await reviewed(client, id, tree)), commitMessage: message, ...waiver };
     const { approveSession: session } = await client.request(ApproveSessionDocument, { input });
     return {
       value: session,

@@ -29,6 +29,12 @@ export interface Rules {
   fault: Evidence['rulesFault'];
 }
 
+/** Where work is to land. A session is one. */
+interface Aim {
+  targetBranch: string;
+  rulesBranch?: string | null;
+}
+
 /** Countersign makes these branches, and what agents wrote lands on them. */
 export const OWN_BRANCHES = 'countersign/';
 
@@ -58,8 +64,9 @@ export class RulesService {
   ) {}
 
   /** The project's own rules, as they are now on its target branch, or on a session's. */
-  inForce(project: ProjectEntity, { targetBranch }: { targetBranch: string } = project): Promise<Rules> {
-    const branch = targetBranch.startsWith(OWN_BRANCHES) ? project.targetBranch : targetBranch;
+  inForce(project: ProjectEntity, { targetBranch, rulesBranch }: Aim = project): Promise<Rules> {
+    const branch =
+      rulesBranch ?? (targetBranch.startsWith(OWN_BRANCHES) ? project.targetBranch : targetBranch);
     return readOnce(`rules ${project.id} ${branch}`, async () => {
       try {
         return await this.at(project, await this.stores.recentHead(project, branch));

@@ -44,7 +44,7 @@ export class ProjectSecrets {
   /** All that the work stores or sends goes through the project's redactor. */
   async within<T>(
     { projectId, sessionId }: { projectId: string; sessionId: string | null },
-    work: () => Promise<T>,
+    work: () => T | Promise<T>,
   ): Promise<T> {
     const project = await this.projects.get(projectId);
     const session = sessionId === null ? undefined : await this.sessions.get(sessionId);
@@ -52,5 +52,10 @@ export class ProjectSecrets {
       await this.redactorOf(project, [await this.rules.inForce(project, session)]),
       work,
     );
+  }
+
+  async withinSession<T>(sessionId: string, work: () => Promise<T>): Promise<T> {
+    const { id, projectId } = await this.sessions.get(sessionId);
+    return this.within({ projectId, sessionId: id }, work);
   }
 }

@@ -14,6 +14,10 @@ export class SessionEntity extends RecordEntity {
   @Column('text')
   targetBranch!: string;
 
+  /** Set when the target is a package's branch, on which agents' work lands unseen: the package's own target. */
+  @Column('text', { nullable: true })
+  rulesBranch!: string | null;
+
   @Column('text')
   prompt!: string;
 

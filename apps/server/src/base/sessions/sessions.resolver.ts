@@ -8,6 +8,7 @@ import { JournalEntryConnection } from '../../platform/journal/journal.model';
 import { ProjectModel } from '../projects/project.model';
 import { ProjectsService } from '../projects/projects.service';
 import { NotesService } from './notes.service';
+import { ProjectSecrets } from './project-secrets';
 import type { SessionEntity } from './session.entity';
 import { AddNoteInput, AddPlanStepInput, SessionsArgs, SetCommitMessageInput } from './session.input';
 import { NoteModel, PlanStepModel, SessionConnection, SessionModel } from './session.model';
@@ -19,6 +20,7 @@ export class SessionsResolver {
     private readonly service: SessionsService,
     private readonly notesService: NotesService,
     private readonly projects: ProjectsService,
+    private readonly secrets: ProjectSecrets,
     private readonly journal: JournalReader,
   ) {}
 
@@ -36,20 +38,20 @@ export class SessionsResolver {
   @Mutation(() => SessionModel, { description: "Records a step of a session's plan." })
   @ForAgents('change-session')
   addPlanStep(@Input() input: AddPlanStepInput): Promise<SessionModel> {
-    return this.notesService.addPlanStep(input);
+    return this.secrets.withinSession(input.sessionId, () => this.notesService.addPlanStep(input));
   }
 
   @Mutation(() => SessionModel, { description: 'Records a note, also on a session that has ended.' })
   @ForAgents('note-session')
   addNote(@Input() input: AddNoteInput): Promise<SessionModel> {
-    return this.notesService.addNote(input);
+    return this.secrets.withinSession(input.sessionId, () => this.notesService.addNote(input));
   }
 
   @Mutation(() => SessionModel, {
     description: 'Changes the commit message. Commit hooks must then pass again.',
   })
   setCommitMessage(@Input() input: SetCommitMessageInput): Promise<SessionModel> {
-    return this.service.setCommitMessage(input);
+    return this.secrets.withinSession(input.sessionId, () => this.service.setCommitMessage(input));
   }
 
   @ResolveField(() => String, { description: 'The first eight characters of its id.' })

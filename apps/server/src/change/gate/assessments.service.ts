@@ -5,6 +5,7 @@ import {
   nearestFolder,
   Redactor,
   requiredChecks,
+  RULES_FILES,
   withSessionTrailer,
   type ChangedPath,
   type CheckDefinition,
@@ -86,7 +87,8 @@ export class AssessmentsService {
     for (const [folder, paths] of await this.pathsByFolder(project, rules, diff)) {
       const isOwn = folder === rules.folder;
       const judging = isOwn ? rules : await this.rules.inFolder(project, rules.commit, folder);
-      parts.push(partOf(session, judging, isOwn ? '' : folder || '.', paths));
+      const part = partOf(session, judging, isOwn ? '' : folder || '.', paths);
+      parts.push(!isOwn && (await removesFolder(diff, folder)) ? { ...part, checks: [] } : part);
     }
     const fault = rules.fault ?? parts.find((part) => part.rules.fault)?.rules.fault ?? null;
     const assessment = { project, rules, fault, diff, parts };
@@ -144,6 +146,13 @@ export class AssessmentsService {
       return findHooks({ repository, store, baseCommit, location });
     });
   }
+}
+
+/** Its checks then have nowhere to run. The loss of its rules file is flagged, so a person decides. */
+async function removesFolder({ store, files, toTree }: Diff, folder: string): Promise<boolean> {
+  const rulesFiles = RULES_FILES.map((name) => posix.join(folder, name));
+  const touchesRules = files.some(({ path, oldPath }) => rulesFiles.includes(oldPath ?? path));
+  return touchesRules && (await store.listDirectory(toTree, folder)).length === 0;
 }
 
 function partOf({ changeType }: SessionEntity, rules: Rules, label: string, changed: string[]): Part {

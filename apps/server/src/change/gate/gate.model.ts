@@ -151,6 +151,11 @@ export class GateModel {
   })
   open!: boolean;
 
+  @Field(() => String, {
+    description: "The message that would land: the session's, as its commit hooks left it.",
+  })
+  commitMessage!: string;
+
   @Field(() => [GateStageModel], { description: 'Its four parts, in order.' })
   stages!: GateStageModel[];
 

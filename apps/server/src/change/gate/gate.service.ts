@@ -3,6 +3,7 @@ import {
   FLAG_KINDS,
   hasEnded,
   shortId,
+  withoutSessionTrailer,
   type Blocker,
   type Evidence,
   type Gate,
@@ -22,6 +23,8 @@ import { FlagModel, type GateModel } from './gate.model';
 export interface Standing {
   assessment: Assessment;
   checks: (RequiredCheck & { validation: ValidationEntity | null })[];
+  /** As it would land: a commit hook may have rewritten the session's. */
+  commitMessage: string;
   evidence: Evidence;
   gate: Gate;
 }
@@ -86,7 +89,9 @@ export class GateService {
       packageHold: session.packageHold,
       obstacle: session.obstacle,
     };
-    return { assessment, checks, evidence, gate: evaluateGate(evidence) };
+    const fromHooks = checks.find(({ kind }) => kind === 'HOOKS')?.validation?.commitMessage;
+    const commitMessage = withoutSessionTrailer(fromHooks ?? session.commitMessage, session.id);
+    return { assessment, checks, commitMessage, evidence, gate: evaluateGate(evidence) };
   }
 
   async blockers(session: SessionEntity): Promise<Blocker[]> {
@@ -99,9 +104,10 @@ export class GateService {
 
   async describe(session: SessionEntity): Promise<GateModel | null> {
     if (hasEnded(session.status)) return null;
-    const { gate, checks } = await this.show(session);
+    const { gate, checks, commitMessage } = await this.show(session);
     return {
       open: gate.open,
+      commitMessage,
       stages: gate.stages,
       nextStep: session.status === 'LANDING' ? 'WAIT' : gate.nextStep,
       checks: checks.map(({ name, command, validation }) => ({

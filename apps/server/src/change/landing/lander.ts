@@ -91,12 +91,15 @@ export class Lander {
     }
   }
 
-  private async land(landing: LandingEntity, held: HeldWorkspace, { checks }: Standing): Promise<Step> {
+  private async land(
+    landing: LandingEntity,
+    held: HeldWorkspace,
+    { commitMessage }: Standing,
+  ): Promise<Step> {
     const { session, project, store } = held;
     const { tree, baseCommit: from } = session;
     const repository = await this.stores.repository(project);
-    const fromHooks = checks.find((check) => check.kind === 'HOOKS')?.validation?.commitMessage;
-    const message = withSessionTrailer(fromHooks ?? session.commitMessage, session.id);
+    const message = withSessionTrailer(commitMessage, session.id);
     const parents = await this.targets.parentsOf(held);
     const to = await repository.createCommit({ store, tree, parents, message });
     // Another process may have to finish the landing.

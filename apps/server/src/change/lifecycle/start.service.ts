@@ -3,6 +3,7 @@ import { defaultCommitMessage, titleOf } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
+import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import { SessionEntity } from '../../base/sessions/session.entity';
 import { sessionAggregate, SessionsService } from '../../base/sessions/sessions.service';
 import { currentActor } from '../../platform/auth/actor';
@@ -21,6 +22,8 @@ import type { StartSessionInput } from './lifecycle.input';
 export interface StartOptions {
   /** Default: the project's. */
   targetBranch?: string;
+  /** Whose rules judge it, when the target is a package's branch. */
+  rulesBranch?: string | null;
   /** Begins with a branch's work, to land it as a merge. `baseCommit` is where that branch left the target. */
   merging?: { head: string; baseCommit: string };
   /** More to write in the session's first transaction. */
@@ -33,6 +36,7 @@ export class StartService {
     private readonly database: Database,
     private readonly journal: Journal,
     private readonly redaction: Redaction,
+    private readonly secrets: ProjectSecrets,
     private readonly projects: ProjectsService,
     private readonly stores: StoresService,
     private readonly sessions: SessionsService,
@@ -41,8 +45,10 @@ export class StartService {
   ) {}
 
   async start(input: StartSessionInput, options: StartOptions = {}): Promise<SessionEntity> {
-    const request = this.clean(input);
     const project = await this.projects.get(input.projectId);
+    const request = await this.secrets.within({ projectId: project.id, sessionId: null }, () =>
+      this.clean(input),
+    );
     const targetBranch = options.targetBranch ?? project.targetBranch;
     const baseCommit = options.merging?.baseCommit ?? (await this.stores.branchHead(project, targetBranch));
     const commit = options.merging?.head ?? baseCommit;
@@ -61,6 +67,7 @@ export class StartService {
         checkpointId,
         projectId: project.id,
         targetBranch,
+        rulesBranch: options.rulesBranch ?? null,
         mergeHead: options.merging?.head ?? null,
         status: 'OPEN',
         startedBy: currentActor().name,

@@ -15,6 +15,9 @@ export class ReviewSessionInput extends SessionInput {
   @Field(() => String, { nullable: true, description: "The session's commit message, as it was shown." })
   commitMessage?: string | null;
 
+  @Field(() => String, { nullable: true, description: "The session's target branch, as it was shown." })
+  targetBranch?: string | null;
+
   @Field(() => String, { nullable: true, description: 'Why. It stays on record.' })
   reason?: string | null;
 }

@@ -123,6 +123,7 @@ export class ApprovalsService implements OnModuleInit {
       requireOpen(session);
       const shown = {
         tree: input.tree,
+        targetBranch: input.targetBranch ?? session.targetBranch,
         baseCommit: input.baseCommit ?? session.baseCommit,
         commitMessage: input.commitMessage ?? session.commitMessage,
       };

@@ -72,9 +72,9 @@ function contentOf({ baseCommit, tree }: SessionEntity): string {
 /** What a question says when approving it lands the session. Its subject names all that the approval would cover. */
 export function aboutLanding(
   session: SessionEntity,
-  { gate, evidence, assessment: { diff } }: Standing,
+  { gate, evidence, commitMessage, assessment: { diff } }: Standing,
 ): Pick<NewQuestion, 'sessionId' | 'subject' | 'details' | 'needsComment'> {
-  const { prompt, description, commitMessage } = session;
+  const { prompt, description } = session;
   const toWaive = gate.blockers.filter((blocker) => blocker.waivable);
   const editedMessage = commitMessage === defaultCommitMessage(prompt, description) ? [] : [commitMessage];
   const details = [
@@ -84,7 +84,11 @@ export function aboutLanding(
     ...toWaive.map((blocker) => `Approving accepts this: ${blocker.message}`),
     ...(evidence.requesters ? [whoMustApprove(evidence.requesters)] : []),
   ];
-  const covered = [...toWaive.flatMap(({ code, subject }) => [code, subject]), ...editedMessage];
+  const covered = [
+    session.targetBranch,
+    ...toWaive.flatMap(({ code, subject }) => [code, subject]),
+    ...editedMessage,
+  ];
   return {
     sessionId: session.id,
     subject: `${contentOf(session)} ${digest(...covered)}`,

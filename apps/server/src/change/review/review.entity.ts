@@ -2,7 +2,7 @@ import type { ReviewDecision, Waiver } from '@countersign/core';
 import { Column, Entity } from 'typeorm';
 import { SessionRecordEntity } from '../../base/sessions/session.entity';
 
-/** A person's decision. It covers one base, one tree and one commit message, and nothing else. */
+/** A person's decision. It covers one branch, one base, one tree and one commit message, and nothing else. */
 @Entity('reviews')
 export class ReviewEntity extends SessionRecordEntity {
   @Column('text')
@@ -10,6 +10,9 @@ export class ReviewEntity extends SessionRecordEntity {
 
   @Column('uuid')
   checkpointId!: string;
+
+  @Column('text')
+  targetBranch!: string;
 
   @Column('text')
   baseCommit!: string;

@@ -89,12 +89,9 @@ export class ReviewsService {
 
   /** After a merge without conflicts: the one case in which a decision covers a tree that its author has not seen. */
   async carryOver(merged: Locked<SessionEntity>, { baseCommit, tree }: SessionEntity): Promise<void> {
+    const { targetBranch, commitMessage } = merged;
     const reviews = await recordsOf(this.database, ReviewEntity, merged.id);
-    const earlier = decisionToCarry(
-      reviews,
-      { baseCommit, tree, commitMessage: merged.commitMessage },
-      merged,
-    );
+    const earlier = decisionToCarry(reviews, { targetBranch, baseCommit, tree, commitMessage }, merged);
     if (!earlier) return;
     const { decision, reason, waivers, reviewer, reviewerId, id: carriedFromId } = earlier;
     const review = await this.insert(merged, {
@@ -113,10 +110,10 @@ export class ReviewsService {
   }
 
   private insert(
-    { id: sessionId, checkpointId, baseCommit, tree, commitMessage }: Locked<SessionEntity>,
+    { id: sessionId, checkpointId, targetBranch, baseCommit, tree, commitMessage }: Locked<SessionEntity>,
     values: Decision & Pick<ReviewEntity, 'reviewer' | 'reviewerId' | 'carriedFromId'>,
   ): Promise<ReviewEntity> {
-    const content = { checkpointId, baseCommit, tree, commitMessage };
+    const content = { checkpointId, targetBranch, baseCommit, tree, commitMessage };
     return insertRecord(this.database.repository(ReviewEntity), { ...values, ...content, sessionId });
   }
 }

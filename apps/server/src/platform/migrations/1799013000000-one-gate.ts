@@ -18,6 +18,19 @@ export class OneGate1799013000000 extends SqlMigration {
     UPDATE validations SET rules_folder = subdirectory FROM projects
     WHERE projects.id = project_id AND subdirectory <> '';
 
+    ALTER TABLE reviews ADD target_branch text NOT NULL DEFAULT '';
+    UPDATE reviews SET target_branch = sessions.target_branch FROM sessions WHERE sessions.id = session_id;
+
+    ALTER TABLE work_packages ADD target_branch text;
+    UPDATE work_packages package SET target_branch = coalesce(
+      (SELECT target_branch FROM sessions WHERE id = review_session_id),
+      (SELECT target_branch FROM projects WHERE id = package.project_id)
+    ) WHERE branch IS NOT NULL;
+
+    ALTER TABLE sessions ADD rules_branch text;
+    UPDATE sessions SET rules_branch = package.target_branch FROM work_packages package
+    WHERE package.project_id = sessions.project_id AND package.branch = sessions.target_branch;
+
     ALTER TABLE sessions ADD package_hold text;
     UPDATE sessions SET package_hold = CASE
       WHEN merge_head IS NULL THEN 'A chunk lands by itself, once QA has passed it and no question waits.'

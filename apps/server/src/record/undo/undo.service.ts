@@ -98,6 +98,7 @@ export class UndoService {
     };
     return this.starter.start(input, {
       targetBranch: branch,
+      rulesBranch: branch === undone.targetBranch ? undone.rulesBranch : null,
       alongside: ({ id }) =>
         insertRecord(this.database.repository(UndoEntity), { sessionId: id, undoneSessionId: undone.id }),
     });
@@ -109,13 +110,14 @@ export class UndoService {
     commit: string,
   ): Promise<{ branch: string; head: string }> {
     const project = await this.projects.get(session.projectId);
-    const head = await this.stores.branchHead(project, project.targetBranch);
-    if (await History.ofStore(await this.stores.of(project)).contains(head, commit))
-      return { branch: project.targetBranch, head };
-    return {
-      branch: session.targetBranch,
-      head: await this.stores.branchHead(project, session.targetBranch),
-    };
+    const history = History.ofStore(await this.stores.of(project));
+    const { rulesBranch, targetBranch } = session;
+    for (const branch of [rulesBranch ?? targetBranch, project.targetBranch]) {
+      // A branch that has gone since holds nothing.
+      const head = await this.stores.branchHead(project, branch).catch(() => null);
+      if (head !== null && (await history.contains(head, commit))) return { branch, head };
+    }
+    return { branch: targetBranch, head: await this.stores.branchHead(project, targetBranch) };
   }
 }
 

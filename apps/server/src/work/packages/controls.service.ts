@@ -53,10 +53,11 @@ export class PackageControlsService {
       if (workPackage.status !== 'DRAFT') refuse(workPackage, 'Import it again to run it anew.');
       await this.requireReady(workPackage);
       const project = await this.projects.get(workPackage.projectId);
-      const baseCommit = await this.stores.branchHead(project, project.targetBranch);
+      const { targetBranch } = project;
+      const baseCommit = await this.stores.branchHead(project, targetBranch);
       const branch = `${OWN_BRANCHES}package-${shortId(workPackage.id)}`;
       const event = { type: 'package.approved', summary: `Approved it, to run on ${branch}.` } as const;
-      await this.packages.goOn(workPackage, { status: 'ACTIVE', branch, baseCommit }, event);
+      await this.packages.goOn(workPackage, { status: 'ACTIVE', branch, targetBranch, baseCommit }, event);
       // Last, so that a refused approval leaves no branch. One that a crash left has no work on it.
       const repository = await this.stores.repository(project);
       const expected = await repository.head(branch).catch(() => null);

@@ -114,7 +114,7 @@ export class ProjectionsService {
       title: settings.title,
       status,
       branch,
-      targetBranch: (await this.projects.get(projectId)).targetBranch,
+      targetBranch: workPackage.targetBranch ?? (await this.projects.get(projectId)).targetBranch,
       paused,
       stopReason,
       openQuestions: settings.openQuestions,

@@ -43,6 +43,10 @@ export class WorkPackageEntity extends RecordEntity {
   @Column('text', { nullable: true })
   branch!: string | null;
 
+  /** The project's when it was approved. It keeps that, as a session does. */
+  @Column('text', { nullable: true })
+  targetBranch!: string | null;
+
   /** Where its branch left the target. */
   @Column('text', { nullable: true })
   baseCommit!: string | null;

@@ -28,7 +28,8 @@ function anyOf(globs: readonly string[]): Matcher {
     const glob = typed.replace(/^\.?\//, '');
     if (glob === '' || glob === '.') return ['**'];
     if (glob.endsWith('/')) return [`${glob}**`];
-    return glob.includes('*') ? [glob] : [glob, `${glob}/**`];
+    // `docs/*` stays one level deep, but `**/migrations` ends in a name, which may be a folder's.
+    return /\*[^/]*$/.test(glob) ? [glob] : [glob, `${glob}/**`];
   });
   return picomatch(patterns, { dot: true, windows: false, flags: 's' });
 }

@@ -23,3 +23,11 @@ it.each([
 ])('takes %s', (glob, path) => {
   expect(matchesAny(protecting(glob), path)).toBe(true);
 });
+
+it.each([
+  ['**/migrations', 'db/migrations/1.sql', true],
+  ['services/*/keys', 'services/pay/keys/live.pem', true],
+  ['docs/*', 'docs/deep/a.md', false],
+])('takes the name that ends %s for a folder too', (glob, path, matches) => {
+  expect(matchesAny(protecting(glob), path)).toBe(matches);
+});

@@ -40,13 +40,14 @@ export class FinalReviews {
 
   async open(reading: Reading<WorkPackageEntity>, chunks: readonly ChunkEntity[]): Promise<void> {
     const { id: workPackageId, projectId, settings } = reading.seen;
-    const { branch, baseCommit } = branchOf(reading.seen);
+    const { branch, targetBranch, baseCommit } = branchOf(reading.seen);
     const head = await this.stores.branchHead(await this.projects.get(projectId), branch);
     const done = chunks.filter(({ status }) => status === 'DONE').map(({ definition }) => definition);
     const description = [`Merges ${branch}:`, ...done.map(({ key, goal }) => `- ${key}: ${goal}`)].join('\n');
     await this.starts.start(
       { projectId, prompt: settings.title, description },
       {
+        targetBranch,
         merging: { head, baseCommit },
         alongside: (session) =>
           reading.commit(async (workPackage) => {

@@ -15,13 +15,14 @@ import { isLive, WorkPackagesService } from '../work-packages.service';
 
 const CHUNK_HOLD = 'A chunk lands by itself, once QA has passed it and no question waits.';
 
-export function branchOf({ id, branch, baseCommit }: WorkPackageEntity): {
+export function branchOf({ id, branch, targetBranch, baseCommit }: WorkPackageEntity): {
   branch: string;
+  targetBranch: string;
   baseCommit: string;
 } {
-  if (branch === null || baseCommit === null)
+  if (branch === null || targetBranch === null || baseCommit === null)
     throw new Error(`The work package ${id} runs without a branch.`);
-  return { branch, baseCommit };
+  return { branch, targetBranch, baseCommit };
 }
 
 /** Starts a package's sessions, and ends those that it no longer needs. */
@@ -54,10 +55,12 @@ export class PackageSessions implements OnModuleInit {
       `The chunk ${key} of “${settings.title}”. Its criteria:`,
       ...acceptance.map((one) => `- ${one}`),
     ];
+    const { branch, targetBranch } = branchOf(reading.seen);
     await this.starts.start(
       { projectId, prompt: goal, description: description.join('\n') },
       {
-        targetBranch: branchOf(reading.seen).branch,
+        targetBranch: branch,
+        rulesBranch: targetBranch,
         alongside: (session) =>
           reading.commit(async (workPackage) => {
             await this.sessions.update(session, {
