@@ -8,6 +8,8 @@ import { PreparedWorkspaces } from './checkpoints/prepared-workspaces';
 import { SideCheckpointsService } from './checkpoints/side-checkpoints.service';
 import { TargetsService } from './checkpoints/targets.service';
 import { WorkspacesService } from './checkpoints/workspaces.service';
+import { ConflictsResolver, GateStagesResolver } from './conflicts/conflicts.resolver';
+import { ConflictsService } from './conflicts/conflicts.service';
 import { SessionDiffResolver, DiffResolver } from './diffs/diffs.resolver';
 import { DiffsService } from './diffs/diffs.service';
 import { ImageController } from './diffs/image.controller';
@@ -63,6 +65,8 @@ const PROVIDERS = [
   CommentPlaces,
   CommentsResolver,
   CommentsService,
+  ConflictsResolver,
+  ConflictsService,
   DiffCommentsResolver,
   DiffResolver,
   DiffsService,
@@ -71,6 +75,7 @@ const PROVIDERS = [
   FlagsService,
   GateResolver,
   GateService,
+  GateStagesResolver,
   HookEditsService,
   Lander,
   LandingQuestions,

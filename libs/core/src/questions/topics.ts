@@ -57,3 +57,23 @@ export function optionLabel(topic: QuestionTopic, option: string): string {
   if (kind === 'CLARIFICATION' || !/^[a-z _-]+$/.test(option)) return option;
   return optionLabels[option] ?? option.charAt(0).toUpperCase() + option.slice(1).replace(/[_-]/g, ' ');
 }
+
+const CANCELS_PACKAGE = { cancel: 'The package ends for good, and none of its work lands.' };
+
+const FINAL_OPTIONS: Partial<Record<QuestionTopic, Readonly<Record<string, string>>>> = {
+  landing: {
+    reject: 'The session ends for good, and nothing lands. To have it reworked, request changes instead.',
+  },
+  'run-budget': { stop: 'The run ends, and cannot be resumed.' },
+  chunk: { skip: 'The chunk ends, and its work is left out of the package.' },
+  package_budget: CANCELS_PACKAGE,
+  package_fault: CANCELS_PACKAGE,
+  package_rework: CANCELS_PACKAGE,
+  package_review: CANCELS_PACKAGE,
+  requirement_blocked: { cancel: 'The requirement ends for good.' },
+};
+
+/** What an option ends for good, so that a screen can ask first. Null for one that can be taken back. */
+export function optionWarning(topic: QuestionTopic, option: string): string | null {
+  return FINAL_OPTIONS[topic]?.[option] ?? null;
+}

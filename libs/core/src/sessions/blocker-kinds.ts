@@ -145,8 +145,7 @@ export const BLOCKER_KINDS = {
     label: 'Conflict',
     stage: 'TARGET',
     remedy: 'CONFLICTS',
-    advice:
-      'Resolve it in the workspace and check again. Accepting keeps each file that has no conflict markers as it is.',
+    advice: 'Pick a side or edit the result in the diff, or resolve it in the workspace and check again.',
   },
   UNRELATED_TARGET: {
     ...FAULT,

@@ -58,6 +58,20 @@ export function landingMove(evidence: Evidence): 'LAND' | 'RUN_CHECKS' | 'WAIT' 
   return step === 'RUN_CHECKS' || step === 'WAIT' ? step : 'STOP';
 }
 
+/** The target's stage is not passed while merging it is known to conflict. */
+export function withExpectedConflicts(
+  stages: readonly GateStage[],
+  targetBranch: string,
+  paths: readonly string[],
+): GateStage[] {
+  const summary = `Will conflict with ${targetBranch} in ${plural(paths.length, 'file')}`;
+  return stages.map((one) =>
+    one.name === 'TARGET' && one.state === 'PASSED' && paths.length > 0
+      ? { ...one, state: 'PENDING', summary }
+      : one,
+  );
+}
+
 export function describeBlockers(blockers: readonly Blocker[]): string {
   return blockers.map(({ code, message, nextAction }) => `${code}: ${message} ${nextAction}`).join('\n');
 }

@@ -1,6 +1,7 @@
 export * from './blocker-kinds';
 export * from './blockers';
 export * from './commit-message';
+export * from './conflict-markers';
 export * from './decisions';
 export * from './evidence';
 export * from './flag-kinds';

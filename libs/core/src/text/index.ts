@@ -1,4 +1,5 @@
 export { formatDuration, parseDuration } from './duration';
+export { distinctName } from './distinct-name';
 export { nearest } from './nearest';
 export { plainText } from './plain-text';
 export { storableJson, storableText } from './storable';

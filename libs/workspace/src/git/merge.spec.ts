@@ -39,7 +39,8 @@ describe('merging', () => {
     expect((await store.readFile(tree, 'a'))?.content.toString()).toBe(marked);
     expect(conflicts).toMatchObject([{ path: 'a', hasMarkers: true }]);
     expect(await store.unresolved(conflicts, await version({ a: `${marked}more\n` }))).toEqual(conflicts);
-    expect(await store.unresolved(conflicts, await version({ a: 'both\n=======\n' }))).toEqual([]);
+    expect(await store.unresolved(conflicts, await version({ a: 'both\n=======\n' }))).toEqual(conflicts);
+    expect(await store.unresolved(conflicts, await version({ a: 'both\n' }))).toEqual([]);
   });
 
   it('holds a conflict without markers open until the file changes', async () => {

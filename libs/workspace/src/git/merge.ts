@@ -1,12 +1,12 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { hasConflictMarkers, hasLeftoverMarkers } from '@countersign/core';
 import { type Git, GitError } from './git';
 import { writeGitDirectory } from './isolation';
 import type { ObjectDatabase } from './objects';
 import { hasContent, listTree } from './trees';
 import type { Conflict, MergeCommits, MergeResult } from './types';
 
-const MARKER = /^(?:<{7,} session|>{7,} target)(?::.*)?\r?$/m;
 /** A fixed date makes a repeated merge reuse its synthetic commits. */
 const FIXED_DATE = { GIT_AUTHOR_DATE: '@0 +0000', GIT_COMMITTER_DATE: '@0 +0000' };
 // Git reports some conflicts over renamed folders without a path, which nobody could then resolve.
@@ -51,9 +51,18 @@ export async function unresolved(
 ): Promise<Conflict[]> {
   const paths = conflicts.map((conflict) => conflict.path);
   const present = await inspect(git, objects, tree, paths);
-  return conflicts.filter((conflict, index) =>
-    conflict.hasMarkers ? present[index]?.hasMarkers : present[index]?.blob === conflict.blob,
+  const marked = conflicts.flatMap(({ hasMarkers, blob }, index) =>
+    hasMarkers ? [blob, present[index]?.blob] : [],
   );
+  const contents = await objects.read(marked.filter((blob) => typeof blob === 'string'));
+  const textOf = (blob: string | null | undefined): string =>
+    contents.get(blob ?? '')?.toString('latin1') ?? '';
+  return conflicts.filter(({ hasMarkers, blob }, index) => {
+    const now = present[index];
+    return hasMarkers
+      ? now?.hasMarkers || hasLeftoverMarkers(textOf(now?.blob), textOf(blob))
+      : now?.blob === blob;
+  });
 }
 
 async function inspect(
@@ -70,6 +79,6 @@ async function inspect(
   return paths.map((file) => {
     const blob = blobs.get(file) ?? null;
     const text = blob === null ? undefined : contents.get(blob)?.toString('latin1');
-    return { path: file, blob, hasMarkers: MARKER.test(text ?? '') };
+    return { path: file, blob, hasMarkers: hasConflictMarkers(text ?? '') };
   });
 }

@@ -10,6 +10,7 @@ import { isolatedGit, writeGitDirectory } from './isolation';
 import { merge, unresolved } from './merge';
 import { commitMessage, missingObject, ObjectDatabase } from './objects';
 import { packOf, receiverOf } from './packs';
+import { toRawPath } from './raw-path';
 import { TreeEditor } from './tree-editor';
 import { hasContent, isTreePath, listTree } from './trees';
 import type {
@@ -93,6 +94,30 @@ export class Store {
 
   listFiles(treeish: string): Promise<TreeFile[]> {
     return listTree(this.git, treeish);
+  }
+
+  /** The entry at a path, unless that is a folder. */
+  async entryAt(tree: string, file: string): Promise<TreeFile | null> {
+    const [entry] = isTreePath(file) ? await listTree(this.git, tree, [file]) : [];
+    return entry && entry.mode !== '040000' ? entry : null;
+  }
+
+  async writeBlob(content: Buffer): Promise<string> {
+    const blob = this.objects.identify('blob', content);
+    await this.objects.write(blob);
+    return blob.id;
+  }
+
+  /** The tree with another entry at one path, or with none. */
+  async withEntry(
+    tree: string,
+    file: string,
+    entry: Pick<TreeFile, 'mode' | 'blob'> | null,
+  ): Promise<string> {
+    const edit = entry && { mode: entry.mode, id: entry.blob };
+    const edited = await this.trees.edit(tree, new Map([[toRawPath(file), edit]]));
+    await Promise.all(edited.created.map((object) => this.objects.write(object)));
+    return edited.tree;
   }
 
   commitTree(commit: { tree: string; parents: readonly string[]; message: string }): Promise<string> {

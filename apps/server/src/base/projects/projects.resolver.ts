@@ -1,5 +1,7 @@
+import { distinctName } from '@countersign/core';
 import { Args, ID, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { Needs } from '../../platform/auth/needs';
+import { readOnce } from '../../platform/database/batched-reads';
 import { Input } from '../../platform/graphql/schema-kit';
 import type { ProjectEntity } from './project.entity';
 import { AddProjectInput, ProjectModel, ProjectRulesModel, SetTargetBranchInput } from './project.model';
@@ -37,6 +39,11 @@ export class ProjectsResolver {
   @Needs('ADMIN')
   setTargetBranch(@Input() input: SetTargetBranchInput): Promise<ProjectModel> {
     return this.service.setTargetBranch(input);
+  }
+
+  @ResolveField(() => String, { description: 'Its name, and where it is if another project has the same.' })
+  async label(@Parent() project: ProjectEntity): Promise<string> {
+    return distinctName(project, await readOnce('projects', () => this.service.list()));
   }
 
   @ResolveField(() => ProjectRulesModel, { description: 'The rules in force.' })

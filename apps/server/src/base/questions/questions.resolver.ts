@@ -1,4 +1,4 @@
-import { optionLabel, QUESTION_TOPICS } from '@countersign/core';
+import { optionLabel, optionWarning, QUESTION_TOPICS } from '@countersign/core';
 import { Args, ID, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { Input } from '../../platform/graphql/schema-kit';
 import { SessionModel } from '../sessions/session.model';
@@ -48,6 +48,14 @@ export class QuestionsResolver {
   @ResolveField(() => [String], { description: 'Its options as a button says them, in the same order.' })
   optionLabels(@Parent() { topic, options }: QuestionEntity): string[] {
     return options.map((option) => optionLabel(topic, option));
+  }
+
+  @ResolveField(() => [String], {
+    nullable: 'items',
+    description: 'What each option ends for good, in the same order. Null for one that ends nothing.',
+  })
+  optionWarnings(@Parent() { topic, options }: QuestionEntity): (string | null)[] {
+    return options.map((option) => optionWarning(topic, option));
   }
 
   @ResolveField(() => SessionModel, { nullable: true, description: 'The session that it belongs to.' })

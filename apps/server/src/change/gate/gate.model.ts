@@ -8,6 +8,7 @@ import type {
   Remedy,
 } from '@countersign/core';
 import { Field, Int, ObjectType } from '@nestjs/graphql';
+import type { SessionEntity } from '../../base/sessions/session.entity';
 import { graphqlEnum } from '../../platform/graphql/schema-kit';
 import { ValidationModel } from '../validations/validation.model';
 
@@ -146,6 +147,8 @@ class RequiredCheckModel {
 
 @ObjectType('Gate', { description: "What a session's evidence says about landing it." })
 export class GateModel {
+  session!: SessionEntity;
+
   @Field(() => Boolean, {
     description: 'Whether landSession would go ahead. A busy target can be tried again.',
   })

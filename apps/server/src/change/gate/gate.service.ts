@@ -106,6 +106,7 @@ export class GateService {
     if (hasEnded(session.status)) return null;
     const { gate, checks, commitMessage } = await this.show(session);
     return {
+      session,
       open: gate.open,
       commitMessage,
       stages: gate.stages,
