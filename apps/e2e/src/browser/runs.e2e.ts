@@ -57,7 +57,7 @@ test('a goal becomes a landed commit, by a clarification, a failing check and a 
 
   await test.step('the composer leads to the settings, where a model is added and tested', async () => {
     await inbox.open();
-    await run.press('New run');
+    await run.press('Start work');
     await page.getByRole('link', { name: 'Add one in the settings' }).click();
     await run.press('Add model');
     const { baseUrl, apiKeyEnv } = model.settings('planner', 'anthropic');
@@ -74,6 +74,7 @@ test('a goal becomes a landed commit, by a clarification, a failing check and a 
   });
 
   await test.step('the planner asks, and is answered on the run’s page', async () => {
+    await page.getByRole('link', { name: 'Work', exact: true }).click();
     await page.getByRole('link', { name: 'Runs', exact: true }).click();
     await run.start('Tidy total');
     await expect(run.status).toHaveText('Needs an answer');

@@ -29,7 +29,7 @@ test.describe('when the server goes away', () => {
 
     await countersign.stop();
     await expect(page.getByText('Offline.')).toBeVisible();
-    await page.getByRole('link', { name: 'Debt' }).click();
+    await page.getByRole('link', { name: 'Memory' }).click();
     await expect(page.getByText('Part of the page could not be loaded.')).toBeVisible();
     await countersign.start();
     await shop.addAsProject();
@@ -37,8 +37,8 @@ test.describe('when the server goes away', () => {
     await expect(projectsPage.projects).toHaveCount(1);
     await expect(page.getByText('Offline.')).toBeHidden();
     await page.getByRole('button', { name: 'Reload' }).click();
-    await page.getByRole('link', { name: 'Debt' }).click();
-    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Debt');
+    await page.getByRole('link', { name: 'Memory' }).click();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Memory');
   });
 });
 

@@ -35,7 +35,7 @@ test('every page is accessible and fits a phone', async ({ page, countersign, mo
   });
 
   const links = await page.getByRole('navigation', { name: 'Main' }).getByRole('link').all();
-  expect(links.length).toBeGreaterThan(10);
+  expect(links).toHaveLength(6);
   for (const link of links) {
     await link.click();
     await expect(link).toHaveAttribute('aria-current', 'page');
@@ -78,8 +78,8 @@ test('every page is accessible and fits a phone', async ({ page, countersign, mo
     await page.getByRole('button', { name: 'Menu' }).click();
     await tour.inspect('menu');
     await page.setViewportSize({ width: 390, height: 900 });
-    await page.getByRole('link', { name: 'Debt' }).click();
-    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Debt');
+    await page.getByRole('link', { name: 'Memory' }).click();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Memory');
     await expect(page.getByRole('navigation', { name: 'Main' })).toBeHidden();
   });
 });

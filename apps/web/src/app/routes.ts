@@ -7,9 +7,35 @@ export const routes: Routes = [
     loadComponent: async () => (await import('./pages/inbox/inbox-page')).InboxPage,
   },
   {
-    path: 'runs',
-    title: 'Runs',
-    loadComponent: async () => (await import('./pages/runs/runs-page')).RunsPage,
+    path: '',
+    loadComponent: async () => (await import('./pages/shell/work-page')).WorkPage,
+    children: [
+      {
+        path: 'sessions',
+        title: 'Sessions',
+        loadComponent: async () => (await import('./pages/sessions/sessions-page')).SessionsPage,
+      },
+      {
+        path: 'runs',
+        title: 'Runs',
+        loadComponent: async () => (await import('./pages/runs/runs-page')).RunsPage,
+      },
+      {
+        path: 'packages',
+        title: 'Packages',
+        loadComponent: async () => (await import('./pages/packages/packages-page')).PackagesPage,
+      },
+      {
+        path: 'requirements',
+        title: 'Requirements',
+        loadComponent: async () => (await import('./pages/requirements/requirements-page')).RequirementsPage,
+      },
+      {
+        path: 'debt',
+        title: 'Debt',
+        loadComponent: async () => (await import('./pages/debt/debt-page')).DebtPage,
+      },
+    ],
   },
   {
     path: 'runs/:runId',
@@ -17,30 +43,15 @@ export const routes: Routes = [
     loadComponent: async () => (await import('./pages/runs/run/run-page')).RunPage,
   },
   {
-    path: 'sessions',
-    title: 'Sessions',
-    loadComponent: async () => (await import('./pages/sessions/sessions-page')).SessionsPage,
-  },
-  {
     path: 'sessions/:sessionId',
     title: 'Session',
     loadChildren: async () => (await import('./pages/session/session-routes')).sessionRoutes,
-  },
-  {
-    path: 'requirements',
-    title: 'Requirements',
-    loadComponent: async () => (await import('./pages/requirements/requirements-page')).RequirementsPage,
   },
   {
     path: 'requirements/:requirementId',
     title: 'Requirement',
     loadComponent: async () =>
       (await import('./pages/requirements/requirement/requirement-page')).RequirementPage,
-  },
-  {
-    path: 'packages',
-    title: 'Packages',
-    loadComponent: async () => (await import('./pages/packages/packages-page')).PackagesPage,
   },
   {
     path: 'packages/:packageId',
@@ -51,11 +62,6 @@ export const routes: Routes = [
     path: 'packages/:packageId/chunks/:chunkKey',
     title: 'Chunk',
     loadComponent: async () => (await import('./pages/packages/chunk/chunk-page')).ChunkPage,
-  },
-  {
-    path: 'debt',
-    title: 'Debt',
-    loadComponent: async () => (await import('./pages/debt/debt-page')).DebtPage,
   },
   {
     path: 'memory',

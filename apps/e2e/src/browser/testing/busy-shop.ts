@@ -138,6 +138,7 @@ export async function seedBusyShop(countersign: Countersign, model: MockModel) {
     chunk: `/packages/${work.id}/chunks/quote`,
     why: `/projects/${projectId}/why`,
     'why-line': `/projects/${projectId}/why?file=README.md&line=3`,
+    explorer: '/explorer',
     'not-found': '/nowhere',
   };
 }

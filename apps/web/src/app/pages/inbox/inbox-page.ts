@@ -1,10 +1,11 @@
 import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
-import { Inbox, Plus } from 'lucide';
+import { Inbox, SquarePen } from 'lucide';
 import { EmptyState } from '../../ui/empty-state';
 import { Icon } from '../../ui/icon';
 import { LinkList } from '../../ui/link-list';
 import { LoadStatus } from '../../ui/load-status';
+import { OnlyFor } from '../../ui/only-for';
 import { Overlays } from '../../ui/overlays';
 import { QuestionCard } from '../../widgets/question/question-card';
 import { SessionList } from '../../widgets/rows/session-list';
@@ -12,14 +13,16 @@ import { InboxFacade } from './inbox.facade';
 
 @Component({
   selector: 'cs-inbox-page',
-  imports: [EmptyState, Icon, LinkList, LoadStatus, QuestionCard, RouterLink, SessionList],
+  imports: [EmptyState, Icon, LinkList, LoadStatus, OnlyFor, QuestionCard, RouterLink, SessionList],
   providers: [InboxFacade],
   template: `
     <div class="page-header">
       <h1>Inbox</h1>
-      <button type="button" class="button" (click)="overlays.show('composer')">
-        <cs-icon [icon]="icons.Plus" />New run
-      </button>
+      <cs-only-for>
+        <button type="button" class="button on-phone" (click)="overlays.compose()">
+          <cs-icon [icon]="icons.SquarePen" [size]="15" />Start work
+        </button>
+      </cs-only-for>
     </div>
     <cs-load-status [state]="facade.state" />
     @if (facade.groups(); as groups) {
@@ -47,7 +50,8 @@ import { InboxFacade } from './inbox.facade';
           heading="Nothing needs you"
           command='countersign exec "Format the code" -- npx prettier --write .'
         >
-          Questions and blocked sessions appear here as they happen. Hand over some work:
+          Questions and blocked sessions appear here as they happen. Choose <strong>Start work</strong> to
+          give an agent a goal, or run any command in a session:
         </cs-empty-state>
       }
       @for (group of groups; track group.heading) {
@@ -68,9 +72,17 @@ import { InboxFacade } from './inbox.facade';
     }
   `,
   host: { class: 'page' },
+  styles: `
+    /* Elsewhere the sidebar shows it. */
+    @media (width >= 860px) {
+      .on-phone {
+        display: none;
+      }
+    }
+  `,
 })
 export class InboxPage {
   protected readonly facade = inject(InboxFacade);
   protected readonly overlays = inject(Overlays);
-  protected readonly icons = { Inbox, Plus };
+  protected readonly icons = { Inbox, SquarePen };
 }

@@ -5,17 +5,18 @@ import { EmptyState } from '../../ui/empty-state';
 import { FilterSelect } from '../../ui/filter-select';
 import { LinkList } from '../../ui/link-list';
 import { LoadStatus } from '../../ui/load-status';
+import { OnlyFor } from '../../ui/only-for';
 import { Pager } from '../../ui/pager';
-import { RunComposer } from '../../widgets/composer/run-composer';
+import { Composer } from '../../widgets/composer/composer';
 import { RunsFacade } from './runs.facade';
 
 @Component({
   selector: 'cs-runs-page',
-  imports: [EmptyState, FilterSelect, LinkList, LoadStatus, Pager, RouterLink, RunComposer],
+  imports: [Composer, EmptyState, FilterSelect, LinkList, LoadStatus, OnlyFor, Pager, RouterLink],
   providers: [RunsFacade],
   template: `
     <div class="page-header"><h1>Runs</h1></div>
-    <cs-run-composer class="card card-body" />
+    <cs-only-for><cs-composer class="card card-body" /></cs-only-for>
     <div class="stack">
       <div class="filters" role="search">
         <input

@@ -1,6 +1,7 @@
-import { Component, computed, effect, signal } from '@angular/core';
+import { Component, computed, effect, inject, signal } from '@angular/core';
 import { Monitor, Moon, Sun } from 'lucide';
 import { Icon } from '../../ui/icon';
+import { Shortcuts } from '../../ui/shortcuts';
 
 const STORAGE_KEY = 'countersign.theme';
 const THEMES = {
@@ -13,9 +14,14 @@ const THEMES = {
   selector: 'cs-theme-toggle',
   imports: [Icon],
   template: `
-    <button type="button" class="button quiet" (click)="name.set(theme().next)">
-      <cs-icon [icon]="theme().icon" />{{ theme().label }}
-      <span class="visually-hidden">(switch to {{ theme().next }})</span>
+    <button
+      type="button"
+      class="button quiet icon-only"
+      [title]="theme().label"
+      (click)="name.set(theme().next)"
+    >
+      <cs-icon [icon]="theme().icon" />
+      <span class="visually-hidden">{{ theme().label }} (switch to {{ theme().next }})</span>
     </button>
   `,
 })
@@ -24,6 +30,12 @@ export class ThemeToggle {
   protected readonly theme = computed(() => THEMES[this.name()]);
 
   constructor() {
+    inject(Shortcuts).offer('Theme', () =>
+      (['light', 'dark', 'system'] as const).map((name) => ({
+        ...THEMES[name],
+        run: () => this.name.set(name),
+      })),
+    );
     effect(() => {
       document.documentElement.setAttribute('data-theme', this.name());
       localStorage.setItem(STORAGE_KEY, this.name());

@@ -1,10 +1,11 @@
-import { computed, inject, Injectable } from '@angular/core';
+import { computed, inject, Injectable, linkedSignal } from '@angular/core';
 import { Router } from '@angular/router';
-import type { StartRunInput } from '@countersign/api';
+import type { AddRequirementInput, StartRunInput } from '@countersign/api';
 import { command } from '../../data/command';
+import { draft } from '../../data/drafts';
 import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../data/live-query';
-import { ComposerChoicesDocument, StartRunDocument } from './composer.generated';
+import { AddRequirementDocument, ComposerChoicesDocument, StartRunDocument } from './composer.generated';
 
 @Injectable()
 export class ComposerFacade {
@@ -23,8 +24,31 @@ export class ComposerFacade {
     return settings && [...settings.models, ...settings.agents].map(({ name }) => name);
   });
 
+  readonly text = draft(() => 'composer.text', '');
+  private readonly chosenProject = draft(() => 'composer.project', '');
+  /** The one that was chosen last, or else the first. */
+  readonly projectId = linkedSignal(
+    () => {
+      const projects = this.projects() ?? [];
+      return (
+        (projects.find(({ id }) => id === this.chosenProject()) ?? projects[0])?.id ?? this.chosenProject()
+      );
+    },
+    { set: (id) => this.chosenProject.set(id) },
+  );
+
   readonly start = command(async (input: StartRunInput) => {
     const { startRun } = await this.client.request(StartRunDocument, { input });
-    await this.router.navigate(['/runs', startRun.id]);
+    await this.open('/runs', startRun.id);
   });
+
+  readonly addRequirement = command(async (input: AddRequirementInput) => {
+    const { addRequirement } = await this.client.request(AddRequirementDocument, { input });
+    await this.open('/requirements', addRequirement.id);
+  });
+
+  private async open(path: string, id: string): Promise<void> {
+    this.text.set('');
+    await this.router.navigate([path, id]);
+  }
 }

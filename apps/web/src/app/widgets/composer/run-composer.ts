@@ -1,4 +1,4 @@
-import { Component, computed, inject, linkedSignal, signal } from '@angular/core';
+import { Component, computed, inject, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
 import { RouterLink } from '@angular/router';
 import type { ApprovalLevel, RunMode } from '@countersign/api';
@@ -8,13 +8,12 @@ import { Field } from '../../ui/field';
 import { Icon } from '../../ui/icon';
 import { LoadStatus } from '../../ui/load-status';
 import { Notice } from '../../ui/notice';
-import { OnlyFor } from '../../ui/only-for';
 import { APPROVAL_LEVELS, RUN_MODES } from '../rows/run-status';
 import { ComposerFacade } from './composer.facade';
 
 @Component({
   selector: 'cs-run-composer',
-  imports: [ErrorMessage, Field, FormsModule, Icon, LoadStatus, Notice, OnlyFor, RouterLink],
+  imports: [ErrorMessage, Field, FormsModule, Icon, LoadStatus, Notice, RouterLink],
   providers: [ComposerFacade],
   templateUrl: './run-composer.html',
   styles: `
@@ -40,11 +39,8 @@ export class RunComposer {
   protected readonly modes = Object.entries(RUN_MODES);
   protected readonly approvals = Object.entries(APPROVAL_LEVELS);
 
-  protected readonly goal = signal('');
-  protected readonly projectId = linkedSignal<string | undefined, string | undefined>({
-    source: () => this.facade.projects()?.[0]?.id,
-    computation: (suggested, previous) => previous?.value ?? suggested,
-  });
+  protected readonly goal = this.facade.text;
+  protected readonly projectId = this.facade.projectId;
   protected readonly mode = signal<RunMode>('ORCHESTRATE');
   protected readonly agent = signal('');
   protected readonly approval = signal<ApprovalLevel>('PLAN');
@@ -67,7 +63,7 @@ export class RunComposer {
   protected submit(): void {
     const minutes = this.minutes();
     void this.facade.start.run({
-      projectId: this.projectId() ?? '',
+      projectId: this.projectId(),
       goal: this.goal(),
       mode: this.mode(),
       agent: this.agent() || null,

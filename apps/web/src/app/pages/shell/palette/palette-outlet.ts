@@ -1,20 +1,21 @@
 import { Component, inject } from '@angular/core';
 import { takeUntilDestroyed } from '@angular/core/rxjs-interop';
 import { NavigationStart, Router } from '@angular/router';
-import { Keyboard, Plus } from 'lucide';
+import { Keyboard, Lightbulb, SquarePen } from 'lucide';
+import { MeFacade } from '../../../data/me.facade';
 import { Dialog } from '../../../ui/dialog';
 import { NotLoaded } from '../../../ui/not-loaded';
 import { Overlays } from '../../../ui/overlays';
 import { Shortcuts } from '../../../ui/shortcuts';
-import { RunComposer } from '../../../widgets/composer/run-composer';
-import { NAVIGATION } from '../navigation';
+import { Composer } from '../../../widgets/composer/composer';
+import { DESTINATIONS } from '../navigation';
 import { CommandPalette } from './command-palette';
 import { KeysDialog } from './keys-dialog';
 
 /** Listens for keys, offers what works on every page, and loads the dialogs for those when they are wanted. */
 @Component({
   selector: 'cs-palette-outlet',
-  imports: [CommandPalette, Dialog, KeysDialog, NotLoaded, RunComposer],
+  imports: [CommandPalette, Composer, Dialog, KeysDialog, NotLoaded],
   template: `
     @defer (when overlays.shown(); prefetch on idle) {
       @switch (overlays.shown()) {
@@ -25,7 +26,9 @@ import { KeysDialog } from './keys-dialog';
           <cs-keys-dialog (closed)="overlays.hide('keys')" />
         }
         @case ('composer') {
-          <cs-dialog heading="New run" (closed)="overlays.hide('composer')"><cs-run-composer /></cs-dialog>
+          <cs-dialog heading="Start work" (closed)="overlays.hide('composer')">
+            <cs-composer [(from)]="overlays.startingPoint" />
+          </cs-dialog>
         }
       }
     } @error {
@@ -47,10 +50,19 @@ export class PaletteOutlet {
   constructor() {
     const router = inject(Router);
     this.shortcuts.offer('Go to', () =>
-      NAVIGATION.map(({ path, ...item }) => ({ ...item, run: () => router.navigateByUrl(path) })),
+      DESTINATIONS.map(({ path, ...item }) => ({ ...item, run: () => router.navigateByUrl(path) })),
     );
+    const account = inject(MeFacade);
+    const starts = [
+      { label: 'Start a run from a goal', icon: SquarePen, keys: 'N', run: () => this.overlays.compose() },
+      {
+        label: 'Draft a requirement from an idea',
+        icon: Lightbulb,
+        run: () => this.overlays.compose('idea'),
+      },
+    ];
     this.shortcuts.offer('Anywhere', () => [
-      { label: 'New run', icon: Plus, keys: 'N', run: () => this.overlays.show('composer') },
+      ...(account.lacks('APPROVER') ? [] : starts),
       { label: 'Keyboard shortcuts', icon: Keyboard, keys: '?', run: () => this.overlays.show('keys') },
     ]);
     // Its actions are those of the page that it was opened on.

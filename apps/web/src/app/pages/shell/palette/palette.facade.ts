@@ -1,6 +1,6 @@
 import { computed, inject, Injectable, signal } from '@angular/core';
 import { Router } from '@angular/router';
-import { GitPullRequestArrow, type IconNode, Lightbulb, Package, Workflow } from 'lucide';
+import { FolderGit2, GitPullRequestArrow, type IconNode, Lightbulb, Package, Workflow } from 'lucide';
 import { liveQuery } from '../../../data/live-query';
 import { matchesWords } from '../../../ui/matches-words';
 import { type Shortcut, type ShortcutGroup, Shortcuts } from '../../../ui/shortcuts';
@@ -40,6 +40,10 @@ export class PaletteFacade {
         .groups()
         .map(({ heading, shortcuts }) => ({ heading, shortcuts: this.matching(shortcuts, heading) })),
       {
+        heading: 'Projects',
+        shortcuts: this.matching(recent?.projects.map((one) => this.toProject(one)) ?? []),
+      },
+      {
         heading: 'Packages',
         shortcuts: this.matching(this.links('/packages', Package, recent?.workPackages)).slice(0, PER_KIND),
       },
@@ -57,6 +61,14 @@ export class PaletteFacade {
 
   private matching(shortcuts: readonly Shortcut[], heading = ''): Shortcut[] {
     return shortcuts.filter(({ label }) => matchesWords(`${heading} ${label}`, this.search()));
+  }
+
+  private toProject({ id, label }: { id: string; label: string }): Shortcut {
+    return {
+      label,
+      icon: FolderGit2,
+      run: () => this.router.navigate(['/sessions'], { queryParams: { project: id } }),
+    };
   }
 
   private links(path: string, icon: IconNode, things: Things): Shortcut[] {

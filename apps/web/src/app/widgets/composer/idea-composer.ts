@@ -1,0 +1,40 @@
+import { Component, inject } from '@angular/core';
+import { FormsModule } from '@angular/forms';
+import { ErrorMessage } from '../../ui/error-message';
+import { ProjectPicker } from '../../ui/project-picker';
+import { ComposerFacade } from './composer.facade';
+
+@Component({
+  selector: 'cs-idea-composer',
+  imports: [ErrorMessage, FormsModule, ProjectPicker],
+  providers: [ComposerFacade],
+  template: `
+    <form #form class="stack" aria-label="New requirement" ngNativeValidate (ngSubmit)="submit()">
+      <textarea
+        class="input"
+        name="source"
+        aria-label="Idea or document"
+        placeholder="Describe a rough idea, or paste a whole document. Ctrl+Enter has it drafted."
+        required
+        [(ngModel)]="facade.text"
+        (keydown.control.enter)="form.requestSubmit()"
+        (keydown.meta.enter)="form.requestSubmit()"
+      ></textarea>
+      <cs-project-picker [(projectId)]="facade.projectId" />
+      <cs-error-message [error]="facade.addRequirement.error()" />
+      <div class="cluster">
+        <p class="lead muted small">It is drafted and reviewed, and planned in chunks once you approve it.</p>
+        <button type="submit" class="button primary" [disabled]="facade.addRequirement.pending()">
+          Draft requirement
+        </button>
+      </div>
+    </form>
+  `,
+})
+export class IdeaComposer {
+  protected readonly facade = inject(ComposerFacade);
+
+  protected submit(): void {
+    void this.facade.addRequirement.run({ projectId: this.facade.projectId(), source: this.facade.text() });
+  }
+}
