@@ -1,7 +1,7 @@
 export type { Client } from './client';
 export { type CommandEntry, defineCommand, defineGroup, type Outcome } from './command';
 export { type CommandDescription, everyCommand, type FlagDescription } from './command-tree';
-export { requireConfirmation } from './confirm';
+export { agrees, requireConfirmation } from './confirm';
 export { connect } from './connect';
 export { EXIT } from './exit-codes';
 export { linkTo, openInBrowser, signInLink } from './links';

@@ -8,6 +8,11 @@ export const repoOption = textOption(
 /** For a command that covers every project unless one is named. */
 export const repoFilter = textOption('--repo <dir>', 'only this project (default: all)');
 
+export const targetOption = textOption(
+  '--target <branch>',
+  "the branch to start from and land on (default: the project's)",
+);
+
 export function statusFilter<const Status extends string>(statuses: readonly Status[]): Parameter<Status[]> {
   return choicesOption('--status <status>', 'only those with this status; may be repeated', statuses);
 }

@@ -60,7 +60,7 @@ export async function listProjects(client: Client): Promise<Project[]> {
   return (await client.request(ProjectsDocument, {})).projects;
 }
 
-export async function findProject(client: Client, repo: string): Promise<Project> {
+export async function findProject(client: Client, repo: string | undefined): Promise<Project> {
   const path = await projectAddress(repo);
   const project = await knownProject(client, path);
   if (project) return project;

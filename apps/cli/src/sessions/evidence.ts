@@ -12,6 +12,7 @@ import {
   section,
   words,
 } from '../kit';
+import { syncHint } from '../projects/whereabouts';
 import { type Session, sessionPath } from './find';
 import { nextCommand } from './next-command';
 import type { ChangedFileSummaryFragment } from './sessions.generated';
@@ -69,7 +70,7 @@ export function fileLines(files: ChangedFileSummaryFragment[]): Line[] {
   );
 }
 
-export function gateSummary({ gate, proof, flags, blockers }: Session): Line[] {
+export function gateSummary({ gate, proof, flags, blockers, project, targetLag }: Session): Line[] {
   if (!gate) return [];
   const stages = gate.stages.map(({ name, state, summary }) => [
     [STAGE_MARKS[state], ` ${words(name)}`],
@@ -84,7 +85,10 @@ export function gateSummary({ gate, proof, flags, blockers }: Session): Line[] {
     ]);
   return [
     ...section('Red then green', proofLines(proof)),
-    ...section('Gate', columns(stages)),
+    ...section('Gate', [
+      ...columns(stages),
+      ...(targetLag ? [paint('dim', syncHint(project, targetLag))] : []),
+    ]),
     ...section('Flags', flags.map(flagLine)),
     ...section('Blockers', blockerLines),
   ];

@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import { CountersignError } from '@countersign/core';
-import { type Client, connect, type Output, repoOption, textOption, withSpinner } from '../kit';
+import { type Client, connect, type Output, repoOption, targetOption, textOption, withSpinner } from '../kit';
 import { findOrAddProject, projectAddress } from '../projects/projects';
+import { sayWhereWorkStarts } from '../projects/whereabouts';
 import { findSession, type Session } from './find';
 import { followSetup } from './follow';
 import { OpenWorkspaceDocument, StartSessionDocument } from './sessions.generated';
 
 export const startOptions = {
   repo: repoOption,
+  targetBranch: targetOption,
   description: textOption('--description <text>', 'more about the change than the prompt says'),
   changeType: textOption('--type <type>', 'the change type, such as fix, which may add checks'),
 };
@@ -15,6 +17,7 @@ export const startOptions = {
 export interface StartInput {
   prompt: string;
   repo?: string;
+  targetBranch?: string;
   description?: string;
   changeType?: string;
 }
@@ -30,6 +33,8 @@ export async function startSession(output: Output, { repo, ...input }: StartInpu
   const folder = await projectAddress(repo);
   const client = await connect(output);
   const project = await findOrAddProject(client, output, folder);
+  const { targetBranch } = input;
+  await sayWhereWorkStarts(client, output, { project, address: folder, targetBranch, canChoose: true });
   const started = await withSpinner(output, 'Making the workspace', () =>
     client.request(StartSessionDocument, { input: { projectId: project.id, ...input } }),
   );

@@ -39,6 +39,10 @@ import { LandingQuestions } from './review/landing-questions';
 import { RequestersService } from './review/requesters.service';
 import { ReviewsResolver } from './review/reviews.resolver';
 import { ReviewsService } from './review/reviews.service';
+import { FastForwards } from './targets/fast-forwards';
+import { SessionTargets } from './targets/session-targets';
+import { ProjectTargetResolver, SessionTargetResolver } from './targets/targets.resolver';
+import { UpstreamsService } from './targets/upstreams.service';
 import { BaselinesService } from './validations/baselines.service';
 import { ChecksService } from './validations/checks.service';
 import { HookEditsService } from './validations/hook-edits.service';
@@ -71,6 +75,7 @@ const PROVIDERS = [
   DiffResolver,
   DiffsService,
   ExecService,
+  FastForwards,
   FinalizeService,
   FlagsService,
   GateResolver,
@@ -86,6 +91,7 @@ const PROVIDERS = [
   NarrativeService,
   OutputService,
   PreparedWorkspaces,
+  ProjectTargetResolver,
   ProofQueue,
   ProofsResolver,
   ProofsService,
@@ -96,12 +102,15 @@ const PROVIDERS = [
   ReviewsService,
   SessionDiffResolver,
   SessionLogJob,
+  SessionTargetResolver,
+  SessionTargets,
   SessionValidationsResolver,
   SetupService,
   SideCheckpointsService,
   StartService,
   TargetsService,
   TestReportResolver,
+  UpstreamsService,
   ValidationExecutor,
   ValidationJob,
   ValidationQueue,

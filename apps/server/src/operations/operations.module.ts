@@ -17,6 +17,9 @@ import { MetricsController } from './monitoring/metrics.controller';
 import { MetricsService } from './monitoring/metrics.service';
 import { MonitoringResolver } from './monitoring/monitoring.resolver';
 import { StatisticsService } from './monitoring/statistics.service';
+import { ProjectChanges } from './projects/project-changes';
+import { ProjectLifeResolver } from './projects/project-life.resolver';
+import { Relocations } from './projects/relocations';
 
 /** Is it healthy? */
 @Module({
@@ -32,6 +35,9 @@ import { StatisticsService } from './monitoring/statistics.service';
     MaintenanceResolver,
     MetricsService,
     MonitoringResolver,
+    ProjectChanges,
+    ProjectLifeResolver,
+    Relocations,
     RetentionJob,
     StatisticsService,
   ],

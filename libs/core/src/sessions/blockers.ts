@@ -26,7 +26,7 @@ const RULES = [
 
 /** Every blocker that the evidence raises, before waivers. */
 export function findBlockers(evidence: Evidence): Blocker[] {
-  if (evidence.changedFileCount === 0 && evidence.conflicts.length === 0) {
+  if (evidence.changedFileCount === 0 && evidence.conflicts.length === 0 && !evidence.mergesUpstream) {
     const nextAction = `Edit files in the workspace, for example with \`countersign exec --session ${evidence.shortId} -- COMMAND\`.`;
     return [blocker('NO_CHANGES', 'The session has no changes to land.', nextAction), ...oversized(evidence)];
   }

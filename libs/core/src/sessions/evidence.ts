@@ -3,6 +3,7 @@ import type { BlockerCode, ObstacleCode } from './blocker-kinds';
 import type { ReviewDecision } from './decisions';
 import type { FlagCode } from './flag-kinds';
 import type { ValidationStatus } from './statuses';
+import type { Lag } from './upstream';
 
 /** Something that a reviewer should look at. */
 export interface Flag {
@@ -42,6 +43,10 @@ export interface Evidence {
   targetBranch: string;
   /** Where the target is, seen from the session's base. */
   target: 'AT_BASE' | 'MOVED' | 'UNRELATED';
+  /** Set while the target lacks commits of its upstream. It closes no gate. */
+  targetLag: Lag | null;
+  /** It brings in an upstream's commits, which is a change even when no file differs. */
+  mergesUpstream: boolean;
   changedFileCount: number;
   rulesFault: { message: string; nextAction: string } | null;
   /** The folders of the rules that judge it and name no check. The project's own is ''. */

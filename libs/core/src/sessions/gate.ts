@@ -3,6 +3,7 @@ import type { BlockerCode, GateStageName } from './blocker-kinds';
 import { findBlockers, type Blocker } from './blockers';
 import type { Evidence } from './evidence';
 import { isUnderWay } from './statuses';
+import { describeLag } from './upstream';
 
 export type GateStageState = 'PASSED' | 'PENDING' | 'BLOCKED' | 'WAIVED';
 export type NextStep =
@@ -99,12 +100,14 @@ function stage(name: GateStageName, evidence: Evidence, blockers: Blocker[], wai
     const running = name === 'CHECKS' && isChecking(evidence);
     return { name, state: 'PENDING', summary: running ? 'Running' : own[0].label };
   }
-  if (evidence.changedFileCount === 0 && name !== 'TARGET') {
+  if (evidence.changedFileCount === 0 && !evidence.mergesUpstream && name !== 'TARGET') {
     return { name, state: 'PENDING', summary: 'Waits for changes' };
   }
   // A request for changes stands in the place of NOT_APPROVED.
   if (name === 'APPROVAL' && evidence.review?.decision !== 'APPROVED')
     return { name, state: 'PENDING', summary: 'Not approved' };
+  if (name === 'TARGET' && evidence.targetLag)
+    return { name, state: 'PENDING', summary: describeLag(evidence.targetBranch, evidence.targetLag) };
   const accepted = waived.find(isOwn);
   if (accepted) return { name, state: 'WAIVED', summary: `${accepted.label}, waived` };
   return { name, state: 'PASSED', summary: passedSummary(name, evidence) };

@@ -10,3 +10,4 @@ export * from './narrative';
 export * from './rule-flags';
 export * from './statuses';
 export * from './transitions';
+export * from './upstream';

@@ -1,6 +1,6 @@
 import { CountersignError, SESSION_TRAILER } from '@countersign/core';
 import { GitError, type Git, type Store } from '../git';
-import { userGit } from '../repository/user-git';
+import { textOrNull, userGit } from '../repository/user-git';
 
 export interface CommitSummary {
   id: string;
@@ -77,6 +77,19 @@ export class History {
 
   async has(commit: string): Promise<boolean> {
     return (await this.git.attempt(['cat-file', '-e', commit])).exitCode === 0;
+  }
+
+  async hasAny(commits: readonly string[]): Promise<boolean> {
+    const answers = await this.git.text(['cat-file', '--batch-check=%(objecttype)'], {
+      input: commits.map((commit) => `${commit}\n`).join(''),
+      env: { GIT_NO_LAZY_FETCH: '1' },
+    });
+    return answers.split('\n').includes('commit');
+  }
+
+  /** Null when they share no history. */
+  mergeBase(one: string, other: string): Promise<string | null> {
+    return textOrNull(this.git, ['merge-base', one, other]);
   }
 
   async areRelated(one: string, other: string): Promise<boolean> {

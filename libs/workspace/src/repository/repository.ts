@@ -11,6 +11,7 @@ import type { Landing, LandingResult } from './landing/landing';
 import { recoverLanding } from './landing/recover';
 import { type BranchUpdate, putBranch } from './put-branch';
 import { commonDirectoryOf, textOrNull, tipOrNull, userGit } from './user-git';
+import { checkedOutBranch, lagOf, type UpstreamLag } from './whereabouts';
 
 export interface HooksLocation {
   /** Absolute, in the user's checkout or git-dir. It may not exist. */
@@ -49,6 +50,14 @@ export class Repository {
   /** The branch that is checked out, even before its first commit. On a detached HEAD, the main one. */
   defaultBranch(): Promise<string> {
     return findDefaultBranch(this.git);
+  }
+
+  checkedOutBranch(): Promise<string | null> {
+    return checkedOutBranch(this.git);
+  }
+
+  lagOf(branch: string): Promise<UpstreamLag | null> {
+    return lagOf(this.git, branch);
   }
 
   async head(branch: string): Promise<string> {

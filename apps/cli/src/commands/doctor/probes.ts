@@ -11,6 +11,7 @@ import { ServerHealthDocument } from './doctor.generated';
 import { mcpProbe } from './mcp-probe';
 import { postgresProbe } from './postgres-probe';
 import { failed, type Finding, ok, type Probe, warning } from './probe';
+import { projectsProbe } from './projects-probe';
 import { rolesProbe } from './roles-probe';
 
 /** The first with `merge-tree --write-tree`. */
@@ -74,6 +75,8 @@ export const PROBES: Record<string, Probe> = {
   },
 
   'MCP servers': mcpProbe,
+
+  projects: projectsProbe,
 
   repository: inProject(async (folder) => {
     const { repository } = await Repository.discover(folder);

@@ -79,7 +79,12 @@ async function reachSession(
     output.warn('The session keeps its own prompt, description and type.');
   }
   const client = await connect(output);
-  return { client, session: await findSession(client, sessionId) };
+  const session = await findSession(client, sessionId);
+  if ((options.targetBranch ?? session.targetBranch) === session.targetBranch) return { client, session };
+  throw new CountersignError(
+    'BAD_INPUT',
+    `Session ${session.shortId} lands on ${session.targetBranch}. Change that with: countersign session target ${session.shortId} BRANCH`,
+  );
 }
 
 async function runAndCheck(

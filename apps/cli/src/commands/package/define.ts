@@ -8,6 +8,7 @@ import {
   repoOption,
 } from '../../kit';
 import { findOrAddProject, projectAddress } from '../../projects/projects';
+import { sayWhereWorkStarts } from '../../projects/whereabouts';
 import { followPackage } from './follow';
 import { foundPackage, packageArgument, packageOutcome } from './package-lines';
 import {
@@ -27,7 +28,10 @@ export const importPackage = defineCommand({
   async run({ file, repo }, output) {
     const text = await readUserFile(file);
     const client = await connect(output);
-    const { id: projectId } = await findOrAddProject(client, output, await projectAddress(repo));
+    const address = await projectAddress(repo);
+    const project = await findOrAddProject(client, output, address);
+    const projectId = project.id;
+    await sayWhereWorkStarts(client, output, { project, address, canChoose: false });
     return packageOutcome(
       (await client.request(ImportWorkPackageDocument, { input: { projectId, text } })).result,
     );

@@ -12,6 +12,7 @@ import {
   textOption,
 } from '../../kit';
 import { findOrAddProject, projectAddress } from '../../projects/projects';
+import { sayWhereWorkStarts } from '../../projects/whereabouts';
 import {
   AddRequirementDocument,
   AmendRequirementDocument,
@@ -38,7 +39,9 @@ export const add = defineCommand({
     const source = [idea, file && (await readUserFile(file))].filter(Boolean).join('\n\n');
     const folder = await projectAddress(repo);
     const client = await connect(output);
-    const { id: projectId } = await findOrAddProject(client, output, folder);
+    const project = await findOrAddProject(client, output, folder);
+    const projectId = project.id;
+    await sayWhereWorkStarts(client, output, { project, address: folder, canChoose: false });
     const { result } = await client.request(AddRequirementDocument, { input: { projectId, source } });
     return requirementOutcome(client, output, result, !detach);
   },

@@ -8,8 +8,10 @@ import {
   type Output,
   readUserFile,
   repoOption,
+  targetOption,
 } from '../../kit';
 import { findOrAddProject, projectAddress } from '../../projects/projects';
+import { sayWhereWorkStarts } from '../../projects/whereabouts';
 import { capturedLines } from '../../sessions/captured';
 import { findRun, followRun } from './follow';
 import { budgetOf, runArgument, runOptions } from './options';
@@ -32,6 +34,7 @@ export const start = defineCommand({
   parameters: {
     goal: argument('goal', 'what is wanted'),
     repo: repoOption,
+    targetBranch: targetOption,
     dryRun: flag('--dry-run', 'only show the plan: write nothing and ask no one'),
     ...runOptions,
   },
@@ -44,6 +47,8 @@ export const start = defineCommand({
     const folder = await projectAddress(repo);
     const client = await connect(output);
     const project = await findOrAddProject(client, output, folder);
+    const { targetBranch } = input;
+    await sayWhereWorkStarts(client, output, { project, address: folder, targetBranch, canChoose: true });
     const { startRun } = await client.request(StartRunDocument, {
       input: { projectId: project.id, ...input, ...given },
     });

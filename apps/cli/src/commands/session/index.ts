@@ -6,7 +6,7 @@ import { list } from './list';
 import { approve, reject, requestChanges } from './review';
 import { show } from './show';
 import { validate } from './validate';
-import { merge, note, restore, start } from './work';
+import { merge, note, restore, start, target } from './work';
 
 export const sessionCommands = defineGroup('session', 'Inspect, change and review sessions', [
   start,
@@ -17,6 +17,7 @@ export const sessionCommands = defineGroup('session', 'Inspect, change and revie
   restore,
   note,
   merge,
+  target,
   prompt,
   cancel,
   comment,

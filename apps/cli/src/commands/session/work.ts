@@ -7,6 +7,7 @@ import {
   AddNoteDocument,
   MergeTargetDocument,
   RestoreCheckpointDocument,
+  SetSessionTargetDocument,
 } from './session.generated';
 
 export const start = defineCommand({
@@ -88,11 +89,25 @@ export const merge = defineCommand({
     const hasConflict = session.blockers.some(({ code }) => code === 'CONFLICT');
     const result = hasConflict
       ? `Resolve the conflicts in ${await openWorkspace(client, output, session)}`
-      : `The workspace is up to date with ${session.targetBranch}.`;
+      : `The workspace has all that is on ${session.targetBranch}.`;
     return {
       value: session,
       lines: [result, ...gateSummary(session), ...(await whatNext(client, output, session))],
       exitCode: hasConflict ? EXIT.failed : EXIT.done,
     };
+  },
+});
+
+export const target = defineCommand({
+  name: 'target',
+  summary: "Land an open session's change on another branch",
+  details: "That branch's rules then judge it, and it needs a new approval.",
+  examples: ['session target 3f2a9c1e release/2.1'],
+  parameters: { sessionId: sessionArgument, targetBranch: argument('branch', 'a branch that exists') },
+  async run(input, output) {
+    const client = await connect(output);
+    const { setSessionTarget: session } = await client.request(SetSessionTargetDocument, { input });
+    const lines = [[headline(session), ` now lands on ${session.targetBranch}.`], ...gateSummary(session)];
+    return { value: session, lines: [...lines, ...(await whatNext(client, output, session))] };
   },
 });

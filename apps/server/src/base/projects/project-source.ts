@@ -1,5 +1,7 @@
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { parseGitUrl, RemoteRepository, Repository } from '@countersign/workspace';
+import { History, parseGitUrl, RemoteRepository, removeAll, Repository, Store } from '@countersign/workspace';
 import type { ProjectEntity, RepositoryEntity } from './project.entity';
 
 /** What a user has named as a project. */
@@ -9,6 +11,8 @@ export interface ProjectSource {
   inspect(
     branch: string | null,
   ): Promise<Pick<RepositoryEntity, 'location' | 'objectFormat'> & { targetBranch: string }>;
+  /** A remote is known only by what that branch holds. */
+  holdsAny(commits: readonly string[], branch: string): Promise<boolean>;
 }
 
 export async function localSource(named: string): Promise<ProjectSource> {
@@ -25,6 +29,7 @@ export async function localSource(named: string): Promise<ProjectSource> {
         objectFormat: await repository.objectFormat(),
       };
     },
+    holdsAny: (commits) => History.ofRepository(repository.root).hasAny(commits),
   };
 }
 
@@ -35,6 +40,21 @@ export function remoteSource(named: string): ProjectSource {
     async inspect(wanted) {
       const { branch, objectFormat } = await RemoteRepository.probe(url, wanted);
       return { targetBranch: branch, location: url, objectFormat };
+    },
+    async holdsAny(commits, branch) {
+      // Not the project's store, which must get nothing of a stranger.
+      const scratch = await mkdtemp(path.join(tmpdir(), 'countersign-'));
+      try {
+        const store = await Store.open(
+          path.join(scratch, 'clone'),
+          await RemoteRepository.probe(url, branch),
+        );
+        const remote = await RemoteRepository.over(store, url);
+        await remote.copyCommit(store, await remote.head(branch));
+        return await History.ofStore(store).hasAny(commits);
+      } finally {
+        await removeAll(scratch);
+      }
     },
   };
 }

@@ -4,7 +4,7 @@ import { Needs } from '../../platform/auth/needs';
 import { readOnce } from '../../platform/database/batched-reads';
 import { Input } from '../../platform/graphql/schema-kit';
 import type { ProjectEntity } from './project.entity';
-import { AddProjectInput, ProjectModel, ProjectRulesModel, SetTargetBranchInput } from './project.model';
+import { AddProjectInput, ProjectModel, ProjectRulesModel } from './project.model';
 import { ProjectsService } from './projects.service';
 import { RulesService } from './rules.service';
 
@@ -26,19 +26,12 @@ export class ProjectsResolver {
   }
 
   @Mutation(() => ProjectModel, {
-    description: 'Adds a project. A folder that is one already gives that project.',
+    description:
+      'Adds a project. A folder that is one already gives that project, unless another target is named.',
   })
   @Needs('ADMIN')
   addProject(@Input() input: AddProjectInput): Promise<ProjectModel> {
     return this.service.add(input);
-  }
-
-  @Mutation(() => ProjectModel, {
-    description: 'Changes the branch that new sessions start from and land on.',
-  })
-  @Needs('ADMIN')
-  setTargetBranch(@Input() input: SetTargetBranchInput): Promise<ProjectModel> {
-    return this.service.setTargetBranch(input);
   }
 
   @ResolveField(() => String, { description: 'Its name, and where it is if another project has the same.' })

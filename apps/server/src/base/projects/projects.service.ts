@@ -1,18 +1,19 @@
 import path from 'node:path';
-import { CountersignError } from '@countersign/core';
+import { CountersignError, shortId } from '@countersign/core';
 import { isGitUrl } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { rowsWith } from '../../platform/database/batched-reads';
 import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
-import { insertRecord, updateRecord } from '../../platform/database/record.entity';
+import { insertRecord } from '../../platform/database/record.entity';
 import { Journal } from '../../platform/journal/journal';
 import type { Aggregate } from '../../platform/journal/lock';
 import { ServerConfig } from '../../platform/server-config';
+import { setCommand } from './project-hints';
 import { localSource, type ProjectSource, remoteSource } from './project-source';
 import { ProjectEntity, RepositoryEntity } from './project.entity';
-import type { AddProjectInput, SetTargetBranchInput } from './project.model';
-import { StoresService } from './stores.service';
+import type { AddProjectInput } from './project.model';
+import { isLost, StoresService } from './stores.service';
 
 export function projectAggregate(id: string): Aggregate {
   return { kind: 'project', id };
@@ -46,30 +47,43 @@ export class ProjectsService {
   }
 
   async add(input: AddProjectInput): Promise<ProjectEntity> {
-    const source = isGitUrl(input.path) ? remoteSource(input.path) : await this.folderSource(input.path);
+    const source = await this.sourceAt(input.path);
     const known = (): Promise<ProjectEntity | null> =>
       this.database.repository(ProjectEntity).findOneBy({ path: source.place.path });
     const project = await known();
+    if (project && (input.targetBranch ?? project.targetBranch) !== project.targetBranch) {
+      throw new CountersignError(
+        'CONFLICT',
+        `${project.path} is a project already, and lands on ${project.targetBranch}. ` +
+          `Change that with ${setCommand(project, '--target BRANCH')}, or with Edit on the Projects page.`,
+      );
+    }
     if (project) return project;
 
     const { targetBranch, ...identity } = await source.inspect(input.targetBranch ?? null);
+    await this.refuseIfMoved(source, targetBranch);
     return this.database.transaction(async () => {
       await this.database.query('SELECT pg_advisory_xact_lock(hashtext($1))', [identity.location]);
       return (await known()) ?? this.insert(identity, { ...source.place, targetBranch });
     });
   }
 
-  /** Sessions that have started keep the branch that they started from. */
-  async setTargetBranch({ projectId, targetBranch }: SetTargetBranchInput): Promise<ProjectEntity> {
-    const project = await this.get(projectId);
-    await (await this.stores.repository(project)).head(targetBranch);
-    return this.database.transaction(async () => {
-      await this.journal.record(projectAggregate(project.id), {
-        type: 'project.retargeted',
-        summary: `Changed the target branch from ${project.targetBranch} to ${targetBranch}.`,
-      });
-      return updateRecord(this.database.repository(ProjectEntity), project, { targetBranch });
-    });
+  async sourceAt(named: string): Promise<ProjectSource> {
+    return isGitUrl(named) ? remoteSource(named) : this.folderSource(named);
+  }
+
+  /** A second project would leave the sessions and memories of the first behind, unnoticed. */
+  private async refuseIfMoved(source: ProjectSource, branch: string): Promise<void> {
+    if (source.place.url !== null) return;
+    for (const lost of (await this.list()).filter(isLost)) {
+      if (!(await source.holdsAny(await this.stores.bases(lost), branch))) continue;
+      throw new CountersignError(
+        'CONFLICT',
+        `${source.place.root} holds the history of ${lost.name}, which is no longer at ${lost.root}. ` +
+          `Bring its sessions and memories along with ${setCommand(lost, '--path DIR')}, ` +
+          `or start afresh after \`countersign project remove ${shortId(lost.id)}\`.`,
+      );
+    }
   }
 
   private async folderSource(folder: string): Promise<ProjectSource> {

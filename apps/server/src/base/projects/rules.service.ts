@@ -15,7 +15,7 @@ import { Memo } from '../../platform/memo';
 import { Redaction } from '../../platform/redaction';
 import type { ProjectEntity } from './project.entity';
 import type { ProjectRulesModel } from './project.model';
-import { StoresService } from './stores.service';
+import { isLost, StoresService } from './stores.service';
 
 export interface Rules {
   /** The commit of the target branch that they were read from; empty when the branch cannot be read. */
@@ -37,6 +37,15 @@ interface Aim {
 
 /** Countersign makes these branches, and what agents wrote lands on them. */
 export const OWN_BRANCHES = 'countersign/';
+
+/** For a target that a caller names. Only its package lands work on a package's branch. */
+export function requireUsersBranch(branch: string): string {
+  if (!branch.startsWith(OWN_BRANCHES)) return branch;
+  throw new CountersignError(
+    'BAD_INPUT',
+    `Countersign manages ${branch} itself, so it cannot be a target. Choose one of your own branches.`,
+  );
+}
 
 export function preparationFor({ url, root }: ProjectEntity, { config, folder }: Rules): Preparation {
   return { config, sourceDirectory: url === null ? path.join(root, folder) : null, subdirectory: folder };
@@ -72,8 +81,7 @@ export class RulesService {
         return await this.at(project, await this.stores.recentHead(project, branch));
       } catch (error) {
         const isGone = error instanceof CountersignError && error.code === 'NOT_FOUND';
-        // A session keeps its branch when the project gets another, so choosing one is no way out.
-        if (isGone && branch !== project.targetBranch) {
+        if (isGone && !isLost(project) && branch !== project.targetBranch) {
           const gone = new CountersignError(
             'NOT_FOUND',
             `This session lands on ${branch}, which ${project.root} no longer has.`,
@@ -82,10 +90,10 @@ export class RulesService {
             '',
             project.subdirectory,
             gone,
-            'Bring that branch back, or take the work away with `countersign session export`.',
+            'Bring that branch back, or choose another with `countersign session target SESSION BRANCH`.',
           );
         }
-        const nextAction = `Bring back ${branch} in ${project.root}, or give the project another target branch.`;
+        const nextAction = isGone ? 'Or put it back as it was.' : 'Mend that, then try again.';
         return unreadable('', project.subdirectory, error, nextAction);
       }
     });

@@ -1,21 +1,32 @@
-import { baseRef, looseHead, RemoteRepository, Repository, Store } from '@countersign/workspace';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { CountersignError } from '@countersign/core';
+import { baseRef, isGitUrl, looseHead, RemoteRepository, Repository, Store } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database';
 import { Log } from '../../platform/log';
 import { ServerConfig } from '../../platform/server-config';
 import { SidePool } from '../../platform/team/side-pool';
 import { PackLog } from './pack-log';
+import { folderGone, targetGone } from './project-hints';
 import { type ProjectEntity, RepositoryEntity } from './project.entity';
 
 const REMOTE_HEAD_MS = 5000;
 
 interface Clone {
   location: string;
+  /** Of the project that last asked for it. Another root may mean that the repository has moved. */
+  root: string;
   store: Store;
   remote: RemoteRepository | null;
   /** Null while no other process can use the database. */
   packs: PackLog | null;
   heads: Map<string, { commit: string; askedAt: number }>;
+}
+
+/** Whether no checkout or bare repository stands at the project's root any more. */
+export function isLost({ url, root }: ProjectEntity): boolean {
+  return url === null && !['.git', 'HEAD'].some((name) => existsSync(path.join(root, name)));
 }
 
 /** This process's own clone of each repository, kept up with the user's branches and with other processes. */
@@ -39,7 +50,21 @@ export class StoresService {
 
   /** Where the project's branches are: the user's checkout, or the remote. */
   async repository(project: ProjectEntity): Promise<Repository> {
+    if (isLost(project)) throw folderGone(project);
     return (await this.cloneOf(project)).remote ?? Repository.at(project.root);
+  }
+
+  /** Copies a commit of the user's repository for every process. */
+  async keepBase(project: ProjectEntity, commit: string): Promise<void> {
+    const { store, packs } = await this.cloneOf(project);
+    await (await this.repository(project)).copyCommit(store, commit);
+    await packs?.append(baseRef(commit), commit, []);
+  }
+
+  /** The commits of the user's repository that were copied. They tell that repository from any other. */
+  async bases(project: ProjectEntity): Promise<string[]> {
+    const refs = await (await this.of(project)).refs();
+    return [...refs].flatMap(([ref, object]) => (ref === baseRef(object) ? object : []));
   }
 
   /** Keeps a commit or a tree for every process. `known`: commits that were kept before, and that it builds on. */
@@ -55,17 +80,17 @@ export class StoresService {
 
   /** Where the branch is now. The store holds that commit when this returns. */
   async branchHead(project: ProjectEntity, branch: string): Promise<string> {
-    const { location, store, remote, packs, heads } = await this.cloneOf(project);
+    const { location, remote, heads } = await this.cloneOf(project);
     const known = heads.get(branch)?.commit;
     // Every tool call asks for the rules in force, so the usual answer must not cost a process.
     if (!remote && known === (await looseHead(location, branch))) return known;
     const askedAt = performance.now();
     const repository = await this.repository(project);
-    const commit = await repository.head(branch);
-    if (commit !== known) {
-      await repository.copyCommit(store, commit);
-      await packs?.append(baseRef(commit), commit, []);
-    }
+    const commit = await repository.head(branch).catch((error: unknown) => {
+      const isMissing = error instanceof CountersignError && error.code === 'NOT_FOUND';
+      throw isMissing && branch === project.targetBranch ? targetGone(project, error) : error;
+    });
+    if (commit !== known) await this.keepBase(project, commit);
     if (askedAt > (heads.get(branch)?.askedAt ?? 0)) heads.set(branch, { commit, askedAt });
     return commit;
   }
@@ -80,10 +105,12 @@ export class StoresService {
 
   private async cloneOf(project: ProjectEntity): Promise<Clone> {
     const { repositoryId: id } = project;
-    const known = this.clones.get(id);
-    if (known) return known;
+    const known = await this.clones.get(id);
+    if (known?.root === project.root) return known;
     // Read by each caller: one in a transaction must not wait for another to get a connection.
     const repository = await this.database.repository(RepositoryEntity).findOneByOrFail({ id });
+    if (known?.location === repository.location) return Object.assign(known, { root: project.root });
+    if (known) this.clones.delete(id);
     const clone = this.clones.get(id) ?? this.open(repository, project);
     this.clones.set(id, clone);
     clone.catch(() => this.clones.delete(id));
@@ -92,11 +119,11 @@ export class StoresService {
 
   private async open(
     { id, location, objectFormat }: RepositoryEntity,
-    { url }: ProjectEntity,
+    { root }: ProjectEntity,
   ): Promise<Clone> {
     const { dataFolder, identity, sharesDatabase } = this.config;
     const store = await Store.open(dataFolder.path('stores', `${id}.git`), { objectFormat });
-    const remote = url === null ? null : await RemoteRepository.over(store, url);
+    const remote = isGitUrl(location) ? await RemoteRepository.over(store, location) : null;
     const repository = remote ?? Repository.at(location);
     const parts = {
       pool: this.pool,
@@ -108,6 +135,7 @@ export class StoresService {
     };
     return {
       location,
+      root,
       store,
       remote,
       packs: sharesDatabase ? await PackLog.open(parts) : null,

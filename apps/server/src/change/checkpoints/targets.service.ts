@@ -1,4 +1,4 @@
-import { History } from '@countersign/workspace';
+import { History, type UpstreamLag } from '@countersign/workspace';
 import type { Evidence } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Any, Like } from 'typeorm';
@@ -10,6 +10,11 @@ import { readOnce } from '../../platform/database/batched-reads';
 import { Database } from '../../platform/database/database';
 import { Memo } from '../../platform/memo';
 import type { HeldWorkspace } from './workspaces.service';
+
+/** The only other session that merges a branch is a package's final review. */
+export function mergesUpstream({ mergeHead, workPackageId }: SessionEntity): boolean {
+  return mergeHead !== null && workPackageId === null;
+}
 
 /** How a session stands to its target branch's history. */
 @Injectable()
@@ -34,6 +39,14 @@ export class TargetsService {
     return head === null || (await this.isSameRepository(project, baseCommit, head)) ? 'MOVED' : 'UNRELATED';
   }
 
+  /** A remote is its own upstream. A repository that cannot be read is reported by the rules. */
+  async lagOf(project: ProjectEntity, branch: string): Promise<UpstreamLag | null> {
+    if (project.url !== null || branch.startsWith(OWN_BRANCHES)) return null;
+    return readOnce(`lag ${project.repositoryId} ${branch}`, async () =>
+      (await this.stores.repository(project)).lagOf(branch),
+    ).catch(() => null);
+  }
+
   /** A history that was rewritten from its root shares no commit either, but its repository still holds the old ones. */
   async isSameRepository(project: ProjectEntity, baseCommit: string, head: string): Promise<boolean> {
     const history = History.ofStore(await this.stores.of(project));
@@ -50,13 +63,13 @@ export class TargetsService {
     const { baseCommit, mergeHead } = session;
     if (mergeHead === null) return [baseCommit];
     const brought = await History.ofStore(store).idsBetween(baseCommit, mergeHead);
-    const landed = await this.database
-      .repository(SessionEntity)
-      .countBy({
-        projectId: session.projectId,
-        landedCommit: Any(brought),
-        targetBranch: Like(`${OWN_BRANCHES}%`),
-      });
+    // An upstream's commits are the user's own, and must come in as they are.
+    if (mergesUpstream(session)) return brought.length > 0 ? [baseCommit, mergeHead] : [baseCommit];
+    const landed = await this.database.repository(SessionEntity).countBy({
+      projectId: session.projectId,
+      landedCommit: Any(brought),
+      targetBranch: Like(`${OWN_BRANCHES}%`),
+    });
     return landed === brought.length ? [baseCommit, mergeHead] : [baseCommit];
   }
 }

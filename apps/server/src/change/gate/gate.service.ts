@@ -11,7 +11,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { Redaction } from '../../platform/redaction';
-import { TargetsService } from '../checkpoints/targets.service';
+import { mergesUpstream, TargetsService } from '../checkpoints/targets.service';
 import { ProofsService } from '../proofs/proofs.service';
 import { ReviewsService } from '../review/reviews.service';
 import type { ValidationEntity } from '../validations/validation.entity';
@@ -59,6 +59,8 @@ export class GateService {
       shortId: shortId(session.id),
       targetBranch: session.targetBranch,
       target: await this.targets.position(project, session),
+      targetLag: await this.targets.lagOf(project, session.targetBranch),
+      mergesUpstream: mergesUpstream(session),
       changedFileCount: diff.files.length,
       rulesFault: assessment.fault,
       foldersWithoutChecks: parts

@@ -8,7 +8,7 @@ import {
   type Obstacle,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
-import { StoresService } from '../../base/projects/stores.service';
+import { isLost, StoresService } from '../../base/projects/stores.service';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { MergesService } from '../checkpoints/merges.service';
 import { TargetsService } from '../checkpoints/targets.service';
@@ -77,16 +77,15 @@ export class Lander {
     return 'progressed';
   }
 
-  /** A session keeps its branch when the project gets another, so choosing one is no way out. */
   private async targetOf({ branch }: LandingEntity, { project, session }: HeldWorkspace): Promise<string> {
     try {
       return await this.stores.branchHead(project, branch);
     } catch (cause) {
       const isMissing = cause instanceof CountersignError && cause.code === 'NOT_FOUND';
-      if (!isMissing || branch === project.targetBranch) throw cause;
+      if (!isMissing || isLost(project) || branch === project.targetBranch) throw cause;
       const message =
         `This session lands on ${branch}, which ${project.root} no longer has. Bring that branch back, ` +
-        `or take the work away with \`countersign session export ${shortId(session.id)}\`.`;
+        `or choose another with \`countersign session target ${shortId(session.id)} BRANCH\`.`;
       throw new CountersignError('NOT_FOUND', message, { cause });
     }
   }

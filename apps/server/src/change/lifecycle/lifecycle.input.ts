@@ -12,6 +12,12 @@ export class StartSessionInput extends ProjectInput {
 
   @Field(() => String, {
     nullable: true,
+    description: "The branch that it starts from and lands on. Default: the project's.",
+  })
+  targetBranch?: string | null;
+
+  @Field(() => String, {
+    nullable: true,
     description: 'More about the change. It becomes the body of the commit.',
   })
   description?: string | null;

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { defaultCommitMessage, titleOf } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
+import { requireUsersBranch } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import { SessionEntity } from '../../base/sessions/session.entity';
@@ -20,7 +21,7 @@ import { SetupService } from '../validations/setup.service';
 import type { StartSessionInput } from './lifecycle.input';
 
 export interface StartOptions {
-  /** Default: the project's. */
+  /** Unlike the input's, it may be one of Countersign's own branches. */
   targetBranch?: string;
   /** Whose rules judge it, when the target is a package's branch. */
   rulesBranch?: string | null;
@@ -49,7 +50,8 @@ export class StartService {
     const request = await this.secrets.within({ projectId: project.id, sessionId: null }, () =>
       this.clean(input),
     );
-    const targetBranch = options.targetBranch ?? project.targetBranch;
+    const chosen = input.targetBranch && requireUsersBranch(input.targetBranch);
+    const targetBranch = options.targetBranch ?? chosen ?? project.targetBranch;
     const baseCommit = options.merging?.baseCommit ?? (await this.stores.branchHead(project, targetBranch));
     const commit = options.merging?.head ?? baseCommit;
     const store = await this.stores.of(project);

@@ -8,6 +8,7 @@ import { requireBetween, requireText } from '../../platform/input';
 import { LONGEST_JOB_MS } from '../../platform/jobs/jobs';
 import type { CheckpointEntity } from '../checkpoints/checkpoint.entity';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
+import { mergesUpstream } from '../checkpoints/targets.service';
 import { WorkspacesService } from '../checkpoints/workspaces.service';
 import {
   asRequired,
@@ -60,7 +61,7 @@ export class ChecksService {
   /** Queues what the gate asks for, as when an agent or a command has finished. Capture first. */
   async queueRequired(session: SessionEntity): Promise<ValidationEntity[]> {
     const assessment = await this.assessments.assess(session);
-    if (assessment.fault || assessment.diff.files.length === 0) return [];
+    if (assessment.fault || (assessment.diff.files.length === 0 && !mergesUpstream(session))) return [];
     return this.add(session, assessment, assessment.checks.map(wantedFor), { isWholeSet: true });
   }
 

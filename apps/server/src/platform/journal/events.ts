@@ -32,7 +32,8 @@ export type Events = Named<'work', 'paused' | 'resumed'> &
   Named<'person', 'invited' | 'reset' | 'enabled' | 'disabled' | 'role_changed' | 'made_viewer'> &
   Named<'person', 'password_set' | 'signed_in' | 'signed_out'> &
   Named<'token', 'created' | 'revoked'> &
-  Named<'project', 'added' | 'retargeted' | 'landed'> &
+  Named<'project', 'added' | 'retargeted' | 'relocated' | 'synced' | 'landed' | 'removed'> &
+  Named<'session', 'retargeted' | 'repaired' | 'deleted'> &
   Named<'settings', 'changed'> &
   Named<
     'session',

@@ -20,6 +20,7 @@ import { Accounts1798219000000 } from './1798219000000-accounts';
 import { Team1798219500000 } from './1798219500000-team';
 import { ProcessReports1798226000000 } from './1798226000000-process-reports';
 import { OneGate1799013000000 } from './1799013000000-one-gate';
+import { ProjectLife1799015500000 } from './1799015500000-project-life';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -45,4 +46,5 @@ export const MIGRATIONS: Migration[] = [
   Team1798219500000,
   ProcessReports1798226000000,
   OneGate1799013000000,
+  ProjectLife1799015500000,
 ];

@@ -57,7 +57,7 @@ export class RunControlsService {
   async editPlan({ runId, plan }: EditPlanInput): Promise<RunEntity> {
     const seen = await this.runs.get(runId);
     const edited = await this.editable(seen);
-    const draft = await this.vetter.vet(seen.projectId, plan, edited.reproduction !== null);
+    const draft = await this.vetter.vet(seen, plan, edited.reproduction !== null);
     return this.change(seen.id, async (run) => {
       const present = await this.editable(run);
       if (present.id !== edited.id) {

@@ -18,6 +18,7 @@ import { ProjectsService } from '../../base/projects/projects.service';
 import { RulesService } from '../../base/projects/rules.service';
 import { AgentsService } from '../../base/settings/agents.service';
 import { ServerConfig } from '../../platform/server-config';
+import type { RunEntity } from './run.entity';
 
 /** A valid plan that is not stored yet. Nothing in it is redacted. */
 export interface Draft {
@@ -39,9 +40,16 @@ export class PlanVetter {
   ) {}
 
   /** BAD_INPUT lists the faults. */
-  async vet(projectId: string, given: unknown, reproduces: boolean): Promise<Draft> {
+  async vet(
+    { projectId, targetBranch }: Pick<RunEntity, 'projectId' | 'targetBranch'>,
+    given: unknown,
+    reproduces: boolean,
+  ): Promise<Draft> {
     const document = parsePlan(given, { maxSteps: this.config.limits.stepsPerPlan, reproduces });
-    const { config } = await this.rules.inForce(await this.projects.get(projectId));
+    const project = await this.projects.get(projectId);
+    const { config } = await this.rules.inForce(project, {
+      targetBranch: targetBranch ?? project.targetBranch,
+    });
     const faults: string[] = [];
     const steps: PlannedStep[] = [];
     for (const step of document.steps) {

@@ -50,7 +50,8 @@ export class Planner {
 
   async ask({ seen, commit }: Reading<RunEntity>): Promise<void> {
     const project = await this.projects.get(seen.projectId);
-    const rules = requireReadable(await this.rules.inForce(project));
+    const targetBranch = seen.targetBranch ?? project.targetBranch;
+    const rules = requireReadable(await this.rules.inForce(project, { targetBranch }));
     const prompt = plannerPrompt({
       goal: seen.goal,
       guidance: await this.guidance(project, rules.commit),
@@ -71,6 +72,7 @@ export class Planner {
         instructions: PLANNER_INSTRUCTIONS,
         prompt,
         access: 'read',
+        ...(run.dryRun && { commit: rules.commit }),
         replySchema: plannerReplySchema(),
         mayAsk: !run.dryRun,
       });
@@ -134,7 +136,7 @@ export class Planner {
     try {
       return {
         kind: 'PLAN',
-        draft: await this.vetter.vet(run.projectId, reply.plan, await this.mustReproduce(run)),
+        draft: await this.vetter.vet(run, reply.plan, await this.mustReproduce(run)),
       };
     } catch (error) {
       if (!(error instanceof CountersignError)) throw error;

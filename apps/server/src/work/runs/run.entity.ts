@@ -17,6 +17,10 @@ export class RunEntity extends RecordEntity {
   @Column('uuid', { nullable: true })
   sourceRunId!: string | null;
 
+  /** Null in a run from before they had one, which follows the project's. */
+  @Column('text', { nullable: true })
+  targetBranch!: string | null;
+
   @Column('text')
   goal!: string;
 

@@ -51,6 +51,12 @@ export class StartRunInput extends RunOptions {
   @Field(() => String, { description: 'What is wanted.' })
   goal!: string;
 
+  @Field(() => String, {
+    nullable: true,
+    description: "The branch that its session starts from and lands on. Default: the project's.",
+  })
+  targetBranch?: string | null;
+
   @Field(() => RunModeEnum, { defaultValue: 'ORCHESTRATE', description: 'How to go about it.' })
   mode!: RunMode;
 

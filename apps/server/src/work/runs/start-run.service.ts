@@ -10,7 +10,8 @@ import {
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
-import { requireReadable, RulesService } from '../../base/projects/rules.service';
+import { requireReadable, requireUsersBranch, RulesService } from '../../base/projects/rules.service';
+import { StoresService } from '../../base/projects/stores.service';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { AgentsService } from '../../base/settings/agents.service';
 import { StartService } from '../../change/lifecycle/start.service';
@@ -32,6 +33,7 @@ const DEFAULT_PARALLEL_STEPS = 4;
 type Settings = Pick<
   RunEntity,
   | 'projectId'
+  | 'targetBranch'
   | 'goal'
   | 'mode'
   | 'approval'
@@ -58,6 +60,7 @@ export class StartRunService {
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
     private readonly rules: RulesService,
+    private readonly stores: StoresService,
     private readonly sessions: SessionsService,
     private readonly sessionStart: StartService,
     private readonly agents: AgentsService,
@@ -86,6 +89,7 @@ export class StartRunService {
     const input = {
       ...options,
       projectId: source.projectId,
+      targetBranch: source.targetBranch,
       goal: source.goal,
       mode: mode ?? (stored.reproduction === null ? 'ORCHESTRATE' : 'DEBUG'),
       plan: plan ?? planAsJson(this.plans.exact(stored)),
@@ -101,6 +105,7 @@ export class StartRunService {
     const project = await this.projects.get(input.projectId);
     const settings = {
       projectId: project.id,
+      targetBranch: input.targetBranch ?? project.targetBranch,
       goal: this.redaction.text(
         requireText(input.goal, 'goal', 'Say what is wanted, such as "Fix the login form".'),
       ),
@@ -122,8 +127,10 @@ export class StartRunService {
         'AGENT mode works without a plan, so it takes none and has no dry run. Choose another mode.';
       throw new CountersignError('BAD_INPUT', message);
     }
-    requireReadable(await this.rules.inForce(project));
-    const draft = plan === null ? null : await this.vetter.vet(project.id, plan, mode === 'DEBUG');
+    if (input.targetBranch != null)
+      await this.stores.branchHead(project, requireUsersBranch(input.targetBranch));
+    requireReadable(await this.rules.inForce(project, settings));
+    const draft = plan === null ? null : await this.vetter.vet(settings, plan, mode === 'DEBUG');
     const isFact = draft === null && this.facts.isOne(settings.goal);
     // In DEBUG a given plan only reproduces the failure, and the fix still needs a planner.
     const needsAgent = !isFact && (draft === null || (mode === 'DEBUG' && !dryRun));
@@ -145,10 +152,10 @@ export class StartRunService {
   }
 
   private async inNewSession(accepted: Accepted): Promise<RunEntity> {
-    const { projectId, goal: prompt } = accepted.settings;
+    const { projectId, targetBranch, goal: prompt } = accepted.settings;
     let runId = '';
     const { id: sessionId } = await this.sessionStart.start(
-      { projectId, prompt },
+      { projectId, targetBranch, prompt },
       { alongside: async (session) => (runId = (await this.insert(accepted, session.id)).id) },
     );
     if (accepted.isFact) await this.facts.endSession(sessionId);

@@ -1,6 +1,15 @@
-import { CountersignError } from '@countersign/core';
-import { connect, defineCommand, defineGroup, optionalArgument, repoOption, table, textOption } from '../kit';
-import { addProject, checkNames, listProjects, projectAddress, projectLine } from '../projects/projects';
+import { CountersignError, shortId } from '@countersign/core';
+import {
+  connect,
+  defineCommand,
+  defineGroup,
+  optionalArgument,
+  repoOption,
+  table,
+  textOption,
+} from '../../kit';
+import { addProject, checkNames, listProjects, projectAddress, projectLine } from '../../projects/projects';
+import { set, sync } from './change';
 
 const add = defineCommand({
   name: 'add',
@@ -30,15 +39,26 @@ const list = defineCommand({
   parameters: {},
   async run(_, output) {
     const projects = await listProjects(await connect(output));
-    const rows = projects.map((each) => [each.name, each.targetBranch, checkNames(each), each.path]);
+    const rows = projects.map((each) => [
+      shortId(each.id),
+      each.name,
+      each.targetBranch,
+      checkNames(each),
+      each.path,
+    ]);
     return {
       value: projects,
       lines:
         rows.length > 0
-          ? table(['project', 'target', 'checks', 'folder'], rows)
+          ? table(['id', 'project', 'target', 'checks', 'folder'], rows)
           : ['No projects yet. Add one with: countersign project add DIR'],
     };
   },
 });
 
-export const projectCommands = defineGroup('project', 'Add and list projects', [add, list]);
+export const projectCommands = defineGroup('project', 'Add, change and remove projects', [
+  add,
+  list,
+  set,
+  sync,
+]);
