@@ -12,6 +12,7 @@ import { Database } from './platform/database/database';
 import { shareQueries } from './platform/graphql/shared-queries';
 import { guardRoutes } from './platform/http/access';
 import { serveActionCenter } from './platform/http/action-center';
+import { limitNesting } from './platform/http/body-limits';
 import { serveHealth } from './platform/http/health';
 import { ServerAddress } from './platform/http/server-address';
 import { Jobs } from './platform/jobs/jobs';
@@ -46,6 +47,7 @@ export const startServer: StartServer = async (options) => {
   try {
     const http = adapter.getInstance<FastifyInstance>();
     guardRoutes(http, config, app.get(Authenticator));
+    limitNesting(http);
     shareQueries(http);
     app.get(SignInRoutes).serve(http);
     serveHealth(http, app.get(Database), app.get(Drain));

@@ -94,6 +94,28 @@ it('names each limit that a request passes', async () => {
   await expect(countersign.graphql(deep)).rejects.toMatchObject(limit('queryDepth'));
 });
 
+const times = (length, part) => Array.from({ length }, (_, index) => part(index)).join(' ');
+
+it.each([
+  ['10,000 aliases', `{ ${times(10_000, (n) => `a${n}: projects { id }`)} }`],
+  ['200 patches', `{ session(id: "a") { ${times(200, (n) => `a${n}: diff { patch }`)} } }`],
+  ['one field 4,000 times', `{ projects { ${times(4000, () => 'id')} } }`],
+  ['deep braces', `${'{ a '.repeat(20_000)}${'}'.repeat(20_000)}`],
+  [
+    'fragments that double',
+    `{ ...f0 } ${times(40, (n) => `fragment f${n} on Query { ...f${n + 1} ...f${n + 1} }`)} fragment f40 on Query { __typename }`,
+  ],
+])('refuses a query of %s as over a limit', async (_, query) => {
+  await expect(countersign.graphql(query)).rejects.toMatchObject({ code: 'LIMIT' });
+});
+
+it('answers a query with 30 aliases, and refuses variables that are nested without end', async () => {
+  const answer = await countersign.graphql(`{ ${times(30, (n) => `a${n}: projects { id }`)} }`);
+  expect(Object.keys(answer)).toHaveLength(30);
+  const deep = JSON.parse(`${'['.repeat(2000)}${']'.repeat(2000)}`);
+  await expect(countersign.graphql('{ __typename }', { deep })).rejects.toMatchObject({ code: 'LIMIT' });
+});
+
 it.each([
   ['BAD_INPUT', '{ nothing }'],
   ['BAD_INPUT', '{ sessions'],

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { CountersignError, matchesAny, REDACTION_MASK, truncate, type Redactor } from '@countersign/core';
 import { resolveInside, type Store } from '@countersign/workspace';
 
+const LONGEST_PATTERN = 10_000;
 const MOST_FILES = 500;
 const MOST_MATCHES = 100;
 const LONGEST_LINE = 240;
@@ -45,6 +46,7 @@ export class FileFinder {
   }
 
   async search(query: SearchQuery): Promise<string> {
+    requireShort(query.pattern, 'pattern');
     const flags = [query.literal ? '-F' : '-P', ...(query.ignoreCase ? ['-i'] : [])];
     const limit = `--max-count=${MOST_MATCHES + 1}`;
     const output = await this.git(
@@ -75,6 +77,7 @@ export class FileFinder {
   }
 
   private selects({ glob }: FileSelection): (file: string) => boolean {
+    requireShort(glob ?? '', 'glob');
     const globs = glob ? [glob, ...(glob.includes('/') ? [] : [`**/${glob}`])] : null;
     return (file) => (globs === null || matchesAny(globs, file)) && this.options.isVisible(file);
   }
@@ -117,4 +120,12 @@ export class FileFinder {
       `The search failed: ${cause}. Correct the pattern, or set "literal".`,
     );
   }
+}
+
+function requireShort(pattern: string, name: string): void {
+  if (pattern.length <= LONGEST_PATTERN) return;
+  throw new CountersignError(
+    'LIMIT',
+    `The ${name} is over the limit of ${LONGEST_PATTERN} characters. Shorten it.`,
+  );
 }

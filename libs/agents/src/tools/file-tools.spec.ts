@@ -58,6 +58,10 @@ it.each(['../sibling.txt', 'out', '/a.txt', '.git/config'])('refuses %s', async 
   await expect(finder.search({ pattern: 'needle', path: name })).rejects.toMatchObject({ code: 'BAD_INPUT' });
 });
 
+it('refuses a pattern that is too long to pass to git', async () => {
+  await expect(finder.search({ pattern: 'a'.repeat(200_000) })).rejects.toMatchObject({ code: 'LIMIT' });
+});
+
 it('shows no line from the middle of a private key', async () => {
   expect(await finder.search({ pattern: 'q7Zk' })).toBe(
     `key.pem:2: ${REDACTION_MASK}\nkey.pem:3: ${REDACTION_MASK}`,

@@ -5,3 +5,4 @@ export { plainText } from './plain-text';
 export { storableJson, storableText } from './storable';
 export { listOf, plural, truncate } from './wording';
 export { isRecord } from './map-strings';
+export * from './nesting';

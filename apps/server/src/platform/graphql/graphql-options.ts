@@ -3,6 +3,7 @@ import { GraphQLError, type ExecutionResult, type GraphQLFormattedError } from '
 import type { PublicErrors } from '../http/public-error';
 import type { ServerConfig } from '../server-config';
 import { describeRoots } from './describe-roots';
+import { requireAffordable, requireParsable } from './query-limits';
 
 export function graphqlOptions(config: ServerConfig, errors: PublicErrors): MercuriusDriverConfig {
   const format = (error: Error): GraphQLFormattedError[] => {
@@ -26,6 +27,14 @@ export function graphqlOptions(config: ServerConfig, errors: PublicErrors): Merc
     // Otherwise a query that is open to an agent would open all that can be reached from it.
     fieldResolverEnhancers: ['guards'],
     queryDepth: config.limits.queryDepth,
+    hooks: {
+      preParsing: (_, query) => {
+        requireParsable(query);
+      },
+      preValidation: (_, document) => {
+        requireAffordable(document, config.limits.queryCost);
+      },
+    },
     errorFormatter: (result: ExecutionResult & Required<Pick<ExecutionResult, 'errors'>>) => ({
       statusCode: result.data === undefined ? 400 : 200,
       response: { data: result.data ?? null, errors: result.errors.flatMap(format) },

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { actAs, currentActor, type Actor } from '../auth/actor';
 import { withBatchedReads } from '../database/batched-reads';
 import { Coalescer } from '../coalescer';
+import { MOST_TOKENS } from './query-limits';
 
 const KNOWN_DOCUMENTS_LENGTH = 2_000_000;
 
@@ -78,7 +79,9 @@ function isQuery({ query, operationName }: z.output<typeof bodySchema>): boolean
   let isOne = queryDocuments.get(key);
   if (isOne === undefined) {
     try {
-      isOne = getOperationAST(parse(query), operationName)?.operation === OperationTypeNode.QUERY;
+      isOne =
+        getOperationAST(parse(query, { maxTokens: MOST_TOKENS }), operationName)?.operation ===
+        OperationTypeNode.QUERY;
     } catch {
       // The handler says what is wrong with it.
       isOne = false;

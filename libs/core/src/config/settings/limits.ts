@@ -6,6 +6,9 @@ export const limitsSchema = z.object({
   changesPerBatch: countField.default(10_000).describe('Changes in one batch.'),
   stepsPerPlan: countField.default(1000).describe('Steps in one plan.'),
   queryDepth: countField.default(15).describe('The depth of a GraphQL query.'),
+  queryCost: countField
+    .default(5000)
+    .describe('The cost of a GraphQL query: 1 for a field, and 100 for each further alias of one.'),
   pageSize: countField.default(200).describe('Items in one page.'),
   memoryBytes: sizeField.prefault('16kB').describe('The text of one memory.'),
   outputBytes: sizeField.prefault('10MB').describe('The output kept of one command: its head and its tail.'),

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { CountersignError } from '../../errors';
+import { isNestedTooDeeply } from '../../text/nesting';
 import { plural, truncate } from '../../text/wording';
 import { problemsOf } from './issues';
 import { Normaliser } from './normaliser';
 import { unwrap } from './schema-shape';
 import type { Path, Problem, Source } from './source';
+import { tooDeep } from './yaml-limits';
 import { readYaml } from './yaml-source';
 
 const PROBLEMS_SHOWN = 5;
@@ -20,6 +22,7 @@ export function parseUserFile<T>(fileName: string, text: string, schema: z.ZodTy
 
 /** The same for JSON that is already parsed. */
 export function parseUserValue<T>(name: string, value: unknown, schema: z.ZodType<T>): T {
+  if (isNestedTooDeeply(value)) throw tooDeep(name);
   return parseSource(name, { value, lineOf: () => undefined, spellingOf: () => undefined }, schema);
 }
 

@@ -1,7 +1,19 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Pair,
+  parseDocument,
+  visit,
+  type YAMLMap,
+} from 'yaml';
 import { CountersignError, messageOf } from '../../errors';
 import { WRONG_ENCODING } from './decode-user-file';
 import type { Path, Source } from './source';
+import { requireExpandable, requireParsable, tooDeep } from './yaml-limits';
 
 interface Parsed {
   document: Document.Parsed;
@@ -24,8 +36,15 @@ const PASTED: readonly [RegExp, string][] = [
 
 /** Reads YAML, and so JSON. Throws BAD_INPUT with the line of the first fault. */
 export function readYaml(fileName: string, typed: string): Source {
-  const { document, lines, text } = parseWithTabs(typed.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
-  const fault = pastedFault(document, text) ?? syntaxFault(document, text) ?? misreadValue(document);
+  const { document, lines, text } = parseWithinLimits(
+    fileName,
+    typed.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'),
+  );
+  const fault =
+    pastedFault(document, text) ??
+    syntaxFault(document, text) ??
+    repeatedKey(document) ??
+    misreadValue(document);
   if (fault) {
     throw new CountersignError(
       'BAD_INPUT',
@@ -40,6 +59,18 @@ export function readYaml(fileName: string, typed: string): Source {
       return isScalar(node) ? node.source : undefined;
     },
   };
+}
+
+function parseWithinLimits(fileName: string, text: string): Parsed {
+  requireParsable(fileName, text);
+  try {
+    const parsed = parseWithTabs(text);
+    requireExpandable(fileName, parsed.document, text.length);
+    return parsed;
+  } catch (error) {
+    // How deep the indents go is known only by parsing them.
+    throw error instanceof RangeError ? tooDeep(fileName) : error;
+  }
 }
 
 /** YAML forbids tabs as indents, and the manual allows them. They are replaced only when they break the file. */
@@ -58,7 +89,14 @@ function isSound({ document }: Parsed): boolean {
 
 function parse(text: string): Parsed {
   const lines = new LineCounter();
-  const options = { lineCounter: lines, merge: true, prettyErrors: false, logLevel: 'error' } as const;
+  // The library compares each key with all before it, so `repeatedKey` does that job.
+  const options = {
+    lineCounter: lines,
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+  } as const;
   return { document: parseDocument(text, options), lines, text };
 }
 
@@ -83,17 +121,42 @@ function syntaxFault(document: Document.Parsed, text: string): Fault | undefined
   const [error] = document.errors;
   if (!error) return undefined;
   const offset = Math.min(error.pos[0], text.trimEnd().length);
-  switch (error.code) {
-    case 'DUPLICATE_KEY':
-      return {
-        offset,
-        message: `The key ${/[^:\n]*/.exec(text.slice(offset))?.[0] ?? ''} appears twice. Keep one.`,
+  return error.code === 'MULTIPLE_DOCS'
+    ? { offset, message: 'A second document starts here. Remove the "---" line.' }
+    : { offset, message: `${error.message}. Check the indentation, and quote text that holds ": ".` };
+}
+
+function repeatedKey(document: Document.Parsed): Fault | undefined {
+  let fault: Fault | undefined;
+  visit(document, {
+    Map: (_, map) => {
+      const pairs = pairsOf(map);
+      const key = map.items
+        .map((pair) => pair.key)
+        .filter(isScalar)
+        .find((one) => typeof one.value !== 'symbol' && pairs.get(String(one.value))?.key !== one);
+      if (!key) return undefined;
+      fault = {
+        offset: key.range?.[0] ?? 0,
+        message: `The key ${String(key.value)} appears twice. Keep one.`,
       };
-    case 'MULTIPLE_DOCS':
-      return { offset, message: 'A second document starts here. Remove the "---" line.' };
-    default:
-      return { offset, message: `${error.message}. Check the indentation, and quote text that holds ": ".` };
-  }
+      return visit.BREAK;
+    },
+  });
+  return fault;
+}
+
+const pairsByKey = new WeakMap<YAMLMap, Map<string, Pair>>();
+
+/** The first pair with each key. */
+function pairsOf(map: YAMLMap): Map<string, Pair> {
+  const pairs =
+    pairsByKey.get(map) ??
+    new Map(
+      map.items.toReversed().flatMap((pair) => (isScalar(pair.key) ? [[String(pair.key.value), pair]] : [])),
+    );
+  pairsByKey.set(map, pairs);
+  return pairs;
 }
 
 /** YAML reads `*.md` as an alias, silently drops the `!` of `! grep x`, and takes any character for a letter. */
@@ -105,9 +168,12 @@ function misreadValue(document: Document.Parsed): Fault | undefined {
   };
   const leading = (sign: string): string =>
     `YAML gives a leading ${sign} a meaning. Put the value in straight quotes.`;
+  const anchors = new Set<string | undefined>();
   visit(document, {
-    Alias: (_, node) => (node.resolve(document) ? undefined : report(leading('*'), node.range)),
-    Scalar: (_, { tag, value, range }) => {
+    Alias: (_, { source, range }) => (anchors.has(source) ? undefined : report(leading('*'), range)),
+    Collection: (_, { anchor }) => void anchors.add(anchor),
+    Scalar: (_, { anchor, tag, value, range }) => {
+      anchors.add(anchor);
       if (tag?.startsWith('!')) return report(leading('!'), range);
       return String(value).includes('\uFFFD') ? report(WRONG_ENCODING, range) : undefined;
     },
@@ -117,7 +183,7 @@ function misreadValue(document: Document.Parsed): Fault | undefined {
 
 function valueOf(fileName: string, document: Document.Parsed): unknown {
   try {
-    return document.toJS();
+    return document.toJS({ maxAliasCount: -1 });
   } catch (cause) {
     throw new CountersignError(
       'BAD_INPUT',
@@ -132,9 +198,7 @@ function follow(document: Document.Parsed, path: Path): { node: unknown; offset:
   let node: unknown = document.contents;
   let offset = document.contents?.range[0] ?? 0;
   for (const step of path) {
-    const pair = isMap(node)
-      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
-      : undefined;
+    const pair = isMap(node) ? pairsOf(node).get(String(step)) : undefined;
     node = isSeq(node) ? node.items[Number(step)] : pair?.value;
     const marker = pair ? pair.key : node;
     if (isNode(marker)) offset = marker.range?.[0] ?? offset;
