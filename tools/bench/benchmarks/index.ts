@@ -8,6 +8,7 @@ import { history } from './history.ts';
 import { memory } from './memory.ts';
 import { output } from './output.ts';
 import { planGraph } from './plan-graph.ts';
+import { queue } from './queue.ts';
 import { start } from './start.ts';
 import { watchers } from './watchers.ts';
 
@@ -17,6 +18,7 @@ export const BENCHMARKS: Benchmark[] = [
   start,
   edit,
   planGraph,
+  queue,
   history,
   append,
   watchers,

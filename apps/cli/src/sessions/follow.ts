@@ -30,6 +30,8 @@ export function followSession(
         const progress = await findProgress(client, before.id);
         for (const validation of progress.validations) {
           if (isUnderWay(validation) || reported.has(validation.id)) continue;
+          // A check ahead of its turn may be of a tree that never comes about.
+          if (progress.status === 'LANDING' && validation.tree !== progress.tree) continue;
           reported.add(validation.id);
           output.tell(validationLine(validation), ...(await explain(client, validation)));
         }
@@ -83,7 +85,8 @@ async function explain(client: Client, validation: Validation): Promise<Line[]> 
   ];
 }
 
-function activityOf({ status, validations }: Progress): string {
+function activityOf({ status, queuePlace, validations }: Progress): string {
+  if (queuePlace && queuePlace > 1) return `Number ${queuePlace} in the landing queue`;
   const running = validations.filter((validation) => validation.status === 'RUNNING').map(nameOf);
   if (running.length > 0) return `Running ${running.join(', ')}`;
   return status === 'LANDING' ? 'Landing' : 'Waiting for the checks';

@@ -117,6 +117,38 @@ it('queues landings on one branch', async () => {
   expect(repository.git('status', '--porcelain')).toBe('');
 });
 
+it('checks waiting landings side by side, drops the one that fails, and goes on after a crash', async () => {
+  const { files, hold, release } = holdableCheck();
+  const rules = `${files['countersign.yml'].trimEnd()}; ! test -e a.md -a -e clash.md\n`;
+  const { start, repository } = await addProject(countersign, { 'countersign.yml': rules });
+  const sessions = await Promise.all(
+    ['a', 'clash', 'c', 'd'].map(async (name) => {
+      const session = await start(name);
+      await session.create(`${name}.md`, name);
+      await session.ready();
+      return session;
+    }),
+  );
+  repository.commit('Move', { 'other.md': '' });
+  hold();
+  for (const session of sessions) await session.call('landSession');
+  await Promise.all(sessions.map(running));
+  expect(await Promise.all(sessions.map((session) => session.get('queuePlace')))).toEqual(
+    [1, 2, 3, 4].map((queuePlace) => ({ queuePlace })),
+  );
+
+  await countersign.kill();
+  release();
+  await countersign.start();
+  const [a, clash, c, d] = await Promise.all(sessions.map((session) => session.settled()));
+  expect(codes(clash)).toEqual(['CHECK_FAILED']);
+  expect(repository.git('log', '--format=%s').split('\n')).toEqual(['d', 'c', 'a', 'Move', 'Start']);
+  for (const { landedCommit, validations } of [a, c, d]) {
+    const tree = repository.git('rev-parse', `${landedCommit}^{tree}`);
+    expect(validations.filter((one) => one.tree === tree)).toMatchObject([{ status: 'PASSED' }]);
+  }
+});
+
 it('gives up after three lost races, and offers a retry', async () => {
   const folder = createFolder('turns');
   const check = `while test -e ${folder}/$(cat turn); do sleep 0.05; done`;

@@ -21,6 +21,7 @@ import { GateService } from './gate/gate.service';
 import { Lander } from './landing/lander';
 import { LandingResolver } from './landing/landing.resolver';
 import { LandingsService } from './landing/landings.service';
+import { LookAhead } from './landing/look-ahead';
 import { ExecService } from './lifecycle/exec.service';
 import { FinalizeService } from './lifecycle/finalize.service';
 import { LifecycleResolver } from './lifecycle/lifecycle.resolver';
@@ -83,6 +84,7 @@ const PROVIDERS = [
   GateStagesResolver,
   HookEditsService,
   Lander,
+  LookAhead,
   LandingQuestions,
   LandingResolver,
   LandingsService,

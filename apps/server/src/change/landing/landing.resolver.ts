@@ -1,10 +1,11 @@
-import { Mutation, Resolver } from '@nestjs/graphql';
+import { Int, Mutation, Parent, ResolveField, Resolver } from '@nestjs/graphql';
+import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionInput } from '../../base/sessions/session.input';
 import { SessionModel } from '../../base/sessions/session.model';
 import { Input } from '../../platform/graphql/schema-kit';
 import { LandingsService } from './landings.service';
 
-@Resolver()
+@Resolver(() => SessionModel)
 export class LandingResolver {
   constructor(private readonly landings: LandingsService) {}
 
@@ -21,5 +22,13 @@ export class LandingResolver {
   })
   cancelLanding(@Input() input: SessionInput): Promise<SessionModel> {
     return this.landings.cancel(input.sessionId);
+  }
+
+  @ResolveField(() => Int, {
+    nullable: true,
+    description: "Its place in its target's queue, from 1, while it is landing.",
+  })
+  queuePlace(@Parent() session: SessionEntity): Promise<number | null> {
+    return this.landings.placeOf(session);
   }
 }

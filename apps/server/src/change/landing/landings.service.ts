@@ -17,6 +17,7 @@ import { insertRecord, updateRecord } from '../../platform/database/record.entit
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
 import { Journal } from '../../platform/journal/journal';
 import type { Locked } from '../../platform/journal/lock';
+import { Invalidations } from '../../platform/live/invalidations';
 import { Redaction } from '../../platform/redaction';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { WorkspacesService } from '../checkpoints/workspaces.service';
@@ -35,6 +36,7 @@ export class LandingsService {
     private readonly database: Database,
     private readonly journal: Journal,
     private readonly jobs: Jobs,
+    private readonly invalidations: Invalidations,
     private readonly redaction: Redaction,
     private readonly sessions: SessionsService,
     private readonly workspaces: WorkspacesService,
@@ -98,6 +100,14 @@ export class LandingsService {
     return this.database
       .repository(LandingEntity)
       .find({ where: { ...where, status: In(['QUEUED', 'MOVING']) }, order: { position: 'ASC' } });
+  }
+
+  /** From 1, among those that wait for the same branch. */
+  async placeOf({ id: sessionId, status }: SessionEntity): Promise<number | null> {
+    const [own] = status === 'LANDING' ? await this.active({ sessionId }) : [];
+    if (!own) return null;
+    const queue = await this.active({ repositoryId: own.repositoryId, branch: own.branch });
+    return queue.filter(({ position }) => position < own.position).length + 1;
   }
 
   wake({ repositoryId, branch }: BranchKey): Promise<void> {
@@ -194,5 +204,12 @@ export class LandingsService {
   ): Promise<void> {
     const status = transition(LANDING_TRANSITIONS, 'The landing', landing.status, to);
     await updateRecord(this.database.repository(LandingEntity), landing, { ...changes, status });
+    if (status !== 'LANDED' && status !== 'STOPPED') return;
+    // Those behind it have each moved up a place.
+    for (const { sessionId } of await this.active({
+      repositoryId: landing.repositoryId,
+      branch: landing.branch,
+    }))
+      await this.invalidations.publish({ kind: 'session', id: sessionId, version: 0 });
   }
 }

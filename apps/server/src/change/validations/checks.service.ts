@@ -65,6 +65,15 @@ export class ChecksService {
     return this.add(session, assessment, assessment.checks.map(wantedFor), { isWholeSet: true });
   }
 
+  /** For a tree that the session is only expected to have. */
+  async queueAhead(
+    expected: SessionEntity,
+    assessment: Assessment,
+    checks: readonly RequiredCheck[],
+  ): Promise<void> {
+    await this.add(expected, assessment, checks.map(wantedFor), { isWholeSet: false });
+  }
+
   async takeChanges(validationId: string): Promise<CheckpointEntity> {
     const validation = await this.validations.get(validationId);
     const { changedTree } = validation;
@@ -102,7 +111,8 @@ export class ChecksService {
     }
     return this.sessions.withLock(sessionId, async (present) => {
       if (hasEnded(present.status)) requireOpen(present);
-      if (present.status === 'OPEN') await this.setup.renew(present, project, rules, own.setupKey);
+      if (present.status === 'OPEN' && present.tree === tree)
+        await this.setup.renew(present, project, rules, own.setupKey);
       const queued: ValidationEntity[] = [];
       for (const order of orders) queued.push(await this.queue.add(present.lock, order, { force }));
       if (isWholeSet) {

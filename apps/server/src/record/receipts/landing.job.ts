@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Lander } from '../../change/landing/lander';
 import { LANDING_QUEUE, LandingsService, type BranchKey } from '../../change/landing/landings.service';
+import { LookAhead } from '../../change/landing/look-ahead';
 import { Jobs } from '../../platform/jobs/jobs';
 import { Pause } from '../../platform/jobs/pause';
 import { Journal } from '../../platform/journal/journal';
@@ -21,6 +22,7 @@ export class LandingJob implements OnModuleInit {
     private readonly journal: Journal,
     private readonly landings: LandingsService,
     private readonly lander: Lander,
+    private readonly lookAhead: LookAhead,
     private readonly receipts: ReceiptsService,
     private readonly leases: Leases,
   ) {}
@@ -46,7 +48,7 @@ export class LandingJob implements OnModuleInit {
       // One that has begun to move the branch must finish, pause or not.
       if (!head || (head.status === 'QUEUED' && (await this.pause.isOn()))) return;
       const step = await this.lander.step(head);
-      if (step === 'waiting') return;
+      if (step === 'waiting') return this.lookAhead.run(key);
       if (step === 'progressed') continue;
       await this.receipts.issue(head.sessionId, step.moved);
       await this.landings.complete(head, step.moved);

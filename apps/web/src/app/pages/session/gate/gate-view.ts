@@ -90,7 +90,7 @@ export function toGateView(session: SessionHeaderFragment): GateView | undefined
     waivable: blockers.filter(({ waivable }) => waivable).map(({ code, message }) => ({ code, message })),
     primary: primary && sessionAction(primary),
     waitingFor: landing
-      ? 'Landing'
+      ? placeInWords(session)
       : followUp.working
         ? 'Agent at work'
         : isHeld
@@ -98,6 +98,10 @@ export function toGateView(session: SessionHeaderFragment): GateView | undefined
           : 'Running checks',
     secondary: landing ? sessionAction('cancelLanding') : reviewable,
   };
+}
+
+function placeInWords({ queuePlace }: SessionHeaderFragment): string {
+  return queuePlace && queuePlace > 1 ? `Number ${queuePlace} in the queue` : 'Landing';
 }
 
 function reviewAction({ comments }: SessionHeaderFragment): SessionAction {
