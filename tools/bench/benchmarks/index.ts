@@ -5,6 +5,7 @@ import { edit } from './edit.ts';
 import { firstPage } from './first-page.ts';
 import { footprint } from './footprint.ts';
 import { history } from './history.ts';
+import { load } from './load.ts';
 import { memory } from './memory.ts';
 import { output } from './output.ts';
 import { planGraph } from './plan-graph.ts';
@@ -23,6 +24,7 @@ export const BENCHMARKS: Benchmark[] = [
   append,
   watchers,
   output,
+  load,
   footprint,
   firstPage,
   agents,
