@@ -56,7 +56,8 @@ export interface TurnHost {
   checkpoint(description: string): Promise<void>;
 }
 
-export type TurnFailureKind = 'CRASHED' | 'SILENT' | 'RATE_LIMITED' | 'SIGN_IN' | 'UNAVAILABLE' | 'STUCK';
+export type TurnFailureKind =
+  'CRASHED' | 'SILENT' | 'RATE_LIMITED' | 'SIGN_IN' | 'UNAVAILABLE' | 'STUCK' | 'INTERRUPTED';
 
 export type TurnOutcome =
   | { outcome: 'replied'; reply: string }

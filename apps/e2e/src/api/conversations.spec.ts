@@ -146,7 +146,7 @@ it('after a restart, goes on with a waiting turn and does not repeat a command',
     { kind: 'MESSAGE' },
   ]);
 
-  await slow.until({ failure: { message: expect.stringContaining('not repeated') } });
+  await slow.until({ failure: { message: expect.stringContaining('server stopped') } });
   expect(slow.session.read('runs.txt')).toBe('once\n');
 });
 

@@ -228,13 +228,18 @@ it('agrees with a simple model through remembering, expiring and deleting', asyn
   /** Newest first. Even facts conflict with each other, and so do odd ones. */
   let model: number[] = [];
   for (const { verb, fact } of fc.sample(step, { seed: 5, numRuns: 50 })) {
-    const validUntil = verb === 'expire' ? '2020-01-01T00:00:00Z' : null;
-    if (verb !== 'forget')
+    const say = async (validUntil?) =>
       ids.set(
         fact,
         (await memories.remember(id, `Lynx ${fact}`, { conflictGroup: `g${fact % 2}`, validUntil })).id,
       );
-    else if (model.includes(fact)) await memories.forget(ids.get(fact));
+    if (verb === 'say') await say();
+    else if (verb === 'expire') {
+      // On a busy machine the moment may have passed before it is saved, which is refused.
+      let end;
+      await eventually(() => say((end = new Date(Date.now() + 150))));
+      await eventually(() => new Date() > end);
+    } else if (model.includes(fact)) await memories.forget(ids.get(fact));
     model = [...(verb === 'say' ? [fact] : []), ...model.filter((other) => other !== fact)];
 
     const live = model.filter((one) => one === model.find((other) => other % 2 === one % 2));

@@ -1,5 +1,5 @@
 import { eventually, startCountersign } from '../harness';
-import { chunk } from './testing/packages';
+import { chunk, WorkPackage } from './testing/packages';
 import { addProject, mutate } from './testing/sessions';
 
 const DRAFT = {
@@ -127,6 +127,14 @@ it('takes an idea through a blocked review and a weak plan to a package, and the
       verdicts: [{ verdict: 'PASS' }],
     });
   });
+
+  const work = new WorkPackage(countersign, workPackageId, project.repository, project.id);
+  await work.answer(/^Land/, 'approve');
+  await work.until('COMPLETED');
+  const standing = async () => (await read('requirement', id, 'standing { progress command }')).standing;
+  expect(await standing()).toEqual({ progress: 'DELIVERED', command: null });
+  project.repository.git('revert', '--no-edit', '-m', '1', 'main');
+  expect(await standing()).toMatchObject({ progress: 'UNDONE' });
 });
 
 it('asks a person when a turn fails, and reviews their own draft', async () => {

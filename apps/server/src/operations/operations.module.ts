@@ -8,7 +8,9 @@ import { WorkModule } from '../work/work.module';
 import { BackupsService } from './maintenance/backup/backups.service';
 import { CleanUpService } from './maintenance/clean-up.service';
 import { DiskService } from './maintenance/disk.service';
+import { JobQuestions } from './maintenance/job-questions';
 import { JobRecordsService } from './maintenance/job-records.service';
+import { JobSubjects } from './maintenance/job-subjects';
 import { MaintenanceResolver } from './maintenance/maintenance.resolver';
 import { RetentionJob } from './maintenance/retention.job';
 import { ActivityService } from './monitoring/activity.service';
@@ -31,7 +33,9 @@ import { Relocations } from './projects/relocations';
     CleanUpService,
     DiskService,
     HealthService,
+    JobQuestions,
     JobRecordsService,
+    JobSubjects,
     MaintenanceResolver,
     MetricsService,
     MonitoringResolver,

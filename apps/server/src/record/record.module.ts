@@ -10,6 +10,7 @@ import { LandingJob } from './receipts/landing.job';
 import { ReceiptsResolver } from './receipts/receipts.resolver';
 import { ReceiptsService } from './receipts/receipts.service';
 import { SharedKey } from './receipts/shared-key';
+import { DeliveriesService } from './undo/deliveries.service';
 import { UndoResolver } from './undo/undo.resolver';
 import { UndoService } from './undo/undo.service';
 
@@ -17,6 +18,7 @@ const PROVIDERS = [
   BlameResolver,
   BlameService,
   CommitResolver,
+  DeliveriesService,
   JournalAuditService,
   LandingJob,
   ProvenanceResolver,

@@ -24,6 +24,8 @@ import { PackageControlsService } from './packages/controls.service';
 import { DebtResolver } from './packages/debt/debt.resolver';
 import { DebtService } from './packages/debt/debt.service';
 import { DefinitionsService } from './packages/definitions.service';
+import { SessionDeliveryResolver } from './packages/delivery.resolver';
+import { OutcomesService } from './packages/outcomes.service';
 import { PackageFieldsResolver } from './packages/package-fields.resolver';
 import { ProjectionsService } from './packages/projections.service';
 import { PromptsService } from './packages/prompts.service';
@@ -88,6 +90,7 @@ const PROVIDERS = [
   FollowUpEndJob,
   FollowUpsService,
   HandOversService,
+  OutcomesService,
   PackageControlsService,
   PackageFieldsResolver,
   PackageRequirementResolver,
@@ -115,6 +118,7 @@ const PROVIDERS = [
   RunTurns,
   RunsResolver,
   RunsService,
+  SessionDeliveryResolver,
   SessionRunsResolver,
   StartRunService,
   StepOutputService,

@@ -18,8 +18,8 @@ export class CommandAgent implements Agent {
   async takeTurn(turn: TurnRequest, host: TurnHost): Promise<TurnOutcome> {
     // One that only reads gets a fresh scratch checkout, so nothing is left of its first try.
     if (turn.resumed && turn.access === 'write') {
-      const message = 'The server stopped while the command ran. It was not repeated.';
-      return { outcome: 'failed', kind: 'CRASHED', message, nextAction: 'Look at its work, then try again.' };
+      const message = 'The server stopped while the command ran.';
+      return { outcome: 'failed', kind: 'INTERRUPTED', message, nextAction: 'Its work so far is kept.' };
     }
     const sandbox = await host.sandbox(this.options.writable);
     const { url, token } = await host.mcpServer();

@@ -7,6 +7,7 @@ export type ActionStatus =
   | 'SUCCEEDED'
   | 'FAILED'
   | 'INTERRUPTED'
+  | 'CANCELLED'
   | 'DENIED'
   | 'EXPIRED'
   | 'WITHDRAWN';
@@ -14,11 +15,12 @@ export type ActionStatus =
 /** Nothing leads back to QUEUED, which is what makes an approval single-use. */
 export const ACTION_TRANSITIONS: TransitionTable<ActionStatus> = {
   WAITING: ['QUEUED', 'DENIED', 'EXPIRED', 'WITHDRAWN'],
-  QUEUED: ['RUNNING', 'EXPIRED', 'WITHDRAWN'],
-  RUNNING: ['SUCCEEDED', 'FAILED', 'INTERRUPTED'],
+  QUEUED: ['RUNNING', 'CANCELLED', 'EXPIRED', 'WITHDRAWN'],
+  RUNNING: ['SUCCEEDED', 'FAILED', 'INTERRUPTED', 'CANCELLED'],
   SUCCEEDED: [],
   FAILED: [],
   INTERRUPTED: [],
+  CANCELLED: [],
   DENIED: [],
   EXPIRED: [],
   WITHDRAWN: [],

@@ -6,6 +6,7 @@ import { parseUserFile, parseUserValue } from '../config/user-file/parse-user-fi
 import { CountersignError } from '../errors';
 import type { Amounts } from '../runs/budget';
 import { dependencyFaults } from '../runs/graph';
+import { formatDuration } from '../text';
 
 const MOST_CHUNKS = 200;
 const NAME = 'The work package';
@@ -105,7 +106,10 @@ export function parseChunks(text: string): ChunkDefinition[] {
 
 /** The value that `parsePackageValue` reads back as the same definition. */
 export function packageValue({ budget, ...definition }: PackageDefinition): Record<string, unknown> {
-  return { ...definition, budget: { ...budget, time: budget.time === null ? null : `${budget.time}ms` } };
+  return {
+    ...definition,
+    budget: { ...budget, time: budget.time === null ? null : formatDuration(budget.time, Infinity) },
+  };
 }
 
 export function renderPackage(definition: PackageDefinition): string {

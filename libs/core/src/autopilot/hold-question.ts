@@ -1,3 +1,4 @@
+import { describeResult, type CheckResult } from '../runs/check-feedback';
 import { titleOf } from '../sessions';
 import { ANSWERS_WITH_COMMENT, holdOptions, type Hold } from './holds';
 
@@ -17,15 +18,22 @@ export function holdQuestion(
   key: string,
   hold: Hold,
   hasOpenSession: boolean,
+  results: readonly CheckResult[],
 ): HoldQuestion {
   const options = holdOptions(hold, hasOpenSession);
   return {
     topic: 'chunk',
     subject: key,
     text: `The chunk ${key} of “${titleOf(packageTitle)}” waits for you. ${hold.summary}`,
-    details: hold.details,
+    details: withFailures(hold.details, results),
     options: [...options],
     freeText: true,
     needsComment: options.filter((option) => ANSWERS_WITH_COMMENT.includes(option)),
   };
+}
+
+/** Adds what each check that did not pass has printed. */
+export function withFailures(details: string | null, results: readonly CheckResult[]): string | null {
+  const failures = results.filter(({ status }) => status !== 'PASSED').map(describeResult);
+  return [details, ...failures].filter(Boolean).join('\n\n') || null;
 }

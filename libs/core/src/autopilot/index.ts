@@ -7,12 +7,20 @@ export * from './done';
 export * from './evidence';
 export * from './hold-question';
 export * from './holds';
+export * from './outcomes';
 export * from './package-move';
 export * from './prompts';
+export { keysLeftBehind, wantedChunks } from './queue';
 export * from './reports/documents';
 export * from './reports/handoff';
-export * from './reports/projection';
-export * from './reports/summary';
+export type { CheckOutcome, ChunkProjection, PackageProjection } from './reports/projection';
+export {
+  chunkSummary,
+  packageSummary,
+  renderSummary,
+  SUMMARY_HEADINGS,
+  type WorkSummary,
+} from './reports/summary';
 export * from './requests';
 export * from './statuses';
 export * from './stops';

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { nextPackageMove, type PackageFacts, type QueuedChunk } from './package-move';
+import { nextPackageMove, type PackageFacts } from './package-move';
+import type { QueuedChunk } from './queue';
 import { isAtWork, type ChunkStatus } from './statuses';
 
 function queued(key: string, status: ChunkStatus, dependsOn: string[] = [], more = {}): QueuedChunk {

@@ -1,16 +1,11 @@
 import type { NextStep } from '../sessions/gate';
 import type { SessionStatus } from '../sessions/statuses';
 import { listOf, plural } from '../text';
-import type { ChunkDefinition, PackageSettings } from './definition';
+import type { PackageSettings } from './definition';
 import { holdFor, type Hold } from './holds';
-import { isAtWork, isClosed, type ChunkOrigin, type ChunkStatus, type WorkPackageStatus } from './statuses';
+import { chunksOfStop, keysBeforeStop, type QueuedChunk } from './queue';
+import { isAtWork, isClosed, type WorkPackageStatus } from './statuses';
 import type { Stop } from './stops';
-
-export interface QueuedChunk {
-  definition: Pick<ChunkDefinition, 'key' | 'milestone' | 'dependsOn'>;
-  status: ChunkStatus;
-  origin: ChunkOrigin;
-}
 
 export interface FinalReviewFacts {
   status: SessionStatus;
@@ -23,6 +18,8 @@ export interface FinalReviewFacts {
   failure: string | null;
   /** An agent is at work on a follow-up in it. */
   isFollowingUp: boolean;
+  /** A chunk was undone or brought back on the package's branch after it opened. */
+  isOutdated: boolean;
 }
 
 /** What people and faults have set on a package. */
@@ -41,6 +38,7 @@ export interface PackageControls {
 export interface PackageFacts extends PackageControls {
   status: WorkPackageStatus;
   settings: Pick<PackageSettings, 'stopAfter' | 'maxParallel'>;
+  /** Without those that are set aside. One that was undone counts as CANCELLED. */
   chunks: readonly QueuedChunk[];
   /** Which budget is used up. */
   exhausted: string | null;
@@ -96,14 +94,16 @@ function queueStops({
   blockingDebt,
 }: PackageFacts): Stop[] {
   const isReached = (name: string): boolean => {
-    const own = chunks.filter(({ definition }) => definition.key === name || definition.milestone === name);
-    return own.every(isClosed);
+    const own = chunksOfStop(chunks, name);
+    return own.length > 0 && own.every(isClosed);
   };
-  const hasBacklog = !finishing && chunks.some(({ status }) => status === 'BACKLOG');
-  // With nothing left to start, the final review is the stop.
-  const chosen = hasBacklog
+  const backlog = finishing ? [] : chunks.filter(({ status }) => status === 'BACKLOG');
+  const hasBacklog = backlog.length > 0;
+  // With nothing of the plan left to start, the final review is the stop.
+  const chosen = backlog.some(({ origin }) => origin === 'PLANNED')
     ? settings.stopAfter.filter((name) => !passedStops.includes(name) && isReached(name))
     : [];
+
   const stops: Stop[] = blockingDebt
     .filter(({ hasChunk }) => !hasChunk || finishing)
     .map(({ id, text }) => ({ kind: 'DEBT', subject: id, reason: `Blocking debt holds the queue: ${text}` }));
@@ -118,7 +118,7 @@ function queueStops({
 }
 
 function queueMove(
-  { chunks, settings, blockingDebt }: PackageFacts,
+  { chunks, settings, passedStops, blockingDebt }: PackageFacts,
   stops: readonly Stop[],
 ): PackageMove | null {
   const statusOf = new Map(chunks.map(({ definition, status }) => [definition.key, status]));
@@ -126,11 +126,17 @@ function queueMove(
   for (const { definition } of backlog) {
     const skipped = definition.dependsOn.filter((key) => statusOf.get(key) === 'CANCELLED');
     if (skipped.length === 0) continue;
-    const summary = `It depends on ${listOf(skipped)}, which was skipped. A retry starts it all the same.`;
+    const summary = `It depends on ${listOf(skipped)}, which was skipped or undone. A retry starts it all the same.`;
     return { move: 'HOLD', key: definition.key, hold: holdFor('DEPENDENCY_SKIPPED', summary) };
   }
-  const ready = backlog.filter(({ definition }) =>
-    definition.dependsOn.every((key) => statusOf.get(key) === 'DONE'),
+  const beforeStop = keysBeforeStop(
+    chunks,
+    settings.stopAfter.filter((name) => !passedStops.includes(name)),
+  );
+  const ready = backlog.filter(
+    ({ definition, origin }) =>
+      definition.dependsOn.every((key) => statusOf.get(key) === 'DONE') &&
+      (origin !== 'PLANNED' || beforeStop.has(definition.key)),
   );
   const hasRoom =
     chunks.filter(isAtWork).length < settings.maxParallel &&
@@ -159,7 +165,7 @@ function reviewMove(facts: PackageFacts, review: FinalReviewFacts): PackageMove 
     return { move: 'REOPEN', request: null, declined: 'Changes were requested in the final review.' };
   // An early finish leaves blocked chunks behind, and an answer may since have put one back to work.
   const hasChunksToDo = facts.finishing ? facts.chunks.some(isAtWork) : !facts.chunks.every(isClosed);
-  if (request !== null || hasChunksToDo || facts.blockingDebt.length > 0)
+  if (request !== null || hasChunksToDo || review.isOutdated || facts.blockingDebt.length > 0)
     return { move: 'REOPEN', request, declined: null };
   const isNew = facts.status !== 'IN_REVIEW';
   if (nextStep === 'RUN_CHECKS' && (isNew || facts.closeRequested) && !review.isFollowingUp)

@@ -1,4 +1,9 @@
 import type { QuestionTopic } from '../questions/topics';
+import { titleOf } from '../sessions/commit-message';
+import { statusInWords } from '../sessions/transitions';
+import { bullets } from '../text/prompt-parts';
+import { isDelivered, type ChunkProjection, type PackageProjection } from './reports/projection';
+import { diffSummary, validationLine } from './reports/summary';
 
 /** Why a whole package waits for a person. Each has one open question. */
 export type StopKind =
@@ -62,3 +67,20 @@ export const STOP_QUESTIONS: Readonly<Record<StopKind, StopQuestion>> = {
     freeText: false,
   },
 };
+
+/** What a person needs in order to choose between going on and ending here. */
+export function progressDetails({ chunks }: PackageProjection): string {
+  const lines = (some: ChunkProjection[], more: (chunk: ChunkProjection) => string): string =>
+    bullets(
+      some.map((chunk) => `${chunk.definition.key}: ${titleOf(chunk.definition.goal)}${more(chunk)}`),
+    ) || 'Nothing.';
+  const done = lines(
+    chunks.filter(isDelivered),
+    (chunk) => `\n  ${diffSummary(chunk)} ${validationLine(chunk)}`,
+  );
+  const toCome = lines(
+    chunks.filter(({ outcome }) => outcome.kind === 'PENDING'),
+    ({ status }) => (status === 'BACKLOG' ? '' : ` (${statusInWords(status)})`),
+  );
+  return `Done:\n${done}\n\nStill to do:\n${toCome}`;
+}

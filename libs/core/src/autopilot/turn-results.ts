@@ -5,7 +5,7 @@ import { excerpt } from '../runs/check-feedback';
 import type { EndedTurn } from '../turns/outcome';
 import { briefFor, onHold, type ChunkChanges, type ChunkState, type TurnPurpose } from './chunk-state';
 import type { ChunkDefinition } from './definition';
-import type { NewEvidence } from './evidence';
+import { handoff, type NewEvidence } from './evidence';
 import { holdFor } from './holds';
 import { soundsSensitive } from './matters';
 import { replyValue } from './reply-value';
@@ -50,14 +50,18 @@ export function afterTurn(purpose: TurnPurpose, turn: EndedTurn, context: TurnCo
 function afterFailure(
   purpose: TurnPurpose,
   turn: Exclude<EndedTurn, { state: 'REPLIED' }>,
-  { brief }: ChunkState,
+  { brief, attempts }: ChunkState,
 ): TurnResult {
+  if (turn.state === 'FAILED' && turn.failure.kind === 'INTERRUPTED') {
+    const text = 'The server stopped during the turn. It is taken again, and costs no attempt.';
+    return { changes: purpose === 'DEVELOP' ? { attempts: attempts - 1 } : {}, evidence: handoff(text) };
+  }
   const text = turn.state === 'FAILED' ? turn.problem : 'The turn was cancelled.';
   const mayRepeat = turn.state === 'FAILED' && PASSING_FAILURES.includes(turn.failure.kind);
   if (mayRepeat && purpose === 'JUDGE')
     return { changes: {}, evidence: { role: 'QA', kind: 'NO_VERDICT', text } };
 
-  const evidence: NewEvidence = { role: 'ORCHESTRATOR', kind: 'HANDOFF', text };
+  const evidence = handoff(text);
   if (mayRepeat && purpose === 'DEVELOP' && brief) {
     const feedback = [brief.feedback, `The last attempt broke off. ${turn.failure.message}`]
       .filter(Boolean)

@@ -27,6 +27,22 @@ export const variableNameField = z
     'must be the name of an environment variable, not its value.',
   );
 
+/** A provider's prefix before a random part, or a long run that mixes letters with digits or with both cases. */
+function looksLikeKey(name: string): boolean {
+  const isRandom = (part: string): boolean =>
+    /[A-Za-z]/.test(part) && (/\d/.test(part) || (part.match(/[a-z][A-Z]/g) ?? []).length > 4);
+  const [prefix = '', ...rest] = name.split('_');
+  if (/^(?:[cg]?sk|[pr]k|hf|r8|fw|xai|pplx|gh[opsu]|whsec|cs)$/.test(prefix) && isRandom(rest.join('')))
+    return true;
+  return [prefix, ...rest].some((part) => part.length >= 20 && isRandom(part));
+}
+
+/** Names the variable that holds a secret. Many keys would pass for a name, and a name is shown to everyone. */
+export const secretVariableField = variableNameField.refine(
+  (name) => !looksLikeKey(name),
+  'looks like the key itself. Put the key in an environment variable of the server, and give that variable’s name.',
+);
+
 /** "10m", read as milliseconds. */
 export const durationField = z.string().transform((text, context) => {
   const ms = parseDuration(text);

@@ -1,5 +1,10 @@
 export { revivedBy, supersederOf } from './conflicts';
-export { MEMORY_FILE_FORMATS, parseMemoryFile, renderMemoryFile } from './files/memory-file';
+export {
+  MEMORY_FILE_FORMATS,
+  type MemoryFileFormat,
+  parseMemoryFile,
+  renderMemoryFile,
+} from './files/memory-file';
 export { parseExpiry } from './files/memory-row';
 export { findInstructions, isOnlyInstructions } from './instructions';
 export * from './memory';

@@ -12,8 +12,8 @@ import {
 const LONGEST_LABEL = 200;
 
 /** Throws for a statement that cannot become a memory in this place. */
-export function checkStatement(statement: Statement, place: Place): void {
-  const problem = problemOf(statement, place);
+export function checkStatement(statement: Statement, place: Place, now: Date): void {
+  const problem = problemOf(statement, place, now);
   if (problem) throw new CountersignError('BAD_INPUT', problem);
 }
 
@@ -59,7 +59,7 @@ export function traitsAfter(
   };
 }
 
-function problemOf(statement: Statement, place: Place): string | undefined {
+function problemOf(statement: Statement, place: Place, now: Date): string | undefined {
   const { text, scope, confidence, validUntil } = statement;
   if (text.trim() === '') return 'The text is empty. Write the fact to remember.';
   if (scope !== 'USER' && place.projectId === null) {
@@ -70,6 +70,9 @@ function problemOf(statement: Statement, place: Place): string | undefined {
   }
   if (validUntil && !(validUntil.getUTCFullYear() >= 1970 && validUntil.getUTCFullYear() <= 9999)) {
     return 'The expiry is not a date from 1970 to 9999. Write it like 2030-01-31.';
+  }
+  if (validUntil && hasExpired({ validUntil }, now)) {
+    return `The expiry, ${validUntil.toISOString().slice(0, 10)}, has passed, so the memory would be deleted at once. Give a later one, or none.`;
   }
   const long = (['domain', 'conflictGroup'] as const).find(
     (label) => (statement[label]?.length ?? 0) > LONGEST_LABEL,

@@ -16,6 +16,12 @@ const LANDS = { kind: 'APPROVAL', lands: true, optionLabels: { approve: 'Approve
 const TOPICS = {
   landing: { label: 'A landing', asker: 'SESSION', ...LANDS },
   action: { label: 'A trusted action', kind: 'PERMISSION', asker: 'SESSION' },
+  job: {
+    label: 'A cancelled job',
+    kind: 'DECISION',
+    asker: 'SESSION',
+    optionLabels: { retry: 'Start it again' },
+  },
   permission: {
     label: 'A tool call',
     kind: 'PERMISSION',

@@ -1,4 +1,5 @@
 import type { ChunkDefinition } from '../autopilot/definition';
+import type { ChunkOutcomeKind } from '../autopilot/outcomes';
 import type { ChunkStatus } from '../autopilot/statuses';
 import { statusInWords } from '../sessions/transitions';
 import type { RequirementDraft } from './draft';
@@ -8,6 +9,7 @@ import type { ChunkCoverage } from './plan';
 export interface CoveringChunk extends ChunkCoverage {
   workPackageId: string;
   status: ChunkStatus;
+  outcome: ChunkOutcomeKind;
 }
 
 export interface RequirementImpact {
@@ -16,14 +18,16 @@ export interface RequirementImpact {
   uncoveredCriteria: string[];
 }
 
-/** A chunk that a person added or edited also covers each criterion that it repeats word for word. */
+/** A part covers what its `wholes` did. A chunk that a person added or edited also covers each criterion that it repeats word for word. */
 export function coveredCriteria(
   { key, acceptance }: ChunkDefinition,
+  wholes: readonly string[],
   planned: readonly ChunkCoverage[],
   drafts: readonly RequirementDraft[],
 ): string[] {
   const repeated = acceptance.filter((text) => drafts.some((draft) => draft.acceptance.includes(text)));
-  return [...new Set([...(planned.find((one) => one.key === key)?.criteria ?? []), ...repeated])];
+  const own = planned.filter((one) => one.key === key || wholes.includes(one.key));
+  return [...new Set([...own.flatMap(({ criteria }) => criteria), ...repeated])];
 }
 
 export function requirementImpact(
@@ -51,8 +55,8 @@ export function impactLines({ affectedChunks, uncoveredCriteria }: RequirementIm
   ];
 }
 
-/** A criterion that a skipped chunk shared is only partly there. */
+/** A criterion that a skipped or undone chunk shared is only partly there. */
 export function deliveredCriteria(chunks: readonly CoveringChunk[]): string[] {
-  const missed = chunks.flatMap(({ status, criteria }) => (status === 'DONE' ? [] : criteria));
+  const missed = chunks.flatMap(({ outcome, criteria }) => (outcome === 'DELIVERED' ? [] : criteria));
   return chunks.flatMap(({ criteria }) => criteria).filter((criterion) => !missed.includes(criterion));
 }

@@ -45,7 +45,7 @@ it('names the chunks that an amendment affects, also one that a person added', (
     workPackageId: 'package',
     key: definition.key,
     status: 'BACKLOG' as const,
-    criteria: coveredCriteria(definition, plan.coverage, [DRAFT]),
+    criteria: coveredCriteria(definition, [], plan.coverage, [DRAFT]),
   }));
   expect(
     requirementImpact({ ...DRAFT, acceptance: ['It quotes commas', 'It has no header'] }, chunks),

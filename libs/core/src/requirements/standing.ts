@@ -1,9 +1,14 @@
+import { PACKAGE_TRANSITIONS } from '../autopilot/statuses';
 import { shortId, titleOf } from '../sessions';
+import { isFinal } from '../sessions/transitions';
 import { plural } from '../text';
 import type { RequirementEvent } from './apply-event';
+import { requirementProgress, type PlannedPackageFacts, type RequirementProgress } from './progress';
 import { latestVersion, type RequirementState } from './state';
 
 export interface RequirementStanding {
+  /** Null unless it is PLANNED. */
+  progress: RequirementProgress | null;
   summary: string;
   /** What a person can do next. Null when there is nothing. */
   command: string | null;
@@ -12,7 +17,6 @@ export interface RequirementStanding {
 interface StandingIds {
   requirementId: string;
   questionId: string | null;
-  workPackageId: string | null;
 }
 
 export function requirementTitle(state: RequirementState): string {
@@ -45,9 +49,26 @@ export function requirementSummary(state: RequirementState): string {
   }
 }
 
-export function requirementStanding(state: RequirementState, ids: StandingIds): RequirementStanding {
-  const command = nextCommand(state, ids);
-  return { summary: requirementSummary(state), command: command && `countersign ${command}` };
+export function requirementStanding(
+  state: RequirementState,
+  ids: StandingIds,
+  packages: readonly PlannedPackageFacts[],
+): RequirementStanding {
+  if (state.status !== 'PLANNED') {
+    const command = nextCommand(state, ids);
+    return {
+      progress: null,
+      summary: requirementSummary(state),
+      command: command && `countersign ${command}`,
+    };
+  }
+
+  const { progress, summary } = requirementProgress(latestVersion(state)?.draft.acceptance ?? [], packages);
+  const open = packages.findLast(({ workPackage }) => !isFinal(PACKAGE_TRANSITIONS, workPackage.status));
+  const command = open
+    ? `package show ${shortId(open.workPackage.id)}`
+    : `requirement plan ${shortId(ids.requirementId)}`;
+  return { progress, summary, command: progress === 'DELIVERED' ? null : `countersign ${command}` };
 }
 
 function nextCommand({ status, versions }: RequirementState, ids: StandingIds): string | null {
@@ -55,8 +76,6 @@ function nextCommand({ status, versions }: RequirementState, ids: StandingIds): 
   if (status === 'CANCELLED') return null;
   if (status === 'WAITING_FOR_APPROVAL') return `requirement approve ${id} ${versions.length}`;
   if (status === 'APPROVED') return `requirement plan ${id}`;
-  if (status === 'PLANNED')
-    return ids.workPackageId ? `package show ${shortId(ids.workPackageId)}` : `requirement plan ${id}`;
   if (ids.questionId === null) return `requirement show ${id} --follow`;
   return `question answer ${shortId(ids.questionId)} ${status === 'BLOCKED' ? 'retry' : '"YOUR ANSWER"'}`;
 }

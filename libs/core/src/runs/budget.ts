@@ -10,7 +10,7 @@ export interface Amounts {
 
 const WORDING: Record<keyof Amounts, (amount: number) => string> = {
   tokens: (amount) => plural(amount, 'token'),
-  costUsd: (amount) => `$${amount.toFixed(amount < 0.1 ? 4 : 2)}`,
+  costUsd: (amount) => (amount < 0.01 ? `$${Number(amount.toFixed(4))}` : `$${amount.toFixed(2)}`),
   durationMs: (amount) => formatDuration(amount),
 };
 const MEASURES = ['tokens', 'costUsd', 'durationMs'] as const;

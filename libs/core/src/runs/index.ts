@@ -1,6 +1,7 @@
 export * from './budget';
 export * from './check-feedback';
 export * from './describe-step';
+export * from './limits';
 export * from './next-move';
 export * from './plan';
 export * from './planner-reply';

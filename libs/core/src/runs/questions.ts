@@ -2,7 +2,9 @@ import type { QuestionTopic } from '../questions/topics';
 import { titleOf } from '../sessions';
 import { plural } from '../text';
 import { describeAmounts, type Amounts } from './budget';
+import { excerpt } from './check-feedback';
 import { stepLines } from './describe-step';
+import type { PlanOutcome } from './statuses';
 import { commandRisk, type PlannedStep, type RiskLevel } from './step-profile';
 
 export interface RunQuestion {
@@ -28,15 +30,24 @@ interface ProposedPlan {
   reproduction: string | null;
 }
 
+interface EarlierPlan {
+  version: number;
+  outcome: PlanOutcome;
+  feedback: string | null;
+}
+
+const FEEDBACK_QUOTED = 3000;
 const APPROVAL = ['approve', 'reject'];
 
 export function planQuestion(
   { goal }: Asker,
   plan: ProposedPlan,
   steps: readonly PlannedStep[],
+  earlier: readonly EarlierPlan[],
 ): RunQuestion {
   const { id, version, risk, summary, reproduction } = plan;
   const details = [
+    ...whyAgain(earlier),
     `${plural(steps.length, 'step')}, ${risk.toLowerCase()} risk. ${summary ?? ''}`.trim(),
     ...steps.flatMap(stepLines),
     ...(reproduction
@@ -46,6 +57,14 @@ export function planQuestion(
   ];
   const text = `Execute plan ${version} for “${titleOf(goal)}”?`;
   return { topic: 'plan', subject: id, text, details: details.join('\n'), options: APPROVAL };
+}
+
+/** A later plan can be judged only against what went wrong with the one before. */
+function whyAgain(earlier: readonly EarlierPlan[]): string[] {
+  const last = earlier.findLast(({ outcome }) => outcome !== 'SUPERSEDED');
+  if (last?.outcome !== 'FAILED' && last?.outcome !== 'REJECTED') return [];
+  const what = last.outcome === 'FAILED' ? 'failed, and its changes were undone' : 'was rejected';
+  return [`Plan ${last.version} ${what}.`, excerpt(last.feedback ?? '', FEEDBACK_QUOTED), ''];
 }
 
 export function stepQuestion(step: PlannedStep & { id: string }): RunQuestion {

@@ -1,6 +1,7 @@
 import type { WorkSummary } from '../autopilot';
 import { titleOf } from '../sessions';
-import type { ValidationStatus } from '../sessions/statuses';
+import { AWAITS_REVIEW, sessionOutcome, type Delivery } from '../sessions/delivery';
+import type { SessionStatus, ValidationStatus } from '../sessions/statuses';
 import { statusInWords } from '../sessions/transitions';
 import { listOf, plural, truncate } from '../text';
 import { describeAmounts, type Amounts } from './budget';
@@ -56,12 +57,17 @@ export function closingReport({
     reproduction && `The failure was reproduced with: ${reproduction}`,
     ...(checked ? checkedLines(checked) : []),
     used && `Used ${used}.${isCostUnknown ? ' No cost was reported.' : ''}`,
-    status === 'COMPLETED' &&
-      checked?.changedFiles.length &&
-      'Nothing has landed: the session waits for your review.',
+    status === 'COMPLETED' && checked?.changedFiles.length && AWAITS_REVIEW,
   ]
     .filter((line) => typeof line === 'string' && line !== '')
     .join('\n');
+}
+
+/** The report that was written at the run's end, with what has become of its session since. */
+export function presentReport(report: string, sessionStatus: SessionStatus, delivery: Delivery): string {
+  const outcome = sessionOutcome(sessionStatus, delivery);
+  if (report.endsWith(AWAITS_REVIEW)) return report.slice(0, -AWAITS_REVIEW.length) + outcome;
+  return delivery.state === 'NOT_LANDED' ? report : `${report}\n${outcome}`;
 }
 
 function planLines({ version, outcome, steps }: RunRecord['plans'][number]): string[] {
@@ -109,6 +115,6 @@ export function runSummary({
     bad: status === 'FAILED' ? observations.slice(-1).map(titleOf) : [],
     ugly: iteration > 1 ? [`It has taken ${iteration} attempts.`] : [],
     validation: checked?.results.map((check) => `${check.name}: ${statusInWords(check.status)}`) ?? [],
-    next: [isDone ? 'Review its session, and land it.' : 'See /next.'],
+    next: [summary?.endsWith(AWAITS_REVIEW) ? 'Review its session, and land it.' : 'See /next.'],
   };
 }

@@ -3,6 +3,7 @@ export * from './blockers';
 export * from './commit-message';
 export * from './conflict-markers';
 export * from './decisions';
+export * from './delivery';
 export * from './evidence';
 export * from './flag-kinds';
 export * from './gate';

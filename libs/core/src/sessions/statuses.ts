@@ -9,7 +9,8 @@ export const SESSION_TRANSITIONS: TransitionTable<SessionStatus> = {
   COMPLETED: [],
   FAILED: [],
   CANCELLED: [],
-  REVERTED: [],
+  // Once its undo is undone.
+  REVERTED: ['LANDED'],
 };
 
 export function hasEnded(status: SessionStatus): boolean {

@@ -1,4 +1,4 @@
-import { CountersignError, SESSION_TRAILER } from '@countersign/core';
+import { CountersignError, SESSION_TRAILER, type BranchCommit } from '@countersign/core';
 import { GitError, type Git, type Store } from '../git';
 import { textOrNull, userGit } from '../repository/user-git';
 
@@ -24,6 +24,7 @@ const FORMAT = `%H%x00%T%x00%an%x00%aI%x00%s%x00%(trailers:key=${SESSION_TRAILER
 const FIELD_COUNT = 6;
 /** The user's settings must not add to the output, or swap the objects that are read. */
 const PLAIN = ['--no-replace-objects', '-c', 'log.showSignature=false', '-c', 'core.quotePath=false'];
+const REVERTS = '^This reverts commit ';
 const BLAME_HEADER = /^([0-9a-f]{40,64}) \d+ \d+/;
 
 /** Reads commits and blame, from the user's repository or from our store. It changes nothing. */
@@ -73,6 +74,19 @@ export class History {
   /** The ids of the commits that `to` has and `from` lacks. */
   async idsBetween(from: string, to: string): Promise<string[]> {
     return (await this.log([`${from}..${to}`, '--'])).map(({ id }) => id);
+  }
+
+  /** Of the commits that `to` has and `from` lacks, those that name a session or revert a commit. Oldest first. */
+  async landingsBetween(from: string, to: string): Promise<BranchCommit[]> {
+    const only = [`--grep=${SESSION_TRAILER}: `, `--grep=${REVERTS}`, '--topo-order', '--reverse'];
+    const log = [...PLAIN, 'log', '-z', '--no-notes', '--format=%H%n%B', ...only, `${from}..${to}`, '--'];
+    return (await this.git.fields(log)).map((entry) => ({
+      id: entry.slice(0, entry.indexOf('\n')),
+      // A forge's squash can leave the trailer in the middle of the message.
+      sessionId:
+        [...entry.matchAll(new RegExp(`${SESSION_TRAILER}: ([0-9a-f-]{36})`, 'g'))].at(-1)?.[1] ?? null,
+      reverts: new RegExp(`${REVERTS}([0-9a-f]{40,64})`, 'm').exec(entry)?.[1] ?? null,
+    }));
   }
 
   async has(commit: string): Promise<boolean> {

@@ -6,6 +6,7 @@ import {
   defineGroup,
   EXIT,
   flag,
+  optionalArgument,
   paint,
   remainingArguments,
   repoOption,
@@ -19,8 +20,10 @@ import {
   ActionProgressDocument,
   ActionQuestionDocument,
   AllowActionDocument,
+  CancelActionDocument,
   ProjectActionsDocument,
   RequestActionDocument,
+  SessionActionsDocument,
 } from './action.generated';
 
 const list = defineCommand({
@@ -75,6 +78,32 @@ const run = defineCommand({
   },
 });
 
+const cancel = defineCommand({
+  name: 'cancel',
+  summary: 'Stop the actions of a session that wait, are queued or run',
+  examples: ['action cancel 3f2a9c1e', 'action cancel 3f2a9c1e migrate'],
+  parameters: {
+    sessionId: sessionArgument,
+    name: optionalArgument('action', 'only the action of this name'),
+  },
+  async run({ sessionId, name }, output) {
+    const client = await connect(output);
+    const { session } = await client.request(SessionActionsDocument, { sessionId });
+    const unfinished = (session?.actionRequests ?? []).filter(
+      (request) => request.endedAt === null && request.name === (name ?? request.name),
+    );
+    if (unfinished.length === 0) {
+      const message = `No such action is under way in a session ${sessionId}. See: countersign session show ${sessionId}`;
+      throw new CountersignError('NOT_FOUND', message);
+    }
+
+    const stopped = [];
+    for (const { id: requestId } of unfinished)
+      stopped.push((await client.request(CancelActionDocument, { requestId })).cancelAction);
+    return { value: stopped, lines: stopped.map(({ title, output: said }) => `${title}: ${said ?? ''}`) };
+  },
+});
+
 function splitPair(pair: string): [string, string] {
   const at = pair.indexOf('=');
   if (at < 1)
@@ -82,4 +111,8 @@ function splitPair(pair: string): [string, string] {
   return [pair.slice(0, at), pair.slice(at + 1)];
 }
 
-export const actionCommands = defineGroup('action', 'List and request trusted actions', [list, run]);
+export const actionCommands = defineGroup('action', 'List, request and stop trusted actions', [
+  list,
+  run,
+  cancel,
+]);

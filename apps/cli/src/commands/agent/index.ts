@@ -1,4 +1,5 @@
 import { argument, connect, defineCommand, defineGroup, table } from '../../kit';
+import { editAgent, removeCommand } from '../model/change';
 import { AddAgentPresetDocument, AgentPresetsDocument, type AgentPresetsQuery } from './agent.generated';
 
 type Preset = AgentPresetsQuery['agentPresets'][number];
@@ -44,4 +45,9 @@ const add = defineCommand({
   },
 });
 
-export const agentCommands = defineGroup('agent', 'Find and add coding agents', [list, add]);
+export const agentCommands = defineGroup('agent', 'Find, add, edit and remove coding agents', [
+  list,
+  add,
+  editAgent,
+  removeCommand('agent'),
+]);

@@ -52,7 +52,7 @@ const retry = defineCommand({
 const cancel = defineCommand({
   name: 'cancel',
   summary: 'Stop a job',
-  details: 'Its run, turn or validation then waits until you retry the job, or cancel that too.',
+  details: 'Its run, turn or validation then waits, with a question: start it again, or give it up.',
   examples: ['job cancel 7be01d44'],
   parameters: { jobId },
   async run(input, output) {

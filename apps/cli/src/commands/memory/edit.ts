@@ -14,11 +14,17 @@ import {
   defineCommand,
   integerOption,
   oneLine,
+  optionalArgument,
   repoOption,
   textOption,
   words,
 } from '../../kit';
-import { ForgetMemoryDocument, PromoteMemoryDocument, RememberDocument } from './memory.generated';
+import {
+  CorrectMemoryDocument,
+  ForgetMemoryDocument,
+  PromoteMemoryDocument,
+  RememberDocument,
+} from './memory.generated';
 import { parseConfidence, projectIdHere } from './shared';
 
 const memoryArgument = argument('memory', "the memory's id, or a unique prefix of it");
@@ -60,6 +66,27 @@ export const add = defineCommand({
       value: memory,
       lines: [`Remembered ${shortId(memory.id)}, with ${words(memory.scope)} scope: ${oneLine(memory.text)}`],
     };
+  },
+});
+
+export const correct = defineCommand({
+  name: 'edit',
+  summary: 'Correct what a memory says, or when it expires',
+  examples: ['memory edit 5c1d77e0 "Migrations go forward only"', 'memory edit 5c1d77e0 --expires 30d'],
+  parameters: {
+    memoryId: memoryArgument,
+    text: optionalArgument('text', 'the fact'),
+    expires: textOption('--expires <when>', 'a duration such as 7d, or a date such as 2030-01-31'),
+  },
+  async run({ expires, ...given }, output) {
+    if (given.text === undefined && expires === undefined)
+      throw new CountersignError('BAD_INPUT', 'Nothing would change. Give the new text, or --expires.');
+    const input = {
+      ...given,
+      validUntil: expires === undefined ? undefined : expiryOf(expires).toISOString(),
+    };
+    const { correctMemory: memory } = await (await connect(output)).request(CorrectMemoryDocument, { input });
+    return { value: memory, lines: [`Corrected ${shortId(memory.id)}: ${oneLine(memory.text)}`] };
   },
 });
 

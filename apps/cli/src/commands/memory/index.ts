@@ -1,5 +1,5 @@
 import { defineGroup } from '../../kit';
-import { add, forget, promote } from './edit';
+import { add, correct, forget, promote } from './edit';
 import { exportFile, importFile } from './files';
 import { list, search } from './find';
 
@@ -7,6 +7,7 @@ export const memoryCommands = defineGroup('memory', 'Keep, find and forget the f
   add,
   search,
   list,
+  correct,
   promote,
   forget,
   importFile,

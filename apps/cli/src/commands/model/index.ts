@@ -9,6 +9,7 @@ import {
   optionalArgument,
   table,
 } from '../../kit';
+import { editModel, removeCommand } from './change';
 import { ModelsAndRolesDocument, type ModelsAndRolesQuery, TestConnectionDocument } from './model.generated';
 
 const NONE = `No model or agent is set up. ${HOW_TO_ADD_AN_AGENT}`;
@@ -70,4 +71,9 @@ const test = defineCommand({
   },
 });
 
-export const modelCommands = defineGroup('model', 'List and try models and agents', [list, test]);
+export const modelCommands = defineGroup('model', 'List, try, edit and remove models', [
+  list,
+  test,
+  editModel,
+  removeCommand('model'),
+]);

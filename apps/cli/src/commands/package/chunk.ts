@@ -9,9 +9,15 @@ import {
   readUserFile,
   section,
   textOption,
-  words,
 } from '../../kit';
-import { chunkArgument, foundPackage, packageArgument, packageOutcome, summaryLines } from './package-lines';
+import {
+  chunkArgument,
+  chunkState,
+  foundPackage,
+  packageArgument,
+  packageOutcome,
+  summaryLines,
+} from './package-lines';
 import { AddChunkDocument, ChunkDocument, SplitChunkDocument } from './package.generated';
 
 const fileArgument = argument('file', 'YAML or JSON, or - for standard input');
@@ -34,10 +40,11 @@ const show = defineCommand({
       lines: [
         [
           paint('bold', chunk.key),
-          ` ${words(chunk.status)}, after ${chunk.attempts} of ${chunk.attemptLimit} attempts`,
+          ` ${chunkState(chunk)}, after ${chunk.attempts} of ${chunk.attemptLimit} attempts`,
         ],
         chunk.definition.goal,
         ...(chunk.hold ? [[paint('yellow', 'Blocked: '), chunk.hold.summary]] : []),
+        ...section('What it rests on', chunk.question?.details?.split('\n') ?? []),
         ...section('Acceptance', criteria),
         ...summaryLines(chunk.summary),
       ],

@@ -3,6 +3,7 @@ import {
   connect,
   defineCommand,
   followOption,
+  integerOption,
   optionalArgument,
   readUserFile,
   repoOption,
@@ -45,15 +46,21 @@ export const edit = defineCommand({
   parameters: {
     id: packageArgument,
     file: optionalArgument('file', 'the new definition, or - for standard input'),
+    version: integerOption('--if-version <n>', 'refuse unless this version is the latest', {
+      min: 1,
+      max: 2 ** 31 - 1,
+    }),
   },
-  async run({ id, file }, output) {
+  async run({ id, file, version }, output) {
     const client = await connect(output);
     if (file !== undefined) {
-      const input = { workPackageId: id, text: await readUserFile(file) };
+      const input = { workPackageId: id, version, text: await readUserFile(file) };
       return packageOutcome((await client.request(EditWorkPackageDocument, { input })).result);
     }
     const present = foundPackage(id, await client.request(WorkPackageTextDocument, { id }));
-    output.tell(`Save this to a file, edit it, then run: countersign package edit ${id} FILE`);
+    output.tell(
+      `Save this to a file, edit it, then run: countersign package edit ${id} FILE --if-version ${present.version}`,
+    );
     return { value: present, lines: present.text.trimEnd().split('\n') };
   },
 });

@@ -13,8 +13,20 @@ export function foundPackage<Found>(id: string, { workPackage }: { workPackage: 
   );
 }
 
-export function packageHeadline({ shortId, title, status }: PackageRowFragment): Line {
-  return [paint('cyan', shortId), ' ', paint('bold', titleOf(title)), ` (${words(status)})`];
+export function packageState({ status, delivery }: Pick<PackageRowFragment, 'status' | 'delivery'>): string {
+  return words(delivery.state === 'UNDONE' || delivery.state === 'DROPPED' ? delivery.state : status);
+}
+
+export function chunkState({
+  status,
+  outcome,
+}: Pick<PackageRowFragment['chunks'][number], 'status' | 'outcome'>): string {
+  return words(outcome.kind === 'PENDING' || outcome.kind === 'DELIVERED' ? status : outcome.kind);
+}
+
+export function packageHeadline(workPackage: PackageRowFragment): Line {
+  const { shortId, title } = workPackage;
+  return [paint('cyan', shortId), ' ', paint('bold', titleOf(title)), ` (${packageState(workPackage)})`];
 }
 
 export function handoffLines({
@@ -41,9 +53,9 @@ export function summaryLines(summary: SummaryDetailFragment): Line[] {
 
 /** What every command that changes a package prints. */
 export function packageOutcome(workPackage: PackageRowFragment): Outcome {
-  const rows = workPackage.chunks.map(({ key, status, attempts, session, definition }) => [
+  const rows = workPackage.chunks.map(({ key, attempts, session, definition, ...state }) => [
     key,
-    words(status),
+    chunkState(state),
     String(attempts),
     session?.shortId ?? '',
     titleOf(definition.goal),

@@ -11,12 +11,11 @@ import {
   repoFilter,
   statusFilter,
   table,
-  words,
 } from '../../kit';
 import { findProject } from '../../projects/projects';
 import { followAutopilot } from './define';
 import { followPackage } from './follow';
-import { foundPackage, packageArgument, packageOutcome } from './package-lines';
+import { foundPackage, packageArgument, packageOutcome, packageState } from './package-lines';
 import {
   WorkPackageBundleDocument,
   WorkPackageDocument,
@@ -42,12 +41,11 @@ export const list = defineCommand({
       filter: { projectId, status },
       ...page,
     });
-    const rows = workPackages.nodes.map(({ shortId, status: state, chunks, title }) => [
-      shortId,
-      words(state),
-      `${chunks.filter((chunk) => chunk.status === 'DONE').length} of ${chunks.length}`,
-      titleOf(title),
-    ]);
+    const rows = workPackages.nodes.map((workPackage) => {
+      const kinds = workPackage.chunks.map(({ outcome }) => outcome.kind).filter((kind) => kind !== 'SPLIT');
+      const done = `${kinds.filter((kind) => kind === 'DELIVERED').length} of ${kinds.length}`;
+      return [workPackage.shortId, packageState(workPackage), done, titleOf(workPackage.title)];
+    });
     const lines = [
       ...table(['package', 'state', 'done', 'title'], rows),
       ...nextPageHint(workPackages.pageInfo),

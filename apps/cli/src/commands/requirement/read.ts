@@ -33,7 +33,7 @@ export const list = defineCommand({
     const rows = requirements.nodes.map((one) => [
       one.shortId,
       one.project.name,
-      words(one.status),
+      words(one.standing.progress ?? one.status),
       String(one.latest?.number ?? ''),
       one.title,
     ]);

@@ -1,6 +1,7 @@
 import { describeDraft, impactLines, listOf } from '@countersign/core';
 import { type Line, oneLine, paint, section, words } from '../../kit';
 import { questionLines } from '../../questions/question-lines';
+import { packageState } from '../package/package-lines';
 import type { RequirementDetailFragment } from './requirement.generated';
 
 type Requirement = RequirementDetailFragment;
@@ -11,7 +12,13 @@ export function requirementLines(requirement: Requirement): Line[] {
   // The approval's question repeats the draft, and the next command stands for it.
   const waiting = questions.filter(({ kind }) => kind !== 'APPROVAL');
   return [
-    ['Requirement ', paint('cyan', shortId), ' ', paint('bold', title), paint('dim', ` (${words(status)})`)],
+    [
+      'Requirement ',
+      paint('cyan', shortId),
+      ' ',
+      paint('bold', title),
+      paint('dim', ` (${words(standing.progress ?? status)})`),
+    ],
     standing.summary,
     ...(latest
       ? section(`Version ${latest.number}`, describeDraft(latest.draft).split('\n'))
@@ -34,6 +41,6 @@ function planLine({ version, workPackage, chunks }: Requirement['plans'][number]
   const keys = listOf(chunks.map(({ key }) => key));
   return [
     paint('cyan', workPackage.shortId),
-    ` (${words(workPackage.status)}), from version ${version}: ${keys}`,
+    ` (${packageState(workPackage)}), from version ${version}: ${keys}`,
   ];
 }

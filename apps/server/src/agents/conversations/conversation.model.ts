@@ -21,7 +21,8 @@ const WaitReasonEnum = graphqlEnum<WaitReason>('TurnWaitReason', 'What a turn wa
 });
 
 const FailureKindEnum = graphqlEnum<TurnFailureKind>('TurnFailureKind', 'Why a turn failed.', {
-  CRASHED: 'The agent ended with an error, or was interrupted.',
+  CRASHED: 'The agent ended with an error.',
+  INTERRUPTED: 'The server stopped while its command ran.',
   SILENT: 'It did not answer in time.',
   RATE_LIMITED: "Its provider's limit or quota is used up.",
   SIGN_IN: 'It needs a key, or signing in.',

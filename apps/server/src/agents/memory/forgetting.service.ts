@@ -3,9 +3,11 @@ import { Injectable } from '@nestjs/common';
 import { LessThanOrEqual } from 'typeorm';
 import { Database } from '../../platform/database/database';
 import { Journal } from '../../platform/journal/journal';
+import { requireVersion } from '../../platform/versions';
 import { MemoryQuotes } from './memory-quotes';
-import { MEMORY, MemoryStore } from './memory-store';
+import { MEMORY, MemoryStore, versionOfMemory } from './memory-store';
 import { MemoryEntity } from './memory.entity';
+import type { MemoryInput } from './memory.input';
 import type { MemoryAuditModel } from './memory.model';
 import { SessionMemoriesService } from './session-memories.service';
 
@@ -20,8 +22,11 @@ export class ForgettingService {
     private readonly sessionMemories: SessionMemoriesService,
   ) {}
 
-  async forget(memoryId: string): Promise<MemoryAuditModel> {
-    return this.remove([(await this.store.get(memoryId)).id], () => true);
+  async forget({ memoryId, version }: MemoryInput): Promise<MemoryAuditModel> {
+    return this.remove([(await this.store.get(memoryId)).id], (memory) => {
+      requireVersion('The memory', versionOfMemory(memory), version);
+      return true;
+    });
   }
 
   async purgeExpired(): Promise<MemoryAuditModel> {

@@ -2,22 +2,47 @@ import {
   CountersignError,
   DEFAULT_CONFIDENCE,
   parseMemoryFile,
+  pick,
+  renderMemoryFile,
   shortId,
   storableText,
   supersederOf,
   traitsAfter,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import type { SelectQueryBuilder } from 'typeorm';
 import { Database } from '../../platform/database/database';
 import { readNewest, type Page } from '../../platform/graphql/paging';
 import { Journal } from '../../platform/journal/journal';
 import { ServerConfig } from '../../platform/server-config';
-import { MEMORY, MemoryStore, type UnsavedMemory } from './memory-store';
+import { requireVersion } from '../../platform/versions';
+import { MEMORY, MemoryStore, versionOfMemory, type UnsavedMemory } from './memory-store';
 import { MemoryWriter } from './memory-writer';
 import { MemoryEntity } from './memory.entity';
-import type { CorrectMemoryInput, ImportMemoryFileInput, MemoriesArgs, RememberInput } from './memory.input';
+import type {
+  CorrectMemoryInput,
+  ImportMemoryFileInput,
+  MemoriesArgs,
+  MemoryFileArgs,
+  MemoryFilter,
+  MemoryInput,
+  RememberInput,
+} from './memory.input';
 import type { MemoryImportModel } from './memory.model';
 import { Places } from './places';
+
+const EXPORTED = [
+  'id',
+  'text',
+  'scope',
+  'source',
+  'confidence',
+  'domain',
+  'validUntil',
+  'conflictGroup',
+  'sourcePriority',
+  'relatedIds',
+] as const;
 
 @Injectable()
 export class MemoriesService {
@@ -31,19 +56,16 @@ export class MemoriesService {
   ) {}
 
   async list({ filter, ...page }: MemoriesArgs): Promise<Page<MemoryEntity>> {
-    const query = this.database.repository(MemoryEntity).createQueryBuilder('memory');
-    query.where('(memory.valid_until IS NULL OR memory.valid_until > :now)', { now: new Date() });
-    if (filter?.projectId) {
-      query.andWhere(
-        `(memory.scope = 'USER' OR memory.project_id = :projectId OR (memory.scope = 'REPOSITORY' AND memory.repository_id = :repositoryId))`,
-        await this.places.of(filter.projectId),
-      );
-    }
-    if (filter?.scopes?.length) query.andWhere('memory.scope = ANY(:scopes)', { scopes: filter.scopes });
-    if (filter?.sources?.length) query.andWhere('memory.source = ANY(:sources)', { sources: filter.sources });
-    if (filter?.domain)
-      query.andWhere('lower(memory.domain) = lower(:domain)', { domain: storableText(filter.domain) });
-    return readNewest(page, this.config.limits, query);
+    return readNewest(page, this.config.limits, await this.matching(filter));
+  }
+
+  /** Oldest first: an import takes a later row for a newer one, so the same facts are live afterwards. */
+  async asFile({ filter, format }: MemoryFileArgs): Promise<string> {
+    const memories = await (await this.matching(filter)).orderBy('memory.position').getMany();
+    return renderMemoryFile(
+      memories.map((memory) => pick(memory, [...EXPORTED])),
+      format,
+    );
   }
 
   /** As seen from a project, or else from where the memory was said. */
@@ -81,17 +103,17 @@ export class MemoriesService {
     return { added, known: saved.length - added };
   }
 
-  promote(memoryId: string): Promise<UnsavedMemory> {
+  promote(input: MemoryInput): Promise<UnsavedMemory> {
     return this.journal.withLock(MEMORY, async () => {
-      const memory: UnsavedMemory = await this.store.get(memoryId);
+      const memory = await this.seen(input);
       const confidence = Math.max(memory.confidence, DEFAULT_CONFIDENCE);
       return this.replace({ ...memory, source: 'EXPLICIT', confidence, validUntil: null }, 'Promoted');
     });
   }
 
-  correct({ memoryId, projectId, ...given }: CorrectMemoryInput): Promise<UnsavedMemory> {
+  correct({ memoryId, version, projectId, ...given }: CorrectMemoryInput): Promise<UnsavedMemory> {
     return this.journal.withLock(MEMORY, async () => {
-      const memory: UnsavedMemory = await this.store.get(memoryId);
+      const memory = await this.seen({ memoryId, version });
       const { statement, place, fingerprint } = await this.writer.prepare({
         projectId: projectId ?? memory.projectId,
         statement: {
@@ -106,9 +128,32 @@ export class MemoriesService {
         const message = `Memory ${shortId(twin.id)} already says that. Forget this one instead.`;
         throw new CountersignError('CONFLICT', message);
       }
+      if (statement.text !== memory.text) await this.store.noteCorrection(memory.id);
       const traits = traitsAfter(statement, place, undefined, new Date());
       return this.replace({ ...memory, ...traits, text: statement.text, fingerprint }, 'Corrected');
     });
+  }
+
+  private async matching(filter: MemoryFilter | null | undefined): Promise<SelectQueryBuilder<MemoryEntity>> {
+    const query = this.database.repository(MemoryEntity).createQueryBuilder('memory');
+    query.where('(memory.valid_until IS NULL OR memory.valid_until > :now)', { now: new Date() });
+    if (filter?.projectId) {
+      query.andWhere(
+        `(memory.scope = 'USER' OR memory.project_id = :projectId OR (memory.scope = 'REPOSITORY' AND memory.repository_id = :repositoryId))`,
+        await this.places.of(filter.projectId),
+      );
+    }
+    if (filter?.scopes?.length) query.andWhere('memory.scope = ANY(:scopes)', { scopes: filter.scopes });
+    if (filter?.sources?.length) query.andWhere('memory.source = ANY(:sources)', { sources: filter.sources });
+    if (filter?.domain)
+      query.andWhere('lower(memory.domain) = lower(:domain)', { domain: storableText(filter.domain) });
+    return query;
+  }
+
+  private async seen({ memoryId, version }: MemoryInput): Promise<UnsavedMemory> {
+    const memory = await this.store.get(memoryId);
+    requireVersion('The memory', versionOfMemory(memory), version);
+    return memory;
   }
 
   private async replace(memory: UnsavedMemory, verb: string): Promise<UnsavedMemory> {

@@ -2,6 +2,7 @@ import type { Embedding, IndexedMemory } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
+import { digest } from '../../platform/digest';
 import type { Aggregate } from '../../platform/journal/lock';
 import { MemoryEntity } from './memory.entity';
 
@@ -9,6 +10,23 @@ import { MemoryEntity } from './memory.entity';
 export const MEMORY: Aggregate = { kind: 'memory', id: '00000000-0000-0000-0000-000000000000' };
 
 export type UnsavedMemory = Omit<MemoryEntity, 'position'>;
+
+export function versionOfMemory(memory: UnsavedMemory): string {
+  const { text, scope, source, confidence, projectId, domain, validUntil, conflictGroup, sourcePriority } =
+    memory;
+  const expiry = validUntil?.toISOString() ?? null;
+  return digest(
+    text,
+    scope,
+    source,
+    confidence,
+    projectId,
+    domain,
+    expiry,
+    conflictGroup,
+    sourcePriority,
+  ).slice(0, 16);
+}
 
 export interface MemoryChanges {
   /** Of the last of these changes. */
@@ -105,6 +123,11 @@ export class MemoryStore {
          embedding = CASE WHEN old.text = excluded.text THEN old.embedding END`,
       [JSON.stringify(memories)],
     );
+  }
+
+  /** The sessions that have had to do with it so far knew other words. */
+  async noteCorrection(id: string): Promise<void> {
+    await this.database.query('UPDATE memory_uses SET corrected_at = now() WHERE memory_id = $1', [id]);
   }
 
   async relate({ id, relatedIds }: UnsavedMemory): Promise<void> {

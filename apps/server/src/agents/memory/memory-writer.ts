@@ -88,7 +88,7 @@ export class MemoryWriter {
       conflictGroup: this.redaction.optionalText(given.conflictGroup)?.trim().toLowerCase(),
     };
     const place = await this.places.of(projectId);
-    checkStatement(statement, place);
+    checkStatement(statement, place, new Date());
     return {
       statement,
       place,

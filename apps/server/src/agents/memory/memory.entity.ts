@@ -59,4 +59,8 @@ export class MemoryUseEntity extends SessionRecordEntity {
   /** Whose prompts held it. */
   @Column('text', { array: true })
   roles!: string[];
+
+  /** When the memory's text was last corrected, if that was after this use. */
+  @Column('timestamptz', { nullable: true })
+  correctedAt!: Date | null;
 }

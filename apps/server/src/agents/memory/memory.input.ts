@@ -1,7 +1,7 @@
-import type { MemoryScope, MemorySource } from '@countersign/core';
+import type { MemoryFileFormat, MemoryScope, MemorySource } from '@countersign/core';
 import { ArgsType, Field, Float, GraphQLISODateTime, ID, InputType, Int } from '@nestjs/graphql';
 import { PageArgs } from '../../platform/graphql/paging';
-import { MemoryScopeEnum, MemorySourceEnum } from './memory.model';
+import { MemoryFileFormatEnum, MemoryScopeEnum, MemorySourceEnum } from './memory.model';
 
 @InputType({ isAbstract: true })
 abstract class MemoryDetails {
@@ -14,7 +14,10 @@ abstract class MemoryDetails {
   @Field(() => String, { nullable: true, description: 'Its subject, such as testing.' })
   domain?: string | null;
 
-  @Field(() => GraphQLISODateTime, { nullable: true, description: 'When it expires.' })
+  @Field(() => GraphQLISODateTime, {
+    nullable: true,
+    description: 'When it expires. A time that has passed is refused.',
+  })
   validUntil?: Date | null;
 
   @Field(() => String, {
@@ -50,6 +53,12 @@ export class CorrectMemoryInput extends MemoryDetails {
   @Field(() => ID, { description: "The memory's id." })
   memoryId!: string;
 
+  @Field(() => String, {
+    nullable: true,
+    description: 'The version that you saw. STALE when it has changed since.',
+  })
+  version?: string | null;
+
   @Field(() => String, { nullable: true, description: 'The fact.' })
   text?: string | null;
 
@@ -61,6 +70,12 @@ export class CorrectMemoryInput extends MemoryDetails {
 export class MemoryInput {
   @Field(() => ID, { description: "The memory's id." })
   memoryId!: string;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'The version that you saw. STALE when it has changed since.',
+  })
+  version?: string | null;
 }
 
 @InputType({ description: 'Facts to keep together.' })
@@ -118,6 +133,12 @@ export class MemorySearchInput extends MemorySelection {
     description: 'Look in every project, and at superseded memories too.',
   })
   everywhere?: boolean | null;
+
+  @Field(() => Boolean, {
+    nullable: true,
+    description: 'The last word may be unfinished, as while one types.',
+  })
+  unfinished?: boolean | null;
 }
 
 @InputType({ description: 'Narrows a list of memories. All parts must match.' })
@@ -130,4 +151,13 @@ export class MemoryFilter extends MemorySelection {
 export class MemoriesArgs extends PageArgs {
   @Field(() => MemoryFilter, { nullable: true, description: 'Default: every memory.' })
   filter?: MemoryFilter | null;
+}
+
+@ArgsType()
+export class MemoryFileArgs {
+  @Field(() => MemoryFilter, { nullable: true, description: 'Default: every memory.' })
+  filter?: MemoryFilter | null;
+
+  @Field(() => MemoryFileFormatEnum, { defaultValue: 'JSON', description: 'The form of the file.' })
+  format!: MemoryFileFormat;
 }

@@ -1,4 +1,4 @@
-import type { MemoryScope, MemorySource } from '@countersign/core';
+import type { MemoryFileFormat, MemoryScope, MemorySource } from '@countersign/core';
 import { Field, Float, GraphQLISODateTime, ID, Int, ObjectType } from '@nestjs/graphql';
 import { ConnectionOf } from '../../platform/graphql/paging';
 import { RecordModel } from '../../platform/graphql/record.model';
@@ -26,6 +26,16 @@ export const MemorySourceEnum = graphqlEnum<MemorySource>(
     IMPORTED: 'It came from a file.',
     OBSERVED: 'Countersign drew it from an outcome.',
     INFERRED: 'An agent proposed it.',
+  },
+);
+
+export const MemoryFileFormatEnum = graphqlEnum<MemoryFileFormat>(
+  'MemoryFileFormat',
+  'A form of a file of memories.',
+  {
+    JSON: 'A list, with every field.',
+    JSONL: 'A line for each, with every field.',
+    MARKDOWN: 'A bullet for each, with only the text.',
   },
 );
 
@@ -127,4 +137,10 @@ export class SessionMemoryModel {
 
   @Field(() => [String], { description: 'The roles whose prompts held it.' })
   roles!: string[];
+
+  @Field(() => GraphQLISODateTime, {
+    nullable: true,
+    description: 'Set when its text has been corrected since, so that the session knew other words.',
+  })
+  correctedAt!: Date | null;
 }

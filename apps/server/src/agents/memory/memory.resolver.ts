@@ -4,12 +4,13 @@ import { Input } from '../../platform/graphql/schema-kit';
 import { ForgettingService } from './forgetting.service';
 import { MemoriesService } from './memories.service';
 import { MemorySearchService } from './memory-search.service';
-import { MemoryStore, type UnsavedMemory } from './memory-store';
+import { MemoryStore, versionOfMemory, type UnsavedMemory } from './memory-store';
 import {
   CorrectMemoryInput,
   ImportMemoriesInput,
   ImportMemoryFileInput,
   MemoriesArgs,
+  MemoryFileArgs,
   MemoryInput,
   MemorySearchInput,
   RememberInput,
@@ -43,6 +44,11 @@ export class MemoryResolver {
   })
   memories(@Args() args: MemoriesArgs): Promise<MemoryConnection> {
     return this.service.list(args);
+  }
+
+  @Query(() => String, { description: 'The same, as a file that importMemoryFile reads.' })
+  memoryFile(@Args() args: MemoryFileArgs): Promise<string> {
+    return this.service.asFile(args);
   }
 
   @Query(() => [MemoryHitModel], {
@@ -80,14 +86,14 @@ export class MemoryResolver {
     description: 'Vouches for a memory: it becomes explicit and confident, with no expiry.',
   })
   promoteMemory(@Input() input: MemoryInput): Promise<MemoryModel> {
-    return this.service.promote(input.memoryId);
+    return this.service.promote(input);
   }
 
   @Mutation(() => MemoryAuditModel, {
     description: 'Deletes a memory with all that refers to it. It cannot be undone.',
   })
   forgetMemory(@Input() input: MemoryInput): Promise<MemoryAuditModel> {
-    return this.forgetting.forget(input.memoryId);
+    return this.forgetting.forget(input);
   }
 
   @Mutation(() => MemoryAuditModel, {
@@ -111,6 +117,11 @@ export class MemoryResolver {
     projectId?: string | null,
   ): Promise<MemoryModel | null> {
     return this.service.supersederOf(memory, projectId);
+  }
+
+  @ResolveField(() => String, { description: 'Changes with what it says, and how.' })
+  version(@Parent() memory: UnsavedMemory): string {
+    return versionOfMemory(memory);
   }
 
   @ResolveField(() => [MemoryModel], { description: 'The memories that it refers to.' })

@@ -45,9 +45,9 @@ export class SessionMemoriesService {
       .repository(MemoryUseEntity)
       .find({ where: { sessionId }, order: { position: 'ASC' } });
     const { memories } = await this.store.read(uses.map(({ memoryId }) => memoryId));
-    return uses.flatMap(({ memoryId, kind, roles }) => {
+    return uses.flatMap(({ memoryId, kind, roles, correctedAt }) => {
       const memory = memories.get(memoryId);
-      return memory ? [{ memory, kind, roles }] : [];
+      return memory ? [{ memory, kind, roles, correctedAt }] : [];
     });
   }
 

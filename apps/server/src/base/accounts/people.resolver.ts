@@ -5,7 +5,7 @@ import { Input } from '../../platform/graphql/schema-kit';
 import { JournalReader } from '../../platform/journal/journal-reader';
 import { JournalEntryConnection } from '../../platform/journal/journal.model';
 import { PeopleService, personAggregate } from './people.service';
-import type { PersonEntity } from './person.entity';
+import { versionOfPerson, type PersonEntity } from './person.entity';
 import {
   Invitation,
   PersonInput,
@@ -45,8 +45,8 @@ export class PeopleResolver {
   @Mutation(() => Invitation, {
     description: 'Makes a new link that sets a person’s password, and ends any earlier one.',
   })
-  resetPassword(@Input() { name }: PersonInput): Promise<Invitation> {
-    return this.service.reset(name);
+  resetPassword(@Input() input: PersonInput): Promise<Invitation> {
+    return this.service.reset(input);
   }
 
   @Mutation(() => PersonModel, { description: 'Changes another person’s role, from their next request on.' })
@@ -55,19 +55,26 @@ export class PeopleResolver {
   }
 
   @Mutation(() => PersonModel, { description: 'Ends another person’s tokens, cookies, links and sockets.' })
-  disablePerson(@Input() { name }: PersonInput): Promise<PersonModel> {
-    return this.service.disable(name);
+  disablePerson(@Input() input: PersonInput): Promise<PersonModel> {
+    return this.service.disable(input);
   }
 
   @Mutation(() => PersonModel, { description: 'Lets them sign in again. What has ended stays ended.' })
-  enablePerson(@Input() { name }: PersonInput): Promise<PersonModel> {
-    return this.service.enable(name);
+  enablePerson(@Input() input: PersonInput): Promise<PersonModel> {
+    return this.service.enable(input);
   }
 
   @ResolveField(() => PersonStatusEnum, { description: 'Whether they can sign in.' })
   status(@Parent() { disabledAt, passwordHash }: PersonEntity): PersonStatus {
     if (disabledAt !== null) return 'DISABLED';
     return passwordHash === null ? 'INVITED' : 'ACTIVE';
+  }
+
+  @ResolveField(() => String, {
+    description: 'Changes with their role, and when they are disabled or enabled.',
+  })
+  version(@Parent() person: PersonEntity): string {
+    return versionOfPerson(person);
   }
 
   @ResolveField(() => JournalEntryConnection, { description: 'The journal of their account, newest first.' })

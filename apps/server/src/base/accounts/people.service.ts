@@ -16,9 +16,10 @@ import { ServerAddress } from '../../platform/http/server-address';
 import type { EventType, NewEvent } from '../../platform/journal/events';
 import { INSTALLATION, Journal } from '../../platform/journal/journal';
 import type { Aggregate, Locked } from '../../platform/journal/lock';
+import { requireVersion } from '../../platform/versions';
 import { CredentialsService } from './credentials.service';
-import { PersonEntity } from './person.entity';
-import type { Invitation, PersonRoleInput } from './person.model';
+import { PersonEntity, versionOfPerson } from './person.entity';
+import type { Invitation, PersonInput, PersonRoleInput } from './person.model';
 
 /** The person can no longer change anything, so neither can whatever acts for them. */
 export const PERSON_RESTRICTED = ['person.disabled', 'person.made_viewer'] as const;
@@ -90,8 +91,8 @@ export class PeopleService {
   }
 
   /** The present password works until the link is used. */
-  async reset(name: string): Promise<Invitation> {
-    return this.withLock((await this.get(name)).id, (person) => {
+  reset(input: PersonInput): Promise<Invitation> {
+    return this.withSeen(input, (person) => {
       if (person.disabledAt !== null) {
         const message = `${person.name} is disabled. First run \`countersign user enable ${person.name}\`.`;
         throw new CountersignError('CONFLICT', message);
@@ -101,8 +102,8 @@ export class PeopleService {
     });
   }
 
-  setRole({ name, role }: PersonRoleInput): Promise<PersonEntity> {
-    return this.withAnother(name, 'change your own role', async (person) => {
+  setRole({ role, ...input }: PersonRoleInput): Promise<PersonEntity> {
+    return this.withAnother(input, 'change your own role', async (person) => {
       if (person.role === role) return person;
       const type = role === 'VIEWER' ? 'person.made_viewer' : 'person.role_changed';
       const summary = `Made ${person.name} ${PERSON_ROLE_WORDS[role]}.`;
@@ -110,8 +111,8 @@ export class PeopleService {
     });
   }
 
-  disable(name: string): Promise<PersonEntity> {
-    return this.withAnother(name, 'disable yourself', async (person) => {
+  disable(input: PersonInput): Promise<PersonEntity> {
+    return this.withAnother(input, 'disable yourself', async (person) => {
       if (person.disabledAt !== null) return person;
       await this.credentials.end({ personId: person.id });
       const event = { type: 'person.disabled', summary: `Disabled ${person.name}.` } as const;
@@ -119,8 +120,8 @@ export class PeopleService {
     });
   }
 
-  async enable(name: string): Promise<PersonEntity> {
-    return this.withLock((await this.get(name)).id, async (person) => {
+  enable(input: PersonInput): Promise<PersonEntity> {
+    return this.withSeen(input, async (person) => {
       if (person.disabledAt === null) return person;
       const event = { type: 'person.enabled', summary: `Enabled ${person.name}.` } as const;
       return this.change(person, { disabledAt: null }, event);
@@ -128,15 +129,25 @@ export class PeopleService {
   }
 
   /** So that no admin locks themselves out. */
-  private async withAnother<T>(
-    name: string,
+  private withAnother<T>(
+    input: PersonInput,
     what: string,
     work: (person: Locked<PersonEntity>) => Promise<T>,
   ): Promise<T> {
-    const { id } = await this.get(name);
-    if (id === currentActor().personId)
+    return this.withSeen(input, (person) => {
+      if (person.id !== currentActor().personId) return work(person);
       throw new CountersignError('CONFLICT', `You cannot ${what}. Ask another admin, or the operator.`);
-    return this.withLock(id, work);
+    });
+  }
+
+  private async withSeen<T>(
+    { name, version }: PersonInput,
+    work: (person: Locked<PersonEntity>) => Promise<T>,
+  ): Promise<T> {
+    return this.withLock((await this.get(name)).id, (person) => {
+      requireVersion(`The account of ${person.name}`, versionOfPerson(person), version);
+      return work(person);
+    });
   }
 
   private async newInvitation(

@@ -1,6 +1,7 @@
 import type { PersonRole } from '@countersign/core';
 import { Column, Entity } from 'typeorm';
 import { RecordEntity } from '../../platform/database/record.entity';
+import { digest } from '../../platform/digest';
 
 /** Never deleted or renamed, so that a name in the journal means one person for good. */
 @Entity('people')
@@ -47,4 +48,8 @@ export class CredentialEntity extends RecordEntity {
 
   @Column('timestamptz', { nullable: true })
   lastUsedAt!: Date | null;
+}
+
+export function versionOfPerson({ role, disabledAt }: PersonEntity): string {
+  return digest(role, disabledAt?.toISOString() ?? null).slice(0, 16);
 }

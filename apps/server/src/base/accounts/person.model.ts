@@ -57,6 +57,12 @@ export class Invitation {
 export class PersonInput {
   @Field(() => String, { description: 'Their name, in any letter case.' })
   name!: string;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'The version of their account that you saw. STALE when it has changed since.',
+  })
+  version?: string | null;
 }
 
 @InputType({ description: 'A person, and the role that they are to have.' })

@@ -1,17 +1,21 @@
 import { CountersignError, normalPersonName, requireSoundPassword } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Not } from 'typeorm';
-import { actAs, currentActor } from '../../platform/auth/actor';
+import { actAs, currentActor, OPERATOR } from '../../platform/auth/actor';
 import { Authenticator } from '../../platform/auth/authenticator';
+import { OPERATOR_ID } from '../../platform/auth/socket-access';
 import { ServerAddress } from '../../platform/http/server-address';
+import { Journal } from '../../platform/journal/journal';
 import type { Locked } from '../../platform/journal/lock';
 import { actorOf, CredentialsService, type Held } from './credentials.service';
 import { OwnAccount } from './own-account';
 import { hashPassword, verifyPassword } from './passwords';
-import { PeopleService } from './people.service';
+import { PeopleService, personAggregate } from './people.service';
 import type { PersonEntity } from './person.entity';
 import type { ChangePasswordInput } from './person.model';
 import { SignInLimits } from './sign-in-limits';
+
+const SIGNED_OUT = { type: 'person.signed_out', summary: 'Signed out.' } as const;
 
 /** The ways to a cookie: a password, an invitation, and a link from someone who is signed in. */
 @Injectable()
@@ -23,6 +27,7 @@ export class SignInService {
     private readonly people: PeopleService,
     private readonly own: OwnAccount,
     private readonly limits: SignInLimits,
+    private readonly journal: Journal,
   ) {}
 
   /** The cookie's value. Null says nothing of what was wrong. */
@@ -100,12 +105,16 @@ export class SignInService {
 
   async signOut(cookie: string): Promise<void> {
     const held = await this.credentials.find('COOKIE', cookie);
-    if (!held) return;
+    if (!held) return this.signOutOperator(cookie);
     await this.people.withLock(held.person.id, async (person) => {
       await this.credentials.end({ personId: person.id, id: held.credential.id });
-      const event = { type: 'person.signed_out', summary: 'Signed out.' } as const;
-      await actAs(actorOf(person), () => this.people.change(person, {}, event));
+      await actAs(actorOf(person), () => this.people.change(person, {}, SIGNED_OUT));
     });
+  }
+
+  private async signOutOperator(cookie: string): Promise<void> {
+    if (await this.authenticator.endCookie(cookie))
+      await actAs(OPERATOR, () => this.journal.record(personAggregate(OPERATOR_ID), SIGNED_OUT));
   }
 
   private async newCookie(

@@ -119,6 +119,8 @@ export class SessionsService {
     changes: SessionChanges = {},
   ): Promise<SessionEntity> {
     const status = transition(SESSION_TRANSITIONS, `Session ${shortId(session.id)}`, session.status, to);
+    // What follows a session's end must not happen a second time.
+    const type = session.status === 'REVERTED' ? 'session.restored' : eventOf('session', status);
     const updatedAt = new Date();
     const endedAt = session.endedAt ?? (hasEnded(status) ? updatedAt : null);
     await updateRecord(this.database.repository(SessionEntity), session, {
@@ -128,7 +130,7 @@ export class SessionsService {
       endedAt,
     });
     await this.record(session.id, {
-      type: eventOf('session', status),
+      type,
       summary,
       data: { tree: session.tree },
     });

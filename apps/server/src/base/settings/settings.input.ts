@@ -21,16 +21,19 @@ class ModelPriceInput {
   output!: number;
 }
 
-@InputType({ description: 'A model to add.' })
-export class AddModelInput {
+@InputType({ isAbstract: true })
+abstract class SettingsEditInput {
+  @Field(() => String, {
+    nullable: true,
+    description: 'The version of the settings that you saw. STALE when they have changed since.',
+  })
+  version?: string | null;
+}
+
+@InputType({ isAbstract: true })
+abstract class ModelFieldsInput extends SettingsEditInput {
   @Field(() => String, { description: 'Your name for it.' })
   name!: string;
-
-  @Field(() => String, { description: 'anthropic, openai, google or openai-compatible.' })
-  provider!: string;
-
-  @Field(() => String, { description: "The provider's name for it." })
-  model!: string;
 
   @Field(() => String, {
     nullable: true,
@@ -45,8 +48,26 @@ export class AddModelInput {
   price?: ModelPriceInput | null;
 }
 
+@InputType({ description: 'A model to add.' })
+export class AddModelInput extends ModelFieldsInput {
+  @Field(() => String, { description: 'anthropic, openai, google or openai-compatible.' })
+  provider!: string;
+
+  @Field(() => String, { description: "The provider's name for it." })
+  model!: string;
+}
+
+@InputType({ description: 'Changes to a model. What is left out stays, and null clears an optional field.' })
+export class EditModelInput extends ModelFieldsInput {
+  @Field(() => String, { nullable: true, description: 'anthropic, openai, google or openai-compatible.' })
+  provider?: string | null;
+
+  @Field(() => String, { nullable: true, description: "The provider's name for it." })
+  model?: string | null;
+}
+
 @InputType({ description: 'An outside agent to add.' })
-export class AddAgentInput {
+export class AddAgentInput extends SettingsEditInput {
   @Field(() => String, { description: 'Your name for it.' })
   name!: string;
 
@@ -57,12 +78,25 @@ export class AddAgentInput {
   command!: string[];
 }
 
+@InputType({ description: 'Another command for an outside agent. Its other settings stay.' })
+export class EditAgentInput extends AddAgentInput {}
+
+@InputType({ description: 'Names a model or an outside agent.' })
+export class RemoveAgentInput extends SettingsEditInput {
+  @Field(() => String, { description: 'Its name in config.yml.' })
+  name!: string;
+}
+
 @InputType({ description: 'What fills a role. With nothing but the role, it is no longer set.' })
-export class SetRoleInput {
+export class SetRoleInput extends SettingsEditInput {
   @Field(() => String, { description: 'The role, such as planner.' })
   role!: string;
 
-  @Field(() => String, { nullable: true, description: 'One model or agent, with no fallback.' })
+  @Field(() => String, {
+    nullable: true,
+    description:
+      'One model or agent, with no fallback. If the role has lists, they stay, and this goes first.',
+  })
   agent?: string | null;
 
   @Field(() => [String], { nullable: true, description: 'Tried first, in this order. All others follow.' })

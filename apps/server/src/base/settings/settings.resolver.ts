@@ -7,7 +7,15 @@ import { ServerConfig } from '../../platform/server-config';
 import { AgentPresetModel } from './agent-preset.model';
 import { AgentsService } from './agents.service';
 import { viewOf } from './settings-view';
-import { AddAgentInput, AddModelInput, SaveSettingsInput, SetRoleInput } from './settings.input';
+import {
+  AddAgentInput,
+  AddModelInput,
+  EditAgentInput,
+  EditModelInput,
+  RemoveAgentInput,
+  SaveSettingsInput,
+  SetRoleInput,
+} from './settings.input';
 import { ConnectionTestModel, SettingsModel } from './settings.model';
 import { type SettingsFile, SettingsService } from './settings.service';
 
@@ -45,6 +53,28 @@ export class SettingsResolver {
   @Needs('ADMIN')
   async addAgent(@Input() input: AddAgentInput): Promise<SettingsModel> {
     return this.show(await this.service.addAgent(input));
+  }
+
+  @Mutation(() => SettingsModel, {
+    description: 'Changes a model, and keeps its other settings and comments.',
+  })
+  @Needs('ADMIN')
+  async editModel(@Input() input: EditModelInput): Promise<SettingsModel> {
+    return this.show(await this.service.editModel(input));
+  }
+
+  @Mutation(() => SettingsModel, { description: 'Changes an outside agent’s command.' })
+  @Needs('ADMIN')
+  async editAgent(@Input() input: EditAgentInput): Promise<SettingsModel> {
+    return this.show(await this.service.editAgent(input));
+  }
+
+  @Mutation(() => SettingsModel, {
+    description: 'Removes a model or an outside agent from config.yml, and from the roles that name it.',
+  })
+  @Needs('ADMIN')
+  async removeAgent(@Input() input: RemoveAgentInput): Promise<SettingsModel> {
+    return this.show(await this.service.removeAgent(input));
   }
 
   @Query(() => [AgentPresetModel], {

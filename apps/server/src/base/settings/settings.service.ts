@@ -1,14 +1,14 @@
 import {
-  agentNames,
   CountersignError,
-  editSettings,
   parseSettings,
-  requireAgentName,
   requirePreset,
   requireRole,
   restoreMaskedLines,
+  withEntry,
+  withEntryChanged,
+  withoutEntry,
+  withRole,
   type Settings,
-  type SettingsEdit,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
@@ -18,7 +18,16 @@ import { Journal } from '../../platform/journal/journal';
 import type { Aggregate } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
-import type { AddAgentInput, AddModelInput, SaveSettingsInput, SetRoleInput } from './settings.input';
+import { requireVersion } from '../../platform/versions';
+import {
+  EditAgentInput,
+  EditModelInput,
+  RemoveAgentInput,
+  type AddAgentInput,
+  type AddModelInput,
+  type SaveSettingsInput,
+  type SetRoleInput,
+} from './settings.input';
 
 const SETTINGS: Aggregate = { kind: 'settings', id: '00000000-0000-0000-0000-000000000000' };
 
@@ -63,59 +72,71 @@ export class SettingsService {
   }
 
   save({ text, version }: SaveSettingsInput): Promise<SettingsFile> {
-    return this.change('Saved config.yml.', (present) => {
-      if (present.version === version) return restoreMaskedLines(text, present.text, this.redaction.redactor);
-      const message = 'config.yml has changed since you read it. Read it again, and redo your edit.';
-      throw new CountersignError('STALE', message);
-    });
+    return this.change('Saved config.yml.', version, (present) =>
+      restoreMaskedLines(text, present, this.redaction.redactor),
+    );
   }
 
-  addModel({ name, ...fields }: AddModelInput): Promise<SettingsFile> {
-    const given = Object.entries<unknown>(fields).filter(([, value]) => (value ?? '') !== '');
-    return this.add('models', name, structuredClone(Object.fromEntries(given)));
+  addModel({ name, version, ...fields }: AddModelInput): Promise<SettingsFile> {
+    const given = Object.entries(changesIn(fields)).filter(([, value]) => value !== null);
+    return this.add('models', name, version, Object.fromEntries(given));
   }
 
-  addAgent({ name, kind, command }: AddAgentInput): Promise<SettingsFile> {
-    return this.add('agents', name, { [kind.toLowerCase()]: command });
+  addAgent({ name, version, kind, command }: AddAgentInput): Promise<SettingsFile> {
+    return this.add('agents', name, version, { [kind.toLowerCase()]: command });
   }
 
   addAgentPreset(name: string): Promise<SettingsFile> {
     const preset = requirePreset(name);
-    return this.add('agents', preset, { preset });
+    return this.add('agents', preset, null, { preset });
   }
 
-  setRole({ role, agent, prefer, exclude }: SetRoleInput): Promise<SettingsFile> {
+  editModel({ name, version, ...fields }: EditModelInput): Promise<SettingsFile> {
+    return this.change(`Edited the model ${name}.`, version, (text) =>
+      withEntryChanged(text, 'models', name, changesIn(fields)),
+    );
+  }
+
+  editAgent({ name, version, kind, command }: EditAgentInput): Promise<SettingsFile> {
+    // A preset stays with another command for ACP, since it also knows the agent's ways.
+    const changes = kind === 'ACP' ? { acp: command, command: null } : { command, acp: null, preset: null };
+    return this.change(`Edited the agent ${name}.`, version, (text) =>
+      withEntryChanged(text, 'agents', name, changes),
+    );
+  }
+
+  removeAgent({ name, version }: RemoveAgentInput): Promise<SettingsFile> {
+    return this.change(`Removed ${name}.`, version, (text) => withoutEntry(text, name));
+  }
+
+  setRole({ role, version, agent, prefer, exclude }: SetRoleInput): Promise<SettingsFile> {
     const name = requireRole(role);
-    const lists = { ...(prefer?.length && { prefer }), ...(exclude?.length && { exclude }) };
-    const hasLists = Object.keys(lists).length > 0;
-    if (agent && hasLists)
-      throw new CountersignError('BAD_INPUT', 'Give either agent, or prefer and exclude.');
-    return this.change(`Changed the ${name} role.`, ({ text }) => {
-      const value = agent ? requireAgentName(parseSettings(text), agent) : hasLists ? lists : null;
-      return editSettings(text, { section: 'roles', name, value });
-    });
+    const lists = prefer?.length || exclude?.length ? { prefer: prefer ?? [], exclude: exclude ?? [] } : null;
+    if (agent && lists) throw new CountersignError('BAD_INPUT', 'Give either agent, or prefer and exclude.');
+    return this.change(`Changed the ${name} role.`, version, (text) => withRole(text, name, agent || lists));
   }
 
-  private add(section: SettingsEdit['section'], typed: string, value: object): Promise<SettingsFile> {
+  private add(
+    section: 'models' | 'agents',
+    typed: string,
+    version: string | null | undefined,
+    value: Record<string, unknown>,
+  ): Promise<SettingsFile> {
     const name = requireText(typed, 'name', 'Choose a short one, such as local.').trim();
-    return this.change(`Added ${name} to the ${section}.`, ({ text }) => {
-      const present = parseSettings(text);
-      const [only, ...others] = agentNames(present);
-      if (only === name || others.includes(name))
-        throw new CountersignError(
-          'CONFLICT',
-          `A model or agent is named ${name} already. Choose another name.`,
-        );
-      const added = editSettings(text, { section, name, value });
-      // The only one fills every role unasked. It goes on doing so when a second one comes.
-      const fillsAll = only !== undefined && others.length === 0 && Object.keys(present.roles).length === 0;
-      return fillsAll ? editSettings(added, { section: 'roles', name: 'default', value: only }) : added;
-    });
+    return this.change(`Added ${name} to the ${section}.`, version, (text) =>
+      withEntry(text, section, name, value),
+    );
   }
 
-  private change(summary: string, edit: (present: SettingsFile) => string): Promise<SettingsFile> {
+  private change(
+    summary: string,
+    version: string | null | undefined,
+    edit: (text: string) => string,
+  ): Promise<SettingsFile> {
     return this.changing.runExclusive(async () => {
-      const text = edit(await this.read());
+      const present = await this.read();
+      requireVersion('config.yml', present.version, version);
+      const text = edit(present.text);
       parseSettings(text);
       await this.config.dataFolder.writeSettingsText(text);
       const saved = await this.read();
@@ -123,4 +144,16 @@ export class SettingsService {
       return saved;
     });
   }
+}
+
+/** A form's fields as plain values. One that was emptied is null, and one that was left out is not there. */
+function changesIn(fields: Pick<EditModelInput, 'apiKeyEnv'>): Record<string, unknown> {
+  // Not every key has a shape that gives it away. But none is all in capitals, and none is a variable that is set.
+  if (/[a-z]/.test(fields.apiKeyEnv ?? '') && !Object.hasOwn(process.env, fields.apiKeyEnv ?? '')) {
+    const message =
+      'The key’s variable looks like the key itself. Start the server with the key in a variable such as GROQ_API_KEY, and give that name here.';
+    throw new CountersignError('BAD_INPUT', message);
+  }
+  const given = Object.entries<unknown>(fields).filter(([, value]) => value !== undefined);
+  return structuredClone(Object.fromEntries(given.map(([key, value]) => [key, value === '' ? null : value])));
 }

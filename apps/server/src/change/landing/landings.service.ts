@@ -188,13 +188,18 @@ export class LandingsService {
     });
   }
 
+  /** Down a chain of undos, every other session is taken back, and those between are back in force. */
   private async markReverted({ id }: SessionEntity): Promise<void> {
-    const undone = await this.sessions.undoneBy(id);
-    if (!undone) return;
-    await this.sessions.withLock(undone.id, async (session) => {
-      if (session.status === 'LANDED')
-        await this.sessions.moveTo(session, 'REVERTED', `Undone by session ${shortId(id)}.`);
-    });
+    let undone = await this.sessions.undoneBy(id);
+    for (let isTakenBack = true; undone; isTakenBack = !isTakenBack) {
+      await this.sessions.withLock(undone.id, async (session) => {
+        if (isTakenBack && session.status === 'LANDED')
+          await this.sessions.moveTo(session, 'REVERTED', `Undone by session ${shortId(id)}.`);
+        else if (!isTakenBack && session.status === 'REVERTED')
+          await this.sessions.moveTo(session, 'LANDED', `Brought back by session ${shortId(id)}.`);
+      });
+      undone = await this.sessions.undoneBy(undone.id);
+    }
   }
 
   private async moveTo(

@@ -6,6 +6,7 @@ import { Jobs } from '../../platform/jobs/jobs';
 import type { EventType } from '../../platform/journal/events';
 import { INSTALLATION, Journal } from '../../platform/journal/journal';
 import { Redaction } from '../../platform/redaction';
+import { JobQuestions } from './job-questions';
 import type { JobModel } from './job.model';
 
 const LISTED = 200;
@@ -44,6 +45,7 @@ export class JobRecordsService {
     private readonly jobs: Jobs,
     private readonly journal: Journal,
     private readonly redaction: Redaction,
+    private readonly questions: JobQuestions,
   ) {}
 
   list(): Promise<JobModel[]> {
@@ -53,6 +55,7 @@ export class JobRecordsService {
   /** A new job takes its place. Every handler starts from what the database says, so that is safe. */
   retry(id: string): Promise<JobModel> {
     return this.change(id, 'job.retried', 'Retried', async (job) => {
+      await this.questions.retried(job);
       await this.jobs.remove(job);
       await this.jobs.enqueue({ name: job.queue }, job.data);
     });
@@ -64,6 +67,7 @@ export class JobRecordsService {
         const message = `That job has stopped already. Start it again with \`countersign job retry ${shortId(job.id)}\`.`;
         throw new CountersignError('CONFLICT', message);
       }
+      await this.questions.cancelled(job);
       await this.jobs.cancel(job);
     });
   }

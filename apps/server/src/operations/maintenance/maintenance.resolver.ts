@@ -62,7 +62,10 @@ export class MaintenanceResolver {
     return this.jobRecords.retry(input.jobId);
   }
 
-  @Mutation(() => JobModel, { description: 'Stops a job until it is retried. Returns it as it was.' })
+  @Mutation(() => JobModel, {
+    description:
+      'Stops a job until it is retried, and asks what should become of its work. Returns it as it was.',
+  })
   @Needs('ADMIN')
   cancelJob(@Input() input: JobInput): Promise<JobModel> {
     return this.jobRecords.cancel(input.jobId);

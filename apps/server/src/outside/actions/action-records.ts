@@ -42,6 +42,17 @@ export class ActionRecords {
     return this.invalidations.until(sessionAggregate(sessionId), read, signal);
   }
 
+  /** What a cancelled action printed says how far it got. */
+  async addOutput(request: Locked<ActionRequestEntity>, printed: string): Promise<void> {
+    const output = [request.output, printed].filter(Boolean).join('\n');
+    await updateRecord(this.database.repository(ActionRequestEntity), request, { output });
+    await this.sessions.record(request.sessionId, {
+      type: 'action.stopped',
+      summary: `Action ${request.name}: no longer runs.`,
+      data: { requestId: request.id },
+    });
+  }
+
   /** The only way to another status. */
   async moveTo(
     request: Locked<ActionRequestEntity>,

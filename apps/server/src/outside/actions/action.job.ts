@@ -41,21 +41,29 @@ export class ActionJob implements OnModuleInit {
     const session = await this.sessions.withLock(request.sessionId, (locked) => this.claim(id, locked));
     if (!session) return;
 
+    const over = new AbortController();
+    const stop = (): void => over.abort();
+    // If a cancellation cannot be watched, the action goes on.
+    this.records.finished(request, over.signal).then(stop, () => undefined);
+
     const output: string[] = [];
     let status: ActionStatus = 'SUCCEEDED';
     try {
       const scope = { projectId: session.projectId, sessionId: session.id };
       await this.secrets.within(scope, () =>
-        this.perform(request, session, signal, (text) => output.push(text)),
+        this.perform(request, session, AbortSignal.any([signal, over.signal]), (text) => output.push(text)),
       );
     } catch (error) {
       status = signal.aborted ? 'INTERRUPTED' : 'FAILED';
       output.push(signal.aborted ? INTERRUPTED : messageOf(error));
+    } finally {
+      stop();
     }
     await this.sessions.withLock(session.id, async ({ lock }) => {
       const present = lock.guard(await this.records.get(id));
-      if (present.status === 'RUNNING')
-        await this.records.moveTo(present, status, { output: this.redaction.text(output.join('')) });
+      const printed = this.redaction.text(output.join(''));
+      if (present.status === 'RUNNING') await this.records.moveTo(present, status, { output: printed });
+      else if (present.status === 'CANCELLED') await this.records.addOutput(present, printed);
     });
   }
 

@@ -10,6 +10,7 @@ const ActionStatusEnum = graphqlEnum<ActionStatus>('ActionStatus', 'Where a requ
   SUCCEEDED: 'Performed.',
   FAILED: 'Tried, without success.',
   INTERRUPTED: 'The server stopped while it ran. It is not repeated.',
+  CANCELLED: 'A person stopped it after its approval.',
   DENIED: 'A person said no.',
   EXPIRED: 'Its time ran out first.',
   WITHDRAWN: 'The tree changed, or the requester stopped.',
@@ -76,4 +77,10 @@ export class RequestActionInput {
 
   @Field(() => Json, { nullable: true, description: 'An object with a value for each argument.' })
   arguments?: unknown;
+}
+
+@InputType({ description: 'Names a request for an action.' })
+export class ActionRequestInput {
+  @Field(() => ID, { description: "The request's id." })
+  requestId!: string;
 }

@@ -5,7 +5,7 @@ import { SessionModel } from '../../base/sessions/session.model';
 import { Input } from '../../platform/graphql/schema-kit';
 import { ActionRecords } from './action-records';
 import { argumentsField } from './action-tools';
-import { ActionModel, ActionRequestModel, RequestActionInput } from './action.model';
+import { ActionModel, ActionRequestInput, ActionRequestModel, RequestActionInput } from './action.model';
 import { ActionsService } from './actions.service';
 
 @Resolver(() => SessionModel)
@@ -36,6 +36,13 @@ export class ActionsResolver {
   requestAction(@Input() { sessionId, name, ...input }: RequestActionInput): Promise<ActionRequestModel> {
     const values = parseUserValue('The arguments', input.arguments, argumentsField);
     return this.service.request({ sessionId, name, arguments: values });
+  }
+
+  @Mutation(() => ActionRequestModel, {
+    description: 'Stops an action that waits, is queued or runs. One that has ended stays as it is.',
+  })
+  cancelAction(@Input() { requestId }: ActionRequestInput): Promise<ActionRequestModel> {
+    return this.service.cancel(requestId);
   }
 
   @ResolveField(() => [ActionRequestModel], { description: 'Its requests for actions, oldest first.' })

@@ -11,6 +11,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { PermissionsService, type Place } from '../../agents/permissions/permissions.service';
 import { ProjectsService } from '../../base/projects/projects.service';
+import { QuestionsService } from '../../base/questions/questions.service';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
@@ -50,6 +51,7 @@ export class ActionsService {
     private readonly registry: ActionRegistry,
     private readonly records: ActionRecords,
     private readonly approvals: ActionApprovals,
+    private readonly questions: QuestionsService,
   ) {}
 
   async list(projectId: string): Promise<ActionModel[]> {
@@ -90,6 +92,27 @@ export class ActionsService {
       if (needsPerson) await this.approvals.ask(request, details, asker);
       else await this.records.moveTo(request, 'QUEUED');
       return request;
+    });
+  }
+
+  /** Its worker sees the new status, and stops the command. */
+  async cancel(requestId: string): Promise<ActionRequestEntity> {
+    const { id, sessionId } = await this.records.get(requestId);
+    return this.sessions.withLock(sessionId, async ({ lock }) => {
+      const request = lock.guard(await this.records.get(id));
+      const stopped = `${currentActor().name} stopped it`;
+      if (request.status === 'WAITING' && request.questionId !== null)
+        await this.questions.withdraw(
+          lock.guard(await this.questions.get(request.questionId)),
+          `${stopped}.`,
+        );
+      else if (request.status === 'QUEUED')
+        await this.records.moveTo(request, 'CANCELLED', { output: `${stopped} before it began.` });
+      else if (request.status === 'RUNNING')
+        await this.records.moveTo(request, 'CANCELLED', {
+          output: `${stopped}. It may have done part of its work.`,
+        });
+      return this.records.get(id);
     });
   }
 

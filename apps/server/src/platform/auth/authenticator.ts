@@ -2,6 +2,8 @@ import { parseCookie } from 'cookie';
 import { Injectable } from '@nestjs/common';
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
+import { Database } from '../database/database';
+import { digest } from '../digest';
 import { ServerConfig } from '../server-config';
 import { OPERATOR, type Actor } from './actor';
 
@@ -18,7 +20,10 @@ export class Authenticator {
   private readonly recognizers: Recognizer[] = [];
   private readonly cookieRecognizers: Recognizer[] = [];
 
-  constructor(private readonly config: ServerConfig) {}
+  constructor(
+    private readonly config: ServerConfig,
+    private readonly database: Database,
+  ) {}
 
   /** Cookies ignore ports, so two servers on one machine need different names. */
   get cookieName(): string {
@@ -44,7 +49,20 @@ export class Authenticator {
     if (token !== undefined)
       return this.matches(token, this.config.token) ? OPERATOR : recognized(token, this.recognizers);
     const cookie = this.cookieOf(headers);
-    return this.isValid('cookie', cookie) ? OPERATOR : recognized(cookie, this.cookieRecognizers);
+    if (!this.isValid('cookie', cookie)) return recognized(cookie, this.cookieRecognizers);
+    const ended = await this.database.query('SELECT FROM ended_cookies WHERE digest = $1', [digest(cookie)]);
+    return ended.length === 0 ? OPERATOR : null;
+  }
+
+  /** Says whether it was the operator's. A signature cannot be taken back, so the cookie is listed until it expires. */
+  async endCookie(cookie: string): Promise<boolean> {
+    if (!this.isValid('cookie', cookie)) return false;
+    await this.database.query(
+      `WITH expired AS (DELETE FROM ended_cookies WHERE expires_at < now())
+       INSERT INTO ended_cookies VALUES ($1, $2) ON CONFLICT DO NOTHING`,
+      [digest(cookie), new Date(Date.now() + COOKIE_LIFETIME_MS)],
+    );
+    return true;
   }
 
   signInCode(): string {

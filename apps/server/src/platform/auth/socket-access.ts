@@ -8,6 +8,9 @@ import { SIGN_IN_NEEDED } from './request-origin';
 /** The kind of a person's journal chain. Whatever ends a token or a cookie is recorded on it. */
 export const PERSON_KIND = 'person';
 
+/** Stands for the operator, who has no account, among the ids of that kind. */
+export const OPERATOR_ID = '00000000-0000-0000-0000-000000000000';
+
 /** Lets only people connect, and closes a socket once its token or cookie has ended, on whichever server. */
 export function guardSockets(io: Server, authenticator: Authenticator, invalidations: Invalidations): void {
   const holders = new WeakMap<Socket, string>();
@@ -26,14 +29,17 @@ export function guardSockets(io: Server, authenticator: Authenticator, invalidat
 
   io.use((socket, next) => {
     identify(socket).then((actor) => {
-      if (actor?.personId !== undefined) holders.set(socket, actor.personId);
+      if (actor) holders.set(socket, actor.personId ?? OPERATOR_ID);
       if (!actor) next(refusal(401, SIGN_IN_NEEDED));
       else next(actor.kind === 'person' ? undefined : refusal(403, PEOPLE_ONLY));
     }, next);
   });
   io.on('connection', (socket) => {
     // A revocation during the handshake found no socket to close.
-    if (holders.has(socket)) recheck(socket);
+    recheck(socket);
+  });
+  invalidations.events.on('gap', () => {
+    for (const socket of io.sockets.sockets.values()) recheck(socket);
   });
   invalidations.events.on('invalidate', ({ kind, id }) => {
     if (kind !== PERSON_KIND) return;

@@ -39,6 +39,7 @@ export type Events = Named<'work', 'paused' | 'resumed'> &
     'session',
     SessionStatus | 'started' | 'driver_changed' | 'message_changed' | 'hold_changed' | 'exported'
   > &
+  Named<'session', 'restored'> &
   Named<'note', 'added', { level: string; message: string }> &
   Named<'plan_step', 'added'> &
   Named<
@@ -77,7 +78,7 @@ export type Events = Named<'work', 'paused' | 'resumed'> &
   Named<'chunk', 'reviewed', { sessionId: string | null; verdict: string; findings: readonly string[] }> &
   Named<'debt', 'registered' | 'changed', { projectId: string; text: string; blocking: boolean }> &
   // outside
-  Named<'action', ActionStatus | 'requested'> &
+  Named<'action', ActionStatus | 'requested' | 'stopped'> &
   Named<'service', 'starting' | 'ready' | 'stopped' | 'failed'> &
   Named<'screenshot', 'taken'> &
   Named<'telegram', 'code_made' | 'paired' | 'unpaired'> &

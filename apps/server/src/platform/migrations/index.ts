@@ -21,6 +21,7 @@ import { Team1798219500000 } from './1798219500000-team';
 import { ProcessReports1798226000000 } from './1798226000000-process-reports';
 import { OneGate1799013000000 } from './1799013000000-one-gate';
 import { ProjectLife1799015500000 } from './1799015500000-project-life';
+import { PresentTruth1799019500000 } from './1799019500000-present-truth';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -47,4 +48,5 @@ export const MIGRATIONS: Migration[] = [
   ProcessReports1798226000000,
   OneGate1799013000000,
   ProjectLife1799015500000,
+  PresentTruth1799019500000,
 ];

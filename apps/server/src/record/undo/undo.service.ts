@@ -35,13 +35,17 @@ export class UndoService {
     private readonly leases: Leases,
   ) {}
 
-  /** The session that takes this one back, unless that was given up. */
+  /** The session that takes this one back, unless that was given up or was undone itself. */
   async undoOf(undoneSessionId: string): Promise<SessionEntity | null> {
-    const undo = await this.database
+    const undos = await this.database
       .repository(UndoEntity)
-      .findOne({ where: { undoneSessionId }, order: { position: 'DESC' } });
-    const session = undo && (await this.sessions.get(undo.sessionId));
-    return session && (!hasEnded(session.status) || session.landedCommit !== null) ? session : null;
+      .find({ where: { undoneSessionId }, order: { position: 'DESC' } });
+    const isUndone = (await this.sessions.get(undoneSessionId)).status === 'REVERTED';
+    for (const { sessionId } of undos) {
+      const session = await this.sessions.get(sessionId);
+      if (isUndone ? session.status === 'LANDED' : !hasEnded(session.status)) return session;
+    }
+    return null;
   }
 
   async preview(sessionId: string): Promise<UndoPreview> {

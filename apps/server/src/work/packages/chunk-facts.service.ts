@@ -56,11 +56,10 @@ export class ChunkFactsService {
       0,
       checkpoints.findIndex(({ id }) => id === session.checkpointId) + 1,
     );
-    const debt = await this.debt.concerning({ id: workPackageId, projectId: session.projectId });
     return {
       ...readRecord(await this.chunks.evidence(chunk), upToSession),
       definition,
-      decidedItems: debt.filter(({ foundIn }) => foundIn === definition.key).map(({ text }) => text),
+      decidedItems: await this.debt.textsFoundIn(workPackageId, definition.key),
       addedFiles: (await this.diffs.of(session)).files
         .filter(({ status }) => status === 'ADDED')
         .map(({ path }) => posix.relative(`/${subdirectory}`, `/${path}`)),

@@ -1,9 +1,10 @@
 import { Parent, ResolveField, Resolver } from '@nestjs/graphql';
 import { QuestionModel } from '../../base/questions/question.model';
 import { SessionModel } from '../../base/sessions/session.model';
-import { ChunkModel } from './chunk.model';
+import { ChunkModel, ChunkOutcomeModel } from './chunk.model';
 import { ChunksService } from './chunks.service';
 import { ChunkEvidenceModel, QaVerdictModel } from './evidence.model';
+import { OutcomesService } from './outcomes.service';
 import { ProjectionsService } from './projections.service';
 import { WorkSummaryModel } from './report.model';
 import type { ChunkEntity } from './work-package.entity';
@@ -13,6 +14,7 @@ export class ChunkFieldsResolver {
   constructor(
     private readonly chunks: ChunksService,
     private readonly projections: ProjectionsService,
+    private readonly outcomes: OutcomesService,
   ) {}
 
   @ResolveField(() => String, { description: 'Its name within the package.' })
@@ -54,5 +56,10 @@ export class ChunkFieldsResolver {
   @ResolveField(() => WorkSummaryModel, { description: 'Its summary.' })
   summary(@Parent() chunk: ChunkEntity): Promise<WorkSummaryModel> {
     return this.projections.summaryOf(chunk);
+  }
+
+  @ResolveField(() => ChunkOutcomeModel, { description: 'Whether its work is on the branch now.' })
+  async outcome(@Parent() chunk: ChunkEntity): Promise<ChunkOutcomeModel> {
+    return (await this.outcomes.of(chunk.workPackageId)).outcomeOf(chunk);
   }
 }

@@ -1,4 +1,4 @@
-import type { ChunkOrigin, ChunkStatus, HoldReason } from '@countersign/core';
+import type { ChunkOrigin, ChunkOutcomeKind, ChunkStatus, HoldReason } from '@countersign/core';
 import { Field, Int, ObjectType } from '@nestjs/graphql';
 import { RecordModel } from '../../platform/graphql/record.model';
 import { graphqlEnum } from '../../platform/graphql/schema-kit';
@@ -36,6 +36,32 @@ const HoldReasonEnum = graphqlEnum<HoldReason>('HoldReason', 'Why a chunk waits 
   SESSION_ENDED: 'Its session ended without landing.',
   FAULT: 'An agent, git or the landing failed.',
 });
+
+export const ChunkOutcomeKindEnum = graphqlEnum<ChunkOutcomeKind>(
+  'ChunkOutcomeKind',
+  'What has become of a chunk.',
+  {
+    PENDING: 'It is not done yet.',
+    SET_ASIDE: 'An early finish left it behind. It starts only if the package is resumed.',
+    LEFT_OUT: 'Skipped, or left over when its package ended.',
+    SPLIT: 'Its parts took its place.',
+    DELIVERED: "It is on the package's branch, or once that has landed, on the target.",
+    UNDONE: 'It landed, and was taken back, alone or with its package.',
+    DROPPED: "It landed, and the branch's history does not hold it any more.",
+  },
+);
+
+@ObjectType('ChunkOutcome', { description: 'What has become of a chunk, as git has it now.' })
+export class ChunkOutcomeModel {
+  @Field(() => ChunkOutcomeKindEnum, { description: 'Whether it is on the branch, and if not, why.' })
+  kind!: ChunkOutcomeKind;
+
+  @Field(() => String, { description: 'The same, in a sentence.' })
+  summary!: string;
+
+  @Field(() => [String], { description: 'The keys of the chunks that it was split into.' })
+  parts!: string[];
+}
 
 @ObjectType('ChunkDefinition', { description: 'What a chunk is to do.' })
 class ChunkDefinitionModel {
@@ -90,10 +116,13 @@ export class ChunkModel extends RecordModel {
   @Field(() => ChunkOriginEnum, { description: 'How it came into the package.' })
   origin!: ChunkOrigin;
 
+  @Field(() => String, { nullable: true, description: 'The key of the chunk that it is a part of.' })
+  splitFrom!: string | null;
+
   @Field(() => String, { nullable: true, description: 'Why it is an emergency.' })
   emergencyReason!: string | null;
 
-  @Field(() => Int, { description: 'How many turns the Developer has begun.' })
+  @Field(() => Int, { description: 'How many attempts the Developer has begun.' })
   attempts!: number;
 
   @Field(() => Int, { description: 'The attempt after which a person is asked, or 0 before it starts.' })

@@ -10,6 +10,7 @@ import {
   titleOf,
   transition,
   truncate,
+  type CheckResult,
   type ChunkDefinition,
   type Content,
   type NewEvidence,
@@ -31,11 +32,11 @@ import { packageAggregate, WorkPackagesService } from './work-packages.service';
 
 export type ChunkUpdate = Partial<Omit<ChunkEntity, 'id'>>;
 
-/** `content` defaults to the session's present one. */
-export type Noted = NewEvidence & { turnId?: string; content?: Content };
+/** `content` defaults to the session's present one. The failures among `results` go into its question. */
+export type Noted = NewEvidence & { turnId?: string; content?: Content; results?: CheckResult[] };
 
 export type Provenance = Pick<ChunkEntity, 'origin'> &
-  Partial<Pick<ChunkEntity, 'emergencyReason' | 'debtId'>>;
+  Partial<Pick<ChunkEntity, 'emergencyReason' | 'debtId' | 'splitFrom' | 'guidance'>>;
 
 const IN_BACKLOG = { status: 'BACKLOG', attempts: 0, attemptLimit: 0, researched: false } as const;
 
@@ -100,10 +101,10 @@ export class ChunksService {
       requireChangeable(chunk, next?.definition);
       if (next) await updateRecord(repository, chunk, next);
       else await repository.delete({ id: chunk.id });
-      if (!next && chunk.debtId !== null) await this.debt.settle(chunk.debtId, 'OPEN');
+      if (!next && chunk.debtId !== null) await this.debt.settle(chunk.debtId);
     }
     for (const next of added.values())
-      await insertRecord(repository, { ...IN_BACKLOG, ...provenance, ...next, workPackageId, guidance: [] });
+      await insertRecord(repository, { ...IN_BACKLOG, guidance: [], ...provenance, ...next, workPackageId });
     return added.size > 0;
   }
 
@@ -112,7 +113,7 @@ export class ChunksService {
     workPackage: Locked<WorkPackageEntity>,
     chunk: ChunkEntity,
     changes: ChunkUpdate,
-    why: Noted,
+    { results = [], ...why }: Noted,
   ): Promise<void> {
     const { key } = chunk.definition;
     const { status: from } = chunk;
@@ -130,14 +131,15 @@ export class ChunksService {
       summary: `${key}, ${statusInWords(status)}: ${titleOf(why.text)}`,
       data: { chunkKey: key, sessionId: chunk.sessionId, role: why.role, attempt: chunk.attempts },
     });
-    if (changes.hold !== undefined || isClosed(chunk)) await this.ask(workPackage, chunk, session);
-    if (isClosed(chunk) && chunk.debtId !== null)
-      await this.debt.settle(chunk.debtId, status === 'DONE' ? 'RESOLVED' : 'OPEN');
+    if (changes.hold !== undefined || isClosed(chunk)) await this.ask(workPackage, chunk, session, results);
+    if (isClosed(chunk) && chunk.debtId !== null) await this.debt.settle(chunk.debtId);
   }
 
   async cancelRemaining(workPackage: Locked<WorkPackageEntity>, text: string): Promise<void> {
-    for (const chunk of (await this.list(workPackage.id)).filter((one) => !isClosed(one)))
-      await this.change(workPackage, chunk, { status: 'CANCELLED' }, handoff(text));
+    for (const chunk of await this.list(workPackage.id)) {
+      if (!isClosed(chunk)) await this.change(workPackage, chunk, { status: 'CANCELLED' }, handoff(text));
+      else if (chunk.debtId !== null) await this.debt.settle(chunk.debtId);
+    }
   }
 
   private async addEvidence(
@@ -159,6 +161,7 @@ export class ChunksService {
     workPackage: Locked<WorkPackageEntity>,
     chunk: ChunkEntity,
     session: SessionEntity | null,
+    results: readonly CheckResult[],
   ): Promise<void> {
     const earlier = await this.questionOf(chunk);
     if (earlier)
@@ -172,6 +175,7 @@ export class ChunksService {
       chunk.definition.key,
       chunk.hold,
       session?.status === 'OPEN',
+      results,
     );
     await this.questions.ask(workPackage.lock, {
       ...question,

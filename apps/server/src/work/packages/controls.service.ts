@@ -20,8 +20,9 @@ import { AgentsService } from '../../base/settings/agents.service';
 import { requireText } from '../../platform/input';
 import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
+import { requireVersion } from '../../platform/versions';
 import { ChunksService } from './chunks.service';
-import { DefinitionsService, requireVersion } from './definitions.service';
+import { DefinitionsService } from './definitions.service';
 import type { ChunkEntity, WorkPackageEntity } from './work-package.entity';
 import type { MessageWorkPackageInput, SplitChunkInput, WorkPackageInput } from './work-package.input';
 import type { MessageOutcomeModel } from './work-package.model';
@@ -85,7 +86,7 @@ export class PackageControlsService {
     return this.withPackage(input, (workPackage) => {
       if (!isLive(workPackage))
         refuse(workPackage, 'Only an approved package that has not ended can be resumed.');
-      const changes = { paused: false, finishing: false, closeRequested: false };
+      const changes = { paused: false, finishing: false, closeRequested: false, setAside: [] };
       return this.packages.goOn(workPackage, changes, { type: 'package.resumed', summary: 'Resumed it.' });
     });
   }
@@ -145,7 +146,7 @@ export class PackageControlsService {
     work: (workPackage: Locked<WorkPackageEntity>) => Promise<T>,
   ): Promise<T> {
     return this.packages.withLock(workPackageId, (workPackage) => {
-      requireVersion(workPackage, version);
+      requireVersion('The work package', workPackage.version, version);
       return work(workPackage);
     });
   }

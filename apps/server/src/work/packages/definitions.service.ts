@@ -5,6 +5,7 @@ import {
   CountersignError,
   isAtWork,
   isClosed,
+  keysLeftBehind,
   parseChunk,
   parsePackage,
   requireSoundPackage,
@@ -18,10 +19,11 @@ import { ProjectsService } from '../../base/projects/projects.service';
 import { requireReadable, RulesService } from '../../base/projects/rules.service';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Database } from '../../platform/database/database';
-import { insertRecord, updateRecord } from '../../platform/database/record.entity';
+import { insertRecord } from '../../platform/database/record.entity';
 import { requireText } from '../../platform/input';
 import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
+import { requireVersion } from '../../platform/versions';
 import { ChunksService, type Provenance } from './chunks.service';
 import { DebtService } from './debt/debt.service';
 import { ChunkEntity, WorkPackageEntity } from './work-package.entity';
@@ -34,14 +36,6 @@ import type {
 import { isLive, refuse, WorkPackagesService } from './work-packages.service';
 
 const PLANNED: Provenance = { origin: 'PLANNED' };
-
-export function requireVersion(workPackage: WorkPackageEntity, seen: number | null | undefined): void {
-  if ((seen ?? workPackage.version) === workPackage.version) return;
-  throw new CountersignError(
-    'STALE',
-    'The work package has been edited since you saw it. Read it again first.',
-  );
-}
 
 /** What a package says: its settings and its chunks. Every edit passes the same checks as an import. */
 @Injectable()
@@ -88,6 +82,7 @@ export class DefinitionsService {
         version: 1,
         status: 'DRAFT',
         passedStops: [],
+        setAside: [],
         paused: false,
         finishing: false,
         closeRequested: false,
@@ -108,7 +103,7 @@ export class DefinitionsService {
   edit({ workPackageId, text, version }: EditWorkPackageInput): Promise<WorkPackageEntity> {
     const definition = parsePackage(text);
     return this.packages.withLock(workPackageId, (workPackage) => {
-      requireVersion(workPackage, version);
+      requireVersion('The work package', workPackage.version, version);
       return this.revise(workPackage, definition, 'Edited the package.');
     });
   }
@@ -145,7 +140,7 @@ export class DefinitionsService {
 
   scheduleDebt({ workPackageId, debtId }: ScheduleDebtInput): Promise<WorkPackageEntity> {
     return this.packages.withLock(workPackageId, async (workPackage) => {
-      const { id, text, projectId } = await this.debt.schedule(debtId);
+      const { id, text, projectId } = await this.debt.get(debtId);
       if (projectId !== workPackage.projectId)
         throw new CountersignError(
           'BAD_INPUT',
@@ -153,7 +148,8 @@ export class DefinitionsService {
         );
       const make = (definition: PackageDefinition): ChunkDefinition =>
         chunkFromRequest(`Mend this: ${text}`, 'debt', definition);
-      await this.append(workPackage, make, { origin: 'DEBT', debtId: id });
+      const key = await this.append(workPackage, make, { origin: 'DEBT', debtId: id });
+      await this.debt.schedule(id, (await this.chunks.get(workPackage.id, key)).id);
       return workPackage;
     });
   }
@@ -163,18 +159,18 @@ export class DefinitionsService {
     whole: ChunkEntity,
     parts: readonly ChunkDefinition[],
   ): Promise<void> {
-    const { definition, origin, emergencyReason, debtId, status } = whole;
+    const { definition, origin, emergencyReason, debtId, guidance, status } = whole;
     if (isAtWork(whole) || isClosed(whole)) {
       const message = `The chunk ${definition.key} is ${statusInWords(status)}. Only one that is blocked or in the backlog can be split.`;
       throw new CountersignError('CONFLICT', message);
     }
     const text = `Split it into ${parts.map(({ key }) => key).join(', ')}.`;
     const revised = withParts(await this.of(workPackage), definition, parts);
-    await this.revise(workPackage, revised, `${definition.key}: ${text}`, { origin, emergencyReason });
-    const last = await this.chunks.get(workPackage.id, parts.at(-1)?.key ?? '');
-    await updateRecord(this.database.repository(ChunkEntity), last, { debtId });
+    const provenance = { origin, emergencyReason, debtId, guidance, splitFrom: definition.key };
+    await this.revise(workPackage, revised, `${definition.key}: ${text}`, provenance);
+
     const why = { role: 'OPERATOR', kind: 'DECISION', text } as const;
-    await this.chunks.change(workPackage, whole, { status: 'CANCELLED', debtId: null }, why);
+    await this.chunks.change(workPackage, whole, { status: 'CANCELLED' }, why);
   }
 
   /** Replaces the definition. Chunks that have begun must stay as they are. */
@@ -193,6 +189,11 @@ export class DefinitionsService {
     ];
     requireSoundPackage(definition, [...new Set(checks)]);
     const { chunks, ...settings } = this.redaction.json(definition);
+    // More work takes back an early finish, but not the refusal of what that left behind.
+    const behind = workPackage.finishing ? keysLeftBehind(await this.chunks.list(workPackage.id)) : [];
+    const setAside = [...new Set([...workPackage.setAside, ...behind])].filter((key) =>
+      chunks.some((chunk) => chunk.key === key),
+    );
     const hasNewWork = (await this.chunks.save(workPackage, chunks, provenance)) && isLive(workPackage);
     return this.packages.goOn(
       workPackage,
@@ -200,7 +201,7 @@ export class DefinitionsService {
         settings,
         version: workPackage.version + 1,
         ...(!isDeepStrictEqual(settings.budget, before.budget) && { budget: allowanceOf(settings) }),
-        ...(hasNewWork && { finishing: false, closeRequested: false, declined: null }),
+        ...(hasNewWork && { finishing: false, closeRequested: false, declined: null, setAside }),
         ...(hasNewWork && workPackage.status === 'IN_REVIEW' && { status: 'ACTIVE', stopReason: null }),
       },
       { type: 'package.edited', summary, data: { definition, ...provenance } },

@@ -1,4 +1,5 @@
 import {
+  deliverySummary,
   handoffOf,
   packagePacket,
   packageReport,
@@ -17,11 +18,13 @@ import { PageArgs } from '../../platform/graphql/paging';
 import { Json } from '../../platform/graphql/schema-kit';
 import { JournalReader } from '../../platform/journal/journal-reader';
 import { JournalEntryConnection } from '../../platform/journal/journal.model';
+import { DeliveryModel } from '../../record/undo/delivery.model';
 import { ChunkModel } from './chunk.model';
 import { ChunksService } from './chunks.service';
 import { DebtModel } from './debt/debt.model';
 import { DebtService } from './debt/debt.service';
 import { DefinitionsService } from './definitions.service';
+import { OutcomesService } from './outcomes.service';
 import { ProjectionsService } from './projections.service';
 import { BundleFileModel, HandoffModel, WorkSummaryModel } from './report.model';
 import type { WorkPackageEntity } from './work-package.entity';
@@ -39,6 +42,7 @@ export class PackageFieldsResolver {
     private readonly chunksService: ChunksService,
     private readonly definitions: DefinitionsService,
     private readonly projections: ProjectionsService,
+    private readonly outcomes: OutcomesService,
   ) {}
 
   @ResolveField(() => String, { description: 'The first eight characters of its id.' })
@@ -97,6 +101,12 @@ export class PackageFieldsResolver {
   @ResolveField(() => PackageAmountsModel, { description: 'What it has used of its budget.' })
   spent(@Parent() workPackage: WorkPackageEntity): Promise<PackageAmountsModel> {
     return this.packages.spent(workPackage);
+  }
+
+  @ResolveField(() => DeliveryModel, { description: 'Whether it is on its target branch now.' })
+  async delivery(@Parent() workPackage: WorkPackageEntity): Promise<DeliveryModel> {
+    const { delivery } = await this.outcomes.of(workPackage.id);
+    return { ...delivery, summary: deliverySummary(delivery) };
   }
 
   @ResolveField(() => HandoffModel, { description: 'Where it stands, and what to do next.' })

@@ -6,6 +6,7 @@ import {
   strayFiles,
   type BundleFile,
   type CheckOutcome,
+  type ChunkOutcome,
   type ChunkProjection,
   type PackageProjection,
   type WorkSummary,
@@ -20,10 +21,12 @@ import { DiffsService } from '../../change/diffs/diffs.service';
 import { GateService } from '../../change/gate/gate.service';
 import { ReviewsService, waivedCodes } from '../../change/review/reviews.service';
 import { ValidationsService } from '../../change/validations/validations.service';
+import { UndoService } from '../../record/undo/undo.service';
 import { ChunkFactsService } from './chunk-facts.service';
 import { ChunksService } from './chunks.service';
 import { DebtService } from './debt/debt.service';
 import { DefinitionsService } from './definitions.service';
+import { OutcomesService } from './outcomes.service';
 import type { ChunkEntity, WorkPackageEntity } from './work-package.entity';
 import { WorkPackagesService } from './work-packages.service';
 
@@ -57,6 +60,8 @@ export class ProjectionsService {
     private readonly chunks: ChunksService,
     private readonly definitions: DefinitionsService,
     private readonly facts: ChunkFactsService,
+    private readonly undos: UndoService,
+    private readonly outcomes: OutcomesService,
   ) {}
 
   of(workPackage: WorkPackageEntity): Promise<PackageProjection> {
@@ -82,7 +87,11 @@ export class ProjectionsService {
   }
 
   async ofChunk(chunk: ChunkEntity): Promise<ChunkProjection> {
-    const state = pick(chunk, ['definition', 'status', 'attempts', 'hold']);
+    return this.readChunk(chunk, (await this.outcomes.of(chunk.workPackageId)).outcomeOf(chunk));
+  }
+
+  private async readChunk(chunk: ChunkEntity, outcome: ChunkOutcome): Promise<ChunkProjection> {
+    const state = { ...pick(chunk, ['definition', 'status', 'attempts', 'hold']), outcome };
     const evidence = (await this.chunks.evidence(chunk)).map((one) =>
       pick(one, ['attempt', 'role', 'kind', 'text', 'verdict', 'baseCommit', 'tree']),
     );
@@ -106,7 +115,9 @@ export class ProjectionsService {
   private async read(workPackage: WorkPackageEntity): Promise<PackageProjection> {
     const { id, projectId, settings, status, branch, paused, stopReason, reviewSessionId } = workPackage;
     const chunks: ChunkProjection[] = [];
-    for (const chunk of await this.chunks.list(id)) chunks.push(await this.ofChunk(chunk));
+    const { delivery, heldOn, outcomeOf } = await this.outcomes.of(id);
+    for (const chunk of await this.chunks.list(id))
+      chunks.push(await this.readChunk(chunk, outcomeOf(chunk)));
     const debt = await this.debt.concerning(workPackage);
     const questions = await this.openQuestions(workPackage);
     return {
@@ -115,6 +126,8 @@ export class ProjectionsService {
       status,
       branch,
       targetBranch: workPackage.targetBranch ?? (await this.projects.get(projectId)).targetBranch,
+      delivery,
+      heldOn,
       paused,
       stopReason,
       openQuestions: settings.openQuestions,
@@ -137,6 +150,7 @@ export class ProjectionsService {
       sessionId: session.id,
       status: session.status,
       commit: session.landedCommit,
+      undoId: session.status === 'REVERTED' ? ((await this.undos.undoOf(session.id))?.id ?? null) : null,
       checks: await this.checksOf(session),
       blockers: blockers.map(({ nature, message, nextAction, waivable, blocksCompletion }) => ({
         message,

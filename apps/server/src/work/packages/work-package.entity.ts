@@ -73,6 +73,10 @@ export class WorkPackageEntity extends RecordEntity {
   @Column('text', { nullable: true })
   fault!: string | null;
 
+  /** The keys of the chunks that an early finish left behind. They wait for a resume. */
+  @Column('text', { array: true })
+  setAside!: string[];
+
   /** The limits in force: those of the settings, plus what a person has granted since. */
   @Column('jsonb')
   budget!: Amounts;
@@ -106,7 +110,11 @@ export class ChunkEntity extends RecordEntity {
   @Column('text', { nullable: true })
   emergencyReason!: string | null;
 
-  /** The debt that is resolved once it is done. */
+  /** The key of the chunk that it is a part of. */
+  @Column('text', { nullable: true })
+  splitFrom!: string | null;
+
+  /** The debt that it is to mend, or to help mend. */
   @Column('uuid', { nullable: true })
   debtId!: string | null;
 

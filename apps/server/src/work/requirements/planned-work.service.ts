@@ -1,10 +1,11 @@
 import {
   coveredCriteria,
-  deliveredCriteria,
+  criteriaInPlace,
   latestVersion,
   requirementImpact,
   type CoveringChunk,
   type PlanFacts,
+  type PlannedPackageFacts,
   type ProposedPlan,
   type RequirementImpact,
 } from '@countersign/core';
@@ -12,11 +13,12 @@ import { Injectable } from '@nestjs/common';
 import { ChunksService } from '../packages/chunks.service';
 import { PackageControlsService } from '../packages/controls.service';
 import { DefinitionsService } from '../packages/definitions.service';
-import type { WorkPackageEntity } from '../packages/work-package.entity';
+import { OutcomesService } from '../packages/outcomes.service';
+import { ChunkEntity, type WorkPackageEntity } from '../packages/work-package.entity';
 import { WorkPackagesService } from '../packages/work-packages.service';
 import type { PlanLink, RequirementEntity } from './requirement.entity';
 
-interface PlannedPackage {
+interface PlannedPackage extends PlannedPackageFacts {
   version: number;
   workPackage: WorkPackageEntity;
   chunks: CoveringChunk[];
@@ -30,6 +32,7 @@ export class PlannedWork {
     private readonly chunks: ChunksService,
     private readonly definitions: DefinitionsService,
     private readonly controls: PackageControlsService,
+    private readonly outcomes: OutcomesService,
   ) {}
 
   /** Oldest first. */
@@ -37,13 +40,16 @@ export class PlannedWork {
     const drafts = state.versions.map(({ draft }) => draft);
     const planned = [];
     for (const { workPackageId, version, coverage } of plans) {
-      const chunks = (await this.chunks.list(workPackageId)).map(({ definition, status }) => ({
-        workPackageId,
-        key: definition.key,
-        status,
-        criteria: coveredCriteria(definition, coverage, drafts),
-      }));
-      planned.push({ version, workPackage: await this.packages.get(workPackageId), chunks });
+      const { delivery, outcomeOf } = await this.outcomes.of(workPackageId);
+      const all = await this.chunks.list(workPackageId);
+      const chunks = all.map((chunk) => {
+        const { definition, status } = chunk;
+        const outcome = outcomeOf(chunk).kind;
+        const criteria =
+          outcome === 'SPLIT' ? [] : coveredCriteria(definition, wholesOf(chunk, all), coverage, drafts);
+        return { workPackageId, key: definition.key, status, outcome, criteria };
+      });
+      planned.push({ version, workPackage: await this.packages.get(workPackageId), delivery, chunks });
     }
     return planned;
   }
@@ -58,18 +64,17 @@ export class PlannedWork {
     const planned = await this.uncancelled(requirement);
     const newest = planned.at(-1);
     if (!latest || !newest || newest.version === latest.number) return null;
-    const chunks = planned.flatMap((one) => one.chunks).filter(({ status }) => status !== 'CANCELLED');
+    const chunks = planned
+      .flatMap((one) => one.chunks)
+      .filter(({ outcome }) => outcome === 'PENDING' || outcome === 'DELIVERED');
     return requirementImpact(latest.draft, chunks);
   }
 
   async facts(requirement: RequirementEntity): Promise<PlanFacts> {
-    const criteria = (await this.all(requirement))
-      .flatMap(({ workPackage, chunks }) => (workPackage.status === 'COMPLETED' ? [chunks] : []))
-      .flatMap(deliveredCriteria);
     const wanted = latestVersion(requirement.state)?.draft.acceptance ?? [];
     return {
       checks: await this.definitions.checkNames(requirement.projectId),
-      landed: wanted.filter((criterion) => criteria.includes(criterion)),
+      landed: criteriaInPlace(wanted, await this.all(requirement)),
     };
   }
 
@@ -83,4 +88,10 @@ export class PlannedWork {
     }
     return { workPackageId: id, version: requirement.state.versions.length, coverage };
   }
+}
+
+/** The keys of the chunk that this one is a part of, and of those that that is a part of. */
+function wholesOf({ splitFrom }: ChunkEntity, all: readonly ChunkEntity[]): string[] {
+  const whole = all.find(({ definition }) => definition.key === splitFrom);
+  return whole ? [whole.definition.key, ...wholesOf(whole, all)] : [];
 }

@@ -1,9 +1,15 @@
-import type { ChunkStatus, RequirementStatus, RequirementStep } from '@countersign/core';
+import type {
+  ChunkOutcomeKind,
+  ChunkStatus,
+  RequirementProgress,
+  RequirementStatus,
+  RequirementStep,
+} from '@countersign/core';
 import { Field, ID, Int, ObjectType } from '@nestjs/graphql';
 import { ConnectionOf } from '../../platform/graphql/paging';
 import { RecordModel } from '../../platform/graphql/record.model';
 import { graphqlEnum } from '../../platform/graphql/schema-kit';
-import { ChunkStatusEnum } from '../packages/chunk.model';
+import { ChunkOutcomeKindEnum, ChunkStatusEnum } from '../packages/chunk.model';
 import { WorkPackageModel } from '../packages/work-package.model';
 
 const STEPS: Record<RequirementStep, string> = {
@@ -24,8 +30,21 @@ export const RequirementStatusEnum = graphqlEnum<RequirementStatus>(
     WAITING_FOR_APPROVAL: 'Review has passed the latest version.',
     BLOCKED: 'A role failed or ran out of tries. Its question offers the ways on.',
     APPROVED: 'An amendment is approved, and its package is older. Edit that, or plan again.',
-    PLANNED: 'A work package was drafted from the latest version.',
+    PLANNED: 'A work package was drafted from the latest version. Its standing says what became of that.',
     CANCELLED: 'Given up. Its packages stay as they are.',
+  },
+);
+
+const ProgressEnum = graphqlEnum<RequirementProgress>(
+  'RequirementProgress',
+  'How far the planned work has come.',
+  {
+    DRAFTED: 'Its package waits for approval.',
+    UNDER_WAY: 'Its package is approved, and has not landed.',
+    DELIVERED: 'Work for every criterion is on the target branch.',
+    PARTLY_DELIVERED: 'A chunk for some criterion was left out or undone.',
+    UNDONE: 'Its package landed, and is no longer on the target branch.',
+    GIVEN_UP: 'Its package was cancelled.',
   },
 );
 
@@ -102,10 +121,16 @@ export class RequirementGuidanceModel {
 
 @ObjectType('RequirementStanding', { description: 'Where a requirement stands, and what to do next.' })
 export class RequirementStandingModel {
+  @Field(() => ProgressEnum, { nullable: true, description: 'As git has it now. Null unless it is PLANNED.' })
+  progress!: RequirementProgress | null;
+
   @Field(() => String, { description: 'In a sentence.' })
   summary!: string;
 
-  @Field(() => String, { nullable: true, description: 'The next command. Null once it is cancelled.' })
+  @Field(() => String, {
+    nullable: true,
+    description: 'The next command. Null once it is cancelled or delivered.',
+  })
   command!: string | null;
 }
 
@@ -119,6 +144,9 @@ export class CoveringChunkModel {
 
   @Field(() => ChunkStatusEnum, { description: 'Where it stands.' })
   status!: ChunkStatus;
+
+  @Field(() => ChunkOutcomeKindEnum, { description: 'Whether its work is on the branch now.' })
+  outcome!: ChunkOutcomeKind;
 
   @Field(() => [String], { description: 'The criteria, in the words that it was planned from.' })
   criteria!: string[];

@@ -81,11 +81,9 @@ export class RequirementsService {
   }
 
   async standing(requirement: RequirementEntity): Promise<RequirementStanding> {
-    return requirementStanding(requirement.state, {
-      requirementId: requirement.id,
-      questionId: (await this.openQuestions(requirement))[0]?.id ?? null,
-      workPackageId: (await this.work.uncancelled(requirement)).at(-1)?.workPackage.id ?? null,
-    });
+    const questionId = (await this.openQuestions(requirement))[0]?.id ?? null;
+    const packages = requirement.state.status === 'PLANNED' ? await this.work.all(requirement) : [];
+    return requirementStanding(requirement.state, { requirementId: requirement.id, questionId }, packages);
   }
 
   /** It needs no agent yet: a missing one becomes a question, and the idea is kept. */

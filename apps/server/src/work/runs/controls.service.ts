@@ -40,6 +40,10 @@ export class RunControlsService {
         const message = `Run ${shortId(run.id)} has used up its budget. To go on, answer its question: see \`countersign question list\`.`;
         throw new CountersignError('CONFLICT', message);
       }
+      if (!run.paused && (await this.runs.questions(run.id, 'OPEN')).some(({ topic }) => topic === 'job')) {
+        const message = `A job of run ${shortId(run.id)} was cancelled. To go on, answer its question: see \`countersign question list\`.`;
+        throw new CountersignError('CONFLICT', message);
+      }
       await this.runs.update(run, { paused: false });
       if (!run.overBudget) await this.turns.all('resume', run);
       await this.runs.wake(run.id);
@@ -54,13 +58,13 @@ export class RunControlsService {
     });
   }
 
-  async editPlan({ runId, plan }: EditPlanInput): Promise<RunEntity> {
+  async editPlan({ runId, plan, version }: EditPlanInput): Promise<RunEntity> {
     const seen = await this.runs.get(runId);
     const edited = await this.editable(seen);
     const draft = await this.vetter.vet(seen, plan, edited.reproduction !== null);
     return this.change(seen.id, async (run) => {
       const present = await this.editable(run);
-      if (present.id !== edited.id) {
+      if (present.version !== (version ?? edited.version)) {
         throw new CountersignError(
           'STALE',
           `The run has a newer plan, version ${present.version}. Edit that one.`,

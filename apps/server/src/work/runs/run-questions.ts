@@ -51,7 +51,8 @@ export class RunQuestions implements OnModuleInit {
   async askApproval(run: Locked<RunEntity>): Promise<void> {
     const plan = await this.plans.current(run.id);
     await this.runs.update(run, { phase: 'ASK' });
-    await this.ask(run, planQuestion(run, plan, await this.steps.list(plan.id)));
+    const earlier = (await this.plans.list(run.id)).filter(({ version }) => version < plan.version);
+    await this.ask(run, planQuestion(run, plan, await this.steps.list(plan.id), earlier));
   }
 
   /** Asks once, however often it is called. */

@@ -27,9 +27,6 @@ abstract class RunOptions {
   })
   agent?: string | null;
 
-  @Field(() => ApprovalLevelEnum, { defaultValue: 'PLAN', description: 'What to ask before acting.' })
-  approval!: ApprovalLevel;
-
   @Field(() => Int, { nullable: true, description: 'How many steps may run at the same time. Default: 4.' })
   maxParallelSteps?: number | null;
 
@@ -57,6 +54,9 @@ export class StartRunInput extends RunOptions {
   })
   targetBranch?: string | null;
 
+  @Field(() => ApprovalLevelEnum, { defaultValue: 'PLAN', description: 'What to ask before acting.' })
+  approval!: ApprovalLevel;
+
   @Field(() => RunModeEnum, { defaultValue: 'ORCHESTRATE', description: 'How to go about it.' })
   mode!: RunMode;
 
@@ -83,9 +83,18 @@ export class RunInput {
 export class EditPlanInput extends RunInput {
   @Field(() => Json, { description: 'The whole plan, as a value or as JSON or YAML text.' })
   plan!: unknown;
+
+  @Field(() => Int, {
+    nullable: true,
+    description: 'The version that was edited. STALE unless it is the latest.',
+  })
+  version?: number | null;
 }
 
-@InputType({ description: 'Names a run that has ended, and how to execute its latest plan.' })
+@InputType({
+  description:
+    'Names a run that has ended, and how to execute its latest plan. A limit that is left out is that run’s.',
+})
 export class ExecuteRunInput extends RunOptions {
   @Field(() => ID, { description: "The run's id." })
   runId!: string;
@@ -95,6 +104,12 @@ export class ExecuteRunInput extends RunOptions {
     description: 'Default: ORCHESTRATE, or DEBUG for a plan that reproduces.',
   })
   mode?: RunMode | null;
+
+  @Field(() => ApprovalLevelEnum, {
+    nullable: true,
+    description: 'What to ask before acting. Default: PLAN, or EVERY_STEP if the run had that.',
+  })
+  approval?: ApprovalLevel | null;
 
   @Field(() => Json, { nullable: true, description: 'An edited plan to execute in place of the stored one.' })
   plan?: unknown;

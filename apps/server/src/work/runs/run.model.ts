@@ -24,10 +24,11 @@ export const RunStatusEnum = graphqlEnum<RunStatus>('RunStatus', 'Where a run st
   WAITING_FOR_CLARIFICATION: 'It needs information or a decision from a person.',
   WAITING_FOR_APPROVAL: 'It needs an approval or a permission.',
   RUNNING: 'Steps, an agent or the checks are at work.',
-  PAUSED: 'A person paused it, or a budget is used up. Nothing new starts.',
+  PAUSED: 'A person paused it or cancelled its job, or a budget is used up. Nothing new starts.',
   PLANNED: 'It ended with a stored plan.',
   DRY_RUN: 'It ended with a plan, and wrote nothing.',
-  COMPLETED: 'Its steps succeeded and the required checks passed. Its session waits for review.',
+  COMPLETED:
+    'Its steps succeeded and the required checks passed. Its session’s delivery says whether it has landed.',
   REJECTED: 'A person rejected its plan.',
   REFERRED: 'Its goal went to requirements review.',
   FAILED: 'It gave up. The summary says why.',
@@ -99,14 +100,11 @@ export class RunModel extends RecordModel {
   @Field(() => BudgetModel, { description: 'Its limits, with what people have added since.' })
   budget!: BudgetModel;
 
+  @Field(() => BudgetModel, { description: 'Its limits as they were first given.' })
+  allowance!: BudgetModel;
+
   @Field(() => ID, { nullable: true, description: 'The run whose stored plan it executes.' })
   sourceRunId!: string | null;
-
-  @Field(() => String, {
-    nullable: true,
-    description: 'The closing report, as plain text, once it has ended.',
-  })
-  summary!: string | null;
 
   @Field(() => GraphQLISODateTime, { nullable: true, description: 'When it ended.' })
   endedAt!: Date | null;

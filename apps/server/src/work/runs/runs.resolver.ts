@@ -90,6 +90,14 @@ export class RunsResolver {
     return titleOf(run.goal);
   }
 
+  @ResolveField(() => String, {
+    nullable: true,
+    description: 'Once it has ended: the closing report as plain text, and where its change is now.',
+  })
+  summary(@Parent() run: RunEntity): Promise<string | null> {
+    return this.service.report(run);
+  }
+
   @ResolveField(() => ProjectModel, { description: 'The project that it works on.' })
   project(@Parent() run: RunEntity): Promise<ProjectModel> {
     return this.projects.get(run.projectId);

@@ -2,6 +2,7 @@ import {
   CountersignError,
   hasRunEnded,
   isRunAtWork,
+  presentReport,
   RUN_TRANSITIONS,
   shortId,
   statusInWords,
@@ -13,6 +14,7 @@ import { Injectable } from '@nestjs/common';
 import { IsNull } from 'typeorm';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { QuestionEntity } from '../../base/questions/question.entity';
+import { SessionsService } from '../../base/sessions/sessions.service';
 import { rowsWith } from '../../platform/database/batched-reads';
 import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
@@ -26,6 +28,7 @@ import type { Locked } from '../../platform/journal/lock';
 import { Invalidations } from '../../platform/live/invalidations';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
+import { DeliveriesService } from '../../record/undo/deliveries.service';
 import { clockOf, isHeld, ownerOfRun, RunEntity } from './run.entity';
 import type { RunsArgs } from './run.input';
 
@@ -50,6 +53,8 @@ export class RunsService {
     private readonly invalidations: Invalidations,
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
+    private readonly sessions: SessionsService,
+    private readonly deliveries: DeliveriesService,
   ) {}
 
   find(id: string): Promise<RunEntity | null> {
@@ -75,6 +80,14 @@ export class RunsService {
     const search = this.redaction.optionalText(filter?.search)?.trim();
     const read = newestMatches(query, { text: 'run.goal', search });
     return readPage(page, this.config.limits, (run: RunEntity) => run.position, read);
+  }
+
+  /** Null until it has ended. */
+  async report({ summary, status, sessionId }: RunEntity): Promise<string | null> {
+    // What lands from a stored plan's session is a later run's work.
+    if (summary === null || sessionId === null || status === 'PLANNED') return summary;
+    const session = await this.sessions.get(sessionId);
+    return presentReport(summary, session.status, await this.deliveries.ofSession(session));
   }
 
   /** Oldest first, with those that its tools and agents asked. */
@@ -148,10 +161,11 @@ export class RunsService {
   }
 
   private async settle(run: Locked<RunEntity>): Promise<void> {
-    const asked = (await this.questions(run.id, 'OPEN')).map(({ kind }) => kind);
+    const open = await this.questions(run.id, 'OPEN');
+    const lacksJob = open.some(({ topic }) => topic === 'job');
     const status = statusUnderWay(
-      { phase: run.phase, isHeld: isHeld(run), isExecuting: run.executorId !== null },
-      asked,
+      { phase: run.phase, isHeld: isHeld(run) || lacksJob, isExecuting: run.executorId !== null },
+      open.map(({ kind }) => kind),
     );
     if (status !== run.status) await this.moveTo(run, status);
   }

@@ -2,6 +2,7 @@ import {
   CountersignError,
   defaultIterations,
   hasRunEnded,
+  inheritedLimits,
   parseBudget,
   planAsJson,
   shortId,
@@ -87,7 +88,7 @@ export class StartRunService {
       throw new CountersignError('CONFLICT', message);
     }
     const input = {
-      ...options,
+      ...inheritedLimits(source, { ...options, mode }),
       projectId: source.projectId,
       targetBranch: source.targetBranch,
       goal: source.goal,

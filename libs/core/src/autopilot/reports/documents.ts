@@ -1,9 +1,17 @@
 import { stringify } from 'yaml';
-import { statusInWords } from '../../sessions/transitions';
+import { deliverySummary } from '../../sessions/delivery';
 import { listOf, plural } from '../../text';
+import type { ChunkOutcomeKind } from '../outcomes';
 import { handoffOf } from './handoff';
-import type { ChunkProjection, PackageProjection } from './projection';
-import { chunkSummary, packageSummary, renderSection, renderSummary } from './summary';
+import { countedChunks, isDelivered, type ChunkProjection, type PackageProjection } from './projection';
+import {
+  chunkInWords,
+  chunkSummary,
+  packageSummary,
+  renderSection,
+  renderSummary,
+  splitLine,
+} from './summary';
 
 export interface BundleFile {
   path: string;
@@ -12,9 +20,10 @@ export interface BundleFile {
 
 /** Markdown. */
 export function packageReport(projection: PackageProjection): string {
-  const { title, chunks, review, targetBranch } = projection;
-  const done = chunks.filter(({ status }) => status === 'DONE');
-  const remaining = chunks.filter(({ status }) => status !== 'DONE');
+  const { title, chunks, delivery } = projection;
+  const done = chunks.filter(isDelivered);
+  const remaining = countedChunks(projection).filter((chunk) => !isDelivered(chunk));
+  const split = chunks.filter(({ outcome }) => outcome.kind === 'SPLIT');
   const lines = (some: ChunkProjection[], text: (chunk: ChunkProjection) => string): string[] =>
     some.map((chunk) => `${chunk.definition.key}: ${text(chunk)}`);
   const sections = {
@@ -22,13 +31,13 @@ export function packageReport(projection: PackageProjection): string {
       done,
       ({ definition, attempts }) => `${definition.goal} (${plural(attempts, 'attempt')})`,
     ),
-    'Chunks remaining': lines(
-      remaining,
-      ({ definition, status }) => `${definition.goal} (${statusInWords(status)})`,
-    ),
+    ...(split.length > 0 && { 'Chunks split': lines(split, (chunk) => splitLine(chunk, projection)) }),
+    'Chunks remaining': lines(remaining, (chunk) => `${chunk.definition.goal} (${chunkInWords(chunk)})`),
     Commits: [
       ...lines(done, ({ commit }) => commit ?? ''),
-      ...(review?.commit ? [`The merge on ${targetBranch}: ${review.commit}`] : []),
+      ...(delivery.state === 'ON_BRANCH'
+        ? [`The merge on ${delivery.branch}: ${delivery.commit ?? ''}`]
+        : []),
     ],
     QA: lines(done, qaHistory),
     'Clean-up': lines(done, ({ strayFiles }) =>
@@ -36,7 +45,7 @@ export function packageReport(projection: PackageProjection): string {
         ? `stray files: ${listOf(strayFiles)}`
         : 'no stray files, and its turns have ended',
     ),
-    'Stop reason': whyStopped(projection, remaining.length),
+    'Stop reason': whyStopped(projection),
     'Review needed': handoffOf(projection).blockers,
   };
   const rendered = Object.entries(sections).map(([heading, items]) => renderSection(heading, items));
@@ -62,12 +71,19 @@ export function packageBundle(projection: PackageProjection, definition: string)
   ];
 }
 
-function whyStopped({ status, stopReason }: PackageProjection, remaining: number): string[] {
+function whyStopped({ status, stopReason, delivery, chunks }: PackageProjection): string[] {
   if (status === 'CANCELLED') return ['It was cancelled.'];
-  if (status === 'COMPLETED')
+  if (status === 'COMPLETED') {
+    if (delivery.state !== 'ON_BRANCH') return [deliverySummary(delivery)];
+    const missing = (kind: ChunkOutcomeKind): number =>
+      chunks.filter(({ outcome }) => outcome.kind === kind).length;
+    const [leftOut, gone] = [missing('LEFT_OUT'), missing('UNDONE') + missing('DROPPED')];
     return [
-      remaining > 0 ? `It landed with ${plural(remaining, 'chunk')} left out.` : 'Every chunk has landed.',
+      ...(leftOut + gone === 0 ? ['Every chunk has landed.'] : []),
+      ...(leftOut > 0 ? [`It landed with ${plural(leftOut, 'chunk')} left out.`] : []),
+      ...(gone > 0 ? [`It is on ${delivery.branch} with ${plural(gone, 'chunk')} undone.`] : []),
     ];
+  }
   return stopReason === null ? [] : [stopReason];
 }
 

@@ -1,6 +1,7 @@
 import { shortId } from '../../sessions/commit-message';
+import { deliverySummary } from '../../sessions/delivery';
 import { statusInWords } from '../../sessions/transitions';
-import type { PackageProjection } from './projection';
+import { countedChunks, isDelivered, type PackageProjection } from './projection';
 
 export interface Handoff {
   state: string;
@@ -14,9 +15,8 @@ export interface Handoff {
 type Advice = Pick<Handoff, 'recommendedAction' | 'command' | 'needsApproval'>;
 
 export function handoffOf(projection: PackageProjection): Handoff {
-  const { title, status, chunks, stopReason, questions, openQuestions, review } = projection;
-  const done = chunks.filter((chunk) => chunk.status === 'DONE').length;
-  const state = `“${title}” is ${status === 'DRAFT' ? 'a draft' : statusInWords(status)}, with ${done} of ${chunks.length} chunks done.`;
+  const { status, stopReason, questions, openQuestions, review } = projection;
+  const state = stateOf(projection);
   return {
     state: stopReason === null ? state : `${state} ${stopReason}`,
     blockers: [
@@ -28,18 +28,40 @@ export function handoffOf(projection: PackageProjection): Handoff {
   };
 }
 
+function stateOf(projection: PackageProjection): string {
+  const { title, status, delivery } = projection;
+  const chunks = countedChunks(projection);
+  const count = `${chunks.filter(isDelivered).length} of ${chunks.length} chunks done`;
+  if (delivery.state === 'UNDONE' || delivery.state === 'DROPPED')
+    return `“${title}” is no longer in place, with ${count}. ${deliverySummary(delivery)}`;
+  return `“${title}” is ${status === 'DRAFT' ? 'a draft' : statusInWords(status)}, with ${count}.`;
+}
+
+function adviceOnceLanded({ id, delivery, review }: PackageProjection): Advice {
+  const { state, branch } = delivery;
+  if (state === 'ON_BRANCH') return advice(`Nothing is left to do: it is on ${branch}.`, null, false);
+  if (state === 'UNKNOWN') return advice(deliverySummary(delivery), 'doctor', false);
+  if (review?.undoId)
+    return advice(
+      'To bring it back, undo the session that undid it.',
+      `undo ${shortId(review.undoId)}`,
+      true,
+    );
+  return advice(
+    'To have it done again, export it and import that.',
+    `package export ${shortId(id)} DIR`,
+    true,
+  );
+}
+
 function adviceFor(projection: PackageProjection): Advice {
-  const { status, questions, review, openQuestions, paused, branch } = projection;
+  const { status, questions, review, openQuestions, paused, chunks, heldOn } = projection;
   const id = shortId(projection.id);
   const [question] = questions;
-  if (status === 'COMPLETED')
-    return advice(`Nothing is left to do: it is on ${projection.targetBranch}.`, null, false);
+  if (status === 'COMPLETED') return adviceOnceLanded(projection);
   if (status === 'CANCELLED') {
-    return advice(
-      `Nothing is left to do.${branch === null ? '' : ` What was finished stays on ${branch}.`}`,
-      null,
-      false,
-    );
+    const kept = chunks.some(isDelivered) ? ` What was finished stays on ${heldOn ?? ''}.` : '';
+    return advice(`Nothing is left to do.${kept}`, null, false);
   }
   if (status === 'DRAFT') {
     return openQuestions.length > 0

@@ -1,7 +1,9 @@
+import type { Delivery } from '../../sessions/delivery';
 import type { SessionStatus, ValidationStatus } from '../../sessions/statuses';
 import type { ChunkDefinition } from '../definition';
 import type { ChunkEvidence } from '../evidence';
 import type { Hold } from '../holds';
+import type { ChunkOutcome } from '../outcomes';
 import type { ChunkStatus, DebtKind, DebtStatus, WorkPackageStatus } from '../statuses';
 import type { QaVerdict } from '../verdict';
 
@@ -13,6 +15,7 @@ export interface CheckOutcome {
 export interface ChunkProjection {
   definition: ChunkDefinition;
   status: ChunkStatus;
+  outcome: ChunkOutcome;
   attempts: number;
   hold: Hold | null;
   commit: string | null;
@@ -33,6 +36,10 @@ export interface PackageProjection {
   status: WorkPackageStatus;
   branch: string | null;
   targetBranch: string;
+  /** Of the package as a whole, on its target. */
+  delivery: Delivery;
+  /** The branch on which its chunks' outcomes were read. */
+  heldOn: string | null;
   paused: boolean;
   stopReason: string | null;
   openQuestions: string[];
@@ -44,7 +51,18 @@ export interface PackageProjection {
     sessionId: string;
     status: SessionStatus;
     commit: string | null;
+    /** The session that has taken it back. */
+    undoId: string | null;
     checks: CheckOutcome[];
     blockers: { message: string; nextAction: string; needsWork: boolean }[];
   } | null;
+}
+
+export function isDelivered({ outcome }: Pick<ChunkProjection, 'outcome'>): boolean {
+  return outcome.kind === 'DELIVERED';
+}
+
+/** A chunk that was split is counted as its parts. */
+export function countedChunks({ chunks }: PackageProjection): ChunkProjection[] {
+  return chunks.filter(({ outcome }) => outcome.kind !== 'SPLIT');
 }

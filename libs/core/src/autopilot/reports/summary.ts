@@ -1,8 +1,9 @@
 import { statusInWords } from '../../sessions/transitions';
 import { listOf, plural } from '../../text';
+import { kindsOfParts } from '../outcomes';
 import type { DebtKind } from '../statuses';
 import { handoffOf } from './handoff';
-import type { CheckOutcome, ChunkProjection, PackageProjection } from './projection';
+import { isDelivered, type CheckOutcome, type ChunkProjection, type PackageProjection } from './projection';
 
 export const SUMMARY_HEADINGS = {
   details: 'Details',
@@ -16,7 +17,9 @@ export const SUMMARY_HEADINGS = {
 export type WorkSummary = Record<keyof typeof SUMMARY_HEADINGS, string[]>;
 
 export function chunkSummary(chunk: ChunkProjection, { debt }: Pick<PackageProjection, 'debt'>): WorkSummary {
-  const { definition, status, attempts, commit, notes, verdict, hold } = chunk;
+  const { definition, attempts, commit, notes, hold } = chunk;
+  if (!isDelivered(chunk) && chunk.outcome.kind !== 'PENDING') return summaryOfAbsent(chunk);
+  const { verdict } = chunk;
   const own = debt.filter(({ foundIn }) => foundIn === definition.key);
   const items = (kind: DebtKind): string[] => [
     ...(verdict?.items ?? [])
@@ -26,7 +29,7 @@ export function chunkSummary(chunk: ChunkProjection, { debt }: Pick<PackageProje
   ];
   return {
     details: [
-      `${definition.goal} (${statusInWords(status)}, ${plural(attempts, 'attempt')})`,
+      `${definition.goal} (${chunkInWords(chunk)}, ${plural(attempts, 'attempt')})`,
       ...(chunk.files.length > 0 ? [diffSummary(chunk)] : []),
       ...(commit === null ? [] : [`Commit ${commit.slice(0, 8)}.`]),
       ...(notes === null ? [] : [`Notes: ${notes}`]),
@@ -46,22 +49,53 @@ export function chunkSummary(chunk: ChunkProjection, { debt }: Pick<PackageProje
   };
 }
 
+/** Nothing is said for work that is not on the branch, whatever QA once said of it. */
+function summaryOfAbsent(chunk: ChunkProjection): WorkSummary {
+  const details = [`${chunk.definition.goal} (${chunkInWords(chunk)})`];
+  return { details, good: [], bad: [], ugly: [], validation: [], next: [nextForChunk(chunk)] };
+}
+
+export function chunkInWords({ status, outcome }: ChunkProjection): string {
+  return statusInWords(outcome.kind === 'PENDING' || outcome.kind === 'DELIVERED' ? status : outcome.kind);
+}
+
+export function splitLine({ definition, outcome }: ChunkProjection, { chunks }: PackageProjection): string {
+  const outcomes = new Map(chunks.map((chunk) => [chunk.definition.key, chunk.outcome]));
+  const kinds = kindsOfParts(outcomes, definition.key);
+  const delivered = kinds.filter((kind) => kind === 'DELIVERED').length;
+  const result =
+    delivered === kinds.length ? 'and delivered' : `with ${delivered} of ${kinds.length} parts delivered`;
+  return `${definition.goal} (split into ${listOf(outcome.parts, 20)}, ${result})`;
+}
+
+/** Only what is on the branch counts as good, as ugly or as validated. */
 export function packageSummary(projection: PackageProjection): WorkSummary {
   const { chunks, review, debt } = projection;
   const { state, recommendedAction, command } = handoffOf(projection);
-  const started = chunks.filter(({ attempts }) => attempts > 0);
-  const summaries = started.map((chunk) => ({
-    key: chunk.definition.key,
-    summary: chunkSummary(chunk, projection),
-  }));
-  const gathered = (heading: keyof WorkSummary): string[] =>
-    summaries.flatMap(({ key, summary }) => summary[heading].map((line) => `${key}: ${line}`));
-  const otherDebt = debt.filter(({ foundIn }) => !summaries.some(({ key }) => key === foundIn));
+  const delivered = chunks.filter(isDelivered);
+  const pending = chunks.filter(({ outcome }) => outcome.kind === 'PENDING');
+  const gathered = (heading: keyof WorkSummary, some = delivered): string[] =>
+    some.flatMap((chunk) =>
+      chunkSummary(chunk, projection)[heading].map((line) => `${chunk.definition.key}: ${line}`),
+    );
+  const debtBeyond = (some: ChunkProjection[]): PackageProjection['debt'] =>
+    debt.filter(({ foundIn }) => !some.some(({ definition }) => definition.key === foundIn));
+  const absent = chunks
+    .filter((chunk) => !delivered.includes(chunk) && !pending.includes(chunk))
+    .map((chunk) => {
+      const { definition, outcome } = chunk;
+      const what = outcome.kind === 'SPLIT' ? splitLine(chunk, projection) : chunkInWords(chunk);
+      return `${definition.key}: ${what}`;
+    });
+
   return {
-    details: [state],
+    details: [state, ...absent],
     good: gathered('good'),
-    bad: [...gathered('bad'), ...debtLines(otherDebt, 'BAD')],
-    ugly: [...gathered('ugly'), ...debtLines(otherDebt, 'UGLY')],
+    bad: [
+      ...gathered('bad', [...delivered, ...pending]),
+      ...debtLines(debtBeyond([...delivered, ...pending]), 'BAD'),
+    ],
+    ugly: [...gathered('ugly'), ...debtLines(debtBeyond(delivered), 'UGLY')],
     validation: [
       ...gathered('validation'),
       ...(review ? [`The whole branch: ${checksLine(review.checks)}`] : []),
@@ -81,7 +115,7 @@ export function renderSection(heading: string, lines: readonly string[]): string
   return `## ${heading}\n\n${items.join('\n') || 'None.'}`;
 }
 
-function diffSummary({ files }: ChunkProjection): string {
+export function diffSummary({ files }: ChunkProjection): string {
   const total = (lines: 'additions' | 'deletions'): number =>
     files.reduce((sum, file) => sum + file[lines], 0);
   const paths = listOf(files.map(({ path }) => path));
@@ -97,7 +131,7 @@ function debtLines(debt: PackageProjection['debt'], kind: DebtKind): string[] {
     );
 }
 
-function validationLine({ checks, verdict }: ChunkProjection): string {
+export function validationLine({ checks, verdict }: ChunkProjection): string {
   if (verdict === null) return `${checksLine(checks)} QA has no verdict on these changes.`;
   const met = verdict.criteria.filter((criterion) => criterion.met).length;
   return `${checksLine(checks)} QA: ${verdict.verdict}, ${met} of ${plural(verdict.criteria.length, 'criterion', 'criteria')} met.`;
@@ -107,14 +141,13 @@ function checksLine(checks: readonly CheckOutcome[]): string {
   return `${checks.map(({ name, status }) => `${name} ${statusInWords(status)}`).join(', ') || 'No check ran'}.`;
 }
 
-function nextForChunk({ status }: ChunkProjection): string {
-  const next = {
+function nextForChunk({ status, outcome }: ChunkProjection): string {
+  const whilePending: Partial<Record<ChunkProjection['status'], string>> = {
     BACKLOG: 'It waits for its turn.',
     DEVELOPING: 'The checks, then QA.',
     IN_QA: 'It lands on the package’s branch once QA has passed it.',
     BLOCKED: 'Answer its question.',
-    DONE: 'Nothing: it is on the package’s branch.',
-    CANCELLED: 'Nothing: it was left out.',
   };
-  return next[status];
+  if (outcome.kind === 'SET_ASIDE') return 'Nothing, unless you resume the package.';
+  return whilePending[status] ?? `Nothing. ${outcome.summary}`;
 }

@@ -9,7 +9,7 @@ const ownPathField = textField.refine(
   'must begin with / or ~/. Give the whole path.',
 );
 
-const agentSchema = z
+export const agentSchema = z
   .object({
     preset: z.enum(PRESET_NAMES).optional().describe('An ACP agent that Countersign knows how to start.'),
     acp: programField.optional().describe('A program that speaks ACP, and its arguments.'),

@@ -3,7 +3,7 @@ import { CountersignError } from '../../errors';
 import { REDACTION_MASK, type Redactor } from '../../redaction';
 import { fold } from '../user-file/schema-shape';
 
-export interface SettingsEdit {
+interface SettingsEdit {
   section: 'models' | 'agents' | 'roles';
   name: string;
   /** Null removes the entry. */
@@ -15,10 +15,8 @@ export function editSettings(text: string, { section, name, value }: SettingsEdi
   const document: Document = parseDocument(text);
   const sectionKey = keyIn(document.contents, section);
   const entries = document.get(sectionKey);
-  if (document.errors.length > 0 || !isEditable(document.contents) || !isEditable(entries)) {
-    const message = 'config.yml is not plain enough YAML to change it safely. Edit its text instead.';
-    throw new CountersignError('BAD_INPUT', message);
-  }
+  if (document.errors.length > 0 || !isEditable(document.contents) || !isEditable(entries)) throw notPlain();
+
   const path = [sectionKey, section === 'roles' ? keyIn(entries, name) : name];
   if (value === null) {
     if (isMap(entries)) document.deleteIn(path);
@@ -30,6 +28,35 @@ export function editSettings(text: string, { section, name, value }: SettingsEdi
     document.setIn(path, withCommentsOf(document.getIn(path, true), node));
   }
   return document.toString({ lineWidth: 0 });
+}
+
+/** Changes some keys of an entry that is there, and keeps its others. Null removes a key. */
+export function editEntry(
+  text: string,
+  { section, name }: Omit<SettingsEdit, 'value'>,
+  changes: Readonly<Record<string, unknown>>,
+): string {
+  const document: Document = parseDocument(text);
+  const entries = document.get(keyIn(document.contents, section));
+  const entry = isMap(entries) ? entries.get(name) : null;
+  if (document.errors.length > 0 || !isMap(entry)) throw notPlain();
+
+  const apply = (map: YAMLMap, values: object): void => {
+    for (const [field, value] of Object.entries(values) as [string, unknown][]) {
+      const key = keyIn(map, field);
+      const old = map.get(key, true);
+      if (value === null) map.delete(key);
+      else if (isMap(old) && typeof value === 'object') apply(old, value);
+      else map.set(key, withCommentsOf(old, document.createNode(value, { flow: true })));
+    }
+  };
+  apply(entry, changes);
+  return document.toString({ lineWidth: 0 });
+}
+
+function notPlain(): CountersignError {
+  const message = 'config.yml is not plain enough YAML to change it safely. Edit its text instead.';
+  return new CountersignError('BAD_INPUT', message);
 }
 
 /** The text was shown redacted. Each masked line that comes back as it was gets its real value again. */

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { textField, urlField, variableNameField } from '../fields';
+import { secretVariableField, textField, urlField } from '../fields';
 
 const embeddingsSchema = z
   .object({
     provider: z.enum(['openai', 'google', 'openai-compatible']).describe('The API that it speaks.'),
     model: textField.describe("The provider's name for the model."),
     baseUrl: urlField.optional().describe("Where the API is served. Default: the provider's own address."),
-    apiKeyEnv: variableNameField.optional().describe('The environment variable that holds the API key.'),
+    apiKeyEnv: secretVariableField.optional().describe('The environment variable that holds the API key.'),
   })
   .refine(({ provider, baseUrl }) => provider !== 'openai-compatible' || baseUrl !== undefined, {
     path: ['baseUrl'],

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countField, durationField, textField, urlField, variableNameField } from '../fields';
+import { countField, durationField, secretVariableField, textField, urlField } from '../fields';
 
 const dollarsField = z.number().nonnegative();
 
@@ -9,14 +9,14 @@ const priceSchema = z.object({
   cachedInput: dollarsField.optional().describe("The same for input read from the provider's cache."),
 });
 
-const modelSchema = z
+export const modelSchema = z
   .object({
     provider: z
       .enum(['anthropic', 'openai', 'google', 'openai-compatible'])
       .describe('The API that it speaks.'),
     model: textField.describe("The provider's name for the model."),
     baseUrl: urlField.optional().describe("Where the API is served. Default: the provider's own address."),
-    apiKeyEnv: variableNameField.optional().describe('The environment variable that holds the API key.'),
+    apiKeyEnv: secretVariableField.optional().describe('The environment variable that holds the API key.'),
     price: priceSchema.optional().describe('Without it, tokens are counted and cost is unknown.'),
     contextTokens: countField
       .default(100_000)

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { countField, urlField, variableNameField } from '../fields';
+import { countField, secretVariableField, urlField } from '../fields';
 
 export const telegramSchema = z.object({
-  tokenEnv: variableNameField
+  tokenEnv: secretVariableField
     .default('TELEGRAM_BOT_TOKEN')
     .describe("The variable that holds the bot's token."),
   allowedUsers: z

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { urlField, variableNameField } from '../fields';
+import { secretVariableField, urlField } from '../fields';
 
 const webhookSchema = z.object({
   url: urlField.describe('Where each notification is posted.'),
-  secretEnv: variableNameField.describe('The variable that holds the secret to sign with.'),
+  secretEnv: secretVariableField.describe('The variable that holds the secret to sign with.'),
 });
 
 export const webhooksSchema = z.record(z.string(), webhookSchema);

@@ -56,6 +56,16 @@ export class Bm25 {
     }
   }
 
+  /** The most used of the terms that pass the test. */
+  termsWhere(test: (text: string) => boolean, limit: number): string[] {
+    const found: Term[] = [];
+    for (const term of this.terms.values()) if (test(term.text)) found.push(term);
+    return found
+      .sort((one, other) => other.live - one.live || (one.text < other.text ? -1 : 1))
+      .slice(0, limit)
+      .map(({ text }) => text);
+  }
+
   /** Visits each document that has any of the words. */
   score(words: readonly string[], visit: (slot: number, score: number) => void): void {
     if (this.sums.length < this.lengths.length) this.sums = new Float64Array(this.lengths.length * 2);

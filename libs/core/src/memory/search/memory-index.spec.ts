@@ -32,6 +32,15 @@ describe('finding words', () => {
     expect(found(index, query)).toEqual([text]);
   });
 
+  it('finds a word at each stage of typing it', () => {
+    const texts = indexOf(memory('Migrations are reversible'), memory('Deployments need a ticket'));
+    const search = (text) =>
+      texts.search({ text, unfinished: true, place: 'everywhere', limit: 5, now: NOW }).length;
+    for (const word of ['migrations', 'reversible', 'deployments'])
+      expect([...word].map((_, last) => search(word.slice(0, last + 1)))).toEqual([...word].map(() => 1));
+    expect(search('migr ')).toBe(0);
+  });
+
   it('finds nothing by stop words or signs', () => {
     expect(found(index, 'what is the ?!')).toEqual([]);
   });

@@ -9,12 +9,13 @@ import {
 } from '../memory';
 import { Bm25 } from './bm25';
 import { BestHits, fuse, type Hit } from './ranking';
-import { indexTerms, queryTerms } from './terms';
+import { completesLastWord, indexTerms, queryTerms } from './terms';
 import { type Embedding, similarity } from './vectors';
 
 /** Every vector is near something. Below this cosine it is taken for noise. */
 const LEAST_SIMILARITY = 0.3;
 const LEAST_FUSION_DEPTH = 50;
+const MOST_COMPLETIONS = 50;
 
 export interface IndexedMemory extends RankedMemory {
   text: string;
@@ -23,6 +24,8 @@ export interface IndexedMemory extends RankedMemory {
 
 export interface MemoryQuery {
   text: string;
+  /** Its last word may be only the beginning of one. */
+  unfinished?: boolean | null;
   embedding?: Embedding | null;
   /** `everywhere` takes in every project, and superseded memories too. */
   place: Place | 'everywhere';
@@ -74,12 +77,12 @@ export class MemoryIndex {
   }
 
   search(query: MemoryQuery): Hit[] {
-    const { text, embedding, limit } = query;
+    const { embedding, limit } = query;
     const accepts = this.filterOf(query);
-    if (!embedding) return this.byWords(text, new BestHits(limit, accepts));
+    if (!embedding) return this.byWords(query, new BestHits(limit, accepts));
     const depth = Math.max(limit, LEAST_FUSION_DEPTH);
     return fuse([
-      this.byWords(text, new BestHits(depth, accepts)),
+      this.byWords(query, new BestHits(depth, accepts)),
       this.byMeaning(embedding, new BestHits(depth, accepts)),
     ]).slice(0, limit);
   }
@@ -106,8 +109,9 @@ export class MemoryIndex {
     return this.names.get(name) as Name;
   }
 
-  private byWords(text: string, best: BestHits): Hit[] {
-    this.bm25.score(queryTerms(text), (slot, score) => {
+  private byWords({ text, unfinished }: MemoryQuery, best: BestHits): Hit[] {
+    const completions = unfinished ? this.bm25.termsWhere(completesLastWord(text), MOST_COMPLETIONS) : [];
+    this.bm25.score([...new Set([...queryTerms(text), ...completions])], (slot, score) => {
       const memory = score >= best.floor && this.bySlot[slot];
       if (memory) best.offer(memory, score);
     });

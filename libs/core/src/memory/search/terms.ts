@@ -10,6 +10,8 @@ const CHARACTER = /\P{M}\p{M}*/gu;
 const IDENTIFIER_JOINT = /_+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const ACCENTS = /(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+/gu;
 const LONGEST_TERM = 64;
+const SHORTEST_STEM = 4;
+const LONGEST_ENDING = 5;
 
 type Purpose = 'index' | 'query';
 
@@ -27,6 +29,21 @@ export function indexTerms(text: string, seen = new Map<string, string[]>()): st
 /** Each once, and sorted, so that the order of the words cannot change how a score is rounded. */
 export function queryTerms(query: string): string[] {
   return [...new Set(wordsOf(query).flatMap((word) => termsOfWord(word, 'query')))].sort();
+}
+
+/** Whether a term may be that of the query's last word, once that is typed to its end. */
+export function completesLastWord(query: string): (term: string) => boolean {
+  const word = /\s$/.test(query) ? '' : (wordsOf(query).at(-1) ?? '');
+  const typed = folded(word.split(IDENTIFIER_JOINT).at(-1) ?? '');
+  if (typed === '') return () => false;
+  // A term is a stem, so what was typed can also be past its end: "migrati" is on its way to "migrat".
+  const isPastStem = (term: string): boolean =>
+    term.length >= SHORTEST_STEM && typed.length - term.length <= LONGEST_ENDING && typed.startsWith(term);
+  return (term) => term.startsWith(typed) || isPastStem(term);
+}
+
+function folded(word: string): string {
+  return word.slice(0, LONGEST_TERM).toLowerCase().normalize('NFD').replace(ACCENTS, '');
 }
 
 function wordsOf(text: string): string[] {
@@ -50,7 +67,7 @@ function characterPairs(run: string, purpose: Purpose): string[] {
 function identifierTerms(identifier: string): string[] {
   const parts = identifier.split(IDENTIFIER_JOINT).filter(Boolean);
   return (parts.length > 1 ? [...parts, parts.join('')] : parts)
-    .map((part) => part.slice(0, LONGEST_TERM).toLowerCase().normalize('NFD').replace(ACCENTS, ''))
+    .map(folded)
     .filter((part) => !STOP_WORDS.has(part))
     .map((part) => (/^[a-z]+$/.test(part) ? stemmer(part) : part));
 }

@@ -55,6 +55,9 @@ export class AutopilotJob implements Course<WorkPackageEntity>, OnModuleInit {
       if (workPackageId !== null) await this.packages.wake(workPackageId);
     });
     this.journal.subscribe(DEBT_EVENTS, (_, { data }) => this.wakeAll({ projectId: data.projectId }));
+    this.journal.subscribe(['session.reverted', 'session.restored'], async ({ id }) =>
+      this.wakeAll({ projectId: (await this.sessions.get(id)).projectId }),
+    );
     this.turns.addBudget((scope) => this.mayGoOn(scope));
   }
 

@@ -5,6 +5,7 @@ import {
   briefFor,
   CountersignError,
   decisionIn,
+  isClosed,
   nextChunkMove,
   partsOf,
   shortId,
@@ -122,7 +123,7 @@ export class ChunkDecisions implements OnModuleInit {
     );
     await this.packages.goOn(
       workPackage,
-      {},
+      { setAside: workPackage.setAside.filter((key) => key !== chunk.definition.key) },
       { type: 'package.continued', summary: 'It goes on from the answer.' },
     );
   }
@@ -169,10 +170,8 @@ export class ChunkDecisions implements OnModuleInit {
   }
 
   private async freshStart({ workPackageId, definition }: ChunkEntity): Promise<ChunkUpdate> {
-    const skipped = (await this.chunks.list(workPackageId)).filter(({ status }) => status === 'CANCELLED');
-    const dependsOn = definition.dependsOn.filter(
-      (key) => !skipped.some((one) => one.definition.key === key),
-    );
+    const closed = (await this.chunks.list(workPackageId)).filter(isClosed);
+    const dependsOn = definition.dependsOn.filter((key) => !closed.some((one) => one.definition.key === key));
     return { sessionId: null, definition: { ...definition, dependsOn } };
   }
 }

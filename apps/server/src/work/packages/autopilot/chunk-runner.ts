@@ -53,7 +53,8 @@ export class ChunkRunner {
       case 'REWORK':
       case 'HOLD':
       case 'CLOSE': {
-        const why = handoff(reasonFor(next, session));
+        const results = next.move === 'HOLD' ? await this.facts.results(known.standing) : [];
+        const why = { ...handoff(reasonFor(next, session)), results };
         await reading.commit((locked) => this.chunks.change(locked, chunk, afterMove(chunk, next), why));
         return true;
       }

@@ -1,4 +1,4 @@
-import { CountersignError, type Blocker, type FinalReviewFacts } from '@countersign/core';
+import { CountersignError, withFailures, type Blocker, type FinalReviewFacts } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../../base/projects/projects.service';
 import { StoresService } from '../../../base/projects/stores.service';
@@ -16,7 +16,9 @@ import type { Reading } from '../../advancer';
 import { ChangeRequestsService } from '../../follow-ups/change-requests.service';
 import { FOLLOW_UP_DRIVER } from '../../follow-ups/follow-ups.service';
 import { HandOversService } from '../../follow-ups/hand-overs.service';
+import { ChunkFactsService } from '../chunk-facts.service';
 import { AUTOPILOT } from '../controls.service';
+import { OutcomesService } from '../outcomes.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
 import { WorkPackagesService } from '../work-packages.service';
 import { branchOf } from './package-sessions';
@@ -36,13 +38,18 @@ export class FinalReviews {
     private readonly gate: GateService,
     private readonly starts: StartService,
     private readonly packages: WorkPackagesService,
+    private readonly facts: ChunkFactsService,
+    private readonly outcomes: OutcomesService,
   ) {}
 
   async open(reading: Reading<WorkPackageEntity>, chunks: readonly ChunkEntity[]): Promise<void> {
     const { id: workPackageId, projectId, settings } = reading.seen;
     const { branch, targetBranch, baseCommit } = branchOf(reading.seen);
     const head = await this.stores.branchHead(await this.projects.get(projectId), branch);
-    const done = chunks.filter(({ status }) => status === 'DONE').map(({ definition }) => definition);
+    const { outcomeOf } = await this.outcomes.of(workPackageId);
+    const done = chunks
+      .filter((chunk) => outcomeOf(chunk).kind === 'DELIVERED')
+      .map(({ definition }) => definition);
     const description = [`Merges ${branch}:`, ...done.map(({ key, goal }) => `- ${key}: ${goal}`)].join('\n');
     await this.starts.start(
       { projectId, prompt: settings.title, description },
@@ -74,7 +81,8 @@ export class FinalReviews {
     if (conflicts.length === 0) await this.checks.run({ sessionId: id, force: false });
   }
 
-  async factsOf({ reviewSessionId }: WorkPackageEntity): Promise<FinalReviewFacts | null> {
+  async factsOf(workPackage: WorkPackageEntity): Promise<FinalReviewFacts | null> {
+    const { reviewSessionId } = workPackage;
     if (reviewSessionId === null) return null;
     const session = await this.sessions.get(reviewSessionId);
     const standing = await this.gate.evaluate(session);
@@ -86,7 +94,14 @@ export class FinalReviews {
       request: review?.decision === 'CHANGES_REQUESTED' ? await this.changeRequests.text(session) : null,
       failure: failureOf(standing)?.message ?? null,
       isFollowingUp: session.driver === FOLLOW_UP_DRIVER,
+      isOutdated: session.status === 'OPEN' && (await this.outcomes.hasOutdated(workPackage, session)),
     };
+  }
+
+  /** What its failed checks printed. */
+  async failures(workPackage: WorkPackageEntity): Promise<string | null> {
+    const standing = await this.gate.evaluate(await this.sessions.get(idOf(workPackage)));
+    return withFailures(null, await this.facts.results(standing));
   }
 
   /** A follow-up keeps the session until it ends: only then is its work checked. */

@@ -1,10 +1,12 @@
 import {
   eventOfRest,
   handoff,
+  isClosed,
   nextPackageMove,
   onHold,
   pick,
   restOnFault,
+  wantedChunks,
   type PackageFacts,
   type PackageMove,
   type Rest,
@@ -17,6 +19,7 @@ import { ChunksService } from '../chunks.service';
 import { AUTOPILOT } from '../controls.service';
 import { DebtService } from '../debt/debt.service';
 import { DefinitionsService } from '../definitions.service';
+import { OutcomesService } from '../outcomes.service';
 import type { ChunkEntity, WorkPackageEntity } from '../work-package.entity';
 import { WorkPackagesService } from '../work-packages.service';
 import { FinalReviews } from './final-reviews';
@@ -35,11 +38,13 @@ export class PackageRunner {
     private readonly packageSessions: PackageSessions,
     private readonly reviews: FinalReviews,
     private readonly stops: StopQuestions,
+    private readonly outcomes: OutcomesService,
   ) {}
 
   /** Says whether there may be more to do. */
   async step(reading: Reading<WorkPackageEntity>, chunks: ChunkEntity[]): Promise<boolean> {
-    const next = nextPackageMove(await this.factsOf(reading.seen, chunks));
+    const facts = await this.factsOf(reading.seen, chunks);
+    const next = nextPackageMove(facts);
     switch (next.move) {
       case 'START':
         await this.packageSessions.startChunk(reading, await this.chunks.get(reading.seen.id, next.key));
@@ -63,7 +68,7 @@ export class PackageRunner {
         await reading.commit((workPackage) => this.complete(workPackage));
         break;
       case 'REST':
-        await reading.commit((workPackage) => this.rest(workPackage, next, chunks));
+        await reading.commit((workPackage) => this.rest(workPackage, next, facts.chunks));
     }
     return next.move !== 'REST';
   }
@@ -77,15 +82,21 @@ export class PackageRunner {
     });
   }
 
-  private async factsOf(workPackage: WorkPackageEntity, chunks: ChunkEntity[]): Promise<PackageFacts> {
+  private async factsOf(workPackage: WorkPackageEntity, all: ChunkEntity[]): Promise<PackageFacts> {
+    const { outcomeOf } = await this.outcomes.of(workPackage.id);
+    const chunks = wantedChunks(all, workPackage.setAside).map((chunk) => ({
+      ...pick(chunk, ['definition', 'origin', 'debtId']),
+      status:
+        chunk.status === 'DONE' && outcomeOf(chunk).kind !== 'DELIVERED'
+          ? ('CANCELLED' as const)
+          : chunk.status,
+    }));
     const blockingDebt = (await this.debt.concerning(workPackage))
       .filter((debt) => debt.blocking && (debt.status === 'OPEN' || debt.status === 'SCHEDULED'))
       .map(({ id, text }) => ({
         id,
         text,
-        hasChunk: chunks.some(
-          (chunk) => chunk.debtId === id && chunk.status !== 'CANCELLED' && chunk.status !== 'DONE',
-        ),
+        hasChunk: chunks.some((chunk) => chunk.debtId === id && !isClosed(chunk)),
       }));
     return {
       ...pick(workPackage, ['status', 'settings', 'passedStops', 'paused', 'finishing']),
@@ -100,7 +111,7 @@ export class PackageRunner {
   private async rest(
     workPackage: Locked<WorkPackageEntity>,
     next: Rest,
-    chunks: ChunkEntity[],
+    chunks: PackageFacts['chunks'],
   ): Promise<void> {
     const { status, stops, reason } = next;
     const { reviewSessionId, closeRequested } = workPackage;

@@ -1,6 +1,8 @@
 import {
   allowanceOf,
   extendedBudget,
+  keysLeftBehind,
+  progressDetails,
   STOP_QUESTIONS,
   titleOf,
   type Stop,
@@ -9,12 +11,14 @@ import {
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { AnswersService } from '../../../base/questions/answers.service';
 import type { QuestionEntity } from '../../../base/questions/question.entity';
-import { QuestionsService } from '../../../base/questions/questions.service';
+import { QuestionsService, type NewQuestion } from '../../../base/questions/questions.service';
 import { CheckpointsService } from '../../../change/checkpoints/checkpoints.service';
 import type { Locked } from '../../../platform/journal/lock';
+import { ChunksService } from '../chunks.service';
 import { PackageControlsService } from '../controls.service';
 import { DebtService } from '../debt/debt.service';
 import { DefinitionsService } from '../definitions.service';
+import { ProjectionsService } from '../projections.service';
 import type { WorkPackageEntity } from '../work-package.entity';
 import { WorkPackagesService, type PackageChanges } from '../work-packages.service';
 import { FinalReviews } from './final-reviews';
@@ -31,6 +35,8 @@ export class StopQuestions implements OnModuleInit {
     private readonly definitions: DefinitionsService,
     private readonly controls: PackageControlsService,
     private readonly reviews: FinalReviews,
+    private readonly chunks: ChunksService,
+    private readonly projections: ProjectionsService,
   ) {}
 
   onModuleInit(): void {
@@ -59,9 +65,25 @@ export class StopQuestions implements OnModuleInit {
         workPackageId: workPackage.id,
         subject,
         text: `“${titleOf(workPackage.settings.title)}”: ${/[.!?]$/.test(reason) ? reason : `${reason}.`} ${ask}`,
-        ...(kind === 'REVIEW_BLOCKED' && { sessionId: workPackage.reviewSessionId }),
-        ...(kind === 'CLOSE_COMMIT' && (await this.reviews.describe(workPackage))),
+        ...(await this.evidenceFor(kind, workPackage)),
       });
+    }
+  }
+
+  private async evidenceFor(kind: StopKind, workPackage: WorkPackageEntity): Promise<Partial<NewQuestion>> {
+    switch (kind) {
+      case 'CLOSE_COMMIT':
+        return this.reviews.describe(workPackage);
+      case 'REVIEW_BLOCKED':
+        return { sessionId: workPackage.reviewSessionId, details: await this.reviews.failures(workPackage) };
+      case 'CHOSEN_STOP':
+      case 'BUDGET':
+      case 'NO_REVIEW':
+        return { details: progressDetails(await this.projections.of(workPackage)) };
+      // Its text says all, and a fault may keep the package from being read.
+      case 'DEBT':
+      case 'FAULT':
+        return {};
     }
   }
 
@@ -88,6 +110,7 @@ export class StopQuestions implements OnModuleInit {
         return {
           passedStops: [...workPackage.passedStops, ...(JSON.parse(subject) as string[])],
           finishing: answer === 'finish',
+          ...(answer === 'finish' && { setAside: keysLeftBehind(await this.chunks.list(workPackage.id)) }),
         };
       case 'BUDGET': {
         const spent = await this.packages.spent(workPackage);
@@ -98,8 +121,11 @@ export class StopQuestions implements OnModuleInit {
       case 'FAULT':
         return { fault: null };
       case 'NO_REVIEW':
-        if (answer !== null && answer !== 'continue') await this.definitions.addRequest(workPackage, answer);
-        return { declined: null, ...(workPackage.declined === null && { finishing: false }) };
+        if (answer !== null && answer !== 'continue') {
+          await this.definitions.addRequest(workPackage, answer);
+          return {};
+        }
+        return workPackage.declined === null ? { finishing: false, setAside: [] } : { declined: null };
       case 'REVIEW_BLOCKED':
         await this.reviews.handOver(workPackage);
         return {};
@@ -118,7 +144,12 @@ export class StopQuestions implements OnModuleInit {
     else if (answer === 'not blocking') await this.debt.update({ debtId, note, blocking: false });
     else if ((await this.debt.get(debtId)).status === 'OPEN')
       await this.definitions.scheduleDebt({ workPackageId: id, debtId });
-    // Its chunk may be there already, held back by a request to finish early.
-    return answer === 'make a chunk' ? { finishing: false, closeRequested: false } : {};
+    if (answer !== 'make a chunk') return {};
+
+    // Its chunk may be there already, left behind by an early finish.
+    const { finishing, setAside } = await this.packages.get(id);
+    const others = (await this.chunks.list(id)).filter((chunk) => chunk.debtId !== debtId);
+    const behind = keysLeftBehind(others).filter((key) => finishing || setAside.includes(key));
+    return { finishing: false, closeRequested: false, setAside: behind };
   }
 }

@@ -24,8 +24,13 @@ export class DebtEntity extends RecordEntity {
   @Column('boolean')
   blocking!: boolean;
 
+  /** While it has a chunk, `DebtService` reads this from what has become of that chunk. */
   @Column('text')
   status!: DebtStatus;
+
+  /** The chunk that is to mend it. Null again once a person has ruled on it. */
+  @Column('uuid', { nullable: true })
+  chunkId!: string | null;
 
   @Column('text', { nullable: true })
   note!: string | null;

@@ -17,7 +17,7 @@ export const DebtKindEnum = graphqlEnum<DebtKind>(
 const DebtStatusEnum = graphqlEnum<DebtStatus>('DebtStatus', 'What has become of a debt.', {
   OPEN: 'Registered, and not yet dealt with.',
   SCHEDULED: 'A chunk is to mend it.',
-  RESOLVED: 'Mended.',
+  RESOLVED: 'Its chunk is on the branch, or a person says that it is mended.',
   OUT_OF_SCOPE: 'A person ruled that it needs no work here.',
 });
 

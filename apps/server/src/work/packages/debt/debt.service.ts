@@ -7,7 +7,7 @@ import {
   type DebtStatus,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
-import { In, IsNull } from 'typeorm';
+import { IsNull, Not } from 'typeorm';
 import { ProjectsService } from '../../../base/projects/projects.service';
 import { currentActor } from '../../../platform/auth/actor';
 import { Database } from '../../../platform/database/database';
@@ -19,6 +19,7 @@ import type { EventType } from '../../../platform/journal/events';
 import { Journal } from '../../../platform/journal/journal';
 import { Redaction } from '../../../platform/redaction';
 import { ServerConfig } from '../../../platform/server-config';
+import { OutcomesService } from '../outcomes.service';
 import { DebtEntity } from './debt.entity';
 import type { DebtsArgs, RegisterDebtInput, UpdateDebtInput } from './debt.model';
 
@@ -35,29 +36,46 @@ export class DebtService {
     private readonly journal: Journal,
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
+    private readonly outcomes: OutcomesService,
   ) {}
 
   async get(id: string): Promise<DebtEntity> {
     const debt = await findByPrefix(this.database.repository(DebtEntity), id);
-    return debt ?? notFound('debt', id, 'List them with `countersign debt list`.');
+    return this.present(debt ?? notFound('debt', id, 'List them with `countersign debt list`.'));
   }
 
   async list({ filter, ...page }: DebtsArgs): Promise<Page<DebtEntity>> {
-    const query = this.database.repository(DebtEntity).createQueryBuilder('debt');
-    if (filter?.projectId) query.andWhere({ projectId: (await this.projects.get(filter.projectId)).id });
-    if (filter?.status?.length) query.andWhere({ status: In(filter.status) });
-    return readNewest(page, this.config.limits, query);
+    const repository = this.database.repository(DebtEntity);
+    const where = filter?.projectId ? { projectId: (await this.projects.get(filter.projectId)).id } : {};
+    const query = repository.createQueryBuilder('debt').where(where);
+    const statuses = filter?.status ?? [];
+    if (statuses.length > 0) {
+      const withChunk = await this.allPresent(await repository.findBy({ ...where, chunkId: Not(IsNull()) }));
+      const ids = withChunk.filter(({ status }) => statuses.includes(status)).map(({ id }) => id);
+      query.andWhere('(debt.chunk_id IS NULL AND debt.status = ANY(:statuses) OR debt.id = ANY(:ids))', {
+        statuses,
+        ids,
+      });
+    }
+    const found = await readNewest(page, this.config.limits, query);
+    return { ...found, nodes: await this.allPresent(found.nodes) };
   }
 
   /** The package's own, and what blocks its whole project. Oldest first. */
-  concerning({ id, projectId }: { id: string; projectId: string }): Promise<DebtEntity[]> {
-    return this.database.repository(DebtEntity).find({
-      where: [
-        { workPackageId: id },
-        { projectId, workPackageId: IsNull(), blocking: true, status: In(['OPEN', 'SCHEDULED']) },
-      ],
+  async concerning({ id, projectId }: { id: string; projectId: string }): Promise<DebtEntity[]> {
+    const debts = await this.database.repository(DebtEntity).find({
+      where: [{ workPackageId: id }, { projectId, workPackageId: IsNull(), blocking: true }],
       order: { position: 'ASC' },
     });
+    return (await this.allPresent(debts)).filter(
+      ({ workPackageId, status }) => workPackageId === id || status === 'OPEN' || status === 'SCHEDULED',
+    );
+  }
+
+  /** The items of a chunk's review that a person has ruled on. */
+  async textsFoundIn(workPackageId: string, foundIn: string): Promise<string[]> {
+    const debts = await this.database.repository(DebtEntity).findBy({ workPackageId, foundIn });
+    return debts.map(({ text }) => text);
   }
 
   async register({ projectId, text, ...values }: NewDebt): Promise<DebtEntity> {
@@ -80,24 +98,38 @@ export class DebtService {
     }
     return this.withLock(debtId, (debt) =>
       this.moveTo(debt, status ?? debt.status, {
+        ...(status && { chunkId: null }),
         blocking: blocking ?? debt.blocking,
         note: this.redaction.optionalText(note) ?? debt.note,
       }),
     );
   }
 
-  schedule(id: string): Promise<DebtEntity> {
+  schedule(id: string, chunkId: string): Promise<DebtEntity> {
     return this.withLock(id, (debt) => {
       transition(DEBT_TRANSITIONS, 'The debt', debt.status, 'SCHEDULED');
-      return this.moveTo(debt, 'SCHEDULED');
+      return this.moveTo(debt, 'SCHEDULED', { chunkId });
     });
   }
 
-  /** For when its chunk has closed. What a person has ruled meanwhile stands. */
-  settle(id: string, status: 'RESOLVED' | 'OPEN'): Promise<DebtEntity> {
-    return this.withLock(id, async (debt) =>
-      debt.status === 'SCHEDULED' ? this.moveTo(debt, status) : debt,
-    );
+  /** For when its chunk or that chunk's package has ended: tells those who wait, if its status is now another. */
+  async settle(id: string): Promise<void> {
+    await this.withLock(id, async (debt) => {
+      if (!(await this.database.repository(DebtEntity).existsBy({ id, status: debt.status })))
+        await this.moveTo(debt, debt.status);
+    });
+  }
+
+  private async present(debt: DebtEntity): Promise<DebtEntity> {
+    return debt.chunkId === null
+      ? debt
+      : Object.assign(debt, { status: await this.outcomes.ofDebt(debt.chunkId) });
+  }
+
+  private async allPresent(debts: readonly DebtEntity[]): Promise<DebtEntity[]> {
+    const present = [];
+    for (const debt of debts) present.push(await this.present(debt));
+    return present;
   }
 
   private async withLock<T>(id: string, work: (debt: DebtEntity) => Promise<T>): Promise<T> {

@@ -63,6 +63,7 @@ const ACTION_STATUS: Record<ActionStatus, Status> = {
   SUCCEEDED: { label: 'Succeeded', tone: 'success', icon: CircleCheck },
   FAILED: { label: 'Failed', tone: 'danger', icon: CircleX },
   INTERRUPTED: { label: 'Interrupted', tone: 'danger', icon: CircleAlert },
+  CANCELLED: { label: 'Stopped', tone: 'neutral', icon: Ban },
   DENIED: { label: 'Denied', tone: 'neutral', icon: Ban },
   EXPIRED: { label: 'Expired', tone: 'neutral', icon: TimerOff },
   WITHDRAWN: { label: 'Withdrawn', tone: 'neutral', icon: FilePen },
