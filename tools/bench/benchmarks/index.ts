@@ -6,6 +6,7 @@ import { firstPage } from './first-page.ts';
 import { footprint } from './footprint.ts';
 import { history } from './history.ts';
 import { load } from './load.ts';
+import { largeDiff } from './large-diff.ts';
 import { memory } from './memory.ts';
 import { output } from './output.ts';
 import { planGraph } from './plan-graph.ts';
@@ -27,6 +28,7 @@ export const BENCHMARKS: Benchmark[] = [
   load,
   footprint,
   firstPage,
+  largeDiff,
   agents,
   memory,
 ];

@@ -17,8 +17,9 @@ test('previews a service, and shows a changed image before and after', async ({ 
   await web.getByRole('button', { name: 'Start' }).click();
   await expect(web.getByRole('log')).toContainText('listening');
   await expect(web.getByRole('link', { name: 'Open preview' })).toHaveAttribute('href', /^http:..localhost:/);
+  await web.getByLabel('Path of the page').fill('cart');
   await web.getByRole('button', { name: 'Take a screenshot' }).click();
-  await expect(page.getByAltText('Screenshot of web at /')).toHaveJSProperty('naturalWidth', 1280, {
+  await expect(page.getByAltText('Screenshot of web at /cart')).toHaveJSProperty('naturalWidth', 1280, {
     timeout: 60_000,
   });
   await expectAccessible(page);

@@ -163,7 +163,7 @@ test('a conflict with the target blocks, and lands once it is resolved', async (
   });
   await sessionPage.open(id);
   await sessionPage.approveAndLand();
-  await expect(sessionPage.blockers).toContainText('conflicts with main in total.js');
+  await expect(sessionPage.blockers).toContainText('The change conflicts with main in total.js');
 
   await shop.execIn(id, { 'total.js': `// In cents.\n${FORMATTED_TOTAL}` });
   await sessionPage.approveAndLand();

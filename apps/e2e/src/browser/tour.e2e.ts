@@ -1,4 +1,5 @@
 import { type MockModel, startMockModel } from '../harness/mock-model';
+import { invite, PASSWORD } from '../team/testing/people';
 import { FakeTelegram } from '../telegram/testing/fake-telegram';
 import { busyShopOptions, seedBusyShop } from './testing/busy-shop';
 import { test as base, expect } from './testing/test';
@@ -82,4 +83,50 @@ test('every page is accessible and fits a phone', async ({ page, countersign, mo
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('Memory');
     await expect(page.getByRole('navigation', { name: 'Main' })).toBeHidden();
   });
+});
+
+/** The buttons that change nothing on the server. */
+const READS =
+  /^(Copy|Show|Try again|More actions|Split|Unified|Open the whole file|Download|Export|Jump to the end|Refresh|Change password|New token)/;
+
+test('a viewer is offered no button that the server would refuse', async ({ page, countersign, model }) => {
+  test.setTimeout(300_000);
+  const things = await seedBusyShop(countersign, model);
+  await page.goto(await invite(countersign, 'guest', 'VIEWER'));
+  await page.getByLabel('New password').fill(PASSWORD);
+  await page.getByLabel('Repeat it').fill(PASSWORD);
+  await page.keyboard.press('Enter');
+  const tour = new Tour(page);
+  const controls = page
+    .getByRole('main')
+    .locator(
+      ':is(button.button, button.line):enabled:not([aria-expanded], [aria-pressed]), textarea:enabled',
+    );
+
+  for (const address of [
+    '/',
+    '/sessions',
+    '/projects',
+    '/memory',
+    '/monitor',
+    '/settings',
+    ...Object.values(things),
+  ]) {
+    if (address === things.explorer) continue;
+    await page.goto(address);
+    await expect(page.getByText('You are a viewer')).toBeVisible();
+    await tour.throughTabs(async (tab) => {
+      await tour.settle();
+      const names = await controls.evaluateAll((all) =>
+        all.map((one) => one.ariaLabel ?? one.textContent.trim()),
+      );
+      expect
+        .soft(
+          names.filter((name) => !READS.test(name)),
+          `${address} ${tab}`,
+        )
+        .toEqual([]);
+    });
+  }
+  await expect(page.getByRole('button', { name: 'Start work' })).toHaveCount(0);
 });

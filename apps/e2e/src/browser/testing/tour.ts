@@ -24,15 +24,19 @@ export class Tour {
     page.on('domcontentloaded', () => this.pending.clear());
   }
 
+  inspectWithTabs(name: string): Promise<void> {
+    return this.throughTabs((tab) => this.inspect(`${name} ${tab}`.trim()));
+  }
+
   /** The page, and then each of its other tabs. */
-  async inspectWithTabs(name: string): Promise<void> {
-    await this.inspect(name);
+  async throughTabs(visit: (tab: string) => Promise<void>): Promise<void> {
+    await visit('');
     const tabs = this.page.locator('.tabs a');
     for (const label of (await tabs.allInnerTexts()).slice(1)) {
       const tab = tabs.filter({ hasText: label });
       await tab.click();
       await expect(tab).toHaveAttribute('aria-current', 'page');
-      await this.inspect(`${name} ${label}`);
+      await visit(label);
     }
   }
 

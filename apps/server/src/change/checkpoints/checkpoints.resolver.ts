@@ -72,6 +72,14 @@ export class CheckpointsResolver {
     return this.workspaces.location(session);
   }
 
+  @ResolveField(() => String, {
+    nullable: true,
+    description: "The top of that checkout, from which a diff's paths start.",
+  })
+  async workspaceRoot(@Parent() session: SessionEntity): Promise<string | null> {
+    return (await this.workspaces.location(session)) && this.workspaces.directory(session);
+  }
+
   @ResolveField(() => Float, {
     nullable: true,
     description: 'The disk space of its workspace. Slow on a large one.',

@@ -1,4 +1,4 @@
-import { Args, Parent, ResolveField, Resolver } from '@nestjs/graphql';
+import { Args, Int, Parent, ResolveField, Resolver } from '@nestjs/graphql';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionModel } from '../../base/sessions/session.model';
 import { DiffArgs, DiffModel, FileArgs, FileHunksModel, FileVersionModel, HunksArgs } from './diff.model';
@@ -27,6 +27,11 @@ export class SessionDiffResolver {
 @Resolver(() => DiffModel)
 export class DiffResolver {
   constructor(private readonly diffs: DiffsService) {}
+
+  @ResolveField(() => Int, { description: 'How many files differ.' })
+  fileCount(@Parent() { files }: Diff): number {
+    return files.length;
+  }
 
   @ResolveField(() => [FileHunksModel], { description: 'The changed lines of the named files.' })
   hunks(@Parent() diff: Diff, @Args() args: HunksArgs): Promise<FileHunksModel[]> {

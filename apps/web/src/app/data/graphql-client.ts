@@ -1,6 +1,7 @@
-import { Injectable, signal } from '@angular/core';
+import { inject, Injectable, signal } from '@angular/core';
 import type { TypedDocument } from '@countersign/api';
 import { ApiError } from './api-error';
+import { LiveSocket } from './live-socket';
 
 export interface GraphqlRequest {
   query: string;
@@ -15,6 +16,7 @@ interface GraphqlResponse<Data> {
 
 @Injectable({ providedIn: 'root' })
 export class GraphqlClient {
+  private readonly socket = inject(LiveSocket);
   private readonly refused = signal(false);
   readonly signedOut = this.refused.asReadonly();
 
@@ -24,6 +26,9 @@ export class GraphqlClient {
     variables: NoInfer<Variables>,
   ): Promise<Data> {
     const { data, errors: [error] = [] } = await this.send<Data>({ query: document, variables });
+    // The page was behind, or may not hear of its own change.
+    if (document.startsWith('mutation') && (error?.extensions?.code === 'STALE' || this.socket.offline()))
+      this.socket.refreshAll();
     if (error) throw new ApiError(error.extensions?.code ?? 'INTERNAL', error.message);
     return data as Data;
   }

@@ -47,6 +47,11 @@ export class LiveSocket {
     return () => this.release(watcher);
   }
 
+  /** For when an answer shows that an invalidation was missed. */
+  refreshAll(): void {
+    for (const { onStale } of this.watchers) onStale();
+  }
+
   private async announce(watcher: Watcher): Promise<void> {
     await Promise.all(watcher.watches.map((watch) => this.acknowledged(watch)));
     if (this.watchers.has(watcher)) watcher.onStale();

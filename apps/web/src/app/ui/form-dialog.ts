@@ -17,6 +17,7 @@ import { OnlyFor } from './only-for';
         #draft="csFormDraft"
         class="stack"
         [csFormDraft]="heading() + (subject() ?? '')"
+        [draftScope]="draftScope()"
         (submit)="$event.preventDefault(); submit(dialog, draft)"
         (keydown.control.enter)="form.requestSubmit()"
         (keydown.meta.enter)="form.requestSubmit()"
@@ -61,6 +62,7 @@ import { OnlyFor } from './only-for';
 export class FormDialog {
   readonly heading = input.required<string>();
   readonly subject = input<string>();
+  readonly draftScope = input<string>();
   readonly submitLabel = input.required<string>();
   readonly dismissLabel = input('Cancel');
   readonly emphasis = input<'primary' | 'danger'>('primary');

@@ -18,6 +18,8 @@ const KEPT = ':is(textarea, input:not([type]), input[type=text]):not([readonly],
 })
 export class FormDraft {
   readonly name = input.required<string>({ alias: 'csFormDraft' });
+  /** Give the subject's id where the form is offered on several pages. */
+  readonly draftScope = input<string>();
 
   private readonly form = inject<ElementRef<HTMLFormElement>>(ElementRef).nativeElement;
   private readonly drafts = inject(Drafts);
@@ -54,7 +56,11 @@ export class FormDraft {
 
   private restore(): void {
     this.began = Object.fromEntries(this.fields().map((field) => [labelOf(field), field.value]));
-    this.key = JSON.stringify([location.pathname, this.name(), Object.values(this.began)]);
+    this.key = JSON.stringify([
+      this.draftScope() ?? location.pathname,
+      this.name(),
+      Object.values(this.began),
+    ]);
     const typed = this.typed();
     this.wasRestored.set(typed !== undefined);
     this.type(typed ?? {});

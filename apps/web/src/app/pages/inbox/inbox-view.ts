@@ -1,5 +1,8 @@
 import type { NextStep } from '@countersign/api';
+import { CircleX, LoaderCircle } from 'lucide';
 import type { LinkRow } from '../../ui/link-list';
+import type { Status } from '../../ui/status';
+import { agentFailureOf } from '../../widgets/feedback/agent-failure';
 import { toPackageRow } from '../../widgets/rows/package-row-view';
 import { toRunRow } from '../../widgets/rows/run-row-view';
 import { type SessionRowView, toSessionRow } from '../../widgets/rows/session-row-view';
@@ -8,6 +11,11 @@ import type { InboxQuery } from './inbox.generated';
 export type InboxGroup = { heading: string } & (
   { path: '/sessions'; rows: SessionRowView[] } | { path: '/packages' | '/runs'; rows: LinkRow[] }
 );
+
+type OpenSession = InboxQuery['sessions']['nodes'][number];
+
+const AGENT_AT_WORK: Status = { label: 'Agent at work', tone: 'accent', icon: LoaderCircle };
+const AGENT_FAILED: Status = { label: 'Agent failed', tone: 'danger', icon: CircleX };
 
 /** What is stuck, then what is moving, then what is idle. */
 export function toGroups({ questions, sessions, runs, workPackages }: InboxQuery): InboxGroup[] {
@@ -19,8 +27,8 @@ export function toGroups({ questions, sessions, runs, workPackages }: InboxQuery
     heading,
     path: '/sessions',
     rows: sessions.nodes
-      .filter(({ id, gate }) => !shown.has(id) && gate && steps.includes(gate.nextStep))
-      .map(toSessionRow),
+      .filter((session) => !shown.has(session.id) && steps.some((step) => step === stepOf(session)))
+      .map(toInboxRow),
   });
   const groups: InboxGroup[] = [
     sessionsAt('Blocked', ['FIX', 'RESOLVE_CONFLICT', 'RUN_CHECKS', 'APPROVE', 'LAND']),
@@ -34,4 +42,16 @@ export function toGroups({ questions, sessions, runs, workPackages }: InboxQuery
     sessionsAt('Waiting for changes', ['MAKE_CHANGES']),
   ];
   return groups.filter(({ rows }) => rows.length > 0);
+}
+
+/** What its agent is doing counts before what its gate says. */
+function stepOf(session: OpenSession): NextStep | undefined {
+  if (session.followUp.working) return 'WAIT';
+  return agentFailureOf(session) ? 'FIX' : session.gate?.nextStep;
+}
+
+function toInboxRow(session: OpenSession): SessionRowView {
+  const [row, failure] = [toSessionRow(session), agentFailureOf(session)];
+  if (session.followUp.working) return { ...row, status: AGENT_AT_WORK };
+  return failure ? { ...row, status: AGENT_FAILED, obstacle: failure.message } : row;
 }

@@ -1,4 +1,4 @@
-import { shortHash } from '../../ui/format';
+import { plural, shortHash } from '../../ui/format';
 import type { Status } from '../../ui/status';
 import { type EvidenceView, toEvidenceView } from '../../widgets/evidence/evidence-view';
 import { UNDER_WAY } from '../../widgets/rows/run-status';
@@ -17,6 +17,13 @@ export interface SessionView {
   baseCommit: string;
   commitMessage: string;
   targetBranch: string;
+  /** The message that would land, which commit hooks may have changed. */
+  landingMessage: string;
+  /** Names it in a dialog. */
+  subject: string;
+  workspaceRoot: string | null;
+  /** Why an approval now may not be what the person means. */
+  cautions: string[];
   changeType: string | null;
   createdAt: string;
   project: { id: string; name: string };
@@ -38,6 +45,11 @@ export interface SessionView {
   patchUrl: string;
 }
 
+/** Of the draft of its commit message. */
+export function commitMessageKey(sessionId: string): string {
+  return `commit-message.${sessionId}`;
+}
+
 export function toSessionView(session: SessionHeaderFragment): SessionView {
   const { id, shortId, title, tree, baseCommit, commitMessage, targetBranch, changeType, createdAt } =
     session;
@@ -54,6 +66,10 @@ export function toSessionView(session: SessionHeaderFragment): SessionView {
     changeType,
     createdAt,
     project,
+    landingMessage: session.gate?.commitMessage ?? commitMessage,
+    subject: `${title} · ${project.name} · ${shortId}`,
+    workspaceRoot: session.workspaceRoot,
+    cautions: cautionsOf(session),
     status: SESSION_STATUS[session.status],
     rulesError:
       session.gate && !session.blockers.some(({ code }) => code === 'INVALID_RULES') ? rules.error : null,
@@ -71,6 +87,18 @@ export function toSessionView(session: SessionHeaderFragment): SessionView {
     menu: menuActions(session.status, session.gate?.nextStep),
     patchUrl: `/sessions/${id}/patch`,
   };
+}
+
+function cautionsOf({ followUp, runs, blockers, comments }: SessionHeaderFragment): string[] {
+  const isAtWork = followUp.working || runs.some(({ status }) => UNDER_WAY.includes(status));
+  const pending = comments.filter(({ reviewId }) => reviewId === null).length;
+  return [
+    isAtWork &&
+      'An agent is still at work here. This approves the change as it is now, without what it does next.',
+    blockers.some(({ code }) => code === 'CHANGES_REQUESTED') &&
+      'Changes were requested, and have not been made.',
+    pending > 0 && `Approving does not send the ${plural(pending, 'pending line comment')} to the agent.`,
+  ].filter((caution) => caution !== false);
 }
 
 function outcomeOf({

@@ -1,10 +1,13 @@
 import { Component, inject, signal } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { GitPullRequestArrow, Plus, SearchX } from 'lucide';
+import { MeFacade } from '../../data/me.facade';
 import { EmptyState } from '../../ui/empty-state';
 import { Icon } from '../../ui/icon';
 import { LoadStatus } from '../../ui/load-status';
+import { OnlyFor } from '../../ui/only-for';
 import { Pager } from '../../ui/pager';
+import { Shortcuts } from '../../ui/shortcuts';
 import { SessionList } from '../../widgets/rows/session-list';
 import { SessionFilters } from './session-filters';
 import { SessionsFacade } from './sessions.facade';
@@ -12,14 +15,26 @@ import { StartSessionDialog } from './start-session-dialog';
 
 @Component({
   selector: 'cs-sessions-page',
-  imports: [EmptyState, Icon, LoadStatus, Pager, RouterLink, SessionFilters, SessionList, StartSessionDialog],
+  imports: [
+    EmptyState,
+    Icon,
+    LoadStatus,
+    OnlyFor,
+    Pager,
+    RouterLink,
+    SessionFilters,
+    SessionList,
+    StartSessionDialog,
+  ],
   providers: [SessionsFacade],
   template: `
     <div class="page-header">
       <h1>Sessions</h1>
-      <button type="button" class="button primary" (click)="starting.set(true)">
-        <cs-icon [icon]="icons.Plus" />Start session
-      </button>
+      <cs-only-for>
+        <button type="button" class="button" (click)="starting.set(true)">
+          <cs-icon [icon]="icons.Plus" />Start session
+        </button></cs-only-for
+      >
     </div>
     <div class="stack">
       <cs-session-filters />
@@ -54,4 +69,10 @@ export class SessionsPage {
   protected readonly facade = inject(SessionsFacade);
   protected readonly starting = signal(false);
   protected readonly icons = { GitPullRequestArrow, Plus, SearchX };
+
+  constructor() {
+    const account = inject(MeFacade);
+    const start = { label: 'Start a session', icon: Plus, run: () => this.starting.set(true) };
+    inject(Shortcuts).offer('This page', () => (account.lacks('APPROVER') ? [] : [start]));
+  }
 }

@@ -1,7 +1,6 @@
 import { computed, inject, Injectable } from '@angular/core';
 import { Router } from '@angular/router';
 import type { SessionStatus, StartSessionInput } from '@countersign/api';
-import { command } from '../../data/command';
 import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../data/live-query';
 import { toPaging } from '../../data/paging';
@@ -55,10 +54,10 @@ export class SessionsFacade {
     label: SESSION_STATUS[status].label,
   }));
 
-  readonly start = command(async (input: StartSessionInput) => {
+  async start(input: StartSessionInput): Promise<void> {
     const { startSession } = await this.client.request(StartSessionDocument, { input });
     await this.router.navigate(['/sessions', startSession.id]);
-  });
+  }
 
   filterBy(name: 'project' | 'status' | 'search', value: string): void {
     void this.router.navigate([], {

@@ -5,6 +5,8 @@ import type { Language, SyntaxToken } from './languages';
 
 const LINES_PER_TASK = 20;
 const MAX_LINE_LENGTH = 1000;
+/** A grammar's first line pays for compiling it, which takes a slow phone longer than Shiki allows by default. */
+const MAX_LINE_MS = 5000;
 
 /** Colours are CSS variables, so light and dark need no second pass. */
 const theme = createCssVariablesTheme({ name: 'variables', variablePrefix: '--syntax-' });
@@ -32,6 +34,7 @@ export async function tokenize(
       theme: 'variables',
       grammarState,
       tokenizeMaxLineLength: MAX_LINE_LENGTH,
+      tokenizeTimeLimit: MAX_LINE_MS,
     });
     grammarState = shiki.getLastGrammarState(tokens);
     result.push(

@@ -1,7 +1,9 @@
-import { computed, inject, linkedSignal, type Signal, signal } from '@angular/core';
+import { computed, effect, inject, linkedSignal, type Signal, signal } from '@angular/core';
 import { toSignal } from '@angular/core/rxjs-interop';
 import { ActivatedRoute, Router } from '@angular/router';
 import { liveQuery, type LoadState } from '../../data/live-query';
+import { MeFacade } from '../../data/me.facade';
+import { Editors } from '../../ui/editors';
 import { matchesWords } from '../../ui/matches-words';
 import { CommentDrafts } from '../feedback/comment-drafts';
 import { type CommentedLine, toCommentView } from '../feedback/comment-view';
@@ -10,8 +12,9 @@ import { DiffFilesDocument, type DiffFilesQuery } from './diff.generated';
 import { inTreeOrder } from './model/file-tree';
 import { type FileView, toFileView } from './model/file-view';
 import { ReviewMemory } from './review-memory';
+import { SeenDiffs } from './seen-diffs';
 
-type Parameter = 'from' | 'to' | 'file' | 'show';
+type Parameter = 'from' | 'to' | 'file' | 'line' | 'show';
 type Checkpoints = NonNullable<DiffFilesQuery['session']>['checkpoints'];
 
 interface CheckpointView {
@@ -26,11 +29,15 @@ interface CheckpointView {
 export class DiffFacade {
   private readonly router = inject(Router);
   private readonly drafts = inject(CommentDrafts);
+  private readonly account = inject(MeFacade);
+  private readonly editors = inject(Editors);
   private readonly parameters = toSignal(inject(ActivatedRoute).queryParamMap, { requireSync: true });
 
   readonly from = this.parameter('from');
   readonly to = this.parameter('to');
   readonly linkedPath = this.parameter('file');
+  private readonly line = this.parameter('line');
+  readonly linkedLine = computed(() => Number(this.line()) || undefined);
   private readonly show = this.parameter('show');
   readonly filter = signal('');
   readonly memory = new ReviewMemory(computed(() => this.sessionId()));
@@ -43,7 +50,8 @@ export class DiffFacade {
   private readonly session = computed(() => this.query.data()?.session);
   private readonly sinceReview = computed(() => {
     const [since, path] = [this.session()?.sinceReview, this.linkedPath()];
-    if (!since || this.comparesCheckpoints() || this.show() === 'all') return undefined;
+    if (!since || this.comparesCheckpoints() || this.show() !== null || this.conflicts().length > 0)
+      return undefined;
     // A link may name a file that was reviewed and has not changed since.
     return path === null || since.diff.files.some((file) => file.path === path) ? since : undefined;
   });
@@ -62,8 +70,19 @@ export class DiffFacade {
 
   readonly shownFrom = computed(() => this.comparison().from);
   readonly showsSinceReview = computed(() => this.sinceReview() !== undefined);
-  readonly hasSinceReview = computed(() => Boolean(this.session()?.sinceReview));
-  readonly takesComments = computed(() => this.session()?.status === 'OPEN');
+  readonly hasSinceReview = computed(
+    () => Boolean(this.session()?.sinceReview) && this.conflicts().length === 0,
+  );
+  readonly showsUnseen = computed(() => this.show() === 'unseen');
+  readonly takesComments = computed(
+    () => this.session()?.status === 'OPEN' && !this.account.lacks('APPROVER'),
+  );
+  readonly conflicts = computed(() => this.session()?.conflicts ?? []);
+  readonly targetBranch = computed(() => this.session()?.targetBranch ?? '');
+  /** Line numbers of flags, and of the workspace's files, count in the latest tree alone. */
+  private readonly atLatest = computed(
+    () => this.diff()?.toTree === this.session()?.checkpoints.at(-1)?.tree,
+  );
 
   /** Kept while another comparison loads, so that the pickers keep their options and the focus. */
   readonly checkpoints = linkedSignal<Checkpoints | undefined, CheckpointView[]>({
@@ -77,9 +96,7 @@ export class DiffFacade {
   readonly allFiles = computed(() => {
     const [session, diff] = [this.session(), this.diff()];
     if (!session || !diff) return [];
-    // A flag's line number counts in the latest tree alone.
-    const atLatest = diff.toTree === session.checkpoints.at(-1)?.tree;
-    const flags = Map.groupBy(atLatest ? session.flags : [], (flag) => flag.path);
+    const flags = Map.groupBy(this.atLatest() ? session.flags : [], (flag) => flag.path);
     return inTreeOrder(diff.files).map((file) => toFileView(file, flags.get(file.path) ?? []));
   });
   readonly files = computed(() => this.allFiles().filter(({ path }) => matchesWords(path, this.filter())));
@@ -99,7 +116,20 @@ export class DiffFacade {
     );
   });
 
-  constructor(private readonly sessionId: Signal<string>) {}
+  constructor(private readonly sessionId: Signal<string>) {
+    const seen = inject(SeenDiffs);
+    effect(() => {
+      if (!this.diff()) return;
+      const { from, withoutMerges, ...shown } = this.comparison();
+      seen.note(shown.sessionId, { ...shown, isWhole: from === null || withoutMerges });
+    });
+  }
+
+  /** Undefined when the workspace is gone, or holds other content than is shown. */
+  readonly editorLink = (path: string, line?: number): string | undefined => {
+    const root = this.session()?.workspaceRoot;
+    return root && this.atLatest() ? this.editors.link(`${root}/${path}`, line) : undefined;
+  };
 
   /** The checkpoint at which to open a file: for a deleted one, the side that still has it. */
   checkpointFor(file: FileView): string | null {
@@ -110,11 +140,11 @@ export class DiffFacade {
   /** An empty id stands for the default: the base, or the latest checkpoint. */
   compare(from: string | null, to: string | null): void {
     const show = !from && !to && this.hasSinceReview() ? 'all' : null;
-    this.navigate({ from: from || null, to: to || null, file: null, show }, false);
+    this.navigate({ from: from || null, to: to || null, file: null, line: null, show }, false);
   }
 
   showSinceReview(): void {
-    this.navigate({ from: null, to: null, file: null, show: null }, false);
+    this.navigate({ from: null, to: null, file: null, line: null, show: null }, false);
   }
 
   beginComment({ path }: FileView, line: CommentedLine): void {
@@ -122,9 +152,9 @@ export class DiffFacade {
     this.drafts.begin({ sessionId, from, to, withoutMerges }, { ...line, path });
   }
 
-  linkTo(path: string): void {
-    const show = this.hasSinceReview() && !this.showsSinceReview() ? 'all' : null;
-    this.navigate({ file: path, show }, true);
+  linkTo(path: string, line?: number): void {
+    const show = this.show() ?? (this.hasSinceReview() && !this.showsSinceReview() ? 'all' : null);
+    this.navigate({ file: path, line: line?.toString() ?? null, show }, true);
   }
 
   private navigate(queryParams: Partial<Record<Parameter, string | null>>, replaceUrl: boolean): void {

@@ -41,6 +41,14 @@ export class FileScroller {
     if (file && file.getBoundingClientRect().top < restingTop(file)) this.goTo(path);
   }
 
+  /** Keeps the held file in place, or its linked line once that is drawn. */
+  align(): void {
+    const line = this.held?.querySelector('.linked');
+    if (line) line.scrollIntoView({ block: 'center' });
+    else this.held?.scrollIntoView();
+    this.lastPosition = window.scrollY;
+  }
+
   protected release(): void {
     this.held = undefined;
   }
@@ -51,11 +59,6 @@ export class FileScroller {
     const files = this.files();
     const line = files[0] ? restingTop(files[0]) + READING_MARGIN : 0;
     this.reading.set(files.find((file) => file.getBoundingClientRect().bottom > line)?.dataset['path']);
-  }
-
-  private align(): void {
-    this.held?.scrollIntoView();
-    this.lastPosition = window.scrollY;
   }
 
   private find(path: string): HTMLElement | undefined {

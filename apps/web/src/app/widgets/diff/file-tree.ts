@@ -11,6 +11,7 @@ import {
 } from '@angular/core';
 import { Check, ChevronDown, ChevronRight, TriangleAlert } from 'lucide';
 import { Icon } from '../../ui/icon';
+import { showInvisible } from '../../ui/invisible';
 import type { Status } from '../../ui/status';
 import { StatusIcon } from '../../ui/status-icon';
 import { FILE_STATUS } from './file/file-status';
@@ -38,6 +39,7 @@ export class FileTree {
   private readonly viewport = viewChild.required(CdkVirtualScrollViewport);
   private readonly closed = signal<ReadonlySet<string>>(new Set());
   protected readonly rows = computed(() => toTreeRows(this.files(), this.closed()));
+  protected readonly visible = showInvisible;
   protected readonly rowHeight = ROW_HEIGHT;
   protected readonly icons = { open: ChevronDown, closed: ChevronRight };
   protected readonly byPath = (_: number, row: TreeRow<FileView>): string => row.path;

@@ -1,8 +1,10 @@
 import { CdkFixedSizeVirtualScroll, CdkVirtualForOf, CdkVirtualScrollViewport } from '@angular/cdk/scrolling';
 import { Component, computed, input, linkedSignal, output, resource, untracked } from '@angular/core';
 import { Dialog } from '../../ui/dialog';
+import { download } from '../../ui/download';
 import { ErrorMessage } from '../../ui/error-message';
 import { formatBytes } from '../../ui/format';
+import { showInvisible } from '../../ui/invisible';
 import { Loading } from '../../ui/loading';
 import type { DiffFacade } from './diff.facade';
 import { splitLines } from './model/diff-lines';
@@ -44,7 +46,7 @@ export class FileViewer {
     return (
       content && {
         size: formatBytes(content.bytes.length),
-        lines: content.text === null ? null : splitLines(content.text),
+        lines: content.text === null ? null : splitLines(showInvisible(content.text)),
       }
     );
   });
@@ -52,10 +54,8 @@ export class FileViewer {
   protected download(): void {
     const bytes = this.content.value()?.bytes;
     if (!bytes) return;
-    const link = document.createElement('a');
-    link.href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
-    link.download = this.file().path.split('/').at(-1) ?? '';
-    link.click();
-    URL.revokeObjectURL(link.href);
+    const url = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
+    download(url, this.file().path.split('/').at(-1) ?? '');
+    URL.revokeObjectURL(url);
   }
 }

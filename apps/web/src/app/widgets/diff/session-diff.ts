@@ -15,9 +15,11 @@ import {
   ArrowUp,
   ChevronDown,
   ChevronUp,
+  Columns2,
   Eye,
   FileDiff as FileDiffIcon,
   MessageSquare,
+  SquareCode,
 } from 'lucide';
 import { DiffStat } from '../../ui/diff-stat';
 import { EmptyState } from '../../ui/empty-state';
@@ -27,7 +29,8 @@ import { LoadStatus } from '../../ui/load-status';
 import { Notice } from '../../ui/notice';
 import { type Shortcut, Shortcuts } from '../../ui/shortcuts';
 import { LineComment } from '../feedback/line-comment';
-import { commentOnCurrentLine, stepLine } from '../feedback/line-keys';
+import { commentOnCurrentLine, currentPlace, stepLine } from '../feedback/line-keys';
+import { ConflictCard } from './conflicts/conflict-card';
 import { DiffFacade } from './diff.facade';
 import { FileScroller } from './file-scroller';
 import { FileTree } from './file-tree';
@@ -42,6 +45,7 @@ const NARROW = '(width < 900px)';
 @Component({
   selector: 'cs-session-diff',
   imports: [
+    ConflictCard,
     DiffStat,
     EmptyState,
     FileDiff,
@@ -79,8 +83,8 @@ export class SessionDiff {
     inject(Shortcuts).offer('Diff', () => this.shortcuts());
     // Only a new link or a new list moves the page. A live update changes neither.
     afterRenderEffect(() => {
-      const [path, scroller] = [this.facade.linkedPath(), this.scroller()];
-      if (path && scroller && untracked(scroller.currentPath) !== path) scroller.goTo(path);
+      const [path, line, scroller] = [this.facade.linkedPath(), this.facade.linkedLine(), this.scroller()];
+      if (path && scroller && (line || untracked(scroller.currentPath) !== path)) scroller.goTo(path);
     });
   }
 
@@ -111,7 +115,22 @@ export class SessionDiff {
       { label: 'Previous file', icon: ArrowUp, keys: 'k', run: () => this.step(file, -1) },
       { label: 'Mark the file as viewed', icon: Eye, keys: 'v', run: () => this.toggleViewed(file) },
       ...(this.facade.takesComments() ? onLines : []),
+      ...(this.facade.editorLink(file.path)
+        ? [{ label: 'Open the line in your editor', icon: SquareCode, keys: 'e', run: () => this.edit(file) }]
+        : []),
+      {
+        label: this.facade.memory.layout() === 'split' ? 'Unified layout' : 'Split layout',
+        icon: Columns2,
+        run: () =>
+          this.facade.memory.setLayout(this.facade.memory.layout() === 'split' ? 'unified' : 'split'),
+      },
     ];
+  }
+
+  private edit(file: FileView): void {
+    const place = currentPlace();
+    const link = this.facade.editorLink(place?.path ?? file.path, place?.line);
+    if (link) location.assign(link);
   }
 
   private step(from: FileView, by: number): void {

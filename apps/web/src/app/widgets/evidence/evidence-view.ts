@@ -5,8 +5,10 @@ import { VALIDATION_STATUS } from '../../ui/validation-status';
 import type { EvidenceFragment, LastingEvidenceFragment } from './evidence.generated';
 
 export interface FlagView {
+  label: string;
   message: string;
   path: string | null;
+  line: number | null;
   linkText: string | null;
 }
 
@@ -23,16 +25,18 @@ const NOT_RUN: Status = { label: 'Not run', tone: 'neutral', icon: CircleDashed 
 
 export function toEvidenceView({ diff, gate, flags }: EvidenceFragment): EvidenceView {
   return {
-    files: plural(diff.files.length, 'file'),
+    files: plural(diff.fileCount, 'file'),
     additions: diff.additions,
     deletions: diff.deletions,
     checks: (gate?.checks ?? []).map(({ name, validation }) => {
       const status = validation ? VALIDATION_STATUS[validation.status] : NOT_RUN;
       return { name, status: { ...status, label: `${name}: ${status.label.toLowerCase()}` } };
     }),
-    flags: flags.map(({ message, path, line }) => ({
+    flags: flags.map(({ label, message, path, line }) => ({
+      label,
       message,
       path,
+      line,
       linkText: path && flagLinkText(message, path, line),
     })),
   };

@@ -1,4 +1,5 @@
-import { inject, Injectable, signal, type WritableSignal } from '@angular/core';
+import { inject, Injectable } from '@angular/core';
+import { draft, Drafts } from '../../data/drafts';
 import { GraphqlClient } from '../../data/graphql-client';
 import type { CommentView } from './comment-view';
 import { AddCommentDocument, DeleteCommentDocument, EditCommentDocument } from './feedback.generated';
@@ -15,16 +16,15 @@ export interface Draft {
   comment: CommentView;
   /** Absent when a saved comment is being edited. */
   range?: DiffRange;
-  text: WritableSignal<string>;
-  opener: Element | null;
 }
 
 /** Holds what is being typed apart from the rows that show it, which come and go with updates and scrolling. */
 @Injectable({ providedIn: 'root' })
 export class CommentDrafts {
   private readonly client = inject(GraphqlClient);
-  private readonly drafts = signal<readonly Draft[]>([]);
-  private nextKey = 0;
+  private readonly texts = inject(Drafts);
+  private readonly drafts = draft<readonly Draft[]>(() => 'comments', []);
+  private readonly openers = new Map<string, Element | null>();
 
   /** The draft that was last opened or typed in. */
   activeKey: string | undefined;
@@ -37,25 +37,43 @@ export class CommentDrafts {
     return this.drafts().flatMap(({ comment, range }) => (range?.sessionId === sessionId ? [comment] : []));
   }
 
+  hasText(sessionId: string): boolean {
+    return this.drafts().some((one) => one.range?.sessionId === sessionId && this.textOf(one).trim() !== '');
+  }
+
+  textOf({ comment }: Draft): string {
+    return (this.texts.get(`comment.${comment.key}`) as string | undefined) ?? comment.saved?.body ?? '';
+  }
+
+  type({ comment }: Draft, text: string | undefined): void {
+    this.texts.set(`comment.${comment.key}`, text);
+  }
+
+  openerOf({ comment }: Draft): Element | null | undefined {
+    return this.openers.get(comment.key);
+  }
+
   begin(range: DiffRange, place: Omit<CommentView, 'key' | 'isPlaced'>): void {
-    this.drafts.update((drafts) => drafts.filter(({ text }) => text() !== ''));
-    this.open({ ...place, key: `draft-${this.nextKey++}`, isPlaced: true }, range);
+    this.drafts.update((drafts) => drafts.filter((one) => this.textOf(one) !== ''));
+    this.open({ ...place, key: `draft-${Date.now()}-${this.openers.size}`, isPlaced: true }, range);
   }
 
   open(comment: CommentView, range?: DiffRange): void {
-    const draft = { comment, range, text: signal(comment.saved?.body ?? ''), opener: document.activeElement };
     this.activeKey = comment.key;
-    this.drafts.update((drafts) => [...drafts, draft]);
+    this.openers.set(comment.key, document.activeElement);
+    this.drafts.update((drafts) => [...drafts, { comment, range }]);
   }
 
   close(draft: Draft): void {
-    this.drafts.update((drafts) => drafts.filter((other) => other !== draft));
-    if (draft.opener instanceof HTMLElement) draft.opener.focus({ preventScroll: true });
+    this.drafts.update((drafts) => drafts.filter(({ comment }) => comment.key !== draft.comment.key));
+    this.type(draft, undefined);
+    const opener = this.openerOf(draft);
+    if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
   }
 
   async save(draft: Draft): Promise<void> {
     const { key: commentId, path, side, line } = draft.comment;
-    const body = draft.text();
+    const body = this.textOf(draft);
     await (draft.range
       ? this.client.request(AddCommentDocument, { input: { ...draft.range, path, side, line, body } })
       : this.client.request(EditCommentDocument, { input: { commentId, body } }));

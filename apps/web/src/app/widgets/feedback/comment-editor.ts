@@ -1,4 +1,12 @@
-import { afterNextRender, Component, type ElementRef, inject, input, viewChild } from '@angular/core';
+import {
+  afterNextRender,
+  Component,
+  computed,
+  type ElementRef,
+  inject,
+  input,
+  viewChild,
+} from '@angular/core';
 import { command } from '../../data/command';
 import { ErrorMessage } from '../../ui/error-message';
 import { FOCUS_AT_REST } from '../../ui/focus-keeper';
@@ -14,9 +22,9 @@ import { CommentDrafts, type Draft } from './comment-drafts';
       rows="3"
       aria-label="Comment"
       placeholder="What should change here?"
-      [value]="draft().text()"
+      [value]="text()"
       [readOnly]="save.pending()"
-      (input)="draft().text.set(field.value)"
+      (input)="drafts.type(draft(), field.value)"
       (focus)="drafts.activeKey = draft().comment.key"
       (keydown.control.enter)="save.run()"
       (keydown.meta.enter)="save.run()"
@@ -24,11 +32,12 @@ import { CommentDrafts, type Draft } from './comment-drafts';
     ></textarea>
     <cs-error-message [error]="save.error()" />
     <div class="form-actions">
+      <ng-content />
       <button type="button" class="button small" (click)="drafts.close(draft())">Cancel</button>
       <button
         type="button"
         class="button small primary"
-        [disabled]="save.pending() || !draft().text().trim()"
+        [disabled]="save.pending() || !text().trim()"
         (click)="save.run()"
       >
         {{ draft().range ? 'Add to review' : 'Save' }}
@@ -49,13 +58,14 @@ export class CommentEditor {
   readonly draft = input.required<Draft>();
 
   protected readonly drafts = inject(CommentDrafts);
+  protected readonly text = computed(() => this.drafts.textOf(this.draft()));
   protected readonly save = command(() => this.drafts.save(this.draft()));
   private readonly field = viewChild.required<ElementRef<HTMLTextAreaElement>>('field');
 
   constructor() {
     // When an update moves the editor, the typing goes on in it instead of reaching the page's keys.
     afterNextRender(() => {
-      const { comment, opener } = this.draft();
+      const [{ comment }, opener] = [this.draft(), this.drafts.openerOf(this.draft())];
       const isFree = document.activeElement === opener || document.activeElement?.matches(FOCUS_AT_REST);
       if (isFree && this.drafts.activeKey === comment.key)
         this.field().nativeElement.focus({ preventScroll: document.activeElement !== opener });
@@ -63,6 +73,6 @@ export class CommentEditor {
   }
 
   protected closeIfEmpty(): void {
-    if (this.draft().text().trim() === '') this.drafts.close(this.draft());
+    if (this.text().trim() === '') this.drafts.close(this.draft());
   }
 }

@@ -1,5 +1,6 @@
-import { Component, inject, signal } from '@angular/core';
+import { Component, inject } from '@angular/core';
 import { CircleStop, Play, SendHorizontal } from 'lucide';
+import { draft } from '../../data/drafts';
 import { ErrorMessage } from '../../ui/error-message';
 import { Field } from '../../ui/field';
 import { Icon } from '../../ui/icon';
@@ -78,7 +79,7 @@ import { FollowUpFacade } from './follow-up.facade';
 })
 export class FollowUpBox {
   protected readonly facade = inject(FollowUpFacade);
-  protected readonly text = signal('');
+  protected readonly text = draft(() => `follow-up.${this.facade.id()}`, '');
   protected readonly icons = { CircleStop, Play, SendHorizontal };
 
   protected async submit(): Promise<void> {

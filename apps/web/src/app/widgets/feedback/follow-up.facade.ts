@@ -3,6 +3,7 @@ import type { TurnStatus } from '@countersign/api';
 import { command } from '../../data/command';
 import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../data/live-query';
+import { MeFacade } from '../../data/me.facade';
 import { pathParam } from '../../data/url-state';
 import { FollowUpDocument, FollowUpStateDocument, StopTurnDocument } from './feedback.generated';
 
@@ -11,7 +12,8 @@ const UNDER_WAY: readonly TurnStatus[] = ['QUEUED', 'RUNNING', 'WAITING'];
 @Injectable()
 export class FollowUpFacade {
   private readonly client = inject(GraphqlClient);
-  private readonly id = pathParam('sessionId');
+  private readonly account = inject(MeFacade);
+  readonly id = pathParam('sessionId');
   private readonly query = liveQuery(
     FollowUpStateDocument,
     () => ({ id: this.id() }),
@@ -19,10 +21,10 @@ export class FollowUpFacade {
   );
 
   readonly state: LoadState = this.query;
-  /** Undefined unless the session is open. */
+  /** Undefined unless the session is open, and the person may write to its agent. */
   readonly view = computed(() => {
     const session = this.query.data()?.session;
-    if (session?.status !== 'OPEN') return undefined;
+    if (session?.status !== 'OPEN' || this.account.lacks('APPROVER')) return undefined;
     const { agent, refusal, turn } = session.followUp;
     return {
       agent,

@@ -1,5 +1,8 @@
 import { Component, computed, inject, input } from '@angular/core';
 import { command } from '../../data/command';
+import { MeFacade } from '../../data/me.facade';
+import { Confirmations } from '../../ui/confirmations';
+import { Editors } from '../../ui/editors';
 import { ErrorMessage } from '../../ui/error-message';
 import { RelativeTime } from '../../ui/relative-time';
 import { CommentDrafts } from './comment-drafts';
@@ -22,7 +25,7 @@ import type { CommentView } from './comment-view';
         @if (saved.outdated) {
           <span class="count">Outdated</span>
         }
-        @if (!saved.isSent && !draft()) {
+        @if (!saved.isSent && !draft() && !account.lacks('APPROVER')) {
           <span class="actions">
             <button type="button" class="button quiet small" (click)="drafts.open(comment())">Edit</button>
             <button
@@ -41,7 +44,11 @@ import type { CommentView } from './comment-view';
       <blockquote class="mono muted" [textContent]="comment().lineText"></blockquote>
     }
     @if (draft(); as draft) {
-      <cs-comment-editor [draft]="draft" />
+      <cs-comment-editor [draft]="draft">
+        @if (editorLink(); as link) {
+          <a class="button quiet small to-editor" [href]="link">Open in {{ editors.chosen() }}</a>
+        }
+      </cs-comment-editor>
     } @else {
       <p class="user-text" [textContent]="saved?.body"></p>
     }
@@ -57,6 +64,9 @@ import type { CommentView } from './comment-view';
       padding: var(--space-2) var(--space-3);
       font-size: var(--text-sm);
       overflow-wrap: anywhere;
+    }
+    .to-editor {
+      margin-right: auto;
     }
     .actions {
       margin-left: auto;
@@ -76,10 +86,23 @@ export class LineComment {
   readonly comment = input.required<CommentView>();
   /** Shown away from its line, so it names the file and quotes the line. */
   readonly detached = input(false);
+  readonly editorLink = input<string>();
 
+  protected readonly account = inject(MeFacade);
+  protected readonly editors = inject(Editors);
+  private readonly confirmations = inject(Confirmations);
   protected readonly drafts = inject(CommentDrafts);
   protected readonly draft = computed(() => this.drafts.find(this.comment().key));
-  protected readonly remove = command(() => this.drafts.delete(this.comment()));
+  protected readonly remove = command(async () => {
+    const comment = this.comment();
+    const agreed = await this.confirmations.ask({
+      heading: 'Delete this comment',
+      subject: comment.saved?.body ?? '',
+      consequence: 'It cannot be brought back.',
+      confirmLabel: 'Delete',
+    });
+    if (agreed) await this.drafts.delete(comment);
+  });
   protected readonly place = computed(() => {
     const { side, line, path } = this.comment();
     return `${side === 'OLD' ? 'old line' : 'line'} ${line}${this.detached() ? ` of ${path}` : ''}`;

@@ -28,3 +28,10 @@ export function stepLine(by: 1 | -1): void {
   const next = ahead.find((line) => line.closest('tr') !== row || !line.closest('.unchanged'));
   (index < 0 ? currentLine() : next)?.focus();
 }
+
+/** Where the current line is in the new file, if it is there at all. */
+export function currentPlace(): { path: string; line: number | undefined } | undefined {
+  const button = currentLine();
+  const path = button?.closest('[data-path]')?.getAttribute('data-path');
+  return path ? { path, line: Number(button?.closest('tr')?.dataset['line']) || undefined } : undefined;
+}

@@ -1,4 +1,5 @@
 import { Component, computed, input, signal } from '@angular/core';
+import { Markdown } from '../../ui/markdown/markdown';
 import { StatusBadge } from '../../ui/status-badge';
 import { ToolInput } from '../tool-input/tool-input';
 import type { PlanView } from './plan-view';
@@ -11,10 +12,10 @@ const FIRST_STEPS = 8;
 /** What an approver agrees to: each step with its real input and its risk. */
 @Component({
   selector: 'cs-plan-review',
-  imports: [StatusBadge, ToolInput],
+  imports: [Markdown, StatusBadge, ToolInput],
   template: `
     @if (plan().summary; as summary) {
-      <p class="muted small user-text">{{ summary }}</p>
+      <cs-markdown class="muted small" [text]="summary" />
     }
     <ol class="card rows" aria-label="Steps to approve">
       @for (step of shown(); track step.id) {

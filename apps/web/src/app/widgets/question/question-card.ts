@@ -10,10 +10,15 @@ import {
   viewChild,
 } from '@angular/core';
 import { RouterLink } from '@angular/router';
+import { draft } from '../../data/drafts';
 import { ErrorMessage } from '../../ui/error-message';
+import { showInvisible } from '../../ui/invisible';
+import { LongText } from '../../ui/long-text';
+import { Markdown } from '../../ui/markdown/markdown';
 import { Notice } from '../../ui/notice';
 import { OnlyFor } from '../../ui/only-for';
 import { RelativeTime } from '../../ui/relative-time';
+import { Sentence } from '../../ui/sentence';
 import { StatusBadge } from '../../ui/status-badge';
 import { EvidenceSummary } from '../evidence/evidence-summary';
 import { PlanReview } from '../plan/plan-review';
@@ -25,18 +30,21 @@ import type { OptionView, QuestionView } from './question-view';
   imports: [
     ErrorMessage,
     EvidenceSummary,
+    LongText,
+    Markdown,
     Notice,
     OnlyFor,
     PlanReview,
     RelativeTime,
     RouterLink,
+    Sentence,
     StatusBadge,
   ],
   providers: [AnswerFacade],
   templateUrl: './question-card.html',
   host: { class: 'card card-body stack', '[attr.aria-label]': 'question().text' },
   styles: `
-    h3 + p {
+    h3 + * {
       margin-top: var(--space-1);
     }
     .quoted {
@@ -79,8 +87,10 @@ export class QuestionCard {
   /** True while removing the card would lose typed text or an unread error. */
   readonly inUse = output<boolean>();
 
-  protected readonly answer = inject(AnswerFacade).answer;
-  protected readonly draft = signal('');
+  private readonly facade = inject(AnswerFacade);
+  protected readonly answer = this.facade.answer;
+  protected readonly draft = draft(() => `answer.${this.question().id}`, '');
+  protected readonly visible = showInvisible;
   protected readonly awaitingComment = signal<OptionView | undefined>(undefined);
   protected readonly draftLabel = computed(() => (this.question().freeText ? 'Your answer' : 'Comment'));
   private readonly draftField = viewChild.required<ElementRef<HTMLTextAreaElement>>('draftField');
@@ -91,20 +101,19 @@ export class QuestionCard {
     );
   }
 
-  protected choose(option: OptionView): void {
+  protected async choose(option: OptionView): Promise<void> {
     const comment = this.draft().trim();
     if (option.needsComment && !comment) {
       this.awaitingComment.set(option);
       this.draftField().nativeElement.focus();
-    } else {
-      void this.send(option.value, comment);
+    } else if (await this.facade.isMeant(this.question(), option)) {
+      await this.send(option.value, comment);
     }
   }
 
   protected async send(answer: string, comment = ''): Promise<void> {
     this.awaitingComment.set(undefined);
-    if (await this.answer.run({ questionId: this.question().id, answer, comment: comment || null }))
-      this.draft.set('');
+    if (await this.answer.run(this.question(), answer, comment || null)) this.draft.set('');
   }
 
   protected dismiss(): void {

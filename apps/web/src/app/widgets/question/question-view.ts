@@ -1,7 +1,9 @@
-import type { QuestionKind } from '@countersign/api';
+import type { QuestionKind, ReviewSessionInput } from '@countersign/api';
 import { KeyRound, MessageCircleQuestionMark, Signature, Split } from 'lucide';
+import { plural } from '../../ui/format';
 import type { Status } from '../../ui/status';
 import { type EvidenceView, toEvidenceView } from '../evidence/evidence-view';
+import { agentFailureOf } from '../feedback/agent-failure';
 import type { Proposal } from '../plan/plan-review';
 import { toPlanView, toStepView } from '../plan/plan-view';
 import type { QuestionCardFragment } from './questions.generated';
@@ -10,6 +12,8 @@ export interface OptionView {
   value: string;
   label: string;
   needsComment: boolean;
+  /** What it ends for good. */
+  warning: string | undefined;
 }
 
 export interface QuestionView {
@@ -17,8 +21,8 @@ export interface QuestionView {
   kind: Status;
   text: string;
   details: string | null;
-  /** Its details say what would run, so every character counts. */
-  quotesCommand: boolean;
+  /** A command says what would run, so every character counts. Anything else is as an agent would write it. */
+  detailsForm: 'command' | 'plain' | 'markdown';
   options: OptionView[];
   freeText: boolean;
   createdAt: string;
@@ -27,9 +31,23 @@ export interface QuestionView {
   requirementId: string | null;
   /** The steps that an approval would let run. */
   proposal: Proposal | undefined;
+  /** Of the draft that an edit of that plan would have. */
+  planDraftKey: string | undefined;
+  /** For a landing: the content that the card shows, and what else to know before approving it. */
+  landing: { shown: ReviewSessionInput; warnings: string[] } | undefined;
   draftHint: string | undefined;
   session: { id: string; label: string; evidence: EvidenceView | undefined } | undefined;
 }
+
+type Session = NonNullable<QuestionCardFragment['session']>;
+
+/** Not an answer, but a review of the session, which then withdraws the question. */
+export const REQUEST_CHANGES: OptionView = {
+  value: 'request changes',
+  label: 'Request changes',
+  needsComment: true,
+  warning: undefined,
+};
 
 const KINDS: Record<QuestionKind, Status> = {
   APPROVAL: { label: 'Approval', tone: 'accent', icon: Signature },
@@ -51,10 +69,12 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
     workPackageId,
     requirementId: question.requirement?.id ?? null,
     proposal,
+    planDraftKey: proposal && runId ? `plan.${runId}` : undefined,
+    landing: isLanding && session ? landingOf(session) : undefined,
     draftHint: draftHintOf(question),
     // The details of a landing or a proposal are the same in plain text, for channels that cannot show more.
     details: isLanding && session ? landingDetails(session) : proposal ? null : question.details,
-    quotesCommand: question.kind === 'PERMISSION',
+    detailsForm: question.kind === 'PERMISSION' ? 'command' : isLanding ? 'plain' : 'markdown',
     kind: KINDS[question.kind],
     // A typed answer to a chunk is guidance, so that needs no second button.
     options: question.options
@@ -62,8 +82,12 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
         value,
         label: question.optionLabels[index] ?? value,
         needsComment: question.needsComment.includes(value),
+        warning: question.optionWarnings[index] ?? undefined,
       }))
-      .filter(({ value }) => !(question.topic === 'chunk' && freeText && value === 'guide')),
+      .filter(({ value }) => !(question.topic === 'chunk' && freeText && value === 'guide'))
+      .flatMap((option) =>
+        isLanding && session && option.value === 'reject' ? [REQUEST_CHANGES, option] : [option],
+      ),
     session: session
       ? {
           id: session.id,
@@ -88,15 +112,24 @@ function proposalOf({ plan, step }: QuestionCardFragment): Proposal | undefined 
   return { steps: [view], risk: view.risk };
 }
 
+function landingOf(session: Session): QuestionView['landing'] {
+  const { id: sessionId, tree, baseCommit, commitMessage, targetBranch, expectedConflicts: paths } = session;
+  const files = paths.length > 3 ? plural(paths.length, 'file') : paths.join(', ');
+  return {
+    shown: { sessionId, tree, baseCommit, commitMessage, targetBranch },
+    warnings: [
+      agentFailureOf(session)?.message,
+      paths.length > 0 ? `It will conflict with ${targetBranch} in ${files}.` : undefined,
+    ].filter((warning) => warning !== undefined),
+  };
+}
+
 /** Flags are left out, because the evidence lists them. */
-function landingDetails({
-  title,
-  commitMessage,
-  blockers,
-}: NonNullable<QuestionCardFragment['session']>): string {
+function landingDetails({ title, commitMessage, gate, blockers }: Session): string {
   const waived = blockers.filter(({ code, waivable }) => waivable && code !== 'FLAGGED');
+  const message = gate?.commitMessage ?? commitMessage;
   return [
-    ...(commitMessage === title ? [] : [`Commit message: ${commitMessage}`]),
-    ...waived.map(({ message }) => `Approving waives this: ${message}`),
+    ...(message === title ? [] : [`Commit message: ${message}`]),
+    ...waived.map((blocker) => `Approving waives this: ${blocker.message}`),
   ].join('\n');
 }

@@ -1,5 +1,6 @@
 import { Component, input } from '@angular/core';
 import { FactList } from '../../ui/fact-list';
+import { showInvisible } from '../../ui/invisible';
 import type { ToolInputView } from './tool-input-view';
 
 /** What a tool is given: a command as typed, changes as lines, and anything else by name. */
@@ -8,12 +9,12 @@ import type { ToolInputView } from './tool-input-view';
   imports: [FactList],
   template: `
     @if (view().command; as command) {
-      <pre class="command user-text" [textContent]="command"></pre>
+      <pre class="command user-text" [textContent]="visible(command)"></pre>
     }
     @for (change of view().changes; track $index) {
       <div class="change">
         <p class="small">
-          {{ change.action }} <code class="user-text">{{ change.path }}</code>
+          {{ change.action }} <code class="user-text">{{ visible(change.path) }}</code>
           @for (remark of change.remarks; track remark) {
             <span class="muted"> · {{ remark }}</span>
           }
@@ -21,7 +22,7 @@ import type { ToolInputView } from './tool-input-view';
         @if (change.passages.length > 0) {
           <div class="lines" role="group" tabindex="0" [attr.aria-label]="change.action + ' ' + change.path">
             @for (passage of change.passages; track $index) {
-              <pre class="user-text" [class]="passage.kind" [textContent]="passage.text"></pre>
+              <pre class="user-text" [class]="passage.kind" [textContent]="visible(passage.text)"></pre>
             }
           </div>
         }
@@ -75,4 +76,5 @@ import type { ToolInputView } from './tool-input-view';
 })
 export class ToolInput {
   readonly view = input.required<ToolInputView>();
+  protected readonly visible = showInvisible;
 }

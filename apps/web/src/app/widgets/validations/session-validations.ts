@@ -1,8 +1,10 @@
 import { Component, input, signal } from '@angular/core';
 import { Play } from 'lucide';
+import { draft } from '../../data/drafts';
 import { ErrorMessage } from '../../ui/error-message';
 import { Icon } from '../../ui/icon';
 import { LoadStatus } from '../../ui/load-status';
+import { OnlyFor } from '../../ui/only-for';
 import { ProofCard } from './proof-card';
 import { ValidationRow } from './validation-row';
 import { ValidationsFacade } from './validations.facade';
@@ -11,7 +13,7 @@ const EARLIER_PAGE = 20;
 
 @Component({
   selector: 'cs-session-validations',
-  imports: [ErrorMessage, Icon, LoadStatus, ProofCard, ValidationRow],
+  imports: [ErrorMessage, Icon, LoadStatus, OnlyFor, ProofCard, ValidationRow],
   templateUrl: './session-validations.html',
   host: { class: 'stack' },
   styles: `
@@ -36,14 +38,15 @@ export class SessionValidations {
   readonly sessionId = input.required<string>();
   protected readonly facade = new ValidationsFacade(this.sessionId);
   protected readonly earlierShown = signal(EARLIER_PAGE);
+  protected readonly command = draft(() => `command.${this.sessionId()}`, '');
   protected readonly playIcon = Play;
 
   protected showMore(): void {
     this.earlierShown.update((count) => count + EARLIER_PAGE);
   }
 
-  protected async runCommand(event: Event, field: HTMLInputElement): Promise<void> {
+  protected async runCommand(event: Event): Promise<void> {
     event.preventDefault();
-    if (await this.facade.run({ command: field.value })) field.value = '';
+    if (await this.facade.run({ command: this.command() })) this.command.set('');
   }
 }

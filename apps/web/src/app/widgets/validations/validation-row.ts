@@ -1,7 +1,9 @@
-import { Component, computed, input, linkedSignal } from '@angular/core';
+import { Component, computed, inject, input, linkedSignal } from '@angular/core';
 import { ChevronDown, ChevronRight, Circle } from 'lucide';
+import { MeFacade } from '../../data/me.facade';
 import { Icon } from '../../ui/icon';
 import { Notice } from '../../ui/notice';
+import { OnlyFor } from '../../ui/only-for';
 import { RelativeTime } from '../../ui/relative-time';
 import type { Status } from '../../ui/status';
 import { StatusBadge } from '../../ui/status-badge';
@@ -15,7 +17,7 @@ const NOT_RUN: Status = { label: 'Not run', tone: 'neutral', icon: Circle };
 
 @Component({
   selector: 'cs-validation-row',
-  imports: [Icon, Notice, RelativeTime, StatusBadge, TestList, ValidationOutput],
+  imports: [Icon, Notice, OnlyFor, RelativeTime, StatusBadge, TestList, ValidationOutput],
   templateUrl: './validation-row.html',
   styleUrl: './validation-row.css',
   host: { role: 'listitem' },
@@ -26,6 +28,7 @@ export class ValidationRow {
 
   private readonly startsOpen = computed(() => this.validation().startsOpen);
   /** A row may open by itself but never closes by itself: someone may be reading it. */
+  protected readonly account = inject(MeFacade);
   protected readonly open = linkedSignal<boolean, boolean>({
     source: this.startsOpen,
     computation: (startsOpen, previous) => startsOpen || (previous?.value ?? false),

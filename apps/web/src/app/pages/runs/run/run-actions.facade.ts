@@ -1,6 +1,7 @@
-import { inject, Injectable, linkedSignal } from '@angular/core';
+import { inject, Injectable } from '@angular/core';
 import { Router } from '@angular/router';
 import { command } from '../../../data/command';
+import { draft } from '../../../data/drafts';
 import { GraphqlClient } from '../../../data/graphql-client';
 import { pathParam } from '../../../data/url-state';
 import { StartRunDocument } from '../../../widgets/composer/composer.generated';
@@ -21,6 +22,7 @@ type RunAction = 'pause' | 'resume' | 'cancel' | 'edit' | 'execute' | 'retry';
 export class RunActionsFacade {
   private readonly client = inject(GraphqlClient);
   private readonly router = inject(Router);
+  private readonly runId = pathParam('runId');
   private readonly run = inject(RunFacade).stored;
 
   private readonly actions: Record<RunAction, (run: RunDetailsFragment) => Promise<unknown>> = {
@@ -44,10 +46,7 @@ export class RunActionsFacade {
   };
 
   /** The text of the plan that is being edited. */
-  readonly draft = linkedSignal<string, string | undefined>({
-    source: pathParam('runId'),
-    computation: () => undefined,
-  });
+  readonly draft = draft<string | undefined>(() => `plan.${this.runId()}`, undefined);
 
   readonly perform = command(async (action: RunAction) => {
     const run = this.run();
@@ -71,7 +70,9 @@ export class RunActionsFacade {
 
   private async execute(run: RunDetailsFragment, plan?: string): Promise<void> {
     const input = { ...optionsOf(run), runId: run.id, plan };
-    await this.open((await this.client.request(ExecuteRunDocument, { input })).executeRun.id);
+    const { executeRun } = await this.client.request(ExecuteRunDocument, { input });
+    if (plan !== undefined) this.discardDraft();
+    await this.open(executeRun.id);
   }
 
   private async open(runId: string): Promise<void> {

@@ -1,6 +1,8 @@
 import { CdkMenu, CdkMenuItem } from '@angular/cdk/menu';
 import { Component, inject, input } from '@angular/core';
-import { Download, LoaderCircle } from 'lucide';
+import { Download, LoaderCircle, SquareCode } from 'lucide';
+import { MeFacade } from '../../../data/me.facade';
+import { Editors } from '../../../ui/editors';
 import { Icon } from '../../../ui/icon';
 import { MoreActions } from '../../../ui/more-actions';
 import { OnlyFor } from '../../../ui/only-for';
@@ -46,7 +48,7 @@ import { SessionActionsFacade } from './session-actions.facade';
 
     <ng-template #menu>
       <div class="menu" cdkMenu>
-        @for (action of session().menu; track action.name) {
+        @for (action of account.lacks('APPROVER') ? [] : session().menu; track action.name) {
           <button
             type="button"
             class="menu-item"
@@ -57,6 +59,11 @@ import { SessionActionsFacade } from './session-actions.facade';
             <cs-icon [icon]="action.icon" />{{ action.label }}
           </button>
         }
+        @if (session().workspaceRoot; as root) {
+          <a class="menu-item" cdkMenuItem [href]="editors.link(root)"
+            ><cs-icon [icon]="icons.SquareCode" />Open in {{ editors.chosen() }}</a
+          >
+        }
         <a class="menu-item" cdkMenuItem [href]="session().patchUrl" [download]="session().shortId + '.patch'"
           ><cs-icon [icon]="icons.Download" />Download patch</a
         >
@@ -65,7 +72,7 @@ import { SessionActionsFacade } from './session-actions.facade';
 
     @if (actions.dialog(); as request) {
       @if (request.name === 'finalize') {
-        <cs-finalize-dialog [sessionId]="request.session.id" />
+        <cs-finalize-dialog [session]="request.session" />
       } @else {
         <cs-review-dialog [request]="request" />
       }
@@ -88,5 +95,7 @@ import { SessionActionsFacade } from './session-actions.facade';
 export class ActionBar {
   readonly session = input.required<SessionView>();
   protected readonly actions = inject(SessionActionsFacade);
-  protected readonly icons = { Download, LoaderCircle };
+  protected readonly account = inject(MeFacade);
+  protected readonly editors = inject(Editors);
+  protected readonly icons = { Download, LoaderCircle, SquareCode };
 }

@@ -1,49 +1,40 @@
 import { Component, inject, input, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
 import type { SessionStatus } from '@countersign/api';
-import { Dialog } from '../../../ui/dialog';
-import { ErrorMessage } from '../../../ui/error-message';
 import { Field } from '../../../ui/field';
-import { OnlyFor } from '../../../ui/only-for';
+import { FormDialog } from '../../../ui/form-dialog';
+import type { SessionView } from '../session-view';
 import { SessionActionsFacade } from './session-actions.facade';
 
 @Component({
   selector: 'cs-finalize-dialog',
-  imports: [Dialog, ErrorMessage, Field, FormsModule, OnlyFor],
+  imports: [Field, FormDialog, FormsModule],
   template: `
-    <cs-dialog #dialog heading="Finalize this session" (closed)="actions.closeDialog()">
-      <form class="stack" (ngSubmit)="submit(dialog)">
-        <p class="muted">The session ends without landing. Completed work rests on a branch.</p>
-        <label csField="Status">
-          <select class="input" name="status" [(ngModel)]="status">
-            <option value="COMPLETED">Completed</option>
-            <option value="FAILED">Failed</option>
-            <option value="CANCELLED">Cancelled</option>
-          </select>
-        </label>
-        <label csField="Summary (optional)">
-          <textarea class="input" name="summary" [(ngModel)]="summary"></textarea>
-        </label>
-        <cs-error-message [error]="actions.finalize.error()" />
-        <div class="form-actions">
-          <button type="button" class="button" (click)="dialog.close()">Cancel</button>
-          <cs-only-for>
-            <button type="submit" class="button primary" [disabled]="actions.finalize.pending()">
-              Finalize
-            </button>
-          </cs-only-for>
-        </div>
-      </form>
-    </cs-dialog>
+    <cs-form-dialog
+      heading="Finalize this session"
+      submitLabel="Finalize"
+      [subject]="session().subject"
+      [draftScope]="session().id"
+      [action]="send"
+      (closed)="actions.closeDialog()"
+    >
+      <p>The session ends for good, without landing. Completed work rests on a branch.</p>
+      <label csField="Status">
+        <select class="input" [(ngModel)]="status">
+          <option value="COMPLETED">Completed</option>
+          <option value="FAILED">Failed</option>
+          <option value="CANCELLED">Cancelled</option>
+        </select>
+      </label>
+      <label csField="Summary (optional)"><textarea class="input" [(ngModel)]="summary"></textarea></label>
+    </cs-form-dialog>
   `,
 })
 export class FinalizeDialog {
-  readonly sessionId = input.required<string>();
+  readonly session = input.required<SessionView>();
   protected readonly actions = inject(SessionActionsFacade);
   protected readonly status = signal<SessionStatus>('COMPLETED');
   protected readonly summary = signal('');
-
-  protected async submit(dialog: Dialog): Promise<void> {
-    if (await this.actions.finalize.run(this.sessionId(), this.status(), this.summary())) dialog.close();
-  }
+  protected readonly send = (): Promise<void> =>
+    this.actions.finalize(this.session().id, this.status(), this.summary());
 }

@@ -1,11 +1,12 @@
 import { Component, computed, inject, input, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
-import { Dialog } from '../../../ui/dialog';
-import { ErrorMessage } from '../../../ui/error-message';
+import { DiffStat } from '../../../ui/diff-stat';
 import { Field } from '../../../ui/field';
+import { Fold } from '../../../ui/fold';
+import { FormDialog } from '../../../ui/form-dialog';
 import { plural } from '../../../ui/format';
+import { inGroups } from '../../../ui/in-groups';
 import { Notice } from '../../../ui/notice';
-import { OnlyFor } from '../../../ui/only-for';
 import { type ReviewRequest, SessionActionsFacade } from './session-actions.facade';
 
 const WORDING = {
@@ -29,7 +30,7 @@ const WORDING = {
   },
   reject: {
     heading: 'Reject this session',
-    explanation: 'The session ends and nothing lands. You can still download its patch.',
+    explanation: 'The session ends for good, and nothing lands. You can still download its patch.',
     field: 'Reason (optional)',
     confirm: 'Reject',
   },
@@ -37,45 +38,64 @@ const WORDING = {
 
 @Component({
   selector: 'cs-review-dialog',
-  imports: [Dialog, ErrorMessage, Field, FormsModule, Notice, OnlyFor],
+  imports: [DiffStat, Field, Fold, FormDialog, FormsModule, Notice],
   template: `
-    <cs-dialog #dialog [heading]="wording().heading" (closed)="actions.closeDialog()">
-      <form #form class="stack" ngNativeValidate (ngSubmit)="submit(dialog)">
-        <p class="muted">{{ wording().explanation }}</p>
-        @if (request().name === 'requestChanges') {
-          <p>{{ delivery() }}</p>
-        }
-        @if (request().name === 'approveAndLand') {
-          @for (blocker of request().session.gate?.waivable; track $index) {
-            <cs-notice tone="warning">{{ blocker.message }}</cs-notice>
-          }
-        }
-        <label [csField]="wording().field">
-          <textarea
-            class="input"
-            name="reason"
-            [required]="needsReason()"
-            [(ngModel)]="reason"
-            (keydown.control.enter)="form.requestSubmit()"
-            (keydown.meta.enter)="form.requestSubmit()"
-          ></textarea>
-        </label>
-        <cs-error-message [error]="actions.review.error()" />
-        <div class="form-actions">
-          <button type="button" class="button" (click)="dialog.close()">Cancel</button>
-          <cs-only-for>
-            <button
-              type="submit"
-              class="button"
-              [class]="request().name === 'reject' ? 'danger' : 'primary'"
-              [disabled]="actions.review.pending()"
+    @let session = request().session;
+    <cs-form-dialog
+      [heading]="wording().heading"
+      [subject]="session.subject"
+      [draftScope]="session.id"
+      [submitLabel]="wording().confirm"
+      [emphasis]="request().name === 'reject' ? 'danger' : 'primary'"
+      [action]="send"
+      (closed)="actions.closeDialog()"
+    >
+      <p>{{ wording().explanation }}</p>
+      @if (request().name === 'requestChanges') {
+        <p>{{ delivery() }}</p>
+      }
+      @if (request().name === 'approveAndLand') {
+        <div class="commit">
+          <p class="cluster muted small">
+            <span class="grow"
+              >{{ session.evidence.files }} onto <code>{{ session.targetBranch }}</code></span
             >
-              {{ wording().confirm }}
-            </button>
-          </cs-only-for>
+            <cs-diff-stat [additions]="session.evidence.additions" [deletions]="session.evidence.deletions" />
+          </p>
+          <pre class="user-text" [textContent]="session.landingMessage"></pre>
         </div>
-      </form>
-    </cs-dialog>
+        @for (caution of session.cautions; track caution) {
+          <cs-notice tone="warning">{{ caution }}</cs-notice>
+        }
+        @for (group of waived(); track $index) {
+          <cs-notice tone="warning">
+            @if (group.label; as label) {
+              <cs-fold [label]="label" [count]="group.items.length">
+                <ng-template>
+                  @for (blocker of group.items; track $index) {
+                    <p>{{ blocker.message }}</p>
+                  }
+                </ng-template>
+              </cs-fold>
+            } @else {
+              <span class="user-text">{{ group.items.at(0)?.message }}</span>
+            }
+          </cs-notice>
+        }
+      }
+      <label [csField]="wording().field">
+        <textarea class="input" [required]="needsReason()" [(ngModel)]="reason"></textarea>
+      </label>
+    </cs-form-dialog>
+  `,
+  styles: `
+    .commit {
+      display: grid;
+      gap: var(--space-1);
+      padding: var(--space-2) var(--space-3);
+      border-radius: var(--radius);
+      background: var(--surface-muted);
+    }
   `,
 })
 export class ReviewDialog {
@@ -96,8 +116,6 @@ export class ReviewDialog {
     return `${review} ${agent ? `goes to ${agent} as its next prompt` : 'is recorded for whoever works here next'}.`;
   });
   protected readonly reason = signal('');
-
-  protected async submit(dialog: Dialog): Promise<void> {
-    if (await this.actions.review.run(this.request(), this.reason())) dialog.close();
-  }
+  protected readonly waived = computed(() => inGroups(this.request().session.gate?.waivable ?? []));
+  protected readonly send = (): Promise<void> => this.actions.review(this.request(), this.reason());
 }

@@ -8,6 +8,7 @@ import {
   GitBranch,
   GitCommitHorizontal,
   GitMerge,
+  GitMergeConflict,
   type IconNode,
   ListChecks,
   MessageSquareWarning,
@@ -35,9 +36,24 @@ const ACTIONS = {
   finalize: { label: 'Finalize', icon: FlagTriangleRight },
   showDiff: { label: 'Review diff', icon: FileDiff },
   showValidations: { label: 'See output', icon: ListChecks },
+  showConflicts: { label: 'Resolve conflicts', icon: GitMergeConflict },
+  showAgent: { label: 'See its turn', icon: Bot },
 };
 
 export type ActionName = keyof typeof ACTIONS;
+
+/** These only lead to a tab, so a viewer may use them too. */
+const TABS = { showDiff: 'diff', showConflicts: 'diff', showValidations: 'validations', showAgent: 'agent' };
+
+export type LinkName = keyof typeof TABS;
+
+export function isLink(name: ActionName): name is LinkName {
+  return name in TABS;
+}
+
+export function tabOf(name: LinkName): string {
+  return TABS[name];
+}
 
 /** Something a button on the session page does. */
 export interface SessionAction {

@@ -1,13 +1,19 @@
-import { inject, Injectable, signal } from '@angular/core';
+import { effect, inject, Injectable, signal } from '@angular/core';
 import { Router } from '@angular/router';
 import type { SessionStatus } from '@countersign/api';
 import { ApiError } from '../../../data/api-error';
 import { command } from '../../../data/command';
+import { Drafts } from '../../../data/drafts';
 import { GraphqlClient } from '../../../data/graphql-client';
+import { pathParam } from '../../../data/url-state';
+import { plural } from '../../../ui/format';
 import { Toasts } from '../../../ui/toasts';
-import type { SessionView } from '../session-view';
+import { SeenDiffs } from '../../../widgets/diff/seen-diffs';
+import { CommentDrafts } from '../../../widgets/feedback/comment-drafts';
+import { RequestChangesDocument } from '../../../widgets/feedback/feedback.generated';
+import { commitMessageKey, type SessionView } from '../session-view';
 import { SessionFacade } from '../session.facade';
-import type { ActionName } from './session-action';
+import { type ActionName, isLink, type LinkName, tabOf } from './session-action';
 import {
   AcceptConflictsDocument,
   ApproveSessionDocument,
@@ -18,7 +24,6 @@ import {
   LandSessionDocument,
   MergeTargetDocument,
   RejectSessionDocument,
-  RequestChangesDocument,
   RunRequiredChecksDocument,
   TakeCheckpointDocument,
 } from './session-actions.generated';
@@ -30,10 +35,7 @@ export interface ReviewRequest {
 }
 
 type DialogRequest = ReviewRequest | { name: 'finalize'; session: SessionView };
-type DirectAction = Exclude<
-  ActionName,
-  'requestChanges' | 'reject' | 'finalize' | 'showDiff' | 'showValidations'
->;
+type DirectAction = Exclude<ActionName, 'requestChanges' | 'reject' | 'finalize' | LinkName>;
 
 const STALE_REVIEW =
   'The session changed after you saw it, so your review was not recorded. Look at what is new, then decide again.';
@@ -43,7 +45,10 @@ export class SessionActionsFacade {
   private readonly client = inject(GraphqlClient);
   private readonly router = inject(Router);
   private readonly toasts = inject(Toasts);
-  private readonly page = inject(SessionFacade).state;
+  private readonly seen = inject(SeenDiffs);
+  private readonly drafts = inject(Drafts);
+  private readonly commentDrafts = inject(CommentDrafts);
+  private readonly page = inject(SessionFacade);
   private readonly request = signal<DialogRequest | undefined>(undefined);
 
   readonly dialog = this.request.asReadonly();
@@ -51,39 +56,67 @@ export class SessionActionsFacade {
   readonly perform = command((name: DirectAction, session: SessionView) =>
     this.settle(this.send(name, session)),
   );
-  readonly review = command((request: ReviewRequest, reason: string) =>
-    this.settle(this.sendReview(request, reason.trim() || null)),
-  );
-  readonly finalize = command(async (sessionId: string, status: SessionStatus, summary: string) => {
-    await this.client.request(FinalizeSessionDocument, {
-      input: { sessionId, status, summary: summary.trim() || null },
+
+  constructor() {
+    const sessionId = pathParam('sessionId');
+    // The page is used again for the next session.
+    effect(() => {
+      sessionId();
+      this.perform.clearError();
     });
-    this.toasts.show('Finalized the session');
-  });
+  }
 
   /** Does it at once, or opens the dialog that asks for what it needs. With `confirm`, an approval always asks. */
   begin(name: ActionName, session: SessionView, { confirm = false } = {}): void {
     this.perform.clearError();
-    if (name === 'showDiff' || name === 'showValidations') {
-      void this.router.navigate(['/sessions', session.id, name === 'showDiff' ? 'diff' : 'validations']);
-    } else if (name === 'requestChanges' || name === 'reject' || name === 'finalize') {
+    if (isLink(name)) void this.router.navigate(['/sessions', session.id, tabOf(name)]);
+    else if (name === 'requestChanges' || name === 'reject' || name === 'finalize')
       this.request.set({ name, session });
-    } else if (name === 'approveAndLand' && (confirm || session.gate?.waivable.length)) {
-      this.request.set({ name, session });
-    } else {
-      void this.perform.run(name, session);
-    }
+    else if (name === 'approveAndLand') this.beginApproval(session, confirm);
+    else void this.perform.run(name, session);
+  }
+
+  review(request: ReviewRequest, reason: string): Promise<void> {
+    return this.settle(this.sendReview(request, reason.trim() || null));
+  }
+
+  async finalize(sessionId: string, status: SessionStatus, summary: string): Promise<void> {
+    await this.client.request(FinalizeSessionDocument, {
+      input: { sessionId, status, summary: summary.trim() || null },
+    });
+    this.toasts.show('Finalized the session');
   }
 
   closeDialog(): void {
     this.request.set(undefined);
-    this.review.clearError();
-    this.finalize.clearError();
+  }
+
+  private beginApproval(shown: SessionView, confirm: boolean): void {
+    if (this.seen.hasUnseen(shown.id, shown.tree)) {
+      // Either the diff or the rest of the page is behind.
+      void this.page.state.refetch();
+      return this.seen.showUnseen(shown.id);
+    }
+    const unsaved = [
+      this.drafts.get(commitMessageKey(shown.id)) !== undefined &&
+        'Your edit of the commit message is not saved.',
+      this.commentDrafts.hasText(shown.id) && 'A line comment that you were writing is not saved.',
+    ];
+    const session = {
+      ...shown,
+      cautions: [...shown.cautions, ...unsaved.filter((caution) => caution !== false)],
+    };
+    const isPlain =
+      session.cautions.length === 0 &&
+      !session.gate?.waivable.length &&
+      session.landingMessage === session.commitMessage;
+    if (isPlain && !confirm) void this.perform.run('approveAndLand', session);
+    else this.request.set({ name: 'approveAndLand', session });
   }
 
   /** Stays pending until the page shows the result, so that a button never offers a step that is done. */
   private async settle(confirmation: Promise<string>): Promise<void> {
-    this.toasts.show(await confirmation.finally(() => this.page.refetch()));
+    this.toasts.show(await confirmation.finally(() => this.page.state.refetch()));
   }
 
   private async send(name: DirectAction, session: SessionView): Promise<string> {
@@ -102,9 +135,12 @@ export class SessionActionsFacade {
         const { takeCheckpoint } = await this.client.request(TakeCheckpointDocument, variables);
         return `The workspace is saved as checkpoint ${takeCheckpoint.number}`;
       }
-      case 'mergeTarget':
-        await this.client.request(MergeTargetDocument, variables);
-        return `Merged ${session.targetBranch} into the workspace`;
+      case 'mergeTarget': {
+        const { conflicts } = (await this.client.request(MergeTargetDocument, variables)).mergeTarget;
+        if (conflicts.length === 0) return `The workspace is up to date with ${session.targetBranch}`;
+        if (this.router.url.includes(session.id)) this.begin('showConflicts', session);
+        return `The session conflicts with ${session.targetBranch} in ${plural(conflicts.length, 'file')}`;
+      }
       case 'acceptConflicts':
         await this.client.request(AcceptConflictsDocument, variables);
         return 'Accepted the conflicted files that have no markers';
@@ -126,12 +162,21 @@ export class SessionActionsFacade {
   }
 
   private async sendReview({ name, session }: ReviewRequest, reason: string | null): Promise<string> {
-    const { id: sessionId, tree, baseCommit, commitMessage } = session;
-    const input = { sessionId, tree, baseCommit, commitMessage, reason };
+    const { id: sessionId, tree, baseCommit, commitMessage, targetBranch } = session;
+    const input = { sessionId, tree, baseCommit, commitMessage, targetBranch, reason };
     switch (name) {
       case 'approveAndLand': {
         const waive = [...new Set(session.gate?.waivable.map(({ code }) => code))];
-        await this.client.request(ApproveSessionDocument, { input: { ...input, waive } }).catch(explainStale);
+        const lastSeen = this.seen.lastSeen(sessionId);
+        await this.client
+          .request(ApproveSessionDocument, { input: { ...input, waive } })
+          .catch(async (error: unknown) => {
+            await this.page.state.refetch();
+            const now = this.page.session();
+            if (lastSeen && now?.id === sessionId && now.tree !== tree)
+              this.seen.showUnseen(sessionId, lastSeen);
+            explainStale(error);
+          });
         return this.send('land', session);
       }
       case 'requestChanges':

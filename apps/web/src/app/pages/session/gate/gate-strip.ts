@@ -1,12 +1,14 @@
-import { Component, input, output } from '@angular/core';
+import { Component, inject, input, output } from '@angular/core';
+import { MeFacade } from '../../../data/me.facade';
+import { Fold } from '../../../ui/fold';
 import { Sentence } from '../../../ui/sentence';
 import { StatusIcon } from '../../../ui/status-icon';
-import type { ActionName } from '../actions/session-action';
+import { type ActionName, isLink, type SessionAction } from '../actions/session-action';
 import type { GateView } from './gate-view';
 
 @Component({
   selector: 'section[csGateStrip]',
-  imports: [Sentence, StatusIcon],
+  imports: [Fold, Sentence, StatusIcon],
   template: `
     <ol aria-label="Stages">
       @for (stage of gate().stages; track stage.name) {
@@ -24,15 +26,27 @@ import type { GateView } from './gate-view';
         @for (blocker of gate().blockers; track $index) {
           <li>
             <cs-status-icon [status]="blocker.status" />
-            <p class="grow">
-              <strong>{{ blocker.message }}</strong>&ngsp;<cs-sentence
-                class="muted"
-                [text]="blocker.nextAction"
-              />
-            </p>
-            @if (blocker.actions.length > 0) {
+            @if (blocker.folded.length > 0) {
+              <cs-fold class="grow" [label]="blocker.message" [count]="blocker.folded.length">
+                <ng-template>
+                  <p><cs-sentence class="muted" [text]="blocker.nextAction" /></p>
+                  @for (message of blocker.folded; track $index) {
+                    <p>{{ message }}</p>
+                  }
+                </ng-template>
+              </cs-fold>
+            } @else {
+              <p class="grow message">
+                <strong>{{ blocker.message }}</strong>&ngsp;<cs-sentence
+                  class="muted"
+                  [text]="blocker.nextAction"
+                />
+              </p>
+            }
+            @let actions = allowed(blocker.actions);
+            @if (actions.length > 0) {
               <div class="cluster">
-                @for (action of blocker.actions; track action.name) {
+                @for (action of actions; track action.name) {
                   <button
                     type="button"
                     class="button small"
@@ -56,4 +70,9 @@ export class GateStrip {
   readonly gate = input.required<GateView>();
   readonly busy = input(false);
   readonly act = output<ActionName>();
+  private readonly account = inject(MeFacade);
+
+  protected allowed(actions: SessionAction[]): SessionAction[] {
+    return actions.filter(({ name }) => isLink(name) || !this.account.lacks('APPROVER'));
+  }
 }

@@ -1,12 +1,21 @@
-import { Component, effect, type ElementRef, inject, input, signal, viewChild } from '@angular/core';
+import {
+  afterNextRender,
+  Component,
+  type ElementRef,
+  inject,
+  Injector,
+  input,
+  viewChild,
+} from '@angular/core';
 import { FormsModule } from '@angular/forms';
+import { draft } from '../../../data/drafts';
 import { ErrorMessage } from '../../../ui/error-message';
-import { OnlyFor } from '../../../ui/only-for';
+import { commitMessageKey } from '../session-view';
 import { OverviewFacade } from './overview.facade';
 
 @Component({
   selector: 'section[csCommitMessage]',
-  imports: [ErrorMessage, FormsModule, OnlyFor],
+  imports: [ErrorMessage, FormsModule],
   template: `
     <div class="cluster">
       <h2 class="grow">Commit message</h2>
@@ -15,7 +24,7 @@ import { OverviewFacade } from './overview.facade';
           type="button"
           class="button quiet small"
           aria-label="Edit the commit message"
-          (click)="draft.set(draft() ?? message())"
+          (click)="edit()"
         >
           Edit
         </button>
@@ -36,9 +45,8 @@ import { OverviewFacade } from './overview.facade';
         <cs-error-message [error]="save.error()" />
         <div class="form-actions">
           <button type="button" class="button small" (click)="stopEditing()">Cancel</button>
-          <cs-only-for>
-            <button type="submit" class="button small primary" [disabled]="save.pending()">Save</button>
-          </cs-only-for>
+
+          <button type="submit" class="button small primary" [disabled]="save.pending()">Save</button>
         </div>
       </form>
     }
@@ -48,13 +56,19 @@ import { OverviewFacade } from './overview.facade';
 export class CommitMessage {
   readonly message = input.required<string>();
   readonly editable = input.required<boolean>();
-  protected readonly save = inject(OverviewFacade).setCommitMessage;
+  private readonly facade = inject(OverviewFacade);
+  protected readonly save = this.facade.setCommitMessage;
   /** Apart from `message`, so that a live update leaves an edit alone. */
-  protected readonly draft = signal<string | undefined>(undefined);
+  protected readonly draft = draft<string | undefined>(
+    () => commitMessageKey(this.facade.sessionId()),
+    undefined,
+  );
   private readonly editor = viewChild<ElementRef<HTMLTextAreaElement>>('editor');
+  private readonly injector = inject(Injector);
 
-  constructor() {
-    effect(() => this.editor()?.nativeElement.focus());
+  protected edit(): void {
+    this.draft.set(this.draft() ?? this.message());
+    afterNextRender(() => this.editor()?.nativeElement.focus(), { injector: this.injector });
   }
 
   protected async submit(): Promise<void> {

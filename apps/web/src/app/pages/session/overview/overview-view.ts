@@ -3,7 +3,7 @@ import { Ban, CircleAlert, CircleCheck, MessageSquare, MessageSquareWarning, Tri
 import { type Fact, toFacts } from '../../../ui/facts';
 import { formatBytes } from '../../../ui/format';
 import type { Status } from '../../../ui/status';
-import { type FlagView, toEvidenceView } from '../../../widgets/evidence/evidence-view';
+import { type BriefView, toBriefView } from './brief-view';
 import type { SessionOverviewQuery } from './overview.generated';
 
 interface PlanStepView {
@@ -34,17 +34,18 @@ export interface ReviewView {
 export interface OverviewView {
   id: string;
   editable: boolean;
-  prompt: string;
-  description: string | null;
+  brief: BriefView;
+  /** The agent's own account, which proves nothing. */
+  account: { agent: string; reply: string } | undefined;
   narrative: string;
   summary: Fact[];
   metadata: Fact[];
   commitMessage: string;
   planSteps: PlanStepView[];
   notes: NoteView[];
-  flags: FlagView[];
   reviews: ReviewView[];
-  workspace: { path: string; size: string | undefined; command: string | undefined } | undefined;
+  workspace:
+    { path: string; root: string; size: string | undefined; command: string | undefined } | undefined;
 }
 
 type Session = NonNullable<SessionOverviewQuery['session']>;
@@ -62,11 +63,12 @@ const DECISIONS: Record<ReviewDecision, Status> = {
 };
 
 export function toOverviewView(session: Session): OverviewView {
-  const { id, prompt, description, narrative, commitMessage, planSteps } = session;
+  const { id, narrative, commitMessage, planSteps } = session;
+  const { turn } = session.followUp;
   return {
     id,
-    prompt,
-    description,
+    brief: toBriefView(session),
+    account: turn?.reply ? { agent: turn.agent, reply: turn.reply } : undefined,
     narrative,
     commitMessage,
     planSteps: planSteps.map((step) => ({ ...step, isAdHoc: step.kind === 'AD_HOC' })),
@@ -75,7 +77,6 @@ export function toOverviewView(session: Session): OverviewView {
     summary: toFacts(session.summary).filter((fact) => fact.name !== 'narrative'),
     metadata: toFacts(session.metadata),
     notes: session.notes.map((note) => ({ ...note, level: NOTE_LEVELS[note.level] })),
-    flags: toEvidenceView(session).flags,
     reviews: session.reviews.map(toReviewView),
     workspace: toWorkspaceView(session),
   };
@@ -99,6 +100,7 @@ function toReviewView({
 
 function toWorkspaceView({
   workspacePath,
+  workspaceRoot,
   workspaceBytes,
   status,
   shortId,
@@ -106,6 +108,7 @@ function toWorkspaceView({
   if (!workspacePath) return undefined;
   return {
     path: workspacePath,
+    root: workspaceRoot ?? workspacePath,
     size: workspaceBytes === null ? undefined : formatBytes(workspaceBytes),
     command: status === 'OPEN' ? `countersign exec --session ${shortId} -- $SHELL` : undefined,
   };

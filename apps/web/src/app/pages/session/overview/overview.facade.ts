@@ -2,6 +2,7 @@ import { computed, inject, Injectable } from '@angular/core';
 import { command } from '../../../data/command';
 import { GraphqlClient } from '../../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../../data/live-query';
+import { MeFacade } from '../../../data/me.facade';
 import { pathParam } from '../../../data/url-state';
 import { toOverviewView } from './overview-view';
 import {
@@ -14,14 +15,16 @@ import {
 @Injectable()
 export class OverviewFacade {
   private readonly client = inject(GraphqlClient);
-  private readonly sessionId = pathParam('sessionId');
+  private readonly account = inject(MeFacade);
+  readonly sessionId = pathParam('sessionId');
   private readonly query = liveQuery(
     SessionOverviewDocument,
     () => ({ id: this.sessionId() }),
-    ({ id }) => [{ kind: 'session', id }],
+    ({ id }) => [{ kind: 'session', id }, { kind: 'project' }],
   );
 
   readonly state: LoadState = this.query;
+  readonly mayWrite = computed(() => !this.account.lacks('APPROVER'));
   readonly overview = computed(() => {
     const session = this.query.data()?.session;
     return session ? toOverviewView(session) : undefined;

@@ -1,13 +1,14 @@
-import { Component, input, signal } from '@angular/core';
+import { Component, input } from '@angular/core';
 import { FormsModule } from '@angular/forms';
 import type { Command } from '../../../data/command';
+import { draft } from '../../../data/drafts';
+import { pathParam } from '../../../data/url-state';
 import { ErrorMessage } from '../../../ui/error-message';
-import { OnlyFor } from '../../../ui/only-for';
 
 /** One line and a button. The text stays until the server has taken it. */
 @Component({
   selector: 'cs-quick-add',
-  imports: [ErrorMessage, FormsModule, OnlyFor],
+  imports: [ErrorMessage, FormsModule],
   template: `
     <form class="cluster" (ngSubmit)="submit()">
       <input
@@ -18,9 +19,8 @@ import { OnlyFor } from '../../../ui/only-for';
         [placeholder]="label()"
         [(ngModel)]="text"
       />
-      <cs-only-for>
-        <button type="submit" class="button" [disabled]="command().pending() || !text().trim()">Add</button>
-      </cs-only-for>
+
+      <button type="submit" class="button" [disabled]="command().pending() || !text().trim()">Add</button>
     </form>
     <cs-error-message [error]="command().error()" />
   `,
@@ -29,7 +29,8 @@ import { OnlyFor } from '../../../ui/only-for';
 export class QuickAdd {
   readonly label = input.required<string>();
   readonly command = input.required<Command<[text: string]>>();
-  protected readonly text = signal('');
+  private readonly sessionId = pathParam('sessionId');
+  protected readonly text = draft(() => `${this.label()}.${this.sessionId()}`, '');
 
   protected async submit(): Promise<void> {
     const sent = this.text();

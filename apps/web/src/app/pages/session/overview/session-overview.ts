@@ -1,14 +1,19 @@
 import { Component, inject } from '@angular/core';
+import { SquareCode } from 'lucide';
 import { Copyable } from '../../../ui/copyable';
+import { Editors } from '../../../ui/editors';
 import { FactList } from '../../../ui/fact-list';
+import { Icon } from '../../../ui/icon';
 import { LoadStatus } from '../../../ui/load-status';
+import { LongText } from '../../../ui/long-text';
+import { Markdown } from '../../../ui/markdown/markdown';
 import { RelativeTime } from '../../../ui/relative-time';
 import { StatusIcon } from '../../../ui/status-icon';
-import { FlagList } from '../../../widgets/evidence/flag-list';
 import { CommitMessage } from './commit-message';
 import { OverviewFacade } from './overview.facade';
 import { QuickAdd } from './quick-add';
 import { ReviewList } from './review-list';
+import { SessionBrief } from './session-brief';
 
 @Component({
   selector: 'cs-session-overview',
@@ -16,11 +21,14 @@ import { ReviewList } from './review-list';
     CommitMessage,
     Copyable,
     FactList,
-    FlagList,
+    Icon,
     LoadStatus,
+    LongText,
+    Markdown,
     QuickAdd,
     RelativeTime,
     ReviewList,
+    SessionBrief,
     StatusIcon,
   ],
   providers: [OverviewFacade],
@@ -30,4 +38,6 @@ import { ReviewList } from './review-list';
 })
 export class SessionOverview {
   protected readonly facade = inject(OverviewFacade);
+  protected readonly editors = inject(Editors);
+  protected readonly editorIcon = SquareCode;
 }

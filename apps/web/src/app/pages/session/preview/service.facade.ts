@@ -22,9 +22,10 @@ export class ServiceFacade {
   readonly log = this.text.asReadonly();
   readonly restart = command(() => this.client.request(RestartPreviewDocument, { input: this.input() }));
   readonly stop = command(() => this.client.request(StopPreviewDocument, { input: this.input() }));
-  readonly screenshot = command(() => {
+  readonly screenshot = command((typed: string) => {
     const { sessionId, name } = this.input();
-    return this.client.request(TakeScreenshotDocument, { sessionId, arguments: { service: name } });
+    const path = typed.trim().replace(/^\/?/, '/');
+    return this.client.request(TakeScreenshotDocument, { sessionId, arguments: { service: name, path } });
   });
 
   private readonly read = command(async () => {

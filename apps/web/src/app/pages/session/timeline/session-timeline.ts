@@ -4,13 +4,14 @@ import { Dot, GitCommitHorizontal, RotateCcw } from 'lucide';
 import { ErrorMessage } from '../../../ui/error-message';
 import { Icon } from '../../../ui/icon';
 import { LoadStatus } from '../../../ui/load-status';
+import { OnlyFor } from '../../../ui/only-for';
 import { Pager } from '../../../ui/pager';
 import { RelativeTime } from '../../../ui/relative-time';
 import { TimelineFacade } from './timeline.facade';
 
 @Component({
   selector: 'cs-session-timeline',
-  imports: [ErrorMessage, Icon, LoadStatus, Pager, RelativeTime, RouterLink],
+  imports: [ErrorMessage, Icon, LoadStatus, OnlyFor, Pager, RelativeTime, RouterLink],
   providers: [TimelineFacade],
   template: `
     <cs-load-status [state]="facade.state" />
@@ -39,14 +40,16 @@ import { TimelineFacade } from './timeline.facade';
                   >
                 }
                 @if (checkpoint.restorable) {
-                  <button
-                    type="button"
-                    class="button small"
-                    [disabled]="facade.restore.pending()"
-                    (click)="facade.restore.run(checkpoint)"
+                  <cs-only-for>
+                    <button
+                      type="button"
+                      class="button small"
+                      [disabled]="facade.restore.pending()"
+                      (click)="facade.restore.run(checkpoint)"
+                    >
+                      <cs-icon [icon]="icons.RotateCcw" [size]="13" />Restore
+                    </button></cs-only-for
                   >
-                    <cs-icon [icon]="icons.RotateCcw" [size]="13" />Restore
-                  </button>
                 }
               </div>
             }

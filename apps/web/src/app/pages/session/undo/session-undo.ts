@@ -4,6 +4,7 @@ import { Undo2 } from 'lucide';
 import { pathParam } from '../../../data/url-state';
 import { Icon } from '../../../ui/icon';
 import { Notice } from '../../../ui/notice';
+import { Shortcuts } from '../../../ui/shortcuts';
 import { UndoDialog } from './undo-dialog';
 import { UndoLinksFacade } from './undo.facade';
 
@@ -30,7 +31,7 @@ import { UndoLinksFacade } from './undo.facade';
       >
     }
     @if (asking()) {
-      <cs-undo-dialog (closed)="asking.set(false)" />
+      <cs-undo-dialog [subject]="facade.title()" (closed)="asking.set(false)" />
     }
   `,
   styles: `
@@ -44,4 +45,9 @@ export class SessionUndo {
   protected readonly facade = inject(UndoLinksFacade);
   protected readonly asking = linkedSignal({ source: pathParam('sessionId'), computation: () => false });
   protected readonly undoIcon = Undo2;
+
+  constructor() {
+    const undo = { label: 'Undo this session', icon: Undo2, run: () => this.asking.set(true) };
+    inject(Shortcuts).offer('Its landing', () => (this.facade.canUndo() ? [undo] : []));
+  }
 }

@@ -1,4 +1,4 @@
-import { Component, inject, output } from '@angular/core';
+import { Component, inject, input, output } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { Dialog } from '../../../ui/dialog';
 import { ErrorMessage } from '../../../ui/error-message';
@@ -11,7 +11,7 @@ import { UndoDialogFacade } from './undo.facade';
   imports: [Dialog, ErrorMessage, LoadStatus, Notice, RouterLink],
   providers: [UndoDialogFacade],
   template: `
-    <cs-dialog heading="Undo this session" (closed)="closed.emit()">
+    <cs-dialog heading="Undo this session" [subject]="subject()" (closed)="closed.emit()">
       <div class="stack">
         <cs-load-status [state]="facade.state" />
         @if (facade.preview(); as preview) {
@@ -60,6 +60,7 @@ import { UndoDialogFacade } from './undo.facade';
   `,
 })
 export class UndoDialog {
+  readonly subject = input<string>();
   readonly closed = output();
   protected readonly facade = inject(UndoDialogFacade);
 

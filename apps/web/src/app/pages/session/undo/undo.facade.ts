@@ -3,11 +3,13 @@ import { Router } from '@angular/router';
 import { command } from '../../../data/command';
 import { GraphqlClient } from '../../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../../data/live-query';
+import { MeFacade } from '../../../data/me.facade';
 import { pathParam } from '../../../data/url-state';
 import { SessionUndoDocument, UndoPreviewDocument, UndoSessionDocument } from './undo.generated';
 
 @Injectable()
 export class UndoLinksFacade {
+  private readonly account = inject(MeFacade);
   private readonly sessionId = pathParam('sessionId');
   private readonly query = liveQuery(
     SessionUndoDocument,
@@ -16,7 +18,10 @@ export class UndoLinksFacade {
   );
   private readonly session = computed(() => this.query.data()?.session);
 
-  readonly canUndo = computed(() => this.session()?.status === 'LANDED' && !this.session()?.undo);
+  readonly canUndo = computed(
+    () => this.session()?.status === 'LANDED' && !this.session()?.undo && !this.account.lacks('APPROVER'),
+  );
+  readonly title = computed(() => this.session()?.title);
 
   readonly links = computed(() => {
     const { undoes, undo } = this.session() ?? {};

@@ -1,7 +1,8 @@
-import { Component, computed, input, output } from '@angular/core';
+import { afterRenderEffect, Component, computed, inject, input, output } from '@angular/core';
 import { Notice } from '../../../ui/notice';
 import { belongsOn, type CommentedLine, type CommentView } from '../../feedback/comment-view';
 import { LineComment } from '../../feedback/line-comment';
+import { FileScroller } from '../file-scroller';
 import type { DiffLine } from '../model/diff-lines';
 import type { DiffLayout, DiffRow } from '../model/diff-rows';
 import type { FlagView } from '../model/file-view';
@@ -28,6 +29,8 @@ export class DiffTable {
   readonly layout = input.required<DiffLayout>();
   readonly highlights = input.required<Highlights>();
   readonly flags = input.required<readonly FlagView[]>();
+  readonly linkedLine = input<number>();
+  readonly editorLink = input.required<(line?: number) => string | undefined>();
   readonly comments = input.required<readonly CommentView[]>();
   readonly takesComments = input.required<boolean>();
   readonly commentRequested = output<CommentedLine>();
@@ -60,6 +63,13 @@ export class DiffTable {
         : this.comments().filter((comment) => row.cells.some((line) => line && belongsOn(comment, line))),
     ),
   );
+
+  constructor() {
+    const scroller = inject(FileScroller);
+    afterRenderEffect(() => {
+      if (this.linkedLine()) scroller.align();
+    });
+  }
 
   private toCell(line: DiffLine | null, side: number): Cell {
     if (!line) return { kind: 'empty', numbers: [null], segments: [], noNewline: false };

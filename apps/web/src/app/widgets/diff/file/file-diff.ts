@@ -1,10 +1,11 @@
 import { Component, computed, input, linkedSignal, output, signal } from '@angular/core';
-import { ChevronDown, ChevronRight, FileSearch } from 'lucide';
+import { ChevronDown, ChevronRight, FileSearch, SquareCode } from 'lucide';
 import { DiffStat } from '../../../ui/diff-stat';
 import { ErrorMessage } from '../../../ui/error-message';
 import { plural } from '../../../ui/format';
 import { Icon } from '../../../ui/icon';
 import { inBlocks } from '../../../ui/in-blocks';
+import { showInvisible } from '../../../ui/invisible';
 import { LazyBlock } from '../../../ui/lazy-block';
 import { Notice } from '../../../ui/notice';
 import { StatusIcon } from '../../../ui/status-icon';
@@ -39,6 +40,8 @@ export class FileDiff {
   readonly layout = input.required<DiffLayout>();
   readonly viewed = input.required<boolean>();
   readonly contents = input.required<DiffContents>();
+  readonly editorLink = input.required<(path: string, line?: number) => string | undefined>();
+  readonly linkedLine = input<number>();
   readonly comments = input<readonly CommentView[]>();
   readonly takesComments = input.required<boolean>();
   readonly commentRequested = output<CommentedLine>();
@@ -46,11 +49,16 @@ export class FileDiff {
   readonly collapsed = output();
   readonly wholeFileRequested = output();
 
-  protected readonly expanded = linkedSignal(() => !this.viewed());
+  protected readonly expanded = linkedSignal<{ viewed: boolean; line: number | undefined }, boolean>({
+    source: () => ({ viewed: this.viewed(), line: this.linkedLine() }),
+    // A link to one of its lines opens a file that was viewed.
+    computation: ({ viewed, line }, previous) =>
+      !viewed || (line !== undefined && line !== previous?.source.line),
+  });
   protected readonly selectingSide = signal<string | null>(null);
   /** A file that grows large while it is being read stays open. */
   protected readonly heldBack = linkedSignal<boolean, boolean>({
-    source: () => this.file().large,
+    source: () => this.file().large && this.linkedLine() === undefined,
     computation: (large, previous) => large && (previous?.value ?? true),
   });
   protected readonly facade = new FileDiffFacade(
@@ -81,8 +89,21 @@ export class FileDiff {
       (comment) => !items.some((item) => item.kind !== 'gap' && belongsOn(comment, item)),
     );
   });
+  protected readonly linkedBlock = computed(() => {
+    const line = this.linkedLine();
+    return this.blocks()?.find((rows) =>
+      rows.some((row) => row.kind !== 'gap' && row.cells.at(-1)?.newNumber === line),
+    );
+  });
+  /** Opens on the linked line, or else on the first that was added. */
+  protected readonly editorHref = computed(() => {
+    const added = this.facade.items()?.find((item) => item.kind === 'added');
+    const line = this.linkedLine() ?? (added?.kind === 'added' ? added.newNumber : null) ?? undefined;
+    return this.file().status === 'DELETED' ? undefined : this.linkAt()(line);
+  });
+  protected readonly linkAt = computed(() => (line?: number) => this.editorLink()(this.file().path, line));
   protected readonly images = computed(() => this.contents().images(this.file()));
-  protected readonly pathParts = computed(() => this.file().path.split(/(?<=\/)/));
+  protected readonly pathParts = computed(() => showInvisible(this.file().path).split(/(?<=\/)/));
   protected readonly status = computed(() => FILE_STATUS[this.file().status]);
   protected readonly size = computed(() =>
     plural(this.file().additions + this.file().deletions, 'changed line'),
@@ -90,6 +111,7 @@ export class FileDiff {
   protected readonly placeholderHeight = computed(() => estimateBodyHeight(this.file()));
   protected readonly chevron = computed(() => (this.expanded() ? ChevronDown : ChevronRight));
   protected readonly openIcon = FileSearch;
+  protected readonly editorIcon = SquareCode;
   protected readonly rowHeight = ROW_HEIGHT;
 
   protected noteSide({ target }: PointerEvent): void {

@@ -28,8 +28,9 @@ describe('toFileView', () => {
     expect(view(modes).modeChange).toBe(expected);
   });
 
-  it('keeps a viewed mark when only the other side of the comparison differs', () => {
-    expect(view({ oldBlob: 'older' }).version).toBe(view({}).version);
+  it('ties a viewed mark to both sides, so that a part of a change never stands for the whole', () => {
+    expect(view({}).version).toBe(view({}).version);
+    expect(view({ oldBlob: 'older' }).version).not.toBe(view({}).version);
     expect(view({ newBlob: 'newer' }).version).not.toBe(view({}).version);
     expect(view({ newMode: '100755' }).version).not.toBe(view({}).version);
   });

@@ -39,7 +39,7 @@ export function toFileView(file: ChangedFile, flags: readonly FlagView[]): FileV
     additions,
     deletions,
     blobPair: JSON.stringify([file.oldBlob, file.newBlob]),
-    version: JSON.stringify([path, file.newBlob, file.newMode]),
+    version: JSON.stringify([path, file.oldBlob, file.newBlob, file.oldMode, file.newMode]),
     modeChange: describeMode(file),
     withoutLines: explainNoLines(file),
     large: additions + deletions > LARGE_FILE_LINES,

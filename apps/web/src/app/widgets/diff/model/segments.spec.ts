@@ -1,5 +1,6 @@
+import type { SyntaxToken } from '../../../ui/syntax/languages';
 import { toDiffItems } from './diff-lines';
-import { type Segment, type SyntaxToken, toSegments } from './segments';
+import { type Segment, toSegments } from './segments';
 
 function segments(before: string, after: string, tokens?: SyntaxToken[]): Segment[][] {
   return toDiffItems([{ oldStart: 1, newStart: 1, heading: '', lines: [`-${before}`, `+${after}`] }], false)

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { showInvisible } from '../../../ui/invisible';
 import type { SyntaxToken } from '../../../ui/syntax/languages';
 import type { DiffLine } from './diff-lines';
 
@@ -22,21 +23,16 @@ export function toSegments(line: DiffLine, tokens: readonly SyntaxToken[] | unde
     const end = offset + text.length;
     for (const cut of [...ranges.flat().filter((edge) => edge > offset && edge < end), end]) {
       const changed = ranges.some(([from, to]) => from <= offset && offset < to);
-      segments.push({ text: showInvisible(line.text.slice(offset, cut), changed), colour, changed });
+      segments.push({ text: visible(line.text.slice(offset, cut), changed), colour, changed });
       offset = cut;
     }
   }
   return segments;
 }
 
-/** Direction controls can make code read differently from how it runs, and a changed CR would not show. */
-function showInvisible(text: string, changed: boolean): string {
-  return text
-    .replace(
-      /\p{Bidi_Control}/gu,
-      (mark) => `<U+${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`,
-    )
-    .replaceAll('\r', changed ? '␍' : '');
+/** A CR shows only where it is what changed. */
+function visible(text: string, changed: boolean): string {
+  return showInvisible(text).replaceAll('\r', changed ? '␍' : '');
 }
 
 function changedRanges(line: DiffLine): Range[] {
