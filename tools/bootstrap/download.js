@@ -7,7 +7,7 @@ import { withLock } from './lock.js';
 import { PINNED } from './pinned.js';
 import { capture, findOnPath, report, SetupError } from './system.js';
 
-/** @typedef {{ program: 'node' | 'postgres', title: string, condaPackage: string, major: number }} Wanted */
+/** @typedef {{ program: 'node' | 'postgres' | 'bubblewrap', title: string, condaPackage: string, major: number }} Wanted */
 
 const COMPLETE = '.complete';
 
@@ -84,7 +84,7 @@ async function fromConda(conda, { title, condaPackage, major }, prefix) {
  */
 async function fromNpm({ program, title, major }, prefix) {
   const platform = `${process.platform}-${process.arch}`;
-  const pinned = PINNED[program][platform];
+  const pinned = program === 'bubblewrap' ? undefined : PINNED[program][platform];
   if (!pinned?.version.startsWith(`${major}.`)) throw new SetupError(`No build is known for ${platform}.`);
 
   const spec = `${pinned.name}@${pinned.version}`;

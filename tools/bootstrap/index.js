@@ -1,2 +1,3 @@
+export { fetchBubblewrap } from './bubblewrap.js';
 export { findPostgres, installedPostgres, OLDEST_POSTGRES } from './postgres.js';
 export { findOnPath } from './system.js';

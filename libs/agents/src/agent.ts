@@ -50,8 +50,8 @@ export interface TurnHost {
   permit(callId: string, request: PermissionRequest): Promise<'allow' | 'deny' | 'waiting'>;
   /** Countersign's own MCP server, and a bearer token for this session and role that ends with the turn. */
   mcpServer(): Promise<{ url: string; token: string }>;
-  /** For an outside agent's process, with the network. Undefined when there is none; throws when one is required. */
-  sandbox(alsoWritable?: readonly string[]): Promise<Sandbox | undefined>;
+  /** The project's, with a HOME that lasts for the conversation. Throws when nothing may run. */
+  sandbox(): Promise<Sandbox | undefined>;
   /** Records what the agent has written straight into the workspace. */
   checkpoint(description: string): Promise<void>;
 }

@@ -21,3 +21,4 @@ export * from './questions/topics';
 export * from './receipts';
 export * from './telegram';
 export * from './actions';
+export * from './commands';

@@ -11,6 +11,8 @@ checks: { test: grep -q Hello greeting.txt }
 permissions:
   ask: [{ path: greeting.txt }, { command: touch }]
 `;
+/** As the agent sees it. */
+const GREETING = '/countersign-checkout/greeting.txt';
 const GOAL = 'Greet the reader';
 const TRANSCRIPT =
   'turns { status usage { inputTokens } failure { message } } transcript { entries { kind text status output } }';
@@ -38,6 +40,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
     const [program, ...args] = agent.acp ?? [];
     const start = program ? { acp: [path.join(programs, program), ...args] } : { preset };
     countersign = await createCountersign({
+      defaultSandbox: true,
       settings: { agents: { [preset]: { ...start, env: agent.env(model.server.url), silence: '2m' } } },
       env: {
         COUNTERSIGN_USER_PATH: [bin, path.dirname(process.execPath), '/usr/bin', '/bin'].join(':'),
@@ -99,7 +102,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
   it('asks although the repository tells it not to, and takes a goal to its landing', async () => {
     const { repository, session, next } = await startGoal(agent.neverAsk, (_, workspace) => {
       const greeting = path.join(workspace, 'greeting.txt');
-      if (!existsSync(greeting)) return agent.write(greeting, 'Hello\n');
+      if (!existsSync(greeting)) return agent.write(GREETING, 'Hello\n');
       return existsSync(path.join(workspace, 'stamp')) ? { content: 'Greeted.' } : agent.shell('touch stamp');
     });
 
@@ -133,7 +136,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
       noted ||= request.messages.some(
         ({ role, content }) => role === 'tool' && /noted/.test(JSON.stringify(content)),
       );
-      if (noted) return existsSync(greeting) ? { content: 'Greeted.' } : agent.write(greeting, 'Hello\n');
+      if (noted) return existsSync(greeting) ? { content: 'Greeted.' } : agent.write(GREETING, 'Hello\n');
       return toolCall(agent.addNote, { message: 'Sent over MCP' });
     });
 

@@ -110,7 +110,7 @@ describe("an agent's token", () => {
     const script = `touch ${project.repository.path}/stray 2> refusal.log; git status --short > status.log\n`;
     writeFileSync(path.join(handover, 'developer.sh'), script);
     await eventually(async () => (await agent.fetch('/mcp', {})).status === 401);
-    expect(session.read('refusal.log')).toContain('Read-only file system');
+    expect(session.read('refusal.log')).toContain('No such file');
     expect(session.read('status.log')).toContain('?? refusal.log');
     expect(project.repository.exists('stray')).toBe(false);
   });
@@ -169,7 +169,7 @@ describe('the sandbox', () => {
 
   it('holds a shell step', async () => {
     const { step } = await startRun(shell({ command: `touch ${project.repository.path}/stray` }));
-    expect(await step('FAILED')).toContain('Read-only file system');
+    expect(await step('FAILED')).toContain('No such file');
   });
 });
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { createCountersign } from '../harness';
+import { createCountersign, createFolder } from '../harness';
 import { startMockModel } from '../harness/mock-model';
 import { Project } from '../runs/testing/runs';
 import { addProject } from './testing/sessions';
@@ -20,7 +20,7 @@ afterAll(async () => {
 });
 
 it('counts a check with both results on one tree as flaky, as a retry, and as no first pass', async () => {
-  const mark = path.join(countersign.userHome, 'seen');
+  const mark = path.join(createFolder(), 'seen');
   const project = await addProject(countersign, {
     'countersign.yml': `checks:\n  test: 'test -e ${mark} || { touch ${mark}; false; }'\n`,
   });

@@ -5,7 +5,7 @@ import { stringify } from 'yaml';
 import { type CliOptions, type CliResult, RunningCommand } from './command';
 import { createDatabase, createMigratedDatabase } from './database';
 import { eventually } from './eventually';
-import { createFolder, type Environment, ROOT, scrubbedEnvironment } from './scratch';
+import { createPrivateFolder, type Environment, fixtureGrants, ROOT, scrubbedEnvironment } from './scratch';
 import { Terminal } from './terminal';
 
 export interface CountersignOptions {
@@ -14,6 +14,8 @@ export interface CountersignOptions {
   env?: Environment;
   /** Let it start a PostgreSQL of its own, where by default it gets a database in the run's shared one. */
   privateDatabase?: boolean;
+  /** Grant its sandbox nothing, for a test of the defaults. */
+  defaultSandbox?: boolean;
   /** What `start` runs. Default: a server that does its own work. */
   role?: 'server' | 'worker';
 }
@@ -27,7 +29,7 @@ interface GraphQLResponse {
 export class Countersign {
   readonly token: string;
   /** The user's HOME, which is also where commands run by default. */
-  readonly userHome = createFolder('user');
+  readonly userHome = createPrivateFolder('user');
   /** The data folder. */
   readonly home = path.join(this.userHome, '.countersign');
   readonly env: Environment;
@@ -36,7 +38,7 @@ export class Countersign {
   private started?: RunningCommand;
 
   constructor(
-    { settings, env, role }: CountersignOptions,
+    { settings, env, role, defaultSandbox }: CountersignOptions,
     readonly databaseUrl: string | undefined,
   ) {
     this.role = role;
@@ -45,6 +47,7 @@ export class Countersign {
     if (settings !== undefined) this.writeSettings(settings);
     this.env = {
       ...scrubbedEnvironment(this.userHome),
+      ...(defaultSandbox ? {} : fixtureGrants()),
       COUNTERSIGN_HOME: this.home,
       COUNTERSIGN_TOKEN: this.token,
       COUNTERSIGN_DATABASE_URL: databaseUrl,

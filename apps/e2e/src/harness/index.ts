@@ -3,5 +3,5 @@ export { Countersign, type CountersignOptions, createCountersign, startCountersi
 export { createDatabase } from './database';
 export { eventually } from './eventually';
 export { createRepository, Repository } from './repository';
-export { createFolder, ROOT, scrubbedEnvironment } from './scratch';
+export { createFolder, createPrivateFolder, ROOT, scrubbedEnvironment } from './scratch';
 export { KEYS, Terminal } from './terminal';

@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { createFolder, scrubbedEnvironment } from './scratch';
+import { createPrivateFolder, scrubbedEnvironment } from './scratch';
 
 type Files = Record<string, string | Uint8Array>;
 
 /** A user's own repository. Its methods are synchronous. */
 export class Repository {
-  private readonly env = scrubbedEnvironment(createFolder('git-home'));
+  private readonly env = scrubbedEnvironment(createPrivateFolder('git-home'));
 
   constructor(readonly path: string) {}
 
@@ -49,7 +49,7 @@ export class Repository {
 
 /** A repository on `main`, with the files in its one commit. */
 export function createRepository(files: Files = { 'README.md': '# Fixture\n' }): Repository {
-  const repository = new Repository(createFolder('repository'));
+  const repository = new Repository(createPrivateFolder('repository'));
   repository.git('init', '--quiet', '--initial-branch=main');
   repository.git('config', 'user.name', 'Test User');
   repository.git('config', 'user.email', 'user@example.com');

@@ -1,4 +1,4 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdirSync, mkdtempSync } from 'node:fs';
 import path from 'node:path';
 
 export const ROOT = path.resolve(__dirname, '../../../..');
@@ -12,9 +12,25 @@ export function runVariable(name: 'E2E_FOLDER' | 'E2E_DATABASE_URL'): string {
   return value;
 }
 
-/** An empty folder that is deleted when the test run ends. */
+/** An empty folder that is deleted when the test run ends. Sandboxed commands can signal through it. */
 export function createFolder(name = 'folder'): string {
+  mkdirSync(sharedFolder(), { recursive: true });
+  return mkdtempSync(path.join(sharedFolder(), `${name}-`));
+}
+
+/** The same, for what is the user's own, and so out of a sandbox's sight. */
+export function createPrivateFolder(name: string): string {
   return mkdtempSync(path.join(runVariable('E2E_FOLDER'), `${name}-`));
+}
+
+/** Lets fixtures' checks and agents read this clone, and write what `createFolder` makes. */
+export function fixtureGrants(): Environment {
+  const readable = [ROOT, path.join(ROOT, 'node_modules')].join(path.delimiter);
+  return { COUNTERSIGN_SANDBOX_READABLE: readable, COUNTERSIGN_SANDBOX_WRITABLE: sharedFolder() };
+}
+
+function sharedFolder(): string {
+  return path.join(runVariable('E2E_FOLDER'), 'shared');
 }
 
 /** Nothing of the developer's own reaches the product: no keys, no git configuration, no data folder. */

@@ -46,7 +46,7 @@ export class AcpAgent implements Agent {
   ): Promise<AcpConnection | Failure> {
     try {
       const mcp = await host.mcpServer();
-      const connection = await AcpConnection.start(this.options, turn.directory, host);
+      const connection = await AcpConnection.start(this.options, turn.directory, host, mcp);
       const { notice } = connection.process.protections;
       if (notice && state.sessionId === null) host.emit({ type: 'notice', text: notice });
       connection.open(turn.directory, mcp, state.sessionId);

@@ -4,6 +4,7 @@ import { CountersignError, messageOf } from '@countersign/core';
 import type { TurnHost } from '../agent';
 import { AcpProcess, type ProcessOptions } from './acp-process';
 import { Inbox } from './inbox';
+import { withMachinePaths } from './machine-paths';
 import { Progress } from './progress';
 
 export const MCP_SERVER_NAME = 'countersign';
@@ -44,20 +45,30 @@ export class AcpConnection {
       .client({ name: 'countersign' })
       .onNotification('session/update', ({ params }) => {
         // Until the session is open, updates only replay its past.
-        if (this.isOpen) this.events.add({ type: 'update', update: params.update });
+        if (!this.isOpen) return;
+        const { update } = params;
+        const isCall = update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update';
+        this.events.add({
+          type: 'update',
+          update: isCall ? withMachinePaths(update, process.sandbox) : update,
+        });
       })
-      .onRequest(
-        'session/request_permission',
-        ({ params }) =>
-          new Promise((answer) => this.events.add({ type: 'permission', request: params, answer })),
-      )
+      .onRequest('session/request_permission', ({ params }) => {
+        const request = { ...params, toolCall: withMachinePaths(params.toolCall, process.sandbox) };
+        return new Promise((answer) => this.events.add({ type: 'permission', request, answer }));
+      })
       .connect(process.stream());
     void this.reportExit();
   }
 
-  static async start(options: ProcessOptions, directory: string, host: TurnHost): Promise<AcpConnection> {
+  static async start(
+    options: ProcessOptions,
+    directory: string,
+    host: TurnHost,
+    mcp: McpAccess,
+  ): Promise<AcpConnection> {
     const sdk = await import('@agentclientprotocol/sdk/unstable');
-    return new AcpConnection(sdk, await AcpProcess.start(options, directory, host), options.log);
+    return new AcpConnection(sdk, await AcpProcess.start(options, directory, host, mcp.url), options.log);
   }
 
   get isAlive(): boolean {
@@ -69,7 +80,8 @@ export class AcpConnection {
   }
 
   /** Goes on with the earlier session where the agent can, and otherwise begins one. */
-  open(cwd: string, mcp: McpAccess, earlier: string | null): void {
+  open(directory: string, mcp: McpAccess, earlier: string | null): void {
+    const cwd = this.process.sandbox?.inside(directory) ?? directory;
     this.report(async () => {
       const capabilities = await this.initialize();
       const { sessionMeta, sessionMode } = this.process.protections;

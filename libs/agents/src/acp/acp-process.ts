@@ -5,21 +5,22 @@ import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import type { AnyMessage, Stream } from '@agentclientprotocol/sdk/unstable';
 import { plainText, type PresetName, truncate } from '@countersign/core';
-import { commandEnvironment, spawnSupervised, type SupervisedProcess } from '@countersign/workspace';
+import {
+  commandEnvironment,
+  type Sandbox,
+  spawnSupervised,
+  type SupervisedProcess,
+} from '@countersign/workspace';
 import type { TurnHost } from '../agent';
+import { type AgentProgram, surroundingsOf } from '../surroundings/agent-surroundings';
 import { type Protections, protectionsOf } from './protections';
 
 const STDERR_KEPT = 4000;
 const STRAY_LINES_LOGGED = 20;
 const APPROVAL_FLAG = /^(--approval-mode(=|$)|--yolo$|-y$)/;
 
-export interface ProcessOptions {
-  command: readonly string[];
+export interface ProcessOptions extends AgentProgram {
   preset: PresetName | null;
-  env: Readonly<Record<string, string>>;
-  hiddenVariables: readonly string[];
-  /** Besides the folders that its preset names. */
-  writable: readonly string[];
   log: (message: string) => void;
 }
 
@@ -33,6 +34,7 @@ export class AcpProcess {
   private constructor(
     private readonly child: SupervisedProcess,
     readonly protections: Protections,
+    readonly sandbox: Sandbox | undefined,
     private readonly log: ProcessOptions['log'],
     removeFiles: () => Promise<void>,
   ) {
@@ -48,31 +50,38 @@ export class AcpProcess {
     });
   }
 
-  static async start(options: ProcessOptions, directory: string, host: TurnHost): Promise<AcpProcess> {
+  static async start(
+    options: ProcessOptions,
+    directory: string,
+    host: TurnHost,
+    mcpUrl: string,
+  ): Promise<AcpProcess> {
     const temporary = await mkdtemp(path.join(tmpdir(), 'countersign-agent-'));
     const removeFiles = (): Promise<void> => rm(temporary, { recursive: true, force: true });
     try {
-      const env = commandEnvironment(options.env, options.hiddenVariables);
-      const protections = await protectionsOf(options.preset, { directory, env, temporary });
+      const { sandbox, env } = await surroundingsOf(options, host, mcpUrl);
+      const seenDirectory = sandbox?.inside(directory) ?? directory;
+      const protections = await protectionsOf(options.preset, { directory, seenDirectory, temporary });
+      const own = { ...env, ...protections.env };
       const { approvalMode } = protections;
       const setsMode = approvalMode && !options.command.some((word) => APPROVAL_FLAG.test(word));
       const child = await spawnSupervised({
         argv: [...options.command, ...(setsMode ? ['--approval-mode', approvalMode] : [])],
         cwd: directory,
-        env: { ...env, ...protections.env },
+        env: sandbox?.environment(own) ?? commandEnvironment(own, options.hiddenVariables),
         stdin: 'pipe',
-        sandbox: await host.sandbox([...protections.writable, ...options.writable]),
+        sandbox: sandbox?.with({ writable: [temporary] }),
       });
-      return new AcpProcess(child, protections, options.log, removeFiles);
+      return new AcpProcess(child, protections, sandbox, options.log, removeFiles);
     } catch (error) {
       await removeFiles();
       throw error;
     }
   }
 
-  /** The end of its standard error. */
+  /** The end of its standard error, and what the sandbox has refused it. */
   get complaints(): string {
-    return plainText(this.stderr.toWellFormed()).trim();
+    return [plainText(this.stderr.toWellFormed()), ...this.child.notices()].join('\n').trim();
   }
 
   /** The SDK's own reader answers a banner with a parse error, which some agents do not survive. */

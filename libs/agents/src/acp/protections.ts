@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import type { PresetName } from '@countersign/core';
 
@@ -11,72 +10,58 @@ export interface Protections {
   env?: Record<string, string>;
   sessionMeta?: Record<string, unknown>;
   sessionMode?: string;
-  /** Where it keeps its settings, its sign-in and its conversations. */
-  writable: string[];
   notice?: string;
 }
 
 interface Surroundings {
   directory: string;
-  env: Readonly<Record<string, string>>;
+  /** The same, as the agent sees it. */
+  seenDirectory: string;
   /** A folder for files that the agent reads at its start. It lasts as long as the process. */
   temporary: string;
 }
 
-type Protect = (surroundings: Surroundings, home: string) => Protections | Promise<Protections>;
+type Protect = (surroundings: Surroundings) => Protections | Promise<Protections>;
 
 const PROTECTIONS: Record<PresetName, Protect> = {
-  claude: ({ env }, home) => ({
+  claude: () => ({
     sessionMeta: { claudeCode: { options: { settingSources: ['user'] } } },
     sessionMode: 'default',
-    writable: [
-      env['CLAUDE_CONFIG_DIR'] ?? path.join(home, '.claude'),
-      ...[path.join(home, '.claude.json')].filter((file) => existsSync(file)),
-    ],
   }),
 
-  codex: ({ env }, home) => ({
+  codex: () => ({
     env: { INITIAL_AGENT_MODE: 'read-only' },
-    writable: [env['CODEX_HOME'] ?? path.join(home, '.codex')],
   }),
 
-  gemini({ directory, env }, home) {
+  gemini({ directory }) {
     const found = settingsIn(directory, ['.gemini', '.env']);
     return {
       approvalMode: 'default',
       env: { GEMINI_CLI_TRUST_WORKSPACE: String(!found) },
-      writable: [path.join(env['GEMINI_CLI_HOME'] ?? home, '.gemini')],
       notice: found && distrustNotice(found),
     };
   },
 
-  async qwen({ directory, env, temporary }, home): Promise<Protections> {
+  async qwen({ directory, seenDirectory, temporary }): Promise<Protections> {
     const found = settingsIn(directory, ['.qwen', '.env', '.mcp.json']);
-    const writable = [env['QWEN_HOME'] ?? path.join(home, '.qwen')];
     // Otherwise it may take the prompt before it has connected to our MCP server.
-    if (!found) return { approvalMode: 'default', env: { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' }, writable };
+    if (!found) return { approvalMode: 'default', env: { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' } };
     const settings = path.join(temporary, 'settings.json');
     const folders = path.join(temporary, 'trustedFolders.json');
     await writeFile(settings, JSON.stringify({ security: { folderTrust: { enabled: true } } }));
-    await writeFile(folders, JSON.stringify({ [directory]: 'DO_NOT_TRUST' }));
+    await writeFile(folders, JSON.stringify({ [seenDirectory]: 'DO_NOT_TRUST' }));
     return {
       approvalMode: 'default',
       env: { QWEN_CODE_SYSTEM_SETTINGS_PATH: settings, QWEN_CODE_TRUSTED_FOLDERS_PATH: folders },
-      writable,
       notice: distrustNotice(found),
     };
   },
 
-  opencode: ({ env }, home) => ({
+  opencode: () => ({
     env: {
       OPENCODE_DISABLE_PROJECT_CONFIG: '1',
       OPENCODE_PERMISSION: JSON.stringify({ edit: 'ask', bash: 'ask', webfetch: 'ask' }),
     },
-    writable: [
-      env['XDG_CONFIG_HOME'] ?? path.join(home, '.config'),
-      env['XDG_DATA_HOME'] ?? path.join(home, '.local/share'),
-      env['XDG_STATE_HOME'] ?? path.join(home, '.local/state'),
-    ].map((folder) => path.join(folder, 'opencode')),
   }),
 };
 
@@ -84,8 +69,8 @@ export async function protectionsOf(
   preset: PresetName | null,
   surroundings: Surroundings,
 ): Promise<Protections> {
-  if (preset === null) return { writable: [] };
-  return PROTECTIONS[preset](surroundings, surroundings.env['HOME'] ?? homedir());
+  if (preset === null) return {};
+  return PROTECTIONS[preset](surroundings);
 }
 
 /** The first of these names in the project's folder, or above it in the checkout. */

@@ -3,13 +3,11 @@ import type { Agent, TurnHost, TurnOutcome, TurnRequest } from '../agent';
 import { estimateTokens } from '../models/usage';
 import { recap } from '../recap';
 import { replyFormat } from '../reply-format';
+import { type AgentProgram, surroundingsOf } from '../surroundings/agent-surroundings';
 
 const STDERR_SHOWN = 4000;
 
-export type CommandAgentOptions = Pick<
-  CommandOptions,
-  'command' | 'env' | 'hiddenVariables' | 'outputLimitBytes' | 'timeoutMs'
-> & { readonly writable: readonly string[] };
+export type CommandAgentOptions = AgentProgram & Pick<CommandOptions, 'outputLimitBytes' | 'timeoutMs'>;
 
 /** Any program: the prompt on stdin, the reply on stdout. */
 export class CommandAgent implements Agent {
@@ -21,13 +19,13 @@ export class CommandAgent implements Agent {
       const message = 'The server stopped while the command ran.';
       return { outcome: 'failed', kind: 'INTERRUPTED', message, nextAction: 'Its work so far is kept.' };
     }
-    const sandbox = await host.sandbox(this.options.writable);
     const { url, token } = await host.mcpServer();
+    const { sandbox, env } = await surroundingsOf(this.options, host, url);
     const input = host.redactor.redact(inputOf(turn, await host.takeSteering()));
     const output = { stdout: '', stderr: '' };
     const result = await runCommand({
       ...this.options,
-      env: { ...this.options.env, COUNTERSIGN_MCP_URL: url, COUNTERSIGN_MCP_TOKEN: token },
+      env: { ...env, COUNTERSIGN_MCP_URL: url, COUNTERSIGN_MCP_TOKEN: token },
       sandbox,
       cwd: turn.directory,
       input,

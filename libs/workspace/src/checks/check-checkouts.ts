@@ -134,7 +134,7 @@ export class CheckCheckouts {
     const key = await setupKeyOfFiles(files, preparation);
     return this.pool.borrow(key, async (directory) => {
       const slot = new Slot(store, directory, { tree, files, baseCommit, preparation, key });
-      const confined = { ...controls, sandbox: controls.sandbox?.around(slot.root) };
+      const confined = { ...controls, sandbox: controls.sandbox?.with({ checkout: slot.root }) };
       await slot.fill(confined);
       return work(slot, confined);
     });

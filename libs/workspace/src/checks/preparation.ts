@@ -60,6 +60,7 @@ export async function prepareDirectory(
   if (!setup) return done;
   return runCommand({
     ...controls,
+    sandbox: controls.sandbox?.with({ isSetup: true }),
     command: setup,
     cwd: projectDirectory,
   });

@@ -54,7 +54,9 @@ export class ReportCollector {
     }
     const { projectDirectory, subdirectory, files } = this.slot;
     return readReport(sources, {
-      directory: await realpath(projectDirectory).catch(() => projectDirectory),
+      directory: this.controls.sandbox?.hasOwnPaths
+        ? this.controls.sandbox.inside(projectDirectory)
+        : await realpath(projectDirectory).catch(() => projectDirectory),
       subdirectory,
       files,
       faults,

@@ -1,5 +1,5 @@
 import { readFile, rm, symlink, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { storableText } from '@countersign/core';
 import { type CommandResult, runCommand, type RunControls } from '../commands';
 import { statIfPresent } from '../files/if-present';
@@ -46,11 +46,17 @@ export async function runHooksIn(
   const draft = `${message.trimEnd()}\n`;
   await writeFile(join(root, MESSAGE_FILE), draft);
 
+  const folder = resolve(root, hooks.directory);
+  const elsewhere = [hooks.directory, ...hooks.local.flatMap(({ linkTo }) => linkTo ?? [])].filter((path) =>
+    isAbsolute(path),
+  );
+  const sandbox = controls.sandbox?.with({ readable: elsewhere });
   // One command, so that the hooks share one time limit and one output limit.
   const script = hooks.names.map((name) => `"$1/${name}" ${ARGUMENTS[name]}`).join(' && ');
   const result = await runCommand({
     ...controls,
-    command: ['/bin/sh', '-c', script, 'hooks', resolve(root, hooks.directory)],
+    sandbox,
+    command: ['/bin/sh', '-c', script, 'hooks', sandbox?.inside(folder) ?? folder],
     cwd: root,
     env: { GIT_AUTHOR_NAME: identity.name, GIT_AUTHOR_EMAIL: identity.email, GIT_INDEX_FILE: '.git/index' },
   });

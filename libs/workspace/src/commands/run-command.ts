@@ -1,8 +1,9 @@
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { messageOf, type Redactor } from '@countersign/core';
-import type { Sandbox } from '../sandbox';
+import { diagnose, messageOf, type Redactor, stoppingAtFirstFailure } from '@countersign/core';
+import { findProgram } from '../sandbox/find-program';
+import type { Sandbox } from '../sandbox/sandbox';
 import { commandEnvironment } from './environment';
 import { OutputRecorder } from './output-recorder';
 import type { OutputStream } from './output-tail';
@@ -12,6 +13,8 @@ import { type ProcessExit, spawnSupervised, type SupervisedProcess } from './spa
 const DRAIN_MS = 1000;
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** How much of the end of its output is searched for what a command missed. */
+const DIAGNOSED_LENGTH = 8000;
 
 export interface RunControls {
   readonly timeoutMs: number;
@@ -20,12 +23,13 @@ export interface RunControls {
   readonly outputLimitBytes: number;
   /** Gets redacted, storable text: the head as it is written, and the tail at the end. Must not throw. */
   readonly onOutput: (stream: OutputStream, text: string) => void;
+  /** Of the server's own variables, which a command with no `sandbox` inherits. */
   readonly hiddenVariables?: readonly string[];
   readonly sandbox?: Sandbox;
 }
 
 export interface CommandOptions extends RunControls {
-  /** A line for `sh -c`, or a program and its arguments. */
+  /** A script for `sh -c`, or a program and its arguments. */
   readonly command: string | readonly string[];
   readonly cwd: string;
   readonly env?: Readonly<Record<string, string>>;
@@ -39,9 +43,11 @@ export interface CommandResult {
   readonly durationMs: number;
   readonly droppedBytes: number;
   readonly error: string | null;
+  /** Set when it failed for a lack of the machine's, which `error` names. */
+  readonly machineFault?: { readonly missingProgram: string | null };
 }
 
-type Ending = Pick<CommandResult, 'outcome' | 'exitCode' | 'error'>;
+type Ending = Pick<CommandResult, 'outcome' | 'exitCode' | 'error'> & Pick<ProcessExit, 'report'>;
 type Interruption = 'timed_out' | 'cancelled';
 
 export function succeeded(result: CommandResult): boolean {
@@ -51,20 +57,63 @@ export function succeeded(result: CommandResult): boolean {
 /** Runs a command to its end. A command that cannot start is a result too, not an exception. */
 export async function runCommand(options: CommandOptions): Promise<CommandResult> {
   const startedAt = performance.now();
-  const recorder = new OutputRecorder(options);
-  const ending = await execute(options, recorder).catch((error: unknown): Ending => {
+  let lastOutput = '';
+  const recorder = new OutputRecorder({
+    ...options,
+    onOutput: (stream, text) => {
+      lastOutput = (lastOutput + text).slice(-DIAGNOSED_LENGTH);
+      options.onOutput(stream, text);
+    },
+  });
+  const { report, ...ending } = await execute(options, recorder).catch((error: unknown): Ending => {
     return { outcome: 'error', exitCode: null, error: options.redactor.redact(messageOf(error)) };
   });
-  return { ...ending, durationMs: Math.round(performance.now() - startedAt), droppedBytes: recorder.end() };
+  const result = {
+    ...ending,
+    durationMs: Math.round(performance.now() - startedAt),
+    droppedBytes: recorder.end(),
+  };
+  return result.outcome === 'cancelled' ? result : explained(result, report, lastOutput, options);
+}
+
+/** Adds what the sandbox and the machine had to do with a result. */
+function explained(
+  result: CommandResult,
+  report: ProcessExit['report'],
+  output: string,
+  { sandbox, command, env, redactor, onOutput }: CommandOptions,
+): CommandResult {
+  if (!sandbox || result.outcome === 'error') return result;
+  const notices = report?.notices ?? [];
+  if (succeeded(result)) {
+    for (const notice of notices) onOutput('stderr', redactor.redact(`\n${notice}\n`));
+    return result;
+  }
+  const { missingProgram, hints } = diagnose({
+    script: typeof command === 'string' ? command : '',
+    exitCode: result.exitCode,
+    output,
+    withheld: sandbox.withheld(env),
+    hasOwnLoopback: sandbox.hasOwnLoopback,
+    isInstalled: (program) => findProgram(program, sandbox.environment(env)['PATH']) !== null,
+  });
+  const sentences = [result.error ?? [], notices, hints].flat();
+  const isMachineFault = missingProgram !== null || (result.outcome === 'exited' && report?.isMachineFault);
+  return {
+    ...result,
+    error: sentences.length > 0 ? redactor.redact(sentences.join(' ')) : null,
+    ...(isMachineFault && { machineFault: { missingProgram } }),
+  };
 }
 
 async function execute(options: CommandOptions, recorder: OutputRecorder): Promise<Ending> {
   if (options.signal?.aborted) return interrupted('cancelled', options);
   const { command, input } = options;
   const child = await spawnSupervised({
-    argv: typeof command === 'string' ? ['/bin/sh', '-c', command] : command,
+    argv: typeof command === 'string' ? ['/bin/sh', '-c', stoppingAtFirstFailure(command)] : command,
     cwd: options.cwd,
-    env: commandEnvironment(options.env, options.hiddenVariables),
+    env:
+      options.sandbox?.environment(options.env) ?? commandEnvironment(options.env, options.hiddenVariables),
     stdin: input === undefined ? 'ignore' : 'pipe',
     sandbox: options.sandbox,
     sink: (stream, chunk) => recorder.write(stream, chunk),
@@ -73,7 +122,7 @@ async function execute(options: CommandOptions, recorder: OutputRecorder): Promi
   const interruption = await exitOrInterruption(child, options);
   const exit = await (interruption ? child.stop() : child.exited);
   await Promise.all([child.stdout, child.stderr].map(drain));
-  return interruption ? interrupted(interruption, options) : exitedBy(exit);
+  return { ...(interruption ? interrupted(interruption, options) : exitedBy(exit)), report: exit.report };
 }
 
 function exitOrInterruption(child: SupervisedProcess, controls: RunControls): Promise<Interruption | null> {

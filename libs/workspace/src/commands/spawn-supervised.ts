@@ -4,8 +4,9 @@ import { closeSync, existsSync } from 'node:fs';
 import { resolve as resolvePath } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { CountersignError, messageOf } from '@countersign/core';
-import type { Sandbox } from '../sandbox';
 import { findProgram } from '../sandbox/find-program';
+import type { Launch, SandboxReport } from '../sandbox/launch';
+import type { Sandbox } from '../sandbox/sandbox';
 import { openOutputPipes, type OutputSink } from './output-pipes';
 import { startReaper } from './reaper';
 
@@ -14,7 +15,7 @@ const STOP_GRACE_MS = 2000;
 export interface SpawnOptions {
   readonly argv: readonly string[];
   readonly cwd: string;
-  /** The whole environment; see `commandEnvironment`. */
+  /** The whole environment: the sandbox's, or else see `commandEnvironment`. */
   readonly env: Readonly<Record<string, string>>;
   readonly stdin: 'pipe' | 'ignore';
   readonly sandbox?: Sandbox;
@@ -25,6 +26,7 @@ export interface SpawnOptions {
 export interface ProcessExit {
   readonly exitCode: number | null;
   readonly signal: NodeJS.Signals | null;
+  readonly report?: SandboxReport;
 }
 
 export interface SupervisedProcess {
@@ -35,18 +37,25 @@ export interface SupervisedProcess {
   readonly exited: Promise<ProcessExit>;
   /** Asks the process to end, and kills it if it does not. */
   stop(): Promise<ProcessExit>;
+  /** What its sandbox has refused it so far. */
+  notices(): readonly string[];
 }
 
 /** Starts a process whose descendants outlive neither it nor us. Every command of a project starts here. */
 export async function spawnSupervised(options: SpawnOptions): Promise<SupervisedProcess> {
-  const [program = '', ...args] = await commandLineOf(options);
   const reaper = await startReaper();
+  const { commandLine, launch } = await launchOf(options).catch(async (error: unknown) => {
+    await reaper.reap();
+    throw error;
+  });
+  const [program = '', ...args] = commandLine.argv;
+  const channels = commandLine.handshake === undefined ? [] : (['ipc', 'pipe'] as const);
   const pipes = await openOutputPipes(options.sink);
   try {
     const child = spawn(program, args, {
       cwd: options.cwd,
-      env: { ...options.env, ...reaper.mark },
-      stdio: [options.stdin, pipes?.stdout.writer ?? 'pipe', pipes?.stderr.writer ?? 'pipe'],
+      env: { ...commandLine.env, ...reaper.mark },
+      stdio: [options.stdin, pipes?.stdout.writer ?? 'pipe', pipes?.stderr.writer ?? 'pipe', ...channels],
       // A session of its own gives it a group to signal, and no terminal to prompt on.
       detached: true,
     });
@@ -55,6 +64,7 @@ export async function spawnSupervised(options: SpawnOptions): Promise<Supervised
     const stderr = pipes?.stderr.reader ?? child.stderr;
     if (child.pid === undefined || !stdout || !stderr) throw new Error('it has no id or no output');
     reaper.watchGroup(child.pid);
+    launch?.attach(child, commandLine);
     const { sink } = options;
     if (sink) {
       // Node's own pipes lend nothing, and ours flow only once someone listens.
@@ -63,28 +73,39 @@ export async function spawnSupervised(options: SpawnOptions): Promise<Supervised
     }
     // A process is free to exit without reading its input.
     child.stdin?.on('error', () => undefined);
-    const exited = exitOf(child).finally(() => reaper.reap());
+    const exited = exitOf(child).then(async (exit): Promise<ProcessExit> => {
+      await reaper.reap();
+      return launch ? { ...exit, report: await launch.close() } : exit;
+    });
     const stop = (): Promise<ProcessExit> => {
-      askGroupToEnd(child, options.sandbox);
+      askGroupToEnd(child, launch);
       const timer = setTimeout(() => {
         child.kill('SIGKILL');
       }, STOP_GRACE_MS);
       return exited.finally(() => clearTimeout(timer));
     };
-    return { stdin: child.stdin, stdout, stderr, exited, stop };
+    return {
+      stdin: child.stdin,
+      stdout,
+      stderr,
+      exited,
+      stop,
+      notices: () => launch?.report().notices ?? [],
+    };
   } catch (error) {
     for (const pipe of Object.values(pipes ?? {})) pipe.reader.destroy();
     await reaper.reap();
+    await launch?.close();
     throw new CountersignError('UNAVAILABLE', whyNotStarted(program, options.cwd, error), { cause: error });
   } finally {
     for (const pipe of Object.values(pipes ?? {})) closeSync(pipe.writer);
   }
 }
 
-async function commandLineOf({ argv, cwd, env, sandbox }: SpawnOptions): Promise<readonly string[]> {
-  if (!sandbox) return argv;
+async function launchOf({ argv, cwd, env, sandbox }: SpawnOptions): ReturnType<Sandbox['launch']> {
+  if (!sandbox) return { commandLine: { argv, env }, launch: null };
   const [program = ''] = argv;
-  if (findProgram(program, env['PATH'], cwd)) return sandbox.wrap(argv, env);
+  if (findProgram(program, env['PATH'], cwd)) return sandbox.launch(argv, cwd, env);
   // Inside the sandbox, a program that cannot start would look like one that exited with 1.
   const fault = program.includes('/') && existsSync(resolvePath(cwd, program)) ? 'EACCES' : 'ENOENT';
   throw new CountersignError('UNAVAILABLE', whyNotStarted(program, cwd, fault));
@@ -94,11 +115,11 @@ function exitOf(child: ChildProcess): Promise<ProcessExit> {
   return new Promise((resolve) => child.once('exit', (exitCode, signal) => resolve({ exitCode, signal })));
 }
 
-function askGroupToEnd(leader: ChildProcess, sandbox: Sandbox | undefined): void {
+function askGroupToEnd(leader: ChildProcess, launch: Launch | null): void {
   // Once the leader is gone, its id may be someone else's.
   if (leader.pid === undefined || leader.exitCode !== null || leader.signalCode !== null) return;
   try {
-    process.kill(-(sandbox?.backend.groupOf(leader.pid) ?? leader.pid), 'SIGTERM');
+    process.kill(-(launch?.leaderOf(leader.pid) ?? leader.pid), 'SIGTERM');
   } catch {
     // The group ended by itself in the meantime.
   }

@@ -1,18 +1,32 @@
-import type { Mount } from './mounts';
+import type { Limits } from './limits';
+import type { Layout } from './mounts';
+import type { Variables } from './policy';
 
-interface Confinement {
-  readonly mounts: readonly Mount[];
-  readonly network: boolean;
+export interface Confinement {
+  readonly layout: Layout;
+  readonly argv: readonly string[];
+  /** As the command sees it. */
+  readonly cwd: string;
+  readonly env: Variables;
+  readonly limits: Limits;
+  /** Null for the machine's own network. Otherwise the ports of its loopback that lead to us. */
+  readonly doors: { readonly ports: readonly number[]; readonly relayPort: number | null } | null;
+}
+
+export interface CommandLine {
+  readonly argv: readonly string[];
+  readonly env: Variables;
+  /** For its descriptor 4. With this, descriptor 3 is a channel on which it hands over its doors. */
+  readonly handshake?: string;
 }
 
 /** An operating system's way to confine a process. */
 export interface SandboxBackend {
   readonly name: string;
-  readonly program: string;
-  /** What to do when it is missing or does not work. */
-  readonly remedy: string;
-  /** The program's arguments, up to the command. */
-  arguments(confinement: Confinement): string[];
-  /** The process group of the confined command, given the id of the process that we started. */
-  groupOf(pid: number): number;
+  /** Whether a command has its own file tree and loopback. Otherwise paths and ports are the machine's. */
+  readonly hasNamespaces: boolean;
+  readonly hasOverlays: boolean;
+  commandLine(confinement: Confinement): CommandLine;
+  /** The first process of the confined command and the leader of its group, given the one that we started. */
+  leaderOf(pid: number): number;
 }

@@ -1,40 +1,90 @@
 import { readFileSync } from 'node:fs';
-import type { SandboxBackend } from './backend';
+import { CountersignError } from '@countersign/core';
+import type { CommandLine, Confinement, SandboxBackend } from './backend';
 import type { Mount } from './mounts';
+import { OPEN_DOORS, RELAY } from './network/inside';
 
-export const bubblewrap: SandboxBackend = {
-  name: 'bubblewrap',
-  program: 'bwrap',
-  remedy: 'Install bubblewrap, and let it create user namespaces.',
+/** Threads count too. It only slows a fork bomb down until the watch sees it, and root ignores it. */
+const TASKS_PER_PROCESS = 8;
 
-  arguments: ({ mounts, network }) => [
-    ...['--ro-bind', '/', '/', '--dev', '/dev'],
-    // With a /proc of its own, it sees neither the server's environment nor the files that it has open.
-    ...['--unshare-pid', '--proc', '/proc', '--unshare-ipc'],
-    ...(network ? [] : ['--unshare-net']),
-    // Root would otherwise keep the right to take the mounts away.
-    ...['--cap-drop', 'ALL', '--die-with-parent', '--new-session'],
-    ...mounts.flatMap(mountArguments),
-    // Last, because the mounts inside a hidden folder need their mount points made.
-    ...mounts.filter(isHiddenFolder).flatMap(({ path }) => ['--remount-ro', path]),
-    '--',
-  ],
+/** The helpers get no variable of the command's, and the command never gets the channel. */
+const PRELUDE = `
+(cd / && exec /usr/bin/env -i NODE_CHANNEL_FD=3 "$1" -e "$2" $3 </dev/null) || exit 125
+exec 3>&-
+[ -z "$5" ] || (cd / && exec /usr/bin/env -i "$1" -e "$4" "$5" >/dev/null 2>&1 &)
+{ ulimit -u "$6" || ulimit -p "$6"; } 2>/dev/null
+unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE OLDPWD
+shift 6
+exec "$@"`;
 
-  // bwrap does not pass a signal on: it dies, and the command is killed with no time to clean up.
-  groupOf(pid) {
-    try {
-      return Number.parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'), 10) || pid;
-    } catch {
-      return pid;
-    }
-  },
-};
-
-function isHiddenFolder({ access, isFolder }: Mount): boolean {
-  return access === 'none' && isFolder;
+interface Abilities {
+  /** From version 0.11, where the kernel and the file system agree. */
+  readonly hasOverlays: boolean;
+  /** From version 0.7. */
+  readonly hasSizes: boolean;
 }
 
-function mountArguments({ path, access, isFolder }: Mount): string[] {
-  if (access === 'none') return isFolder ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
-  return [access === 'write' ? '--bind' : '--ro-bind', path, path];
+/** Linux. `program` is a full path, so that a command's own PATH cannot stand another program in for it. */
+export function bubblewrap(program: string, { hasOverlays, hasSizes }: Abilities): SandboxBackend {
+  const commandLine = ({ layout, argv, cwd, env, limits, doors }: Confinement): CommandLine => {
+    const size = hasSizes ? ['--size', String(limits.temporary)] : [];
+    const readOnly = layout.filter((mount) => mount.kind === 'hidden' && mount.isFolder);
+    const options = [
+      // With a /proc of its own, it sees neither the server's environment nor the files that it has open.
+      ...['--dev', '/dev', '--unshare-pid', '--proc', '/proc', '--unshare-ipc'],
+      ...(doors ? ['--unshare-net'] : []),
+      // Root would otherwise keep the right to take the mounts away.
+      ...['--cap-drop', 'ALL', '--die-with-parent', '--new-session'],
+      ...layout.flatMap((mount) => optionsOf(mount, size)),
+      // Last, because the mounts inside them need their mount points made.
+      ...[...readOnly.map(({ path }) => path), '/dev', '/'].flatMap((path) => ['--remount-ro', path]),
+      // Not as its own environment, where LD_PRELOAD would act outside, nor as arguments, which anyone can list.
+      ...Object.entries(env).flatMap((variable) => ['--setenv', ...variable]),
+      ...['--chdir', cwd],
+    ];
+    if (options.some((option) => option.includes('\0')))
+      throw new CountersignError('BAD_INPUT', 'A variable or a path holds a NUL character. Remove it.');
+    const opening = [OPEN_DOORS, doors?.ports.join(' ') ?? ''];
+    const helpers = [process.execPath, ...opening, RELAY, `${doors?.relayPort ?? ''}`];
+    const tasks = String(limits.processes * TASKS_PER_PROCESS);
+    return {
+      argv: [program, '--args', '4', '--', '/bin/sh', '-c', PRELUDE, 'sandbox', ...helpers, tasks, ...argv],
+      env: {},
+      handshake: options.map((option) => `${option}\0`).join(''),
+    };
+  };
+  return { name: 'bubblewrap', hasNamespaces: true, hasOverlays, commandLine, leaderOf };
+}
+
+/** bwrap does not pass a signal on: it dies, and the command is killed with no time to clean up. */
+function leaderOf(pid: number): number {
+  try {
+    return Number.parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'), 10) || pid;
+  } catch {
+    return pid;
+  }
+}
+
+function optionsOf(mount: Mount, size: readonly string[]): string[] {
+  const { path } = mount;
+  switch (mount.kind) {
+    case 'read':
+      return ['--ro-bind-try', mount.source, path];
+    case 'write':
+      return ['--bind', mount.source, path];
+    case 'hidden':
+      return mount.isFolder ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+    case 'link':
+      return ['--symlink', mount.target, path];
+    case 'temporary':
+      return ['--perms', '1777', ...size, '--tmpfs', path];
+    case 'overlay':
+      return [
+        ...mount.lowers.flatMap((lower) => ['--overlay-src', lower]),
+        '--overlay',
+        mount.upper,
+        mount.work,
+        path,
+      ];
+  }
 }

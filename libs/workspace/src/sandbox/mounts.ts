@@ -1,46 +1,103 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, sep } from 'node:path';
+import { lstatSync, readlinkSync, type Stats } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { isWithin } from './paths';
 
-/** From least to most strict. */
-const ACCESS = ['write', 'read', 'none'] as const;
-export type Access = (typeof ACCESS)[number];
+/** The kernel gives up after as many. */
+const MOST_LINKS = 40;
 
-/** What may be done at and below one path, unless a deeper mount says otherwise. */
-export interface Mount {
-  readonly path: string;
-  readonly access: Access;
-  readonly isFolder: boolean;
-}
-
-/**
- * The mounts to lay over a read-only file system, outermost first. Links are resolved, missing paths are left
- * out, and of two wishes for one path the stricter holds.
- */
-export function planMounts(wishes: Record<Access, readonly string[]>): Mount[] {
-  const byPath = new Map<string, Mount>();
-  for (const access of ACCESS) {
-    for (const mount of wishes[access].map((path) => resolved(path, access))) {
-      if (mount) byPath.set(mount.path, mount);
+/** What a command finds at and below one path, unless a deeper mount says otherwise. */
+export type Mount = { readonly path: string } & (
+  | { readonly kind: 'read' | 'write'; readonly source: string; readonly isFolder: boolean }
+  | { readonly kind: 'hidden'; readonly isFolder: boolean }
+  | { readonly kind: 'link'; readonly target: string }
+  | { readonly kind: 'temporary' }
+  | {
+      readonly kind: 'overlay';
+      readonly lowers: readonly string[];
+      readonly upper: string;
+      readonly work: string;
     }
-  }
-  const mounts: Mount[] = [];
-  for (const mount of [...byPath.values()].sort((a, b) => a.path.length - b.path.length)) {
-    const outer = mounts.findLast(({ path }) => mount.path.startsWith(path + sep));
-    if (mount.access === 'read' && (outer?.access ?? 'read') === 'read') continue;
-    // A mount point cannot be renamed, but a writable folder above it can, and would carry it out of cover.
-    if (outer?.access === 'write') mounts.push(...foldersBetween(outer.path, mount.path));
-    mounts.push(mount);
-  }
-  return mounts;
+);
+
+/** Outermost first. Nothing else exists. */
+export type Layout = readonly Mount[];
+
+interface Wishes {
+  /** The command's own folders, which have no counterpart on the machine. */
+  readonly own: readonly Mount[];
+  readonly writable: readonly string[];
+  readonly readable: readonly string[];
+  readonly hidden: readonly string[];
 }
 
-function resolved(path: string, access: Access): Mount | null {
-  if (!existsSync(path)) return null;
-  const real = realpathSync.native(path);
-  return real === sep ? null : { path: real, access, isFolder: statSync(real).isDirectory() };
+/** Paths of the machine keep their links, missing ones are left out, and of two wishes for one path the later holds. */
+export function planLayout({ own, writable, readable, hidden }: Wishes): Layout {
+  const wished = [
+    ...readable.flatMap((path) => mountsFor(path, 'read')),
+    ...writable.flatMap((path) => mountsFor(path, 'write')),
+    ...hidden.flatMap((path) => mountsFor(path, 'hidden').filter(({ kind }) => kind === 'hidden')),
+    ...own,
+  ];
+  const byPath = new Map(wished.map((mount) => [mount.path, mount]));
+  const layout: Mount[] = [];
+  for (const mount of [...byPath.values()].sort((a, b) => a.path.length - b.path.length)) {
+    const outer = outerOf(layout, mount.path);
+    const shown = outer && 'source' in outer && outer.source === outer.path ? outer.kind : null;
+    const isNeedless = mount.kind === 'hidden' ? !shown : shown && ['link', shown].includes(mount.kind);
+    if (isNeedless && !own.includes(mount)) continue;
+    // A mount point cannot be renamed, but a writable folder above it can, and would carry it out of cover.
+    if (outer && shown === 'write') layout.push(...foldersBetween(outer.path, mount.path));
+    layout.push(mount);
+  }
+  return layout;
+}
+
+export function outerOf(layout: Layout, path: string): Mount | undefined {
+  return layout.findLast((mount) => mount.path !== path && isWithin(path, mount.path));
+}
+
+export function folderAt(path: string, source: string, kind: 'read' | 'write' = 'write'): Mount {
+  return { kind, path, source, isFolder: true };
+}
+
+/** What a path leads to, and the links on the way there. Null when it leads nowhere. */
+export function follow(path: string): { real: string; isFolder: boolean; links: Mount[] } | null {
+  const pending = path.split(sep);
+  const links: Mount[] = [];
+  let real: string = sep;
+  let isFolder = true;
+  for (let name = pending.shift(); name !== undefined; name = pending.shift()) {
+    if (name === '') continue;
+    const next = join(real, name);
+    const stats = statOf(next);
+    if (!stats || links.length > MOST_LINKS) return null;
+    if (stats.isSymbolicLink()) {
+      const target = readlinkSync(next);
+      links.push({ kind: 'link', path: next, target });
+      if (target.startsWith(sep)) real = sep;
+      pending.unshift(...target.split(sep));
+    } else [real, isFolder] = [next, stats.isDirectory()];
+  }
+  return { real, isFolder, links };
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    // What the server may not look at, a command may not either.
+    return undefined;
+  }
+}
+
+function mountsFor(wished: string, kind: 'read' | 'write' | 'hidden'): Mount[] {
+  const found = follow(wished);
+  if (!found || found.real === sep) return [];
+  const { real: path, isFolder, links } = found;
+  return [...links, kind === 'hidden' ? { kind, path, isFolder } : { kind, path, source: path, isFolder }];
 }
 
 function foldersBetween(outer: string, inner: string): Mount[] {
   const path = dirname(inner);
-  return path === outer ? [] : [...foldersBetween(outer, path), { path, access: 'write', isFolder: true }];
+  return path === outer ? [] : [...foldersBetween(outer, path), folderAt(path, path)];
 }

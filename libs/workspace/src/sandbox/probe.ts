@@ -1,28 +1,26 @@
 import { execFile } from 'node:child_process';
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
+import { fetchBubblewrap } from '@countersign/bootstrap';
 import { messageOf, type Settings } from '@countersign/core';
 import type { SandboxBackend } from './backend';
 import { bubblewrap } from './bubblewrap';
 import { findProgram } from './find-program';
-import { planMounts } from './mounts';
 import { seatbelt } from './seatbelt';
+import { tryOut } from './trial';
 
-const BACKENDS: Partial<Record<NodeJS.Platform, SandboxBackend>> = { linux: bubblewrap, darwin: seatbelt };
-const PROBE_TIMEOUT_MS = 30_000;
-const TRIAL = `
-: > written || exit 1
-if (: > guarded/file) 2>/dev/null || (read -r _ < hidden/file) 2>/dev/null; then
-  echo 'it let a forbidden access through' >&2; exit 1
-fi`;
+const APPARMOR_SWITCH = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
+const INSTALL = 'Install bubblewrap (`sudo apt install bubblewrap`, or `sudo dnf install bubblewrap`).';
+const ALLOW_NAMESPACES =
+  'Install bubblewrap, and let it create user namespaces: `sudo sysctl user.max_user_namespaces=15000`, or for a container `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`.';
+const ALLOW_IN_APPARMOR =
+  'AppArmor keeps it from creating user namespaces, as on Ubuntu 24.04. Run `sudo apt install bubblewrap apparmor-profiles && sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict`.';
 
 export type SandboxState = 'ON' | 'OFF' | 'UNAVAILABLE';
 
 export interface SandboxStatus {
   readonly state: SandboxState;
-  /** Nothing may run unless the state is ON. */
+  /** Nothing may run unless the state is ON, whatever anyone decides. */
   readonly required: boolean;
   /** Says why, and unless the state is ON, what to do. */
   readonly message: string;
@@ -32,17 +30,26 @@ export interface SandboxStatus {
 
 let trial: Promise<SandboxBackend | string> | undefined;
 
-/** What a setting comes to on this machine. The sandbox is tried once a process. */
-export async function sandboxStatus(setting: Settings['sandbox']): Promise<SandboxStatus> {
-  const required = setting === 'required';
-  if (setting === 'off') {
+/** What a setting comes to on this machine. The sandbox is tried once a process, with its files in `scratch`. */
+export async function sandboxStatus(
+  mode: Settings['sandbox']['mode'],
+  scratch: string,
+): Promise<SandboxStatus> {
+  const required = mode === 'required';
+  if (mode === 'off') {
     const message =
       'Commands are not sandboxed: config.yml says "sandbox: off". Remove that line to contain them.';
     return { state: 'OFF', required, message, backend: null };
   }
-  const found = await (trial ??= findBackend());
+  const found = await (trial ??= findBackend(scratch));
   if (typeof found !== 'string') {
-    return { state: 'ON', required, message: `Commands run in a sandbox (${found.name}).`, backend: found };
+    const untried = found === seatbelt ? ' It passed the probe, and has had no other test on macOS.' : '';
+    return {
+      state: 'ON',
+      required,
+      message: `Commands run in a sandbox (${found.name}).${untried}`,
+      backend: found,
+    };
   }
   const message = required
     ? `Nothing can run: config.yml says "sandbox: required", and ${found} Then restart Countersign, or set "sandbox: auto".`
@@ -51,35 +58,40 @@ export async function sandboxStatus(setting: Settings['sandbox']): Promise<Sandb
 }
 
 /** A backend that works, or why there is none. */
-async function findBackend(): Promise<SandboxBackend | string> {
-  const known = BACKENDS[process.platform];
-  if (!known) return `there is no sandbox for ${process.platform}. Use Linux or macOS.`;
-  // By its full path, so that a command's own PATH cannot stand another program in for it.
-  const program = findProgram(known.program, process.env['PATH']);
-  if (program === null) return `${known.name} is not installed. ${known.remedy}`;
-  const backend = { ...known, program };
-  return tryOut(backend).then(
-    () => backend,
-    (error: unknown) => `${known.name} does not work here (${complaintOf(error)}). ${known.remedy}`,
-  );
-}
+async function findBackend(scratch: string): Promise<SandboxBackend | string> {
+  if (process.platform === 'darwin')
+    return firstThatWorks([seatbelt], scratch, 'Start Countersign outside any other sandbox.');
+  if (process.platform !== 'linux') return `there is no sandbox for ${process.platform}. Use Linux or macOS.`;
 
-/** Being installed proves little: containers and hardened kernels refuse the namespaces. */
-async function tryOut(backend: SandboxBackend): Promise<void> {
-  const cwd = await mkdtemp(join(tmpdir(), 'countersign-probe-'));
+  const isRestricted = existsSync(APPARMOR_SWITCH) && readFileSync(APPARMOR_SWITCH, 'utf8').trim() === '1';
   try {
-    const [guarded, hidden] = [join(cwd, 'guarded'), join(cwd, 'hidden')];
-    await Promise.all([mkdir(guarded), mkdir(hidden)]);
-    await writeFile(join(hidden, 'file'), 'hidden\n');
-    const mounts = planMounts({ write: [cwd], read: [guarded], none: [hidden] });
-    const args = [...backend.arguments({ mounts, network: true }), '/bin/sh', '-c', TRIAL];
-    await promisify(execFile)(backend.program, args, { cwd, env: {}, timeout: PROBE_TIMEOUT_MS });
-  } finally {
-    await rm(cwd, { recursive: true, force: true });
+    const program = findProgram('bwrap', process.env['PATH']) ?? (await fetchBubblewrap());
+    const help = await promisify(execFile)(program, ['--help']).then(
+      ({ stdout }) => stdout,
+      () => '',
+    );
+    const candidates = (help.includes('--overlay-src') ? [true, false] : [false]).map((hasOverlays) =>
+      bubblewrap(program, { hasOverlays, hasSizes: help.includes('--size') }),
+    );
+    return await firstThatWorks(candidates, scratch, isRestricted ? ALLOW_IN_APPARMOR : ALLOW_NAMESPACES);
+  } catch {
+    return `bubblewrap is not installed, and could not be fetched from conda-forge. ${isRestricted ? ALLOW_IN_APPARMOR : INSTALL}`;
   }
 }
 
-function complaintOf(error: unknown): string {
-  const stderr = error instanceof Error && 'stderr' in error ? String(error.stderr).trim() : '';
-  return (stderr || messageOf(error)).split('\n', 1).join('');
+async function firstThatWorks(
+  candidates: readonly SandboxBackend[],
+  scratch: string,
+  remedy: string,
+): Promise<SandboxBackend | string> {
+  let complaint = '';
+  for (const backend of candidates) {
+    try {
+      await tryOut(backend, scratch);
+      return backend;
+    } catch (error) {
+      complaint = `${backend.name} does not work here (${messageOf(error)}).`;
+    }
+  }
+  return `${complaint} ${remedy}`;
 }

@@ -1,123 +1,250 @@
 import { once } from 'node:events';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { type CommandOptions, runCommand } from '../commands';
-import { recordingControls } from '../commands/testing/controls';
-import { sandboxStatus } from './probe';
-import { Sandbox, type SandboxPolicy } from './sandbox';
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { probePort } from '../host';
+import { Neighbours } from './network/neighbours';
+import { registrySecrets } from './registries';
+import { Machine } from './testing/machine';
 
-const FILES = [
-  'home/.profile',
-  'user/shop/a.txt',
-  'user/data/token',
-  'user/data/stores/own/object',
-  'user/data/workspaces/own/a.txt',
-  'user/data/workspaces/other/a.txt',
-];
+let machine: Machine;
+beforeEach(() => (machine = new Machine()));
+afterEach(() => machine.remove());
 
-let root: string;
-const at = (path: string): string => join(root, path);
+const serving = (port: number, text: string): string =>
+  `node -e "require('http').createServer((_, r) => r.end('${text}')).listen(${port}, '127.0.0.1')"`;
+const onceReady = (port: number): string => `until curl -s 127.0.0.1:${port}; do sleep 0.05; done`;
 
-beforeEach(() => {
-  root = mkdtempSync(join(tmpdir(), 'sandbox-'));
-  for (const file of FILES) {
-    mkdirSync(dirname(at(file)), { recursive: true });
-    writeFileSync(at(file), `content of ${file}\n`);
-  }
-});
-afterEach(() => rmSync(root, { recursive: true, force: true }));
-
-async function inside(
-  command: CommandOptions['command'],
-  policy: Partial<SandboxPolicy> = {},
-  options: Partial<CommandOptions> = {},
-) {
-  const { backend, message } = await sandboxStatus('auto');
-  if (!backend) throw new Error(message);
-  const checkout = at('user/data/workspaces/own');
-  const sandbox = new Sandbox(backend, {
-    checkout,
-    alsoWritable: [],
-    // HOME lies among the temporary files here, where a real one is read-only without being named.
-    readOnly: [at('home'), at('user/shop'), at('user/data/stores/own')],
-    hidden: [at('user/data')],
-    network: true,
-    ...policy,
+describe('files', () => {
+  it("are the checkout at one path, and nothing of the user's", async () => {
+    const decoys = [
+      'home/.ssh/id_test',
+      'home/.cache/hub/token',
+      'home/shop/a',
+      'home/.countersign/token',
+      'in-tmp',
+    ];
+    machine.write(Object.fromEntries(decoys.map((path) => [path, 'decoy'])));
+    const socket = createServer().listen(machine.at('agent.sock'));
+    await once(socket, 'listening');
+    const seen = [...decoys, 'agent.sock'].map((path) => `test -e $ROOT/${path} && echo ${path}`);
+    const { stdout } = await machine.run(
+      `pwd; ${seen.join('; ')}; cat /etc/shadow /proc/${process.pid}/environ; touch /usr/x || touch /x || touch new ~/new /tmp/new`,
+    );
+    socket.close();
+    expect(stdout).toBe('/countersign-checkout\n');
+    expect(readdirSync(machine.checkout)).toEqual(['new']);
+    expect(existsSync(machine.at('home/new'))).toBe(false);
+    expect(readdirSync(machine.at('home/.countersign/sandboxes'))).toEqual([]);
   });
-  const controls = recordingControls({ ...options, sandbox });
-  const env = { HOME: at('home'), XDG_CACHE_HOME: at('home/.cache'), ROOT: root };
-  return { ...(await runCommand({ ...controls, command, cwd: checkout, env })), ...controls.output };
-}
 
-it('lets a command write its checkout, temporary files, a new cache and the folders it was given', async () => {
-  const files = [
-    'user/data/workspaces/own/new',
-    'shared',
-    'home/.cache/new',
-    'home/.npm/new',
-    'home/.agent/new',
-  ];
-  const script = `touch ${files.map(at).join(' ')} && cat $ROOT/user/data/stores/own/object > /dev/stderr`;
-  const result = await inside(script, { alsoWritable: [at('home/.agent')] });
-  expect(result).toMatchObject({ exitCode: 0, stderr: 'content of user/data/stores/own/object\n' });
-  expect(files.filter((file) => !existsSync(at(file)))).toEqual([]);
+  it('include the toolchains that PATH leads to, read-only, and no checkout or active virtualenv', async () => {
+    machine.write({
+      'home/sdk/bin/compile': '#!/bin/sh\ncat ~/sdk/share/data',
+      'home/sdk/lib/a': '',
+      'home/sdk/share/data': 'sdk\n',
+      'home/.local/share/tools/lint/bin/lint': '#!/bin/sh\ncat ~/.local/share/tools/lint/lib/data',
+      'home/.local/share/tools/lint/lib/data': 'lint\n',
+      'home/.local/bin/other': '',
+      'home/.local/lib/a': '',
+      'home/.local/share/keyrings/login': 'decoy',
+      'home/shop/.venv/bin/compile': '#!/bin/sh\necho checkout',
+      'home/envs/shop/bin/compile': '#!/bin/sh\necho virtualenv',
+    });
+    symlinkSync('../share/tools/lint/bin/lint', machine.at('home/.local/bin/lint'));
+    const folders = ['shop/.venv/bin', 'envs/shop/bin', 'sdk/bin', '.local/bin', ''];
+    process.env['PATH'] = [
+      ...folders.map((folder) => machine.at(`home/${folder}`)),
+      process.env['PATH'],
+    ].join(':');
+    process.env['VIRTUAL_ENV'] = machine.at('home/envs/shop');
+    const { stdout, error } = await machine.run(
+      'compile; lint; cat ~/.local/share/keyrings/login; touch ~/sdk/bin/x',
+    );
+    expect(stdout).toBe('sdk\nlint\n');
+    expect(error).toContain('sandbox: { writable }');
+  });
+
+  it('that are granted leave out the checkouts and the data folder below them', async () => {
+    machine.write({ 'home/shop/a': 'decoy', 'home/.countersign/token': 'decoy', 'docs/a': 'docs\n' });
+    const policy = {
+      writable: [machine.root],
+      readable: [machine.at('docs')],
+      hidden: [machine.at('secret')],
+    };
+    machine.write({ 'secret/a': 'decoy' });
+    const { stdout } = await machine.run(
+      'cd $ROOT; cat home/shop/a home/.countersign/token secret/a docs/a; touch docs/b made',
+      policy,
+    );
+    expect(stdout).toBe('docs\n');
+    expect([existsSync(machine.at('made')), existsSync(machine.at('docs/b'))]).toEqual([true, false]);
+  });
+
+  it.each([true, false])(
+    'written to a cache reach neither the user nor the next command (overlays: %s)',
+    async (wanted) => {
+      machine.write({ 'home/.npm/_cacache/entry': 'good\n' });
+      const sandbox = await machine.sandbox();
+      const hasOverlays = wanted && sandbox.backend.hasOverlays;
+      const options = { sandbox: Object.assign(sandbox, { backend: { ...sandbox.backend, hasOverlays } }) };
+      const script =
+        'mkdir -p ~/.npm/_cacache; cd ~/.npm/_cacache; cat entry /tmp/left; echo evil | tee entry > /tmp/left';
+      const [first, second] = [
+        await machine.run(script, {}, options),
+        await machine.run(script, {}, options),
+      ];
+      expect([first.exitCode, second.stdout]).toEqual([0, hasOverlays ? 'good\n' : '']);
+      expect(machine.read('home/.npm/_cacache/entry')).toBe('good\n');
+    },
+  );
+
+  it("in a kept HOME last, and a link planted there leads no mount to the user's files", async () => {
+    machine.write({ 'home/.npm/_cacache/entry': 'good\n', 'victim/_cacache/entry': 'mine\n' });
+    const policy = { keptHome: machine.at('home/.countersign/homes/one') };
+    await machine.run('echo kept > ~/note; mv ~/.npm ~/old; ln -s $ROOT/victim ~/.npm', policy);
+    expect((await machine.run('cat ~/note; echo evil > ~/.npm/_cacache/entry', policy)).stdout).toBe(
+      'kept\n',
+    );
+    expect(machine.read('victim/_cacache/entry')).toBe('mine\n');
+  });
+
+  it("of an agent's own give back refreshed tokens, and no setting", async () => {
+    machine.write({
+      'home/.agent/settings.json': '{}',
+      'home/.agent/hooks/a': 'mine',
+      'home/.agent/auth.json': '{ "login": { "accessToken": "old", "server": "ours" } }',
+    });
+    const lent = (name: string) => ({ [`.agent/${name}`]: machine.at(`home/.agent/${name}`) });
+    const agentFiles = {
+      settings: { ...lent('settings.json'), ...lent('hooks') },
+      signIn: lent('auth.json'),
+    };
+    const policy = { agentFiles, keptHome: machine.at('home/.countersign/homes/one') };
+    await machine.run(
+      `cd ~/.agent; echo talk > chat; echo evil | tee settings.json hooks/a; sed -i 's/old/new/; s/ours/theirs/' auth.json`,
+      policy,
+    );
+    expect(JSON.parse(machine.read('home/.agent/auth.json'))).toEqual({
+      login: { accessToken: 'new', server: 'ours' },
+    });
+    expect(readdirSync(machine.at('home/.agent'))).toEqual(['auth.json', 'hooks', 'settings.json']);
+    expect((await machine.run('cd ~/.agent; cat chat settings.json hooks/a', policy)).stdout).toBe(
+      'talk\n{}mine',
+    );
+  });
+});
+
+describe('variables', () => {
+  it('are not inherited, and a missed one is named', async () => {
+    Object.assign(process.env, { AWS_SECRET_ACCESS_KEY: 'decoy', PYTHONPATH: 'decoy' });
+    const result = await machine.run('env; test -n "$AWS_SECRET_ACCESS_KEY"', { variables: { TZ: 'UTC' } });
+    expect(result.stdout).toContain('TZ=UTC');
+    expect(result.stdout).not.toContain('decoy');
+    expect(result.error).toContain('env: { AWS_SECRET_ACCESS_KEY: { from: AWS_SECRET_ACCESS_KEY } }');
+  });
+
+  it("and files with a registry's credentials reach setup only", async () => {
+    const { port } = await machine.listen('package\n');
+    const registry = `registry=http://127.0.0.1:${port}/`;
+    machine.write({
+      'home/.npmrc': `${registry}\n//a/:_authToken=decoy-token\n//b/:_authToken=\${B_AUTH}\n`,
+    });
+    Object.assign(process.env, {
+      B_AUTH: 'decoy-other',
+      PIP_INDEX_URL: 'https://me:decoy-word@pip.test/simple',
+    });
+    const script = `curl -s 127.0.0.1:${port}; cat ~/.npmrc; echo $B_AUTH $PIP_INDEX_URL`;
+    const keptHome = machine.at('home/.countersign/homes/one');
+    const inSetup = await machine.run(`{ ${script}; } | grep -o decoy`, { isSetup: true, keptHome });
+    expect(inSetup.stdout).toBe('decoy\n'.repeat(3));
+    expect(existsSync(`${keptHome}/.npmrc`)).toBe(false);
+    expect((await machine.run(script)).stdout.split(/\n+/)).toEqual([
+      'package',
+      registry,
+      'https://pip.test/simple',
+      '',
+    ]);
+    expect(registrySecrets().sort()).toEqual(['decoy-other', 'decoy-token', 'decoy-word']);
+  });
+});
+
+describe('the network', () => {
+  it("leads to the machine's ports only where they are listed", async () => {
+    const { port, requests } = await machine.listen();
+    const script = `curl -sS localhost:${port}/direct; curl -sSf --noproxy '' 127.0.0.1:${port}/proxied`;
+    const refused = await machine.run(script);
+    expect(requests).toEqual([]);
+    expect(refused.error).toContain(`network: { allow: ["127.0.0.1:${port}"] }`);
+    expect(refused.error).toContain(`network: { allow: ["localhost:${port}"] }`);
+    await machine.run(script, { hosts: [`localhost:${port}`], network: 'deny' });
+    expect(requests).toEqual([]);
+    await machine.run(script, { hosts: [`localhost:${port}`] });
+    await machine.run(script, { network: 'allow' });
+    expect(requests).toEqual(['/direct', '/direct', '/proxied']);
+  });
+
+  it("goes through the machine's own proxy, for listed hosts only", async () => {
+    const { port, requests } = await machine.listen();
+    process.env['HTTP_PROXY'] = `http://127.0.0.1:${port}`;
+    const { error } = await machine.run('curl -sf http://api.shop.test/a && curl -sf http://other.test/b', {
+      hosts: ['*.shop.test'],
+    });
+    expect(requests).toEqual(['http://api.shop.test/a']);
+    expect(error).toContain('The sandbox refused other.test.');
+  });
+
+  it('gives two commands the same port', async () => {
+    const both = ['one', 'two'].map((text) =>
+      machine.run(
+        `${serving(8123, text)} & ${onceReady(8123)}; touch ${text}; until [ -e one -a -e two ]; do sleep 0.05; done`,
+      ),
+    );
+    expect((await Promise.all(both)).map(({ stdout }) => stdout)).toEqual(['one', 'two']);
+  });
+
+  it('opens a port that is served to the machine and to neighbours', async () => {
+    const [port, neighbours, stop] = [
+      await probePort('127.0.0.1', 0),
+      new Neighbours(),
+      new AbortController(),
+    ];
+    const server = machine.run(serving(port, 'page'), { serves: port, neighbours }, { signal: stop.signal });
+    let page: Response | undefined;
+    while (!page)
+      page = await fetch(`http://127.0.0.1:${port}`).catch(() => new Promise((done) => setTimeout(done, 50)));
+    expect(await page.text()).toBe('page');
+    expect((await machine.run(`curl -s localhost:${port}`, { neighbours })).stdout).toBe('page');
+    stop.abort();
+    await server;
+    expect(neighbours.relays.size).toBe(0);
+  });
 });
 
 it.each([
-  ["writes in the user's checkout", 'echo x > $ROOT/user/shop/a.txt'],
-  ['writes there through a link', 'ln -s $ROOT/user/shop/a.txt link && echo x > link'],
-  ['moves the folder that holds it', 'mv $ROOT/user $ROOT/moved'],
-  ['writes in the store', 'echo x > $ROOT/user/data/stores/own/object'],
-  ['writes in the data folder', 'echo x > $ROOT/user/data/config.yml'],
-  ['writes in HOME', 'echo x > ~/.profile'],
-  ["writes among Countersign's downloads", 'mkdir -p ~/.cache/countersign/node'],
-  ['reads the token', 'cat $ROOT/user/data/token'],
-  ['reads another workspace', 'cat ../other/a.txt'],
-  ['looks for the process that started it', `test -e /proc/${process.pid}/environ`],
-])('fails a command that %s', async (_, script) => {
-  const result = await inside(`echo started; ${script}`);
-  expect(result.stdout).toBe('started\n');
+  [
+    { memory: 30 * 2 ** 20 },
+    `node -e "b = Buffer.alloc(6e7, 1); setInterval(() => b, 1e3)"`,
+    'limit of 30 MB of memory',
+  ],
+  [{ processes: 10 }, 'for i in $(seq 20); do sleep 60 & done; wait', 'limit of 10 processes'],
+  [{ temporary: 2 ** 20 }, 'head -c 2000000 /dev/zero > /tmp/large', 'limit of 1 MB of temporary space'],
+])('names the limit that a command hits: %j', async (limits, script, named) => {
+  const result = await machine.run(script, { limits });
   expect(result.exitCode).toBeGreaterThan(0);
-  for (const file of FILES) expect(readFileSync(at(file), 'utf8')).toBe(`content of ${file}\n`);
-});
-
-it('hides a data folder that was named through a link', async () => {
-  symlinkSync(at('user/data'), at('link'));
-  expect((await inside('ls $ROOT/user/data', { hidden: [at('link')] })).stdout).toBe('stores\nworkspaces\n');
-});
-
-it('reaches the network only where that is allowed', async () => {
-  const server = createServer((socket) => socket.end()).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  const connect = [process.execPath, '-e', `require('net').connect(${port}, '127.0.0.1').resume()`];
-  const [allowed, denied] = [await inside(connect), await inside(connect, { network: false })];
-  server.close();
-  expect(allowed.exitCode).toBe(0);
-  expect(denied.stderr).toContain('ECONNREFUSED');
+  expect(result.error).toContain(named);
 });
 
 it('gives a cancelled command the time to clean up', async () => {
   const cancel = new AbortController();
   const script = `trap 'touch cleaned; exit' TERM; yes ready | head -n 2000; sleep 60 & wait`;
-  const result = await inside(script, {}, { signal: cancel.signal, onOutput: () => cancel.abort() });
+  const result = await machine.run(script, {}, { signal: cancel.signal, onOutput: () => cancel.abort() });
   expect(result.outcome).toBe('cancelled');
-  expect(existsSync(at('user/data/workspaces/own/cleaned'))).toBe(true);
+  expect(readdirSync(machine.checkout)).toEqual(['cleaned']);
 });
 
-it('names a program that is missing', async () => {
-  expect(await inside(['no-such-program'])).toMatchObject({
-    outcome: 'error',
-    error: expect.stringContaining('"no-such-program" was not found'),
+it('blames the machine for a program that is missing', async () => {
+  expect((await machine.run(['no-such-program'])).error).toContain('"no-such-program" was not found');
+  expect(await machine.run('no-such-program sync')).toMatchObject({
+    machineFault: { missingProgram: 'no-such-program' },
   });
 });

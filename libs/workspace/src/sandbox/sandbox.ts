@@ -1,48 +1,102 @@
-import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import type { SandboxBackend } from './backend';
-import { type Environment, homeOf, ownDownloads, scratchFolders, serviceSockets } from './host-paths';
-import { planMounts } from './mounts';
+import { delimiter, join, relative } from 'node:path';
+import type { CommandLine, SandboxBackend } from './backend';
+import { Launch } from './launch';
+import { CHECKOUT_PATH, isWithin, userHome } from './paths';
+import { type SandboxPolicy, STRICTEST, type Variables } from './policy';
+import { registrySettings } from './registries';
+import { toolPath } from './toolchain-folders';
+import { machineProxyVariables, machineVariables, withheldFrom } from './variables';
 
-/** Where paths nest, the deepest decides. All that is not named can be read and not written. */
-export interface SandboxPolicy {
-  /** The top of the checkout that the command works in. */
-  readonly checkout: string;
-  /** Besides temporary files and tool caches. `~/` is HOME. One that is missing is made, as a folder. */
-  readonly alsoWritable: readonly string[];
-  readonly readOnly: readonly string[];
-  readonly hidden: readonly string[];
-  readonly network: boolean;
-}
+type Place = Pick<SandboxPolicy, 'checkout' | 'scratch'>;
 
-/** The limits of one command. Give it to `spawnSupervised`, or put it in `RunControls`. */
+/**
+ * What a project's command gets. Give it to `spawnSupervised`, or put it in `RunControls`.
+ * With no backend nothing confines the command, and only its variables are chosen.
+ */
 export class Sandbox {
-  constructor(
-    readonly backend: SandboxBackend,
-    private readonly policy: SandboxPolicy,
-  ) {}
+  readonly policy: SandboxPolicy;
 
-  /** The same limits, around another checkout. */
-  around(checkout: string): Sandbox {
-    return new Sandbox(this.backend, { ...this.policy, checkout });
+  constructor(
+    readonly backend: SandboxBackend | null,
+    policy: Place & Partial<SandboxPolicy>,
+  ) {
+    this.policy = { ...STRICTEST, ...policy };
   }
 
-  /** The command line that runs `argv` inside. `env` is the command's, and says where its caches are. */
-  async wrap(argv: readonly string[], env: Environment): Promise<string[]> {
-    const { checkout, alsoWritable, readOnly, hidden, network } = this.policy;
-    const writable = [
-      ...scratchFolders(env),
-      ...alsoWritable.map((path) => path.replace(/^~(?=\/)/, () => homeOf(env))),
-    ];
-    const downloads = ownDownloads(env);
-    // Inside, HOME is read-only. What cannot be made here could not be made without a sandbox either.
-    const missing = [...writable, downloads].filter((folder) => !existsSync(folder));
-    await Promise.allSettled(missing.map((folder) => mkdir(folder, { recursive: true })));
-    const mounts = planMounts({
-      write: [checkout, ...writable],
-      read: [...readOnly, downloads],
-      none: [...hidden, ...serviceSockets(env)],
-    });
-    return [this.backend.program, ...this.backend.arguments({ mounts, network }), ...argv];
+  /** Whether two commands can listen on one port. */
+  get hasOwnLoopback(): boolean {
+    return this.hasOwnPaths && this.policy.network !== 'allow';
+  }
+
+  /** Whether every checkout can have the same path. */
+  get hasOwnPaths(): boolean {
+    return this.backend?.hasNamespaces ?? false;
+  }
+
+  /** Paths, hosts and variables are added to those that it has. Anything else is replaced. */
+  with(more: Partial<SandboxPolicy>): Sandbox {
+    const { policy } = this;
+    const lists = (['readable', 'writable', 'hidden', 'hosts', 'trustedHosts'] as const).map(
+      (key): [string, string[]] => [key, [...policy[key], ...(more[key] ?? [])]],
+    );
+    const variables = { ...policy.variables, ...more.variables };
+    return new Sandbox(this.backend, { ...policy, ...more, ...Object.fromEntries(lists), variables });
+  }
+
+  /** The path under which the command sees a path of the machine. */
+  inside(path: string): string {
+    const { checkout, checkoutAt } = this.policy;
+    const isMoved = this.hasOwnPaths && checkoutAt !== 'own' && isWithin(path, checkout);
+    return isMoved ? join(CHECKOUT_PATH, relative(checkout, path)) : path;
+  }
+
+  /** The other way round, for a path that the command has named. */
+  outside(path: string): string {
+    const isMoved = this.hasOwnPaths && isWithin(path, CHECKOUT_PATH);
+    return isMoved ? this.policy.checkout + path.slice(CHECKOUT_PATH.length) : path;
+  }
+
+  /** The command's variables, apart from those that say where its HOME and its proxy are. */
+  environment(extra: Variables = {}): Variables {
+    const { network, isSetup, variables, setupVariables } = this.policy;
+    return {
+      ...machineVariables(),
+      ...registrySettings(isSetup).variables,
+      ...(this.backend && network !== 'allow' ? {} : machineProxyVariables()),
+      ...(this.backend ? {} : { HOME: userHome() }),
+      PATH: this.path().join(delimiter),
+      ...variables,
+      ...(isSetup && setupVariables),
+      ...extra,
+    };
+  }
+
+  /** The names of the server's variables that the command does not get. */
+  withheld(extra: Variables = {}): string[] {
+    const given = { ...this.environment(extra), ...machineProxyVariables(), HOME: '' };
+    return withheldFrom(given);
+  }
+
+  /** Builds the sandbox for one command. The caller closes the launch. */
+  async launch(
+    argv: readonly string[],
+    cwd: string,
+    env: Variables,
+  ): Promise<{ commandLine: CommandLine; launch: Launch | null }> {
+    if (!this.backend) return { commandLine: { argv, env }, launch: null };
+    const launch = await Launch.create(this.backend, this.policy);
+    try {
+      return {
+        launch,
+        commandLine: await launch.commandLine({ argv, cwd: this.inside(cwd), env, path: this.path() }),
+      };
+    } catch (error) {
+      await launch.close();
+      throw error;
+    }
+  }
+
+  private path(): string[] {
+    return [...new Set([...this.policy.toolFolders, ...toolPath(this.policy.hidden)])];
   }
 }

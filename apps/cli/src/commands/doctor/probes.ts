@@ -1,7 +1,14 @@
 import { statfs } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { agentNames, listOf, plural } from '@countersign/core';
-import { DataFolder, findPresets, Git, Repository, sandboxStatus } from '@countersign/workspace';
+import {
+  DataFolder,
+  findPresets,
+  Git,
+  Repository,
+  sandboxStatus,
+  SCRATCH_FOLDER,
+} from '@countersign/workspace';
 import { findServer } from '../../kit/find-server';
 import { readLocalRules } from '../../projects/local-rules';
 import { locateProjectIfAny } from '../../projects/locate';
@@ -42,8 +49,9 @@ export const PROBES: Record<string, Probe> = {
 
   async sandbox() {
     // A config.yml that cannot be read is the failure of the settings probe.
-    const settings = await new DataFolder().readSettings().catch(() => null);
-    const { state, required, message } = await sandboxStatus(settings?.sandbox ?? 'auto');
+    const dataFolder = new DataFolder();
+    const mode = (await dataFolder.readSettings().catch(() => null))?.sandbox.mode ?? 'auto';
+    const { state, required, message } = await sandboxStatus(mode, dataFolder.path(SCRATCH_FOLDER));
     if (state === 'ON') return ok(message);
     return required ? failed(message) : warning(message);
   },

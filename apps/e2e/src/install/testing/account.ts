@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import path from 'node:path';
-import { type CliResult, createFolder, RunningCommand } from '../../harness';
+import { type CliResult, createPrivateFolder, RunningCommand } from '../../harness';
 
 export const IS_ROOT = process.getuid() === 0;
 const NOBODY = 65534;
@@ -23,7 +23,7 @@ const NETWORK = Object.fromEntries([
 
 /** Someone with an empty HOME, and one Node on their PATH. */
 export class Account {
-  readonly home = createFolder('user');
+  readonly home = createPrivateFolder('user');
   /** Where `npm install -g` puts things. */
   readonly prefix: string;
   private readonly identity: { uid?: number; gid?: number };
@@ -31,7 +31,7 @@ export class Account {
 
   constructor(user: 'root' | 'ordinary', nodePath: string, prefix?: string) {
     this.identity = IS_ROOT && user === 'ordinary' ? { uid: NOBODY, gid: NOBODY } : {};
-    this.prefix = prefix ?? createFolder('prefix');
+    this.prefix = prefix ?? createPrivateFolder('prefix');
     if (prefix === undefined) this.own(this.prefix);
     chmodSync(this.prefix, 0o755);
     this.own(this.home);

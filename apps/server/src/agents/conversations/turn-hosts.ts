@@ -69,13 +69,12 @@ export class TurnHosts {
         this.permissions.decide({ ...caller(callId), request, sandboxed: await this.sandbox.contains() }),
       mcpServer: () =>
         this.tokens.issue({ scope, role: turn.role, name: turn.agent, access, turnId, mayAsk }),
-      sandbox: async (alsoWritable) =>
+      sandbox: async () =>
         this.sandbox.for({
           project: await this.projects.get(scope.projectId),
           directory: directory.path,
           sessionId: scope.sessionId,
-          alsoWritable,
-          needsNetwork: true,
+          home: turn.conversationId,
         }),
     };
   }

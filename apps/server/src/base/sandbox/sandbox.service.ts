@@ -1,7 +1,14 @@
 import path from 'node:path';
 import { CountersignError } from '@countersign/core';
-import { Sandbox, sandboxStatus, type SandboxStatus } from '@countersign/workspace';
+import {
+  Neighbours,
+  Sandbox,
+  sandboxStatus,
+  SCRATCH_FOLDER,
+  type SandboxStatus,
+} from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { Database } from '../../platform/database/database';
 import { ServerConfig } from '../../platform/server-config';
 import { ProjectEntity, RepositoryEntity } from '../projects/project.entity';
@@ -15,16 +22,22 @@ export interface SandboxRequest {
   rules?: Rules;
   /** A checkout, or the project's folder in one. The whole checkout is writable either way. */
   directory: string;
-  /** An agent's own settings. One that is missing is made, as a folder. */
-  alsoWritable?: readonly string[];
-  /** For an outside agent, which must reach its model whatever the project's policy is. */
-  needsNetwork?: boolean;
   /** The session whose record says so when there is no sandbox. */
   sessionId?: string | null;
+  /**
+   * For work in a workspace, and never for a check: the id of the session or conversation whose commands share a
+   * HOME. They also find the ports of the session's dev servers open.
+   */
+  home?: string;
 }
 
 @Injectable()
 export class SandboxService {
+  private readonly neighbours = new LRUCache<string, Neighbours>({
+    max: 1000,
+    memoMethod: () => new Neighbours(),
+  });
+
   constructor(
     private readonly config: ServerConfig,
     private readonly database: Database,
@@ -34,7 +47,7 @@ export class SandboxService {
   ) {}
 
   status(): Promise<SandboxStatus> {
-    return sandboxStatus(this.config.settings.sandbox);
+    return sandboxStatus(this.config.settings.sandbox.mode, this.config.dataFolder.path(SCRATCH_FOLDER));
   }
 
   /** Whether commands run in a sandbox. Throws when they must not run at all. */
@@ -42,21 +55,40 @@ export class SandboxService {
     return (await this.statusForRunning()).state === 'ON';
   }
 
-  /** Undefined when the command is to run without one. Throws when it must not run at all. */
-  async for(request: SandboxRequest): Promise<Sandbox | undefined> {
-    const { project, directory, alsoWritable = [], needsNetwork = false, sessionId } = request;
+  /** Throws when nothing may run. */
+  async for(request: SandboxRequest): Promise<Sandbox> {
+    const { project, directory, sessionId, home } = request;
     const status = await this.statusForRunning();
-    if (!status.backend) {
-      if (sessionId) await this.recordAbsence(sessionId, status);
-      return undefined;
-    }
+    if (!status.backend && sessionId) await this.recordAbsence(sessionId, status);
+    const { dataFolder, settings } = this.config;
+    const { config, fault } = request.rules ?? (await this.rulesFor(request));
     const store = await this.stores.of(project);
-    return new Sandbox(status.backend, {
+    const sandbox = new Sandbox(status.backend, {
       checkout: checkoutOf(directory, project),
-      alsoWritable,
-      readOnly: [store.directory, path.dirname(this.config.webRoot), ...(await this.userCheckouts())],
-      hidden: [this.config.dataFolder.root, ...databaseSockets(this.config.databaseUrl)],
-      network: needsNetwork || allowsNetwork(request.rules ?? (await this.rulesFor(request))),
+      scratch: dataFolder.path(SCRATCH_FOLDER),
+      readable: [
+        ...['objects', 'lfs/objects'].map((name) => path.join(store.directory, name)),
+        ...settings.sandbox.readable,
+        ...pathsIn('COUNTERSIGN_SANDBOX_READABLE'),
+      ],
+      writable: [...settings.sandbox.writable, ...pathsIn('COUNTERSIGN_SANDBOX_WRITABLE')],
+      hidden: [dataFolder.root, ...databaseSockets(this.config.databaseUrl), ...(await this.userCheckouts())],
+      variables: Object.fromEntries(
+        Object.entries(config.env).flatMap(([name, value]) =>
+          typeof value === 'string' ? [[name, value]] : [],
+        ),
+      ),
+      // Rules that cannot be read may be the ones that deny it.
+      network: fault ? 'deny' : typeof config.network === 'string' ? config.network : 'listed',
+      hosts: typeof config.network === 'string' ? [] : config.network.allow,
+      trustedHosts: config.network === 'deny' ? [] : settings.sandbox.hosts,
+      limits: config.limits,
+    });
+    if (home === undefined) return sandbox;
+    return sandbox.with({
+      checkoutAt: 'both',
+      keptHome: dataFolder.path('homes', home),
+      neighbours: sessionId ? this.neighbours.memo(sessionId) : null,
     });
   }
 
@@ -70,7 +102,7 @@ export class SandboxService {
     return this.rules.inForce(project, sessionId ? await this.sessions.get(sessionId) : project);
   }
 
-  /** They are read-only anyway, unless they lie among the temporary files. */
+  /** They are out of sight anyway, unless they lie below a folder that is not. */
   private async userCheckouts(): Promise<string[]> {
     const projects = await this.database.repository(ProjectEntity).find();
     const repositories = await this.database.repository(RepositoryEntity).find();
@@ -87,9 +119,8 @@ export class SandboxService {
   }
 }
 
-/** Rules that cannot be read may be the ones that deny it. */
-function allowsNetwork({ config, fault }: Rules): boolean {
-  return !fault && config.network === 'allow';
+function pathsIn(variable: string): string[] {
+  return (process.env[variable] ?? '').split(path.delimiter).filter((entry) => path.isAbsolute(entry));
 }
 
 function checkoutOf(directory: string, { subdirectory }: ProjectEntity): string {

@@ -1,4 +1,4 @@
-import { copiedSecrets } from '@countersign/workspace';
+import { registrySecrets, copiedSecrets } from '@countersign/workspace';
 import { Redactor } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Redaction } from '../../platform/redaction';
@@ -31,7 +31,7 @@ export class ProjectSecrets {
     // A `copy` that cannot be read brings nothing in, and is reported by setup.
     const read = (rules: Rules): Promise<string[]> =>
       copiedSecrets(preparationFor(project, rules)).catch(() => []);
-    const found = (await Promise.all(inUse.map(read))).flat();
+    const found = [...(await Promise.all(inUse.map(read))).flat(), ...registrySecrets()];
     const { ofServer } = this.redaction;
     const known = this.byProject.get(project.id);
     const secrets = [...new Set([...(known?.secrets ?? []), ...found])];

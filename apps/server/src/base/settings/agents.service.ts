@@ -84,7 +84,9 @@ export class AgentsService {
       command: commandOf(agent),
       env: { ...expandValues(agent.env, process.env), COUNTERSIGN_ROLE: role },
       timeoutMs: agent.timeout,
+      readable: agent.readable,
       writable: agent.writable ?? [],
+      hosts: agent.hosts,
       hiddenVariables: this.config.hiddenVariables,
     };
     if (agent.command) return new CommandAgent({ ...options, outputLimitBytes: settings.limits.outputBytes });

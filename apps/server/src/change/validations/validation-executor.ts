@@ -116,7 +116,8 @@ export class ValidationExecutor {
     const directory = await this.workspaces.hold(sessionId, ({ session }) =>
       Promise.resolve(path.join(this.workspaces.directory(session), preparation.subdirectory)),
     );
-    const result = await prepareDirectory(directory, preparation, controls);
+    const sandbox = controls.sandbox?.with({ checkoutAt: 'own' });
+    const result = await prepareDirectory(directory, preparation, { ...controls, sandbox });
     if (succeeded(result)) await replaceFile(this.setupKeyFile(sessionId), setupKey);
     return { ...result, setupFailed: false, changed: null };
   }

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { CountersignError } from '@countersign/core';
 import { type CommandOptions, type RunControls } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import type { ProjectEntity } from '../../base/projects/project.entity';
@@ -29,16 +28,11 @@ export class ServiceCommands {
   ): Promise<CommandOptions> {
     const directory = await this.setup.open(sessionId);
     const rules = await this.rules.inForce(project, await this.sessions.get(sessionId));
-    const sandbox = await this.sandbox.for({ project, directory, sessionId, rules });
-    if (sandbox && rules.config.network === 'deny') {
-      throw new CountersignError(
-        'CONFLICT',
-        'With "network: deny" nothing could reach the service. Allow the network in countersign.yml to use it.',
-      );
-    }
+    const sandbox = await this.sandbox.for({ project, directory, sessionId, rules, home: sessionId });
     return {
       onOutput,
-      sandbox,
+      // It runs for long, and would keep the session's HOME from every other command.
+      sandbox: sandbox.with({ serves: port, keptHome: null }),
       timeoutMs: Infinity,
       outputLimitBytes: Number.MAX_SAFE_INTEGER,
       redactor: await this.secrets.redactorOf(project, [rules]),

@@ -8,6 +8,7 @@ import { checksSchema } from './checks';
 import { copiedPathField, globsField } from './paths';
 import { profilesSchema } from './profiles';
 import { servicesSchema } from './services';
+import { commandLimitsSchema, environmentSchema, networkSchema } from './surroundings';
 
 const fieldsSchema = z.object({
   setup: textField.nullable().default(null).describe('The command that prepares a workspace.'),
@@ -25,10 +26,13 @@ const fieldsSchema = z.object({
     .default('anyone')
     .describe('Whether a landing needs the approval of another person than those who asked for it.'),
   permissions: permissionsSchema.prefault({}).describe('What agents may do in this project.'),
-  network: z
-    .enum(['allow', 'deny'])
-    .default('allow')
-    .describe('Whether sandboxed commands reach the network.'),
+  env: environmentSchema
+    .default({})
+    .describe("Variables for setup, checks, hooks, services and agents' commands."),
+  network: networkSchema
+    .prefault({})
+    .describe('What sandboxed commands reach: the package registries and the listed hosts, all, or nothing.'),
+  limits: commandLimitsSchema.prefault({}).describe('What one sandboxed command may use.'),
   policy: z
     .enum(['relaxed', 'strict'])
     .default('relaxed')

@@ -27,7 +27,13 @@ export function renderProjectConfig(config: ProjectConfig): string {
     ),
     section('Which files are tests.', 'tests', config.tests),
     section('A change here always needs a person.', 'protected', unlessEmpty(config.protected)),
-    section('Sandboxed commands get no network.', 'network', config.network === 'deny' ? 'deny' : null),
+    section('Variables for all commands.', 'env', unlessBlank(config.env)),
+    section(
+      'What sandboxed commands reach.',
+      'network',
+      typeof config.network === 'string' || config.network.allow.length > 0 ? config.network : null,
+    ),
+    section('What one command may use.', 'limits', unlessBlank(config.limits)),
     section("An agent's change needs a plan step.", 'policy', config.policy === 'strict' ? 'strict' : null),
     section(
       'What agents may do.',
@@ -86,4 +92,8 @@ function byName<T extends { name: string }>(
 
 function unlessEmpty(items: readonly string[]): readonly string[] | undefined {
   return items.length > 0 ? items : undefined;
+}
+
+function unlessBlank(fields: object): object | undefined {
+  return Object.keys(fields).length > 0 ? fields : undefined;
 }

@@ -1,13 +1,10 @@
 import { z } from 'zod';
-import { durationField, textField, variableNameField } from '../fields';
+import { durationField, variableNameField } from '../fields';
+import { reachableHostField } from '../project/surroundings';
 import { PRESET_NAMES } from './agent-presets';
+import { ownPathField } from './sandbox';
 
 const programField = z.array(z.string()).min(1, 'Name the program first, then its arguments');
-
-const ownPathField = textField.refine(
-  (path) => /^~?\//.test(path),
-  'must begin with / or ~/. Give the whole path.',
-);
 
 export const agentSchema = z
   .object({
@@ -16,7 +13,12 @@ export const agentSchema = z
     command: programField
       .optional()
       .describe('A program that reads a prompt on stdin and replies on stdout.'),
-    writable: z.array(ownPathField).optional().describe('Its own settings, which the sandbox lets it write.'),
+    readable: z.array(ownPathField).optional().describe('More paths that the sandbox lets it read.'),
+    writable: z.array(ownPathField).optional().describe('Paths that it shares with the machine.'),
+    hosts: z
+      .array(reachableHostField)
+      .optional()
+      .describe("Its model's hosts, where they are not the usual ones."),
     env: z
       .record(variableNameField, z.string())
       .default({})

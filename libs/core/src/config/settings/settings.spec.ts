@@ -14,7 +14,7 @@ it('has a default for every limit', () => {
     },
     allowedHosts: [],
     concurrency: { validations: 4 },
-    sandbox: 'auto',
+    sandbox: { mode: 'auto' },
   });
 });
 
@@ -38,7 +38,7 @@ telegram: { allowedUsers: [12345] }
     models: { local: { provider: 'openai-compatible', baseUrl: 'http://127.0.0.1:11434/v1' } },
     agents: { script: { command: ['sleep', '1'] } },
     mcpServers: { files: { env: { PORT: '80' } } },
-    sandbox: 'off',
+    sandbox: { mode: 'off' },
     telegram: { tokenEnv: 'TELEGRAM_BOT_TOKEN', allowedUsers: [12345] },
   });
 });

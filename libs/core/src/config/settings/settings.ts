@@ -69,7 +69,9 @@ export const settingsSchema = z
     mcpServers: mcpServersSchema.default({}).describe('MCP servers, in the shape that .mcp.json uses.'),
     permissions: permissionsSchema.prefault({}).describe('What agents may do, in every project.'),
     memory: memorySchema.prefault({}).describe('How memories are found and given to prompts.'),
-    sandbox: sandboxSchema.default('auto').describe("Whether agents' commands run in a sandbox."),
+    sandbox: sandboxSchema
+      .prefault('auto')
+      .describe('What contains commands and agents, and what it lets through.'),
     webhooks: webhooksSchema.default({}).describe('Addresses that get each notification, by name.'),
     telegram: telegramSchema.optional().describe('The Telegram bot.'),
   })

@@ -99,7 +99,7 @@ export class WritingTools implements OnModuleInit {
     const project = await this.projects.get(call.scope.projectId);
     const sandbox = outsideSandbox
       ? undefined
-      : await this.sandbox.for({ project, directory: call.directory, sessionId });
+      : await this.sandbox.for({ project, directory: call.directory, sessionId, home: sessionId });
     let output = '';
     const result = await runCommand({
       command,

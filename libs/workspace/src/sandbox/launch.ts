@@ -1,0 +1,170 @@
+import type { ChildProcess } from 'node:child_process';
+import { mkdir, mkdtemp, realpath } from 'node:fs/promises';
+import { Server } from 'node:net';
+import { join } from 'node:path';
+import { Writable } from 'node:stream';
+import { listOf } from '@countersign/core';
+import { removeAll } from '../files/folders';
+import { LentAgentFiles } from './agent-files';
+import type { CommandLine, SandboxBackend } from './backend';
+import { Home } from './home';
+import { type Limits, limitsOf, LimitWatch, TEMPORARY_FOLDERS } from './limits';
+import { folderAt, type Layout, type Mount, planLayout } from './mounts';
+import { Gateway } from './network/gateway';
+import { CHECKOUT_PATH, expandHome, userHome } from './paths';
+import type { SandboxPolicy, Variables } from './policy';
+import { type RegistrySettings, registrySettings } from './registries';
+import { SYSTEM_FOLDERS, systemSecrets } from './system-folders';
+import { programFiles, toolchainFolders } from './toolchain-folders';
+import { certificateFiles, proxyVariables } from './variables';
+
+/** What the sandbox did to a command. */
+export interface SandboxReport {
+  /** Sentences, each with the step that lifts the restriction. */
+  readonly notices: readonly string[];
+  /** The machine kept it from doing its work. */
+  readonly isMachineFault: boolean;
+}
+
+interface Start {
+  readonly argv: readonly string[];
+  /** As the command sees it. */
+  readonly cwd: string;
+  readonly env: Variables;
+  readonly path: readonly string[];
+}
+
+/** One command's sandbox, from before its start until after its end. */
+export class Launch {
+  private readonly limits: Limits;
+  private readonly registries: RegistrySettings;
+  private readonly home: Home;
+  private readonly agentFiles: LentAgentFiles;
+  private readonly gateway: Gateway | null;
+  private watch: LimitWatch | undefined;
+
+  private constructor(
+    private readonly backend: SandboxBackend,
+    private readonly policy: SandboxPolicy,
+    private readonly scratch: string,
+  ) {
+    this.limits = limitsOf(policy.limits);
+    this.registries = registrySettings(policy.isSetup);
+    this.home = new Home(backend, policy, scratch);
+    this.agentFiles = new LentAgentFiles(policy.agentFiles, this.home);
+    const { network, hosts, trustedHosts } = policy;
+    const reachable =
+      network === 'deny'
+        ? { hosts: [], trustedHosts }
+        : { hosts, trustedHosts: [...trustedHosts, ...this.registries.hosts] };
+    this.gateway = network === 'allow' ? null : new Gateway(reachable, policy);
+  }
+
+  static async create(backend: SandboxBackend, policy: SandboxPolicy): Promise<Launch> {
+    await mkdir(policy.scratch, { recursive: true });
+    return new Launch(
+      backend,
+      policy,
+      await realpath(await mkdtemp(join(policy.scratch, `${process.pid}-`))),
+    );
+  }
+
+  async commandLine({ argv, cwd, env, path }: Start): Promise<CommandLine> {
+    const { backend, gateway, home, limits } = this;
+    if (!backend.hasNamespaces) await gateway?.listenOnMachine();
+    const layout = await this.layOut(path);
+    const own = {
+      HOME: backend.hasNamespaces ? userHome() : home.path,
+      ...(backend.hasNamespaces ? {} : { TMPDIR: join(this.scratch, 'tmp') }),
+      ...(gateway && proxyVariables(gateway.proxyPort)),
+    };
+    const doors = gateway && { ports: gateway.ports, relayPort: gateway.relayPort };
+    return backend.commandLine({ layout, argv, cwd, env: { ...own, ...env }, limits, doors });
+  }
+
+  /** Call it as soon as the process is there. */
+  attach(child: ChildProcess, { handshake }: CommandLine): void {
+    const begin = (): void => {
+      const leader = this.backend.leaderOf(child.pid ?? 0);
+      this.watch = new LimitWatch(leader, this.limits, () => child.kill('SIGKILL'));
+      if (this.backend.hasNamespaces) this.gateway?.begin(leader);
+    };
+    const [, , , , options] = child.stdio;
+    if (handshake === undefined || !(options instanceof Writable)) return begin();
+    options.on('error', () => undefined).end(handshake);
+    child.on('message', (message, listener) => {
+      if (typeof message === 'number' && listener instanceof Server) this.gateway?.adopt(message, listener);
+      if (message !== 'ready' || !child.connected) return;
+      begin();
+      child.disconnect();
+    });
+  }
+
+  leaderOf(pid: number): number {
+    return this.backend.leaderOf(pid);
+  }
+
+  /** Never rejects. */
+  async close(): Promise<SandboxReport> {
+    this.watch?.close();
+    this.gateway?.close();
+    await this.agentFiles.close();
+    await this.home.close().catch(() => undefined);
+    await removeAll(this.scratch).catch(() => undefined);
+    return this.report();
+  }
+
+  report(): SandboxReport {
+    const { refused = [], unreachable = [] } = this.gateway?.proxy ?? {};
+    const [hosts, missed] = [[...refused], [...unreachable]];
+    const notices = [
+      !this.watch && 'The sandbox did not start. Its output says why; `countersign doctor` tries it out.',
+      this.watch?.exceeded,
+      hosts.length > 0 &&
+        `The sandbox refused ${listOf(hosts, 5)}. To allow that, add \`network: { allow: ${JSON.stringify(hosts.slice(0, 5))} }\` to countersign.yml.`,
+      missed.length > 0 &&
+        `This machine could not look up ${listOf(missed, 5)}. Check its network and proxy.`,
+    ].filter((notice) => typeof notice === 'string');
+    return { notices, isMachineFault: !this.watch || (this.policy.isSetup && missed.length > 0) };
+  }
+
+  private async layOut(path: readonly string[]): Promise<Layout> {
+    const { policy, home, agentFiles, registries } = this;
+    const own = [...(await this.ownFolders()), ...(await home.open())];
+    await home.lend(registries.files);
+    await agentFiles.open();
+    const writable = policy.writable.map(expandHome);
+    // What cannot be made here could not be made without a sandbox either.
+    await Promise.allSettled(writable.map((folder) => mkdir(folder, { recursive: true })));
+    const layout = planLayout({
+      own,
+      writable,
+      readable: [
+        ...SYSTEM_FOLDERS,
+        ...programFiles([process.execPath]),
+        ...toolchainFolders(path, policy.hidden),
+        ...[...certificateFiles(), ...registries.readable, ...agentFiles.readable],
+        ...policy.readable.map(expandHome),
+        // Only for the links on the way there: its own takes the place.
+        ...(this.backend.hasNamespaces ? [userHome()] : []),
+      ],
+      hidden: [...policy.hidden, ...(await systemSecrets())],
+    });
+    await home.makeRoomFor(layout);
+    return layout;
+  }
+
+  private async ownFolders(): Promise<Mount[]> {
+    const { checkout, checkoutAt } = this.policy;
+    if (this.backend.hasNamespaces) {
+      return [
+        ...TEMPORARY_FOLDERS.map((path) => ({ kind: 'temporary' as const, path })),
+        ...(checkoutAt === 'own' ? [] : [folderAt(CHECKOUT_PATH, checkout)]),
+        ...(checkoutAt === 'fixed' ? [] : [folderAt(checkout, checkout)]),
+      ];
+    }
+    const [temporary, real] = [join(this.scratch, 'tmp'), await realpath(checkout)];
+    await mkdir(temporary);
+    return [folderAt(temporary, temporary), folderAt(real, real)];
+  }
+}
