@@ -10,3 +10,4 @@ export * from './workspaces';
 export * from './history';
 export * from './receipts';
 export * from './backup';
+export * from './upkeep';

@@ -49,7 +49,9 @@ export function evidence(session: Session): Line[] {
   ];
 }
 
-export function diffSummary({ diff, shortId }: Pick<Session, 'diff' | 'shortId'>): Line[] {
+export function diffSummary({ diff, shortId, damage, deletedAt }: Session): Line[] {
+  if (damage) return ['', paint('red', damage)];
+  if (deletedAt) return ['', paint('bold', 'Its content was erased')];
   if (diff.files.length === 0) return ['', paint('bold', 'No files changed')];
   const omitted = diff.files.length - LISTED_FILES;
   return section(`${plural(diff.files.length, 'file')} changed, +${diff.additions} -${diff.deletions}`, [

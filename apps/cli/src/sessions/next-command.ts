@@ -2,7 +2,8 @@ import { standingAgainst } from './blockers';
 import type { Session } from './find';
 
 /** The command that moves a session on. Words in capitals are for the user to fill in. */
-export function nextCommand({ shortId, gate, blockers }: Session): string | undefined {
+export function nextCommand({ shortId, gate, blockers, damage }: Session): string | undefined {
+  if (damage) return `countersign session repair ${shortId}`;
   if (!gate) return undefined;
   if (gate.nextStep === 'WAIT') return `countersign land ${shortId}`;
   if (gate.nextStep === 'RUN_CHECKS') return `countersign session validate ${shortId}`;

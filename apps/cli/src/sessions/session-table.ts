@@ -12,7 +12,9 @@ const NEXT_STEPS: Record<NextStep, string> = {
   LAND: 'ready to land',
 };
 
-export function stateOf({ status, gate }: SessionRowFragment): string {
+export function stateOf({ status, gate, damage, deletedAt }: SessionRowFragment): string {
+  if (damage) return 'damaged';
+  if (deletedAt) return `${words(status)}, then deleted`;
   return status === 'OPEN' && gate ? NEXT_STEPS[gate.nextStep] : words(status);
 }
 

@@ -197,3 +197,17 @@ it('keeps a workspace with files in a submodule, until that folder is emptied', 
   expect((await clean()).workspaces).toEqual([{ keptBecause: null }]);
   expect(existsSync(session.workspace)).toBe(false);
 });
+
+it('removes only what the preview showed as going, as it was then', async () => {
+  const sessions = [await project.start(), await project.start(), await project.start()];
+  const [going, kept, changed] = sessions;
+  kept.write('large.bin', 'x'.repeat(20_000));
+  const input = { sessionIds: sessions.map(({ id }) => id), idleDays: 0 };
+  const query = 'query ($input: CleanUpInput!) { cleanUpPreview(input: $input) { keys } }';
+  const { keys } = (await countersign.graphql(query, { input })).cleanUpPreview;
+
+  rmSync(path.join(kept.workspace, 'large.bin'));
+  changed.write('.env', 'ignored, and never shown\n');
+  await mutate(countersign, 'cleanUp', 'CleanUpInput', { ...input, keys }, 'freedBytes');
+  expect([going, kept, changed].map(({ workspace }) => existsSync(workspace))).toEqual([false, true, true]);
+});

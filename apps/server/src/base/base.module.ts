@@ -10,9 +10,11 @@ import { SignInLimits } from './accounts/sign-in-limits';
 import { SignInRoutes } from './accounts/sign-in-routes';
 import { SignInService } from './accounts/sign-in.service';
 import { TokensService } from './accounts/tokens.service';
+import { PackCompaction } from './projects/pack-compaction';
 import { ProjectsResolver } from './projects/projects.resolver';
 import { ProjectsService } from './projects/projects.service';
 import { RulesService } from './projects/rules.service';
+import { StoreUpkeep } from './projects/store-upkeep';
 import { StoresService } from './projects/stores.service';
 import { AnswersService } from './questions/answers.service';
 import { QuestionsResolver } from './questions/questions.resolver';
@@ -37,6 +39,7 @@ const PROVIDERS = [
   NotesService,
   OwnAccount,
   OwnAccountResolver,
+  PackCompaction,
   ParkedAgents,
   PeopleResolver,
   PeopleService,
@@ -58,6 +61,7 @@ const PROVIDERS = [
   SignInRoutes,
   SignInService,
   StoresService,
+  StoreUpkeep,
   TokensService,
 ];
 

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { APP_INTERCEPTOR } from '@nestjs/core';
 import { BaseModule } from '../base/base.module';
 import { ChangesService } from './checkpoints/changes.service';
 import { CheckpointsResolver } from './checkpoints/checkpoints.resolver';
@@ -40,6 +41,11 @@ import { LandingQuestions } from './review/landing-questions';
 import { RequestersService } from './review/requesters.service';
 import { ReviewsResolver } from './review/reviews.resolver';
 import { ReviewsService } from './review/reviews.service';
+import { DamageInterceptor } from './damage/damage.interceptor';
+import { DamageResolver } from './damage/damage.resolver';
+import { DamageService } from './damage/damage.service';
+import { RepairsService } from './damage/repairs.service';
+import { StoreAudit } from './damage/store-audit';
 import { FastForwards } from './targets/fast-forwards';
 import { SessionTargets } from './targets/session-targets';
 import { ProjectTargetResolver, SessionTargetResolver } from './targets/targets.resolver';
@@ -76,6 +82,8 @@ const PROVIDERS = [
   DiffResolver,
   DiffsService,
   ExecService,
+  DamageResolver,
+  DamageService,
   FastForwards,
   FinalizeService,
   FlagsService,
@@ -110,6 +118,8 @@ const PROVIDERS = [
   SetupService,
   SideCheckpointsService,
   StartService,
+  RepairsService,
+  StoreAudit,
   TargetsService,
   TestReportResolver,
   UpstreamsService,
@@ -126,7 +136,7 @@ const PROVIDERS = [
 @Module({
   imports: [BaseModule],
   controllers: [ImageController, PatchController],
-  providers: PROVIDERS,
+  providers: [...PROVIDERS, { provide: APP_INTERCEPTOR, useClass: DamageInterceptor }],
   exports: PROVIDERS,
 })
 export class ChangeModule {}

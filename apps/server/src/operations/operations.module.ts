@@ -5,6 +5,12 @@ import { ChangeModule } from '../change/change.module';
 import { OutsideModule } from '../outside/outside.module';
 import { RecordModule } from '../record/record.module';
 import { WorkModule } from '../work/work.module';
+import { DeletionsService } from './erasure/deletions.service';
+import { ErasedRefs } from './erasure/erased-refs';
+import { Eraser } from './erasure/eraser';
+import { ErasureResolver } from './erasure/erasure.resolver';
+import { Rows } from './erasure/rows';
+import { Sweeper } from './erasure/sweeper';
 import { BackupsService } from './maintenance/backup/backups.service';
 import { CleanUpService } from './maintenance/clean-up.service';
 import { DiskService } from './maintenance/disk.service';
@@ -31,7 +37,11 @@ import { Relocations } from './projects/relocations';
     ActivityService,
     BackupsService,
     CleanUpService,
+    DeletionsService,
     DiskService,
+    ErasedRefs,
+    Eraser,
+    ErasureResolver,
     HealthService,
     JobQuestions,
     JobRecordsService,
@@ -43,7 +53,9 @@ import { Relocations } from './projects/relocations';
     ProjectLifeResolver,
     Relocations,
     RetentionJob,
+    Rows,
     StatisticsService,
+    Sweeper,
   ],
 })
 export class OperationsModule {}

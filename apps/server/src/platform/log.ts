@@ -1,6 +1,8 @@
 import { messageOf } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import pino, { type Logger } from 'pino';
+import { idsIn } from './database/find-by-prefix';
+import { LogFile } from './log-file';
 import { Redaction } from './redaction';
 import { ServerConfig } from './server-config';
 
@@ -8,6 +10,7 @@ import { ServerConfig } from './server-config';
 @Injectable()
 export class Log {
   readonly file: string;
+  private readonly destination: LogFile;
   private readonly logger: Logger;
 
   constructor(
@@ -15,12 +18,11 @@ export class Log {
     private readonly redaction: Redaction,
   ) {
     this.file = config.dataFolder.path('logs', 'server.jsonl');
-    const destination = pino.destination({ dest: this.file, mkdir: true, sync: true });
-    // A full disk must not take the server down with its log.
-    destination.on('error', (error) =>
-      process.stderr.write(`Cannot write ${this.file}: ${messageOf(error)}\n`),
+    this.destination = new LogFile(this.file);
+    this.logger = pino(
+      { hooks: { streamWrite: (line) => redaction.redactor.redact(line) } },
+      this.destination,
     );
-    this.logger = pino({ hooks: { streamWrite: (line) => redaction.redactor.redact(line) } }, destination);
   }
 
   info(message: string, fields: Record<string, unknown> = {}): void {
@@ -30,5 +32,10 @@ export class Log {
   error(message: string, error: unknown, fields: Record<string, unknown> = {}): void {
     this.logger.error({ ...fields, err: error }, message);
     process.stderr.write(this.redaction.text(`${message}: ${messageOf(error)}\n`));
+  }
+
+  /** Drops every line that names one of the ids. */
+  forget(ids: ReadonlySet<string>): void {
+    this.destination.dropLines((line) => idsIn(line).some((id) => ids.has(id)));
   }
 }

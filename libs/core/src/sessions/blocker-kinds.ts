@@ -44,6 +44,14 @@ export const BLOCKER_KINDS = {
     remedy: null,
     advice: 'Edit files in its workspace and take a checkpoint, or give an agent the work on the Agent tab.',
   },
+  DAMAGED: {
+    ...FAULT,
+    label: 'Damaged',
+    stage: 'REVIEW',
+    agentCanFix: false,
+    remedy: null,
+    advice: 'Repair it, with the button above.',
+  },
   INVALID_RULES: {
     ...FAULT,
     label: 'Rules cannot be read',

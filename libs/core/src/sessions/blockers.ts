@@ -26,6 +26,10 @@ const RULES = [
 
 /** Every blocker that the evidence raises, before waivers. */
 export function findBlockers(evidence: Evidence): Blocker[] {
+  if (evidence.isDamaged) {
+    const message = 'Some of its files can no longer be read from the store.';
+    return [blocker('DAMAGED', message, `Run \`countersign session repair ${evidence.shortId}\`.`)];
+  }
   if (evidence.changedFileCount === 0 && evidence.conflicts.length === 0 && !evidence.mergesUpstream) {
     const nextAction = `Edit files in the workspace, for example with \`countersign exec --session ${evidence.shortId} -- COMMAND\`.`;
     return [blocker('NO_CHANGES', 'The session has no changes to land.', nextAction), ...oversized(evidence)];

@@ -48,6 +48,8 @@ export interface Evidence {
   /** It brings in an upstream's commits, which is a change even when no file differs. */
   mergesUpstream: boolean;
   changedFileCount: number;
+  /** The store lacks some of its files, so nothing else here can be relied on. */
+  isDamaged: boolean;
   rulesFault: { message: string; nextAction: string } | null;
   /** The folders of the rules that judge it and name no check. The project's own is ''. */
   foldersWithoutChecks: readonly string[];

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { CountersignError, messageOf } from '@countersign/core';
 import { z } from 'zod';
+import type { BackupPlaces } from './under-way';
 
 const FORMAT = 1;
 const MANIFEST = 'manifest.json';
@@ -22,14 +23,13 @@ export type Manifest = z.infer<typeof manifestSchema>;
 
 /** Packs a folder, with a manifest, into a file that only its owner can read and that appears whole or not at all. */
 export async function packBackup(
-  staging: string,
+  { staging, partial }: BackupPlaces,
   file: string,
   about: Pick<Manifest, 'version' | 'createdAt'>,
 ): Promise<void> {
   const manifest: Manifest = { format: FORMAT, ...about, digests: await digestsIn(staging) };
   await writeFile(path.join(staging, MANIFEST), JSON.stringify(manifest, null, 2));
   const { create } = await import('tar');
-  const partial = `${file}.${path.basename(staging)}`;
   try {
     const handle = await open(partial, 'wx', 0o600);
     try {
@@ -41,7 +41,6 @@ export async function packBackup(
     }
     await rename(partial, file);
   } catch (cause) {
-    await rm(partial, { force: true }).catch(() => undefined);
     const message = `Cannot write ${file} (${messageOf(cause)}). Choose a folder that exists and has room.`;
     throw new CountersignError('BAD_INPUT', message, { cause });
   }

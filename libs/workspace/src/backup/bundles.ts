@@ -10,7 +10,7 @@ const SHA256_HEADER = header('sha256');
  * names, such as the commit of a landing that is under way.
  */
 export async function writeBundle(store: Store, file: string): Promise<void> {
-  // Refs first: a store never loses an object, so the later list holds all that they need.
+  // Refs first: the store is neither packed nor purged meanwhile, so the later list holds all that they need.
   const refs = await store.git.bytes(['for-each-ref', '--format=%(objectname) %(refname)']);
   const input = await store.git.bytes(['cat-file', '--batch-all-objects', '--batch-check=%(objectname)']);
   await writeFile(file, `${header(store.objects.format)}${refs.toString()}\n`);

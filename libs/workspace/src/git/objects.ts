@@ -1,10 +1,10 @@
 import { createHash, type Hash, randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { constants, deflate, deflateSync } from 'node:zlib';
 import { CountersignError } from '@countersign/core';
+import { hasCode } from '../files/if-present';
 import type { Git } from './git';
 import { COUNTERSIGN_IDENTITY } from './isolation';
 import { ObjectReader } from './object-reader';
@@ -21,6 +21,7 @@ export interface GitObject {
 const COMPRESSION = { level: constants.Z_BEST_SPEED };
 /** Up to here, handing the work to another thread takes longer than doing it. */
 const SMALL_BYTES = 32_768;
+const FOLDER_ATTEMPTS = 4;
 
 async function compress(bytes: Buffer): Promise<Buffer> {
   return bytes.length <= SMALL_BYTES
@@ -65,11 +66,17 @@ export class ObjectDatabase {
   async write({ id, type, content }: GitObject): Promise<void> {
     const folder = path.join(this.directory, id.slice(0, 2));
     const temporary = path.join(folder, `tmp_obj_${randomUUID()}`);
-    const [compressed] = await Promise.all([
-      compress(Buffer.concat([header(type, content.length), content])),
-      existsSync(folder) || mkdir(folder, { recursive: true }),
-    ]);
-    await writeFile(temporary, compressed, { mode: 0o444, flush: true });
+    const compressed = await compress(Buffer.concat([header(type, content.length), content]));
+    // The folder may be new, and packing removes any that is empty, at any moment.
+    for (let attempt = 1; ; attempt++) {
+      try {
+        await writeFile(temporary, compressed, { mode: 0o444, flush: true });
+        break;
+      } catch (error) {
+        if (!hasCode(error, 'ENOENT') || attempt === FOLDER_ATTEMPTS) throw error;
+        await mkdir(folder, { recursive: true });
+      }
+    }
     await rename(temporary, path.join(folder, id.slice(2)));
   }
 

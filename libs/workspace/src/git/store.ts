@@ -5,12 +5,13 @@ import path from 'node:path';
 import { Mutex } from 'async-mutex';
 import { addedLines, changedFiles, fileHunks } from './diff';
 import { fetchBase, hasBase } from './fetch';
-import type { Git } from './git';
+import { type Git, GitError } from './git';
 import { isolatedGit, writeGitDirectory } from './isolation';
 import { merge, unresolved } from './merge';
 import { commitMessage, missingObject, ObjectDatabase } from './objects';
 import { packOf, receiverOf } from './packs';
 import { toRawPath } from './raw-path';
+import { SharedLock } from './shared-lock';
 import { TreeEditor } from './tree-editor';
 import { hasContent, isTreePath, listTree } from './trees';
 import type {
@@ -24,9 +25,11 @@ import type {
   TreeFile,
 } from './types';
 
-/** Countersign's own bare clone of a repository. It borrows no objects and never collects garbage. */
+/** Countersign's own bare clone of a repository. It borrows no objects, and loses one only to `purge`. */
 export class Store {
   readonly trees: TreeEditor;
+  /** Share it from writing an object until a ref or a row names that. */
+  readonly access = new SharedLock();
   private readonly fetching = new Mutex();
 
   private constructor(
@@ -42,14 +45,23 @@ export class Store {
     const root = path.resolve(directory);
     if (!isCreated(root)) await create(root, options.objectFormat ?? 'sha1');
     const git = isolatedGit(root, { GIT_DIR: root });
-    const format = (await git.text(['rev-parse', '--show-object-format'])) === 'sha256' ? 'sha256' : 'sha1';
+    const readFormat = (): Promise<string> => git.text(['rev-parse', '--show-object-format']);
+    const written = await readFormat().catch(async (error: unknown) => {
+      if (!(error instanceof GitError) || !options.objectFormat) throw error;
+      // Git cannot read its HEAD or its config, and neither holds anything that we do not know.
+      await layOut(root, options.objectFormat);
+      return readFormat();
+    });
+    const format = written === 'sha256' ? 'sha256' : 'sha1';
     return new Store(root, git, new ObjectDatabase(git, path.join(root, 'objects'), format));
   }
 
   /** Copies a commit for good. The source is only read. */
   async fetchCommit(sourcePath: string, commit: string): Promise<void> {
     if (await hasBase(this.git, commit)) return;
-    await this.fetching.runExclusive(() => fetchBase(this.git, path.resolve(sourcePath), commit));
+    await this.access.shared(() =>
+      this.fetching.runExclusive(() => fetchBase(this.git, path.resolve(sourcePath), commit)),
+    );
   }
 
   /** What a commit or a tree adds to the `known` commits, for another store. Null when that is nothing. */
@@ -131,9 +143,11 @@ export class Store {
     const file = path.join(this.directory, ref);
     // Git passes over a file with this ending, so one that a crash leaves does no harm.
     const draft = path.join(path.dirname(file), `${randomUUID()}.lock`);
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(draft, `${commit}\n`, { flush: true });
-    await rename(draft, file);
+    await this.access.shared(async () => {
+      await mkdir(path.dirname(file), { recursive: true });
+      await writeFile(draft, `${commit}\n`, { flush: true });
+      await rename(draft, file);
+    });
   }
 
   changedFiles(fromTree: string, toTree: string): Promise<ChangedFile[]> {
@@ -175,7 +189,11 @@ export class Store {
 }
 
 function isCreated(directory: string): boolean {
-  return existsSync(path.join(directory, 'HEAD'));
+  return existsSync(path.join(directory, 'objects'));
+}
+
+function layOut(directory: string, objectFormat: ObjectFormat): Promise<void> {
+  return writeGitDirectory(directory, { objectFormat, bare: true, config: '[gc]\n\tauto = 0\n' });
 }
 
 /** Built aside and renamed, so that neither a crash nor a second process sees half a store. */
@@ -183,7 +201,7 @@ async function create(directory: string, objectFormat: ObjectFormat): Promise<vo
   await mkdir(path.dirname(directory), { recursive: true });
   const building = await mkdtemp(`${directory}.building-`);
   try {
-    await writeGitDirectory(building, { objectFormat, bare: true, config: '[gc]\n\tauto = 0\n' });
+    await layOut(building, objectFormat);
     await rename(building, directory);
   } catch (error) {
     await rm(building, { recursive: true, force: true });

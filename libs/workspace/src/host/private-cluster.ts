@@ -110,6 +110,8 @@ async function launch(folder: string, settings: ServerSettings, wantedPort = 0):
     await rm(pidFileOf(data), { force: true });
     const port = String(await probePort(HOST, wantedPort));
     const options = Object.entries({
+      // A segment that is used again keeps its old rows, even erased ones, until they are written over.
+      wal_recycle: 'off',
       ...settings,
       port,
       listen_addresses: HOST,

@@ -75,6 +75,15 @@ export class Repository {
     return store.fetchCommit(this.root, commit);
   }
 
+  /** Gives a store back those of its lost objects that this repository has. */
+  async restoreObjects(store: Store, ids: readonly string[]): Promise<void> {
+    const call = { input: ids.map((id) => `${id}\n`).join(''), env: { GIT_NO_LAZY_FETCH: '1' } };
+    const answers = await this.git.text(['cat-file', '--batch-check=%(objectname)'], call);
+    const input = answers.replace(/^.* missing$\n?/gm, '').trim();
+    if (input)
+      await store.unpack(await this.git.bytes(['pack-objects', '-q', '--stdout'], { input: `${input}\n` }));
+  }
+
   receipts(): Promise<ReceiptNotes> {
     return Promise.resolve(new ReceiptNotes(this.root));
   }

@@ -20,6 +20,7 @@ import { postgresProbe } from './postgres-probe';
 import { failed, type Finding, ok, type Probe, warning } from './probe';
 import { projectsProbe } from './projects-probe';
 import { rolesProbe } from './roles-probe';
+import { storesProbe } from './stores-probe';
 
 /** The first with `merge-tree --write-tree`. */
 const OLDEST_GIT = '2.38';
@@ -85,6 +86,8 @@ export const PROBES: Record<string, Probe> = {
   'MCP servers': mcpProbe,
 
   projects: projectsProbe,
+
+  stores: storesProbe,
 
   repository: inProject(async (folder) => {
     const { repository } = await Repository.discover(folder);

@@ -12,6 +12,7 @@ export const backupCommand = defineCommand({
   async run({ file }, output) {
     const input = { path: path.resolve(file) };
     const { createBackup } = await (await connect(output)).request(CreateBackupDocument, { input });
+    for (const loss of createBackup.leftOut) output.warn(`Not in the backup: ${loss}`);
     return { value: createBackup, lines: [`Wrote ${createBackup.path} (${size(createBackup.bytes)}).`] };
   },
 });

@@ -64,8 +64,7 @@ export const cleanCommand = defineCommand({
       output.tell(...reportLines(preview, 'Would remove'));
       await requireConfirmation(output, 'Remove them?');
     }
-    const sessionIds = preview.workspaces.map(({ sessionId }) => sessionId);
-    const { cleanUp } = await client.request(CleanUpDocument, { input: { ...days, sessionIds } });
+    const { cleanUp } = await client.request(CleanUpDocument, { input: { ...days, keys: preview.keys } });
     return { value: cleanUp, lines: reportLines(cleanUp, 'Removed') };
   },
 });

@@ -10,6 +10,7 @@ import {
 } from '../../kit';
 import { addProject, checkNames, listProjects, projectAddress, projectLine } from '../../projects/projects';
 import { set, sync } from './change';
+import { remove } from './remove';
 
 const add = defineCommand({
   name: 'add',
@@ -61,4 +62,5 @@ export const projectCommands = defineGroup('project', 'Add, change and remove pr
   list,
   set,
   sync,
+  remove,
 ]);

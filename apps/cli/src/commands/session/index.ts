@@ -5,6 +5,7 @@ import { exportBranch, finalize } from './finish';
 import { list } from './list';
 import { approve, reject, requestChanges } from './review';
 import { show } from './show';
+import { deleteSession, repair } from './upkeep';
 import { validate } from './validate';
 import { merge, note, restore, start, target } from './work';
 
@@ -26,4 +27,6 @@ export const sessionCommands = defineGroup('session', 'Inspect, change and revie
   reject,
   finalize,
   exportBranch,
+  repair,
+  deleteSession,
 ]);

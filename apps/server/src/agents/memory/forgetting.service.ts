@@ -29,6 +29,10 @@ export class ForgettingService {
     });
   }
 
+  async forgetAll(memoryIds: string[]): Promise<void> {
+    await this.remove(memoryIds, () => true);
+  }
+
   async purgeExpired(): Promise<MemoryAuditModel> {
     const now = new Date();
     const expired = await this.database

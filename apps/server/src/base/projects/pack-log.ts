@@ -1,9 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { messageOf } from '@countersign/core';
-import { baseRef, readIfPresent, replaceFile, type Repository, type Store } from '@countersign/workspace';
+import {
+  baseRef,
+  GitError,
+  readIfPresent,
+  replaceFile,
+  type Repository,
+  type Store,
+} from '@countersign/workspace';
 import { Mutex } from 'async-mutex';
 import { z } from 'zod';
+import { ID_PATTERN } from '../../platform/database/find-by-prefix';
 import type { Log } from '../../platform/log';
 import type { SidePool } from '../../platform/team/side-pool';
 
@@ -17,9 +25,11 @@ const APPEND = `
   SELECT $1, $2::uuid, $3, $4, $5, $6 FROM pg_advisory_xact_lock(hashtext('packs'), hashtext($2::text))
   ON CONFLICT DO NOTHING`;
 
-const ENTRIES = `
+const OF_REPOSITORY = `
   SELECT id, position::float8, process_id AS "processId", ref, object, coalesce(length(data), 0) AS bytes
-  FROM packs WHERE repository_id = $1 AND position > $2 ORDER BY position LIMIT ${PAGE}`;
+  FROM packs WHERE repository_id = $1`;
+const ENTRIES = `${OF_REPOSITORY} AND position > $2 ORDER BY position LIMIT ${PAGE}`;
+const ENTRIES_OF_REF = `${OF_REPOSITORY} AND ref = $2 AND data IS NOT NULL ORDER BY position`;
 
 const progressSchema = z.object({
   lastId: z.uuid(),
@@ -77,36 +87,70 @@ export class PackLog {
     await pool.query(APPEND, [randomUUID(), repositoryId, processId, ref, object, data]);
   }
 
-  /** Afterwards the store has all that was appended before. */
-  async catchUp(): Promise<void> {
-    const entries = await this.unread();
-    if (entries.length === 0 && !this.isRetryDue) return;
-    await this.reading.runExclusive(async () => {
+  /** Afterwards the store has all that was appended before. Tells whether there was anything new. */
+  async catchUp(): Promise<boolean> {
+    const entries = await this.entriesAfter(this.last.position);
+    if (entries.length === 0 && !this.isRetryDue) return false;
+    await this.inTurn(async () => {
       await this.retryMissing();
-      for (let page = entries; ; page = await this.unread()) {
-        await this.read(page.filter(({ position }) => position > this.last.position));
-        if (page.length < PAGE) return;
+      // An edit finds just its own last entry, and should not pay for a second look.
+      const isOwn =
+        entries.length < PAGE && entries.every(({ processId }) => processId === this.parts.processId);
+      if (!isOwn) await this.readOn();
+      else this.last = entries.findLast(({ position }) => position > this.last.position) ?? this.last;
+    });
+    return true;
+  }
+
+  /** Unpacks all that was ever appended to a ref, this process's own too, for a store that has lost some of it. */
+  async unpackAgain(ref: string): Promise<void> {
+    const { pool, store, repositoryId } = this.parts;
+    await this.inTurn(async () => {
+      for (const entry of await pool.query<Entry>(ENTRIES_OF_REF, [repositoryId, ref])) {
+        const data = await this.dataOf(entry);
+        if (data) await store.unpack(data);
       }
     });
   }
 
-  private unread(): Promise<Entry[]> {
-    return this.parts.pool.query<Entry>(ENTRIES, [this.parts.repositoryId, this.last.position]);
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    return this.parts.store.access.shared(() => this.reading.runExclusive(work));
   }
 
-  private async read(entries: readonly Entry[]): Promise<void> {
+  private entriesAfter(position: number): Promise<Entry[]> {
+    return this.parts.pool.query<Entry>(ENTRIES, [this.parts.repositoryId, position]);
+  }
+
+  /** Refs are set last: compaction moves objects that an early pack builds on into a later one. */
+  private async readOn(): Promise<void> {
     const { store, processId } = this.parts;
-    const foreign = entries.filter((entry) => entry.processId !== processId);
-    // The newest brings those before it along, which spares a new machine a fetch for each.
-    for (const { ref, object } of foreign.toReversed())
-      if (ref === baseRef(object)) await this.copyBase(object);
-    for (const entry of foreign) {
-      if (entry.bytes === 0) continue;
-      await store.unpack(await this.dataOf(entry));
-      await this.keep(entry.ref, entry.object);
+    const tips = new Map<string, string>();
+    let { last } = this;
+    let hasForeign = false;
+    for (let isDone = false; !isDone;) {
+      const page = await this.entriesAfter(last.position);
+      const foreign = page.filter((entry) => entry.processId !== processId);
+      hasForeign ||= foreign.length > 0;
+      // The newest brings those before it along, which spares a new machine a fetch for each.
+      for (const { ref, object } of foreign.toReversed())
+        if (ref === baseRef(object)) await this.copyBase(object);
+      isDone = page.length < PAGE;
+      for (const entry of page) {
+        if (entry.processId === processId) tips.delete(entry.ref);
+        else if (entry.bytes > 0) {
+          const data = await this.dataOf(entry);
+          // It was compacted or erased since it was listed, so the list is read again.
+          isDone &&= data !== null;
+          if (data === null) break;
+          await store.unpack(data);
+          tips.set(entry.ref, entry.object);
+        }
+        last = entry;
+      }
     }
-    this.last = entries.at(-1) ?? this.last;
-    if (foreign.length > 0) await this.saveProgress();
+    for (const [ref, object] of tips) await this.keep(ref, object);
+    this.last = last;
+    if (hasForeign) await this.saveProgress();
   }
 
   /** Git takes all that a ref reaches to be here, and would never again fetch a base that is missing below one. */
@@ -149,14 +193,16 @@ export class PackLog {
     }
   }
 
-  private async dataOf({ id, bytes }: Entry): Promise<Buffer> {
+  /** Null when the row is no longer as it was listed. */
+  private async dataOf({ id, bytes }: Entry): Promise<Buffer | null> {
     const slices: Buffer[] = [];
     for (let start = 1; start <= bytes; start += SLICE_BYTES) {
-      const rows = await this.parts.pool.query<{ slice: Buffer }>(
-        'SELECT substring(data FROM $2::int FOR $3::int) AS slice FROM packs WHERE id = $1',
-        [id, start, SLICE_BYTES],
+      const [row] = await this.parts.pool.query<{ slice: Buffer }>(
+        'SELECT substring(data FROM $2::int FOR $3::int) AS slice FROM packs WHERE id = $1 AND length(data) = $4',
+        [id, start, SLICE_BYTES, bytes],
       );
-      slices.push(...rows.map(({ slice }) => slice));
+      if (!row) return null;
+      slices.push(row.slice);
     }
     return Buffer.concat(slices);
   }
@@ -174,7 +220,9 @@ export class PackLog {
   private async loadProgress(): Promise<void> {
     const saved = await readIfPresent(this.progressFile);
     if (!saved) return;
-    const { lastId, missingBases, heldBack } = progressSchema.parse(JSON.parse(saved.toString()));
+    const progress = parseProgress(saved.toString());
+    if (!progress) return;
+    const { lastId, missingBases, heldBack } = progress;
     const [last] = await this.parts.pool.query<Entry>(
       'SELECT id, position::float8 FROM packs WHERE id = $1',
       [lastId],
@@ -191,10 +239,30 @@ export class PackLog {
     const unknown = await pool.query<{ ref: string }>(
       `SELECT ref FROM unnest($2::text[]) given (ref) WHERE ref NOT LIKE 'refs/notes/%'
          AND NOT EXISTS (SELECT FROM packs WHERE repository_id = $1 AND packs.ref = given.ref)
+         AND NOT EXISTS (SELECT FROM erasures WHERE repository_id = $1
+           AND (given.ref = ANY(refs) OR substring(given.ref FROM '${ID_PATTERN}')::uuid = ANY(erased_ids)))
        ORDER BY ref NOT LIKE $3`,
       [repositoryId, [...refs.keys()], baseRef('%')],
     );
     const bases = [...refs].flatMap(([ref, object]) => (ref === baseRef(object) ? object : []));
-    for (const { ref } of unknown) await this.append(ref, refs.get(ref) ?? '', bases);
+    for (const { ref } of unknown) {
+      await this.append(ref, refs.get(ref) ?? '', bases).catch((error: unknown) => {
+        // One damaged session must not keep the store from opening.
+        if (!(error instanceof GitError)) throw error;
+        this.parts.log.info('A ref could not be handed to the other processes', {
+          ref,
+          cause: error.message,
+        });
+      });
+    }
+  }
+}
+
+/** A file that is damaged costs only the time to read the log from its start. */
+function parseProgress(text: string): z.infer<typeof progressSchema> | null {
+  try {
+    return progressSchema.parse(JSON.parse(text));
+  } catch {
+    return null;
   }
 }

@@ -1,9 +1,19 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError } from '@countersign/core';
-import { baseRef, isGitUrl, looseHead, RemoteRepository, Repository, Store } from '@countersign/workspace';
+import {
+  baseRef,
+  isGitUrl,
+  looksLikeDamage,
+  looseHead,
+  RemoteRepository,
+  Repository,
+  setAsideDamage,
+  Store,
+} from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database';
+import { KeyedMutex } from '../../platform/keyed-mutex';
 import { Log } from '../../platform/log';
 import { ServerConfig } from '../../platform/server-config';
 import { SidePool } from '../../platform/team/side-pool';
@@ -33,6 +43,8 @@ export function isLost({ url, root }: ProjectEntity): boolean {
 @Injectable()
 export class StoresService {
   private readonly clones = new Map<string, Promise<Clone>>();
+  private readonly mending = new KeyedMutex();
+  private grown = new Set<string>();
 
   constructor(
     private readonly config: ServerConfig,
@@ -44,7 +56,7 @@ export class StoresService {
   /** It holds every object that a row read before this call names. */
   async of(project: ProjectEntity): Promise<Store> {
     const { store, packs } = await this.cloneOf(project);
-    await packs?.catchUp();
+    if (await packs?.catchUp()) this.grown.add(project.id);
     return store;
   }
 
@@ -57,8 +69,46 @@ export class StoresService {
   /** Copies a commit of the user's repository for every process. */
   async keepBase(project: ProjectEntity, commit: string): Promise<void> {
     const { store, packs } = await this.cloneOf(project);
-    await (await this.repository(project)).copyCommit(store, commit);
+    const repository = await this.repository(project);
+    await repository.copyCommit(store, commit).catch(async (error: unknown) => {
+      // Git fetches nothing into a store in which any session is damaged.
+      if (!looksLikeDamage(error)) throw error;
+      await this.mend(project);
+      await repository.copyCommit(store, commit);
+    });
     await packs?.append(baseRef(commit), commit, []);
+    this.grown.add(project.id);
+  }
+
+  /** Takes what is corrupt out of the store, and copies back what of that the user's repository has. */
+  mend(project: ProjectEntity): Promise<void> {
+    return this.mending.run(project.repositoryId, async () => {
+      const { store, heads } = await this.cloneOf(project);
+      const lost = await store.access.shared(() => setAsideDamage(store));
+      if (lost.length === 0) return;
+      this.log.info('Damaged objects were set aside', { store: store.directory, count: lost.length });
+      if (project.url === null && !isLost(project))
+        await (await this.repository(project)).restoreObjects(store, lost);
+      heads.clear();
+    });
+  }
+
+  /** On a shared database, the packs hold a second copy of what a ref leads to. */
+  async unpackAgain(project: ProjectEntity, ref: string): Promise<void> {
+    await (await this.cloneOf(project)).packs?.unpackAgain(ref);
+  }
+
+  /** The projects whose stores have gained objects since the last call. */
+  takeGrown(): Set<string> {
+    const { grown } = this;
+    this.grown = new Set();
+    return grown;
+  }
+
+  /** After a purge, which may have dropped a branch's last known head, or the whole store. */
+  async forget(repositoryId: string, { isRemoved }: { isRemoved: boolean }): Promise<void> {
+    (await this.clones.get(repositoryId))?.heads.clear();
+    if (isRemoved) this.clones.delete(repositoryId);
   }
 
   /** The commits of the user's repository that were copied. They tell that repository from any other. */
@@ -72,6 +122,7 @@ export class StoresService {
     const { store, packs } = await this.cloneOf(project);
     await store.keep(ref, object);
     await packs?.append(ref, object, known);
+    this.grown.add(project.id);
   }
 
   keepTree(project: ProjectEntity, tree: string, known: readonly string[]): Promise<void> {

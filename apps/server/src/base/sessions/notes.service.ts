@@ -9,7 +9,7 @@ import { Redaction } from '../../platform/redaction';
 import { recordsOf } from './session-records';
 import { NoteEntity, PlanStepEntity, type PlanStepKind, type SessionEntity } from './session.entity';
 import type { AddNoteInput, AddPlanStepInput } from './session.input';
-import { SessionsService } from './sessions.service';
+import { requireNotDeleted, SessionsService } from './sessions.service';
 
 /** What people and agents write about a session: its plan steps and notes. Both can be added at any time. */
 @Injectable()
@@ -34,6 +34,7 @@ export class NotesService {
     );
     const details = this.redaction.optionalText(input.details);
     return this.sessions.withLock(input.sessionId, async (session) => {
+      requireNotDeleted(session);
       await insertRecord(this.database.repository(PlanStepEntity), {
         sessionId: session.id,
         kind,
@@ -66,6 +67,7 @@ export class NotesService {
       requireText(input.message, 'note', 'Write what should be on record.'),
     );
     return this.sessions.withLock(sessionId, async (session) => {
+      requireNotDeleted(session);
       const note = { sessionId: session.id, level, message, author: currentActor().name };
       await insertRecord(this.database.repository(NoteEntity), note);
       await this.sessions.record(session.id, {

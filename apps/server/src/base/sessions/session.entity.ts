@@ -112,6 +112,10 @@ export class SessionEntity extends RecordEntity {
 
   @Column('timestamptz', { nullable: true })
   endedAt!: Date | null;
+
+  /** Set once its content was erased. The row stays, since commits, receipts and packages name it. */
+  @Column('timestamptz', { nullable: true })
+  deletedAt!: Date | null;
 }
 
 /** A row that belongs to one session. */

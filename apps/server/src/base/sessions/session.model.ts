@@ -79,6 +79,12 @@ export class SessionModel extends RecordModel {
 
   @Field(() => GraphQLISODateTime, { nullable: true, description: 'When it ended.' })
   endedAt!: Date | null;
+
+  @Field(() => GraphQLISODateTime, {
+    nullable: true,
+    description: 'When its content was erased. It is then in no list, and shows only how it ended.',
+  })
+  deletedAt!: Date | null;
 }
 
 @ObjectType({ description: 'A page of sessions.' })

@@ -49,6 +49,20 @@ export function requireOpen(session: SessionEntity): void {
   );
 }
 
+export function requireNotDeleted(session: SessionEntity): SessionEntity {
+  if (session.deletedAt === null) return session;
+  const landed = session.landedCommit && ` What it landed is commit ${session.landedCommit.slice(0, 8)}.`;
+  throw new CountersignError(
+    'CONFLICT',
+    `Session ${shortId(session.id)} was deleted.${landed ?? ''} Start a new session for more work.`,
+  );
+}
+
+/** Whoever holds it has the session's files and git objects to themselves. */
+export function sessionLease(id: string): string {
+  return `session ${id}`;
+}
+
 @Injectable()
 export class SessionsService {
   constructor(
@@ -79,7 +93,10 @@ export class SessionsService {
   }
 
   async list({ filter, ...page }: SessionsArgs): Promise<Page<SessionEntity>> {
-    const query = this.database.repository(SessionEntity).createQueryBuilder('session');
+    const query = this.database
+      .repository(SessionEntity)
+      .createQueryBuilder('session')
+      .where('session.deleted_at IS NULL');
     if (filter?.projectId) query.andWhere({ projectId: (await this.projects.get(filter.projectId)).id });
     if (filter?.status?.length) query.andWhere('session.status = ANY(:status)', { status: filter.status });
     const search = this.redaction.optionalText(filter?.search)?.trim();

@@ -117,7 +117,8 @@ export class CheckpointsService {
     return checkpoint;
   }
 
-  private async insert(
+  /** Only the rows. The store must hold the commit, and the workspace must build on it. */
+  async insert(
     session: Locked<SessionEntity>,
     snapshot: Snapshot,
     { kind, description, base, conflicts }: NewCheckpoint & { conflicts: Conflict[] },

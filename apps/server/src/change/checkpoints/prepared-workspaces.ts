@@ -42,6 +42,13 @@ export class PreparedWorkspaces implements OnModuleInit, OnApplicationShutdown {
     return this.byProject.get(id);
   }
 
+  /** It may have been made from a session's checkpoint. */
+  async discard(projectId: string): Promise<void> {
+    const prepared = this.byProject.get(projectId);
+    this.byProject.delete(projectId);
+    await prepared?.discard();
+  }
+
   diskBytes(): Promise<number> {
     return diskUsage([this.folder]);
   }

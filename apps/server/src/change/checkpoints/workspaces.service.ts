@@ -15,7 +15,12 @@ import type { ProjectEntity } from '../../base/projects/project.entity';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
-import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
+import {
+  requireNotDeleted,
+  requireOpen,
+  sessionLease,
+  SessionsService,
+} from '../../base/sessions/sessions.service';
 import { Database } from '../../platform/database/database';
 import { Memo } from '../../platform/memo';
 import { ServerConfig } from '../../platform/server-config';
@@ -55,7 +60,12 @@ export class WorkspacesService {
     // The workspace is always locked before the session's row; the other order would deadlock.
     if (this.database.inTransaction) throw new Error('A workspace cannot be held inside a transaction.');
     const id = await this.sessions.fullId(sessionId);
-    return this.leases.run(`session ${id}`, async () => work(await this.open(await this.sessions.get(id))));
+    return this.leases.run(sessionLease(id), async () => {
+      const session = requireNotDeleted(await this.sessions.get(id));
+      const project = await this.projects.get(session.projectId);
+      const store = await this.stores.of(project);
+      return store.access.shared(async () => work(await this.open(session, project, store)));
+    });
   }
 
   holdOpen<T>(sessionId: string, work: (held: HeldWorkspace) => Promise<T>): Promise<T> {
@@ -104,9 +114,7 @@ export class WorkspacesService {
     return this.config.dataFolder.path('workspace-state', id);
   }
 
-  private async open(session: SessionEntity): Promise<HeldWorkspace> {
-    const project = await this.projects.get(session.projectId);
-    const store = await this.stores.of(project);
+  private async open(session: SessionEntity, project: ProjectEntity, store: Store): Promise<HeldWorkspace> {
     const checkpoint = await this.followed(session);
     const workspace = await Workspace.open({
       store,

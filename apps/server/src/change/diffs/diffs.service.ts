@@ -9,6 +9,7 @@ import { requireBetween } from '../../platform/input';
 import { Memo } from '../../platform/memo';
 import type { CheckpointEntity } from '../checkpoints/checkpoint.entity';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
+import { damageError, DamageService } from '../damage/damage.service';
 import type { DiffArgs, DiffModel, FileArgs, FileVersionModel, HunksArgs } from './diff.model';
 
 const MOST_CONTEXT_LINES = 1_000_000;
@@ -16,6 +17,15 @@ const MOST_CONTEXT_LINES = 1_000_000;
 export interface Diff extends DiffModel {
   sessionId: string;
   store: Store;
+  /** Set when it is empty only because it cannot be read. */
+  damage?: Error;
+}
+
+/** It names only the empty tree, so whatever builds on it needs nothing of the store. */
+function unreadable(session: SessionEntity, store: Store): Diff {
+  const { id } = store.objects.identify('tree', Buffer.alloc(0));
+  const nothing = { fromTree: id, toTree: id, files: [], additions: 0, deletions: 0 };
+  return { ...nothing, sessionId: session.id, store, damage: damageError(session) };
 }
 
 /** Reads a session's files and diffs from the store, so they outlive its workspace. */
@@ -29,12 +39,14 @@ export class DiffsService {
     private readonly stores: StoresService,
     private readonly sessions: SessionsService,
     private readonly checkpoints: CheckpointsService,
+    private readonly damage: DamageService,
   ) {}
 
   async of(session: SessionEntity, { from, to, withoutMerges }: DiffArgs = {}): Promise<Diff> {
     const newer = to ? await this.checkpoints.get(session.id, to) : session;
     const older = from ? await this.checkpoints.get(session.id, from) : null;
     const store = await this.storeOf(session);
+    if (this.damage.isKnown(session)) return unreadable(session, store);
     const fromTree =
       older && withoutMerges
         ? await this.onBase(store, older, newer.baseCommit)
@@ -62,8 +74,8 @@ export class DiffsService {
     return store.hunks(fromTree, toTree, chosen, requireBetween(context, 'context', 0, MOST_CONTEXT_LINES));
   }
 
-  patch({ store, fromTree, toTree }: Diff): Promise<Buffer> {
-    return store.patch(fromTree, toTree);
+  patch({ store, fromTree, toTree, damage }: Diff): Promise<Buffer> {
+    return damage ? Promise.reject(damage) : store.patch(fromTree, toTree);
   }
 
   async exportPatch(sessionId: string, range: DiffArgs): Promise<Buffer> {

@@ -12,6 +12,7 @@ import { Injectable } from '@nestjs/common';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { Redaction } from '../../platform/redaction';
 import { mergesUpstream, TargetsService } from '../checkpoints/targets.service';
+import { DamageService } from '../damage/damage.service';
 import { ProofsService } from '../proofs/proofs.service';
 import { ReviewsService } from '../review/reviews.service';
 import type { ValidationEntity } from '../validations/validation.entity';
@@ -38,6 +39,7 @@ export class GateService {
   constructor(
     private readonly redaction: Redaction,
     private readonly targets: TargetsService,
+    private readonly damage: DamageService,
     private readonly assessments: AssessmentsService,
     private readonly flagged: FlagsService,
     private readonly validations: ValidationsService,
@@ -61,6 +63,7 @@ export class GateService {
       target: await this.targets.position(project, session),
       targetLag: await this.targets.lagOf(project, session.targetBranch),
       mergesUpstream: mergesUpstream(session),
+      isDamaged: this.damage.isKnown(session),
       changedFileCount: diff.files.length,
       rulesFault: assessment.fault,
       foldersWithoutChecks: parts
@@ -124,6 +127,8 @@ export class GateService {
   private show(session: SessionEntity): Promise<Standing> {
     const standing = this.shown.get(session) ?? this.evaluate(session);
     this.shown.set(session, standing);
+    // Once damage has been found, it is asked again.
+    standing.catch(() => this.shown.delete(session));
     return standing;
   }
 }

@@ -1,4 +1,4 @@
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { hasEnded } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
@@ -55,7 +55,7 @@ export class SessionLogJob implements OnModuleInit {
       'journal.erased',
     ] as const;
     this.journal.subscribe(events, async ({ kind, id }) => {
-      if (kind !== 'session' || !hasEnded((await this.sessions.get(id)).status)) return;
+      if (kind !== 'session' || !(await this.isLogged(id))) return;
       // The caller finds the file when its request returns. The job is for a crash in between.
       this.database.afterCommit(() => this.write(id));
       await this.jobs.enqueue(SESSION_LOG_QUEUE, { sessionId: id });
@@ -65,10 +65,18 @@ export class SessionLogJob implements OnModuleInit {
   private write(id: string): Promise<void> {
     const file = this.config.dataFolder.path('logs', 'change-sessions', `${id}.json`);
     return this.files.run(id, async () => {
+      if (!(await this.isLogged(id))) return;
       await mkdir(path.dirname(file), { recursive: true });
       await writeFile(`${file}.new`, `${JSON.stringify(await this.log(id), null, 2)}\n`, { flush: true });
       await rename(`${file}.new`, file);
+      // It may have been deleted since it was read.
+      if (!(await this.isLogged(id))) await rm(file, { force: true });
     });
+  }
+
+  private async isLogged(id: string): Promise<boolean> {
+    const session = await this.sessions.find(id);
+    return session?.deletedAt === null && hasEnded(session.status);
   }
 
   private async log(id: string): Promise<object> {

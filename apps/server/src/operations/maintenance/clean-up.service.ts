@@ -9,6 +9,7 @@ import { ValidationExecutor } from '../../change/validations/validation-executor
 import { CommandActions } from '../../outside/actions/command-actions';
 import { ServicesService } from '../../outside/services/services.service';
 import { Database } from '../../platform/database/database';
+import { digest } from '../../platform/digest';
 import { requireBetween } from '../../platform/input';
 import { INSTALLATION, Journal } from '../../platform/journal/journal';
 import { Redaction } from '../../platform/redaction';
@@ -20,7 +21,13 @@ const MOST_DAYS = 36_500;
 
 type Mode = 'preview' | 'remove';
 type Days = Pick<Settings['retention'], 'endedDays' | 'idleDays'>;
-type Finding = Pick<WorkspaceCleanUp, 'hasNewEdits' | 'ignored' | 'keptBecause'>;
+type Finding = Pick<WorkspaceCleanUp, 'hasNewEdits' | 'ignored' | 'keptBecause'> & { key?: string };
+
+interface Order extends Days {
+  mode: Mode;
+  /** What a preview showed as going. Null when there was none, as for the daily clean-up. */
+  shown: readonly string[] | null;
+}
 
 /** Of the sessions in `$1`, those in which nothing is at work and nothing has happened for long enough. */
 const EXPIRED = `
@@ -54,28 +61,33 @@ export class CleanUpService {
 
   async cleanUp(input: CleanUpInput, mode: Mode): Promise<CleanUp> {
     const { retention } = this.config.settings;
-    const days = {
+    const order = {
+      mode,
+      shown: input.keys ?? null,
       endedDays: requireBetween(input.endedDays ?? retention.endedDays, 'endedDays', 0, MOST_DAYS),
       idleDays: requireBetween(input.idleDays ?? retention.idleDays, 'idleDays', 0, MOST_DAYS),
     };
     const onDisk = (await this.disk.sessionIdsOnDisk()).filter(
-      (id) => input.sessionIds?.includes(id) ?? true,
+      (id) =>
+        (input.sessionIds?.includes(id) ?? true) && (order.shown?.some((key) => key.startsWith(id)) ?? true),
     );
     const workspaces = [];
-    for (const use of await this.disk.measure(await this.expired(onDisk, days))) {
+    for (const use of await this.disk.measure(await this.expired(onDisk, order))) {
       const finding = await this.workspaces
-        .hold(use.sessionId, (held) => this.cleanWorkspace(held, days, mode))
+        .hold(use.sessionId, (held) => this.cleanWorkspace(held, order))
         .catch((error: unknown) => kept(this.redaction.text(messageOf(error))));
       workspaces.push(Object.assign(use, finding));
     }
-    const checkoutBytes = await this.cleanCheckouts(days, mode);
+    const checkouts = await this.cleanCheckouts(order);
+    const checkoutBytes = checkouts.reduce((total, { bytes }) => total + bytes, 0);
     const removed = workspaces.filter(({ keptBecause }) => keptBecause === null);
     const freedBytes = removed.reduce((total, { bytes }) => total + bytes, checkoutBytes);
     if (mode === 'remove' && freedBytes > 0) {
       const data = { freedBytes, sessionIds: removed.map(({ sessionId }) => sessionId) };
       await this.journal.record(INSTALLATION, { type: 'disk.cleaned', summary: 'Cleaned up.', data });
     }
-    return { workspaces, checkoutBytes, freedBytes };
+    const keys = [...removed, ...checkouts].flatMap(({ key }) => key ?? []);
+    return { workspaces, checkoutBytes, freedBytes, keys };
   }
 
   private async expired(sessionIds: string[], { endedDays, idleDays }: Days): Promise<string[]> {
@@ -83,9 +95,9 @@ export class CleanUpService {
     return rows.map(({ id }) => id);
   }
 
-  private async cleanWorkspace(held: HeldWorkspace, days: Days, mode: Mode): Promise<Finding> {
+  private async cleanWorkspace(held: HeldWorkspace, order: Order): Promise<Finding> {
     const { id, status } = held.session;
-    if ((await this.expired([id], days)).length === 0) return kept('Work has begun in it again.');
+    if ((await this.expired([id], order)).length === 0) return kept('Work has begun in it again.');
     const service = this.services.runningIn(id);
     if (service !== undefined) return kept(`The service ${service} runs in it. Stop that first.`);
     const parent = snapshotOf(held.session);
@@ -94,8 +106,15 @@ export class CleanUpService {
     const loss = await whatWouldBeLost(held, oversized[0]?.path);
     if (loss !== null) return kept(loss);
     const hasNewEdits = snapshot.tree !== parent.tree;
-    const finding = { hasNewEdits, ignored: await held.workspace.unrecordedPaths(), keptBecause: null };
-    if (mode === 'preview') return finding;
+    const ignored = await held.workspace.unrecordedPaths();
+    const finding = {
+      hasNewEdits,
+      ignored,
+      keptBecause: null,
+      key: `${id} ${digest(snapshot.tree, ignored.join('\0'))}`,
+    };
+    if (order.shown?.includes(finding.key) === false) return kept('It has changed since the preview.');
+    if (order.mode === 'preview') return finding;
 
     if (hasNewEdits && hasEnded(status))
       await this.side.keep(held.project, id, {
@@ -118,21 +137,24 @@ export class CleanUpService {
     return finding;
   }
 
-  private async cleanCheckouts({ endedDays }: Days, mode: Mode): Promise<number> {
+  private async cleanCheckouts({ endedDays, mode, shown }: Order): Promise<{ key: string; bytes: number }[]> {
     const recent = await this.database.query<{ id: string }>(
       'SELECT DISTINCT project_id AS id FROM validations WHERE created_at > now() - make_interval(days => $1)',
       [endedDays],
     );
-    let bytes = 0;
+    const cleaned = [];
     for (const project of await this.projects.list()) {
-      if (recent.some(({ id }) => id === project.id)) continue;
+      const key = `checkouts ${project.id}`;
+      if (recent.some(({ id }) => id === project.id) || shown?.includes(key) === false) continue;
+      let bytes = 0;
       for (const owner of [this.executor, this.commandActions]) {
         const checkouts = await owner.checkoutsOf(project);
         bytes += await checkouts.idleBytes();
         if (mode === 'remove') await checkouts.discardIdle();
       }
+      if (bytes > 0) cleaned.push({ key, bytes });
     }
-    return bytes;
+    return cleaned;
   }
 }
 

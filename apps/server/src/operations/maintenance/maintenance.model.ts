@@ -63,6 +63,11 @@ export class CleanUp {
 
   @Field(() => Float, { description: 'The size of all that is removed.' })
   freedBytes!: number;
+
+  @Field(() => [String], {
+    description: 'Names each thing that is removed, as it is now. Give these to `cleanUp`.',
+  })
+  keys!: string[];
 }
 
 @InputType({ description: 'How far a clean-up goes. The defaults are under `retention` in config.yml.' })
@@ -78,9 +83,16 @@ export class CleanUpInput {
 
   @Field(() => [ID], {
     nullable: true,
-    description: "Only these sessions' workspaces, such as those of a preview.",
+    description: "Only these sessions' workspaces.",
   })
   sessionIds?: string[] | null;
+
+  @Field(() => [String], {
+    nullable: true,
+    description:
+      "A preview's keys. Then only what that showed as going is removed, unless it has changed since.",
+  })
+  keys?: string[] | null;
 }
 
 @InputType({ description: 'Where a backup goes.' })
@@ -96,4 +108,7 @@ export class Backup {
 
   @Field(() => Float, { description: 'Its size.' })
   bytes!: number;
+
+  @Field(() => [String], { description: 'What is damaged, and so is not in it. All else is.' })
+  leftOut!: string[];
 }

@@ -3,8 +3,17 @@ import { Between, type FindOptionsWhere, type Repository } from 'typeorm';
 import { rowsWith } from './batched-reads';
 import type { RecordEntity } from './record.entity';
 
+/** As JavaScript and PostgreSQL both read it. */
+export const ID_PATTERN = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}';
+const FULL_ID = new RegExp(`^${ID_PATTERN}$`);
+const EVERY_ID = new RegExp(ID_PATTERN, 'g');
+
 export function isFullId(text: string): boolean {
-  return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(text);
+  return FULL_ID.test(text);
+}
+
+export function idsIn(text: string): string[] {
+  return text.match(EVERY_ID) ?? [];
 }
 
 /** The lowest and highest ids that begin with the text, or null when no id can. */

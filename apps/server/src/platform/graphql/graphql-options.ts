@@ -25,7 +25,7 @@ export function graphqlOptions(config: ServerConfig, errors: PublicErrors): Merc
     transformSchema: describeRoots,
     graphiql: false,
     // Otherwise a query that is open to an agent would open all that can be reached from it.
-    fieldResolverEnhancers: ['guards'],
+    fieldResolverEnhancers: ['guards', 'interceptors'],
     queryDepth: config.limits.queryDepth,
     hooks: {
       preParsing: (_, query) => {

@@ -34,6 +34,7 @@ interface JobKey {
 /** A job that this process has taken. A `held` one only waits for the pause to end. */
 interface Taken extends JobKey {
   held: boolean;
+  takenAt: number;
   cancellation: AbortController;
 }
 
@@ -161,6 +162,11 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
     return [...this.taken].every(({ held }) => held);
   }
 
+  /** When the oldest job that runs in this process was taken. Infinity when there is none. */
+  get busySince(): number {
+    return Math.min(...[...this.taken].filter(({ held }) => !held).map(({ takenAt }) => takenAt));
+  }
+
   pausableQueues(): string[] {
     return [...this.queues].filter(([, { pausable }]) => pausable).map(([name]) => name);
   }
@@ -223,7 +229,13 @@ export class Jobs implements OnModuleDestroy, OnApplicationShutdown {
     job: { id: string; data: Data; signal: AbortSignal },
     handler: Handler<Data>,
   ): Promise<void> {
-    const taken = { id: job.id, queue, held: pausable === true, cancellation: new AbortController() };
+    const taken = {
+      id: job.id,
+      queue,
+      held: pausable === true,
+      takenAt: Date.now(),
+      cancellation: new AbortController(),
+    };
     const signal = AbortSignal.any([job.signal, this.stopping.signal, taken.cancellation.signal]);
     this.taken.add(taken);
     try {

@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { plural } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
+import { Any } from 'typeorm';
 import { actAs, type Actor, currentActor, SYSTEM } from '../auth/actor';
 import { Database } from '../database/database';
 import { Invalidations } from '../live/invalidations';
@@ -71,7 +71,7 @@ export class Journal {
   /** Forgets what these entries said. That they existed, and this erasure, stay on record. */
   async erase(aggregate: Aggregate, entryIds: readonly string[]): Promise<void> {
     await this.withLock(aggregate, async () => {
-      await this.database.repository(JournalPayloadEntity).delete({ entryId: In(entryIds) });
+      await this.database.repository(JournalPayloadEntity).delete({ entryId: Any([...entryIds]) });
       const summary = `Erased the content of ${plural(entryIds.length, 'entry', 'entries')}.`;
       await this.record(aggregate, { type: ERASURE, summary, data: { entryIds } });
     });

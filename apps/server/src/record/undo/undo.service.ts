@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
-import { SessionsService } from '../../base/sessions/sessions.service';
+import { requireNotDeleted, SessionsService } from '../../base/sessions/sessions.service';
 import { UndoEntity } from '../../base/sessions/undo.entity';
 import { CheckpointsService } from '../../change/checkpoints/checkpoints.service';
 import { WorkspacesService } from '../../change/checkpoints/workspaces.service';
@@ -130,7 +130,8 @@ function reverted(store: Store, session: SessionEntity, head: string): Promise<M
   return store.merge({ base: session.commit, ours: session.baseCommit, theirs: head });
 }
 
-function requireLanded({ id, status, landedCommit }: SessionEntity): string {
+function requireLanded(session: SessionEntity): string {
+  const { id, status, landedCommit } = requireNotDeleted(session);
   if (status === 'LANDED' && landedCommit !== null) return landedCommit;
   const nextStep =
     status === 'REVERTED'

@@ -1,11 +1,18 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { CountersignError } from '@countersign/core';
-import { packBackup, stageDataFolder } from '@countersign/workspace';
+import {
+  packBackup,
+  removeUnfinishedBackups,
+  stageDataFolder,
+  withBackupPlaces,
+} from '@countersign/workspace';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { ProjectsService } from '../../../base/projects/projects.service';
+import { StoreUpkeep } from '../../../base/projects/store-upkeep';
 import { StoresService } from '../../../base/projects/stores.service';
+import { StoreAudit } from '../../../change/damage/store-audit';
 import { Database } from '../../../platform/database/database';
 import { Jobs } from '../../../platform/jobs/jobs';
 import { INSTALLATION, Journal } from '../../../platform/journal/journal';
@@ -27,9 +34,12 @@ export class BackupsService implements OnModuleInit {
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
     private readonly stores: StoresService,
+    private readonly upkeep: StoreUpkeep,
+    private readonly audit: StoreAudit,
   ) {}
 
   onModuleInit(): void {
+    this.jobs.onStart(() => removeUnfinishedBackups(this.config.dataFolder));
     this.jobs.onStart(() => this.finishRestore());
   }
 
@@ -41,23 +51,30 @@ export class BackupsService implements OnModuleInit {
       );
     }
     if (existsSync(file)) throw new CountersignError('CONFLICT', `${file} exists already. Name a new file.`);
-    const { dataFolder, version } = this.config;
-    const createdAt = new Date().toISOString();
-    const staging = await mkdtemp(dataFolder.path('backup-'));
-    try {
-      await dumpDatabase(this.database, staging);
-      // Another process may have made checkpoints that this one has not needed yet.
-      for (const project of await this.projects.list()) await this.stores.of(project);
-      await stageDataFolder(dataFolder, staging, this.redaction.sealingKey);
-      await packBackup(staging, file, { version, createdAt });
-    } finally {
-      await rm(staging, { recursive: true, force: true });
-    }
+    const leftOut = await this.upkeep.inTurn(() => this.write(file));
     await this.journal.record(INSTALLATION, {
       type: 'backup.created',
       summary: `Wrote a backup to ${file}.`,
     });
-    return { path: file, bytes: (await stat(file)).size };
+    return { path: file, bytes: (await stat(file)).size, leftOut };
+  }
+
+  /** Returns what could not be saved. Damage must not cost the backup of everything else. */
+  private write(file: string): Promise<string[]> {
+    const { dataFolder, version } = this.config;
+    const createdAt = new Date().toISOString();
+    return withBackupPlaces(dataFolder, file, async (places) => {
+      await dumpDatabase(this.database, places.staging);
+      // This also brings in the checkpoints that another process has made, and this one has not needed yet.
+      const damage = await this.audit.run();
+      const unreadable = await stageDataFolder(dataFolder, places.staging, this.redaction.sealingKey);
+      await packBackup(places, file, { version, createdAt });
+      const stores = (await this.projects.list()).flatMap(({ name, repositoryId }) => {
+        const cause = unreadable.get(repositoryId);
+        return cause === undefined ? [] : `The checkpoints of ${name}: ${this.redaction.text(cause)}`;
+      });
+      return [...damage.map(({ message }) => message), ...stores];
+    });
   }
 
   /** Queues the work that was under way when the backup was written, as a restart after a crash would. */
