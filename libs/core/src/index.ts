@@ -4,6 +4,7 @@ export * from './config';
 export * from './edits';
 export * from './feedback';
 export * from './file-schemas';
+export * from './forges';
 export * from './integrity';
 export * from './memory';
 export * from './people';

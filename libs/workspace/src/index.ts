@@ -2,6 +2,7 @@ export * from './checks';
 export * from './commands';
 export * from './edits';
 export * from './files';
+export * from './forges';
 export * from './git';
 export * from './host';
 export * from './repository';

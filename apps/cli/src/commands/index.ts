@@ -5,6 +5,7 @@ import { agentCommands } from './agent';
 import { demoCommand } from './demo';
 import { doctorCommand } from './doctor';
 import { execCommand } from './exec';
+import { forgeCommands } from './forge';
 import { initCommand } from './init';
 import { landCommand } from './land';
 import { maintenanceCommands } from './maintenance';
@@ -43,6 +44,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     initCommand,
     agentCommands,
     modelCommands,
+    forgeCommands,
     doctorCommand,
     mcpCommand,
   ],

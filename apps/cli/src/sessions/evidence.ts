@@ -15,6 +15,7 @@ import {
 import { syncHint } from '../projects/whereabouts';
 import { type Session, sessionPath } from './find';
 import { nextCommand } from './next-command';
+import { pullRequestLines } from './pull-request';
 import type { ChangedFileSummaryFragment } from './sessions.generated';
 import { proofLines, reportLines } from './tests';
 import { validationLine } from './validations';
@@ -45,6 +46,7 @@ export function evidence(session: Session): Line[] {
     ...diffSummary(session),
     ...section('Commit message', message),
     ...section('Checks', checks),
+    ...pullRequestLines(session),
     ...gateSummary(session),
   ];
 }

@@ -9,8 +9,17 @@ const FAILURE_TAIL_LINES = 40;
 
 type Progress = SessionProgressFragment;
 
-export function isSettled({ status, gate }: Progress): boolean {
-  return status !== 'LANDING' && gate?.nextStep !== 'WAIT';
+export function isSettled(progress: Progress): boolean {
+  return restsWithForge(progress) || (progress.status !== 'LANDING' && progress.gate?.nextStep !== 'WAIT');
+}
+
+/** That may take days, so a command does not wait for it unasked. */
+export function restsWithForge({ status, blockers, pullRequest }: Progress): boolean {
+  const has = (code: string): boolean => blockers.some((blocker) => blocker.code === code);
+  return (
+    status === 'LANDING' &&
+    (has('FORGE_UNAVAILABLE') || (Boolean(pullRequest?.waitsFor) && !has('CHECKS_PENDING')))
+  );
 }
 
 /** Reports each validation that had not finished in `before` as it finishes, with the output of a failure. */
@@ -85,9 +94,9 @@ async function explain(client: Client, validation: Validation): Promise<Line[]> 
   ];
 }
 
-function activityOf({ status, queuePlace, validations }: Progress): string {
+function activityOf({ status, queuePlace, validations, pullRequest }: Progress): string {
   if (queuePlace && queuePlace > 1) return `Number ${queuePlace} in the landing queue`;
   const running = validations.filter((validation) => validation.status === 'RUNNING').map(nameOf);
   if (running.length > 0) return `Running ${running.join(', ')}`;
-  return status === 'LANDING' ? 'Landing' : 'Waiting for the checks';
+  return status === 'LANDING' ? (pullRequest?.waitsFor ?? 'Landing') : 'Waiting for the checks';
 }

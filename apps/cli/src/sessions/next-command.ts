@@ -5,6 +5,7 @@ import type { Session } from './find';
 export function nextCommand({ shortId, gate, blockers, damage }: Session): string | undefined {
   if (damage) return `countersign session repair ${shortId}`;
   if (!gate) return undefined;
+  if (blockers.some(({ code }) => code === 'WAITS_FOR_FORGE')) return `countersign land ${shortId} --wait`;
   if (gate.nextStep === 'WAIT') return `countersign land ${shortId}`;
   if (gate.nextStep === 'RUN_CHECKS') return `countersign session validate ${shortId}`;
   if (gate.checks.some(({ validation }) => validation?.canTakeChanges)) {

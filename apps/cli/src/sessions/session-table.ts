@@ -12,9 +12,10 @@ const NEXT_STEPS: Record<NextStep, string> = {
   LAND: 'ready to land',
 };
 
-export function stateOf({ status, gate, damage, deletedAt }: SessionRowFragment): string {
+export function stateOf({ status, gate, damage, deletedAt, pullRequest }: SessionRowFragment): string {
   if (damage) return 'damaged';
   if (deletedAt) return `${words(status)}, then deleted`;
+  if (status === 'LANDING' && pullRequest) return `in pull request #${pullRequest.number}`;
   return status === 'OPEN' && gate ? NEXT_STEPS[gate.nextStep] : words(status);
 }
 

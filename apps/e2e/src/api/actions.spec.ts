@@ -26,11 +26,9 @@ let countersign: Countersign;
 let outside: string;
 beforeAll(async () => {
   outside = createFolder('outside');
-  for (const program of ['gh', 'glab'])
-    writeFileSync(path.join(outside, program), '#!/bin/sh\nprintf "%s\\n" "$@"\n', { mode: 0o755 });
   countersign = await startCountersign({
     settings: SETTINGS,
-    env: { OUTSIDE: outside, CHROME_BIN: findBrowser(), PATH: `${outside}:${process.env.PATH}` },
+    env: { OUTSIDE: outside, CHROME_BIN: findBrowser() },
   });
 });
 afterAll(() => countersign.stop());
@@ -97,7 +95,7 @@ it('wakes a run that waits for an action', async () => {
   expect((await run.ended()).plans[0].steps[0].output).toContain('watched: succeeded.\ndone');
 });
 
-it('closes through the gate, and publishes with the evidence and the receipts', async () => {
+it('closes through the gate, and pushes with the receipts', async () => {
   const { repository, session, request } = await agentInSession();
   const remote = createFolder('remote');
   repository.git('init', '--quiet', '--bare', remote);
@@ -113,12 +111,8 @@ it('closes through the gate, and publishes with the evidence and the receipts', 
   session.write('b.txt', 'mended\n');
   expect((await request('close_commit', { message: 'Add b' })).status).toBe('SUCCEEDED');
   expect((await session.get('status')).status).toBe('OPEN');
-  const { stdout } = await run('open_pull_request');
-  expect(stdout).toContain('--title=Add b');
-  expect(stdout).toContain('- test: passed');
-  expect((await run('open_pull_request', 'with=glab')).stdout).toMatch(
-    /--target-branch=main\n--description=[^]*- test: passed/,
-  );
+  expect((await run('open_pull_request')).stderr).toContain('countersign forge add');
+  expect(await run('push_branch')).toMatchObject({ code: 0 });
   expect(there('show', `countersign/${session.id.slice(0, 8)}:b.txt`)).toBe('mended');
 
   await session.approve();

@@ -10,7 +10,7 @@ import { createRemote } from './testing/team';
 const OWN_ACCOUNT = ['changePassword', 'createApiToken', 'createSignInLink', 'revokeApiToken'];
 const FOR_ADMINS = `people person invitePerson resetPassword setPersonRole disablePerson enablePerson
   addProject setProject setTargetBranch saveSettings addModel addAgent addAgentPreset setRole testConnection
-  editModel editAgent removeAgent removeProject deleteSession
+  editModel editAgent removeAgent addForge testForges removeProject deleteSession
   retryJob cancelJob cleanUp createBackup unpairTelegramUser restartTelegram`.split(/\s+/);
 
 let countersign: Countersign;

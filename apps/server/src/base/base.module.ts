@@ -10,6 +10,8 @@ import { SignInLimits } from './accounts/sign-in-limits';
 import { SignInRoutes } from './accounts/sign-in-routes';
 import { SignInService } from './accounts/sign-in.service';
 import { TokensService } from './accounts/tokens.service';
+import { ForgeTargets } from './forges/forge-targets';
+import { ForgesService } from './forges/forges.service';
 import { PackCompaction } from './projects/pack-compaction';
 import { ProjectsResolver } from './projects/projects.resolver';
 import { ProjectsService } from './projects/projects.service';
@@ -36,6 +38,8 @@ const PROVIDERS = [
   AgentsService,
   AnswersService,
   CredentialsService,
+  ForgeTargets,
+  ForgesService,
   NotesService,
   OwnAccount,
   OwnAccountResolver,

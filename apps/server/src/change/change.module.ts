@@ -20,6 +20,8 @@ import { FlagsService } from './gate/flags.service';
 import { GateResolver } from './gate/gate.resolver';
 import { GateService } from './gate/gate.service';
 import { Lander } from './landing/lander';
+import { LandingRequests } from './landing/landing-requests';
+import { LandingRoutes } from './landing/landing-routes';
 import { LandingResolver } from './landing/landing.resolver';
 import { LandingsService } from './landing/landings.service';
 import { LookAhead } from './landing/look-ahead';
@@ -94,7 +96,9 @@ const PROVIDERS = [
   Lander,
   LookAhead,
   LandingQuestions,
+  LandingRequests,
   LandingResolver,
+  LandingRoutes,
   LandingsService,
   LifecycleResolver,
   MergesService,

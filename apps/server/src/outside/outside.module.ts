@@ -15,6 +15,24 @@ import { BridgeActions } from './actions/built-in/bridge-actions';
 import { CloseCommit } from './actions/built-in/close-commit';
 import { Publishing } from './actions/built-in/publishing';
 import { CommandActions } from './actions/command-actions';
+import { ForeignCommits } from './forges/foreign-commits';
+import { ForgeFeedback } from './forges/forge-feedback';
+import { ForgeSetup } from './forges/forge-setup';
+import { ForgeWatcher } from './forges/forge-watcher';
+import { ForgesResolver, PullRequestResolver } from './forges/forges.resolver';
+import { IssueComments } from './forges/issue-comments';
+import { IssuesService } from './forges/issues.service';
+import { LabelledIssues } from './forges/labelled-issues';
+import { MergeRecords } from './forges/merge-records';
+import { MergedTrees } from './forges/merged-trees';
+import { Merger } from './forges/merger';
+import { Proposer } from './forges/proposer';
+import { PullRequestStanding } from './forges/pull-request-standing';
+import { PullRequestSteps } from './forges/pull-request-steps';
+import { PullRequestTexts } from './forges/pull-request-texts';
+import { PullRequestJob } from './forges/pull-request.job';
+import { PullRequestsService } from './forges/pull-requests.service';
+import { SessionBranches } from './forges/session-branches';
 import { Announcer } from './notifications/announcer';
 import { NotificationsResolver } from './notifications/notifications.resolver';
 import { NotificationsService } from './notifications/notifications.service';
@@ -48,15 +66,34 @@ const PROVIDERS = [
   ChatCommands,
   CloseCommit,
   CommandActions,
+  ForeignCommits,
+  ForgeFeedback,
+  ForgeSetup,
+  ForgeWatcher,
+  ForgesResolver,
+  IssueComments,
+  IssuesService,
+  LabelledIssues,
+  MergeRecords,
+  MergedTrees,
+  Merger,
   NotificationsResolver,
   NotificationsService,
   Outbox,
+  Proposer,
   Publishing,
+  PullRequestJob,
+  PullRequestResolver,
+  PullRequestStanding,
+  PullRequestSteps,
+  PullRequestTexts,
+  PullRequestsService,
   ScreenshotsService,
   ServiceActions,
   ServiceCommands,
   ServicesResolver,
   ServicesService,
+  SessionBranches,
   SharedServices,
   TelegramBridge,
   TelegramChannel,

@@ -1,6 +1,7 @@
 import {
   keyVariableOf,
   proxyOverrides,
+  tokenVariablesOf,
   type Limits,
   type ProxySettings,
   type Settings,
@@ -51,6 +52,7 @@ export class ServerConfig {
     return [
       ...Object.values(models).flatMap((model) => keyVariableOf(model) ?? []),
       ...Object.values(webhooks).map((webhook) => webhook.secretEnv),
+      ...Object.values(this.settings.forges).flatMap(tokenVariablesOf),
       ...(telegram ? [telegram.tokenEnv] : []),
     ];
   }

@@ -1,6 +1,5 @@
 export { DEFAULT_ACTION_LIMITS } from '../config/project/actions';
 export * from './arguments';
 export * from './preview';
-export * from './pull-request';
 export * from './service-log';
 export * from './statuses';

@@ -9,6 +9,7 @@ export { isTestFile } from './project/test-files';
 export { restoreMaskedLines } from './settings/edit-settings';
 export * from './settings/entries';
 export * from './settings/agent-presets';
+export { FORGE_KINDS, type ForgeKind, type ForgeSettings, tokenVariablesOf } from './settings/forges';
 export type { Limits } from './settings/limits';
 export type { EmbeddingSettings } from './settings/memory';
 export { keyVariableOf, type ModelSettings } from './settings/models';

@@ -53,7 +53,7 @@ export function isOnlyInstructions(message: string): boolean {
 /** Code and quotations are someone else's words. */
 function sentencesOf(message: string): string[] {
   return message
-    .replace(/```[^]*?(?:```|$)/g, '\n')
+    .replace(/(`{3,})[^]*?(?:\1|$)/g, '\n')
     .replace(/(?<=[\p{L},])\r?\n(?=\p{Ll})/gu, ' ')
     .split(/\n|(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+/)
     .map((sentence) => sentence.trim().replace(/^(?:[-*•]|\d+\))\s+/, ''))

@@ -15,6 +15,10 @@ const predicateSchema = z.object({
   /** The head of the session's chain when the branch moved. */
   journal: z.object({ sequence: z.number(), hash: z.string() }),
   prompt: z.string().optional(),
+  /** Set on the head of a pull request: it was checked and approved, and has yet to be merged. */
+  proposed: z.literal(true).optional(),
+  /** Set on what a forge merged. `rebased` names the commits before it that the same merge put on the target. */
+  pullRequest: z.object({ url: z.string(), head: z.string(), rebased: z.array(z.string()) }).optional(),
 });
 
 const statementSchema = z.object({

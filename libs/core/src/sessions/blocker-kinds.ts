@@ -148,6 +148,13 @@ export const BLOCKER_KINDS = {
     remedy: null,
     advice: 'The page of its work package says what comes next.',
   },
+  WAITS_FOR_FORGE: {
+    ...ROUTINE,
+    label: 'Waits for its pull request',
+    stage: 'TARGET',
+    remedy: null,
+    advice: 'It is merged once nothing is missing.',
+  },
   CONFLICT: {
     ...FAULT,
     label: 'Conflict',
@@ -164,6 +171,9 @@ export const BLOCKER_KINDS = {
     advice: null,
   },
   TARGET_BUSY: { ...OBSTACLE, label: 'Target is busy' },
+  FORGE_UNAVAILABLE: { ...OBSTACLE, label: 'The forge is out of reach', remedy: null },
+  FORGE_FEEDBACK: { ...OBSTACLE, label: 'Sent back by the pull request' },
+  FORGE_REFUSED: { ...OBSTACLE, label: 'The forge did not take it' },
   COMMIT_FAILED: { ...OBSTACLE, label: 'Could not commit' },
 } as const satisfies Record<string, BlockerKind>;
 

@@ -20,6 +20,7 @@ const RULES = [
   findings,
   approval,
   packageHold,
+  forgeWait,
   unrelatedTarget,
   obstacle,
 ];
@@ -182,6 +183,11 @@ function packageHold({ packageHold: why }: Evidence): Blocker[] {
   return why === null
     ? []
     : [blocker('HELD_BY_PACKAGE', why, 'See what comes next with `countersign next`.')];
+}
+
+function forgeWait({ forgeWait: what, shortId }: Evidence): Blocker[] {
+  const nextAction = `It is merged once nothing is missing. To take it back: \`countersign land ${shortId} --cancel\`.`;
+  return what === null ? [] : [blocker('WAITS_FOR_FORGE', what, nextAction)];
 }
 
 function unrelatedTarget({ target, targetBranch, shortId }: Evidence): Blocker[] {

@@ -65,5 +65,7 @@ export interface Evidence {
   requesters: readonly Requester[] | null;
   /** Why its work package does not let it land now. */
   packageHold: string | null;
+  /** What its pull request waits for, while it is landing. */
+  forgeWait: string | null;
   obstacle: Obstacle | null;
 }

@@ -16,6 +16,7 @@ const clean = {
   foldersWithoutChecks: [],
   unproved: [],
   packageHold: null,
+  forgeWait: null,
   checks: [passed],
   conflicts: [],
   oversized: [],

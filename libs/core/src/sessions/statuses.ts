@@ -50,11 +50,15 @@ export const QUESTION_TRANSITIONS: TransitionTable<QuestionStatus> = {
   WITHDRAWN: [],
 };
 
-/** MOVING: the intent is on record and the target branch may be changing. */
-export type LandingStatus = 'QUEUED' | 'MOVING' | 'LANDED' | 'STOPPED';
+/**
+ * MOVING: the intent is on record and the target branch may be changing. PROPOSED: it has left the queue, to land
+ * through a pull request.
+ */
+export type LandingStatus = 'QUEUED' | 'MOVING' | 'PROPOSED' | 'LANDED' | 'STOPPED';
 
 export const LANDING_TRANSITIONS: TransitionTable<LandingStatus> = {
-  QUEUED: ['MOVING', 'STOPPED'],
+  QUEUED: ['MOVING', 'PROPOSED', 'STOPPED'],
+  PROPOSED: ['LANDED', 'STOPPED'],
   MOVING: ['LANDED', 'QUEUED', 'STOPPED'],
   LANDED: [],
   STOPPED: [],

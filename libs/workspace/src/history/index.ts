@@ -1,1 +1,2 @@
 export { History, type CommitSummary } from './history';
+export { Ancestry } from './ancestry';

@@ -35,6 +35,12 @@ export function openEnvelope(text: string, trusted: readonly KeyObject[]): Recei
   return isSigned ? asStatement(jsonOrNull(payload.toString())) : null;
 }
 
+/** What an envelope claims, whoever signed it. */
+export function peekEnvelope(text: string): ReceiptStatement | null {
+  const envelope = envelopeSchema.safeParse(jsonOrNull(text)).data;
+  return envelope ? asStatement(jsonOrNull(Buffer.from(envelope.payload, 'base64').toString())) : null;
+}
+
 /** DSSE's pre-authentication encoding. */
 function signedBytes(payload: Buffer): Buffer {
   return Buffer.concat([

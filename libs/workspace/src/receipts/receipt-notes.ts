@@ -27,6 +27,15 @@ export class ReceiptNotes {
     return textOrNull(this.git, [...NOTES, 'show', commit]);
   }
 
+  tip(): Promise<string | null> {
+    return textOrNull(this.git, ['show-ref', '--verify', '--hash', RECEIPTS_REF]);
+  }
+
+  /** Takes in another clone's. Where both have signed for one commit, ours stays. */
+  async merge(theirs: string): Promise<void> {
+    await this.git.text([...SYNCED, ...NOTES, 'merge', '--quiet', '--strategy=ours', theirs]);
+  }
+
   /** The commits that have one. */
   async list(): Promise<string[]> {
     const lines = await this.git.text([...NOTES, 'list']);

@@ -1,4 +1,4 @@
-import { CountersignError } from '@countersign/core';
+import { CountersignError, HOW_TO_ADD_A_FORGE, namesProtection } from '@countersign/core';
 import { Mutex } from 'async-mutex';
 import type { Git, GitResult, ObjectFormat, Store } from '../git';
 import { baseRef, FETCH, hasBase } from '../git/fetch';
@@ -73,9 +73,12 @@ export class RemoteRepository extends Repository {
     if (exitCode === 0) return { outcome: 'landed' };
     const tip = await this.tipOrNull(branch);
     if (tip === from) {
+      const isProtected = namesProtection(stderr);
       return busy(
-        `${this.url} refused the push to ${branch}: ${stderr.trim()}`,
-        'Let Countersign’s git user push to that branch, then land again.',
+        `${this.url} refused the push to ${branch}${isProtected ? ', which is protected' : ''}: ${stderr.trim()}`,
+        isProtected
+          ? `${HOW_TO_ADD_A_FORGE} Or let its git user push to that branch. Then land again.`
+          : 'Let Countersign’s git user push to that branch, then land again.',
       );
     }
     return { outcome: tip !== null && (await this.contains(tip, to)) ? 'landed' : 'moved' };
@@ -132,7 +135,7 @@ export class RemoteRepository extends Repository {
 }
 
 /** With the user's credentials, and never a prompt for them. */
-function remoteGit(directory: string, env: Record<string, string> = {}): Git {
+export function remoteGit(directory: string, env: Record<string, string> = {}): Git {
   const transport = Object.entries(process.env).flatMap(([name, value]) =>
     TRANSPORT_VARIABLE.test(name) && value !== undefined ? [[name, value] as const] : [],
   );

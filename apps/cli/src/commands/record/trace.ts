@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError } from '@countersign/core';
-import { type CommitSummary, History, Repository } from '@countersign/workspace';
+import { type CommitSummary, History, peekEnvelope, ReceiptNotes, Repository } from '@countersign/workspace';
 
 export interface TracedLine {
   /** From the repository's root. */
@@ -34,5 +34,10 @@ export async function traceLine(location: string, repo: string | undefined): Pro
   const [blamed] = await history.blame(inRepository, { line });
   if (!blamed) throw new CountersignError('BAD_INPUT', `${file} has no line ${line}. Name one that it has.`);
   const [commit = null] = await history.commits(blamed.commit === null ? [] : [blamed.commit]);
+  // A squash on a forge may drop the trailer, and then the receipt names the session.
+  if (commit?.sessionId === null) {
+    const envelope = await new ReceiptNotes(repository.root).read(commit.id);
+    commit.sessionId = peekEnvelope(envelope ?? '')?.predicate.sessionId ?? null;
+  }
   return { ...blamed, path: inRepository, line, commit };
 }

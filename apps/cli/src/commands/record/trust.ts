@@ -25,6 +25,8 @@ export interface CheckedCommit {
   status: ReceiptStatus;
   /** Set when the signature is good. */
   statement: ReceiptStatement | null;
+  /** Set when it has no receipt of its own, and that of this later commit of the same pull request names it. */
+  mergedWith?: string;
 }
 
 /** Needs the clone and a key, and no server. */
@@ -39,6 +41,14 @@ export async function checkReceipts(
   const checked: CheckedCommit[] = [];
   for (const { id: commit, tree, subject, sessionId } of commits) {
     const envelope = await notes.read(commit);
+    const later = checked.find(
+      ({ status, statement }) =>
+        status === 'VERIFIED' && statement?.predicate.pullRequest?.rebased.includes(commit),
+    );
+    if (envelope === null && later) {
+      checked.push({ ...later, commit, subject, mergedWith: later.commit });
+      continue;
+    }
     const statement = envelope === null ? null : openEnvelope(envelope, keys);
     const unread = envelope === null ? 'NO_RECEIPT' : 'BAD_SIGNATURE';
     checked.push({

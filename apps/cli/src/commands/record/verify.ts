@@ -46,15 +46,17 @@ export function describeCommit(checked: CheckedCommit): Line[] {
   ];
 }
 
-function finding({ status, sessionId, statement }: CheckedCommit): string {
+function finding({ status, sessionId, statement, mergedWith }: CheckedCommit): string {
   const landed = shortId(statement?.subject[0].digest.gitCommit ?? '');
   switch (status) {
     case 'VERIFIED':
-      return `Verified. Approved by ${statement?.predicate.approver ?? ''}.`;
+      if (mergedWith !== undefined)
+        return `Part of the pull request that was checked as ${shortId(mergedWith)}.`;
+      return `Verified${statement?.predicate.proposed ? ' as the head of a pull request' : ''}. Approved by ${statement?.predicate.approver ?? ''}.`;
     case 'NO_RECEIPT':
       return sessionId === null
         ? 'No receipt: it did not land through Countersign.'
-        : `No receipt, though it names session ${shortId(sessionId)}. Either it was amended or rebased after it landed, or this clone lacks the notes: git fetch origin refs/notes/countersign:refs/notes/countersign`;
+        : `No receipt, though it names session ${shortId(sessionId)}. Either it was amended or rebased after it landed, or a forge merged it unchecked, or this clone lacks the notes: git fetch origin refs/notes/countersign:refs/notes/countersign`;
     case 'BAD_SIGNATURE':
       return "Bad signature: the receipt was altered, or its signer's key is not trusted. Name that key with --key.";
     case 'CHANGED_TREE':

@@ -55,7 +55,9 @@ function commitRows({ commit, path, originalPath }: TracedLine): Row[] {
 
 function sessionRows(session: NonNullable<WhyQuery['session']>, { commit }: TracedLine): Row[] {
   const { origins, agents, checks, verdicts, waivers, approver } = session.provenance;
-  const rewritten = commit?.id === session.landedCommit ? '' : '; this is not the commit that it landed as';
+  const { landedCommit, pullRequest } = session;
+  const isLanded = commit && [landedCommit, pullRequest?.headCommit].includes(commit.id);
+  const rewritten = isLanded ? '' : '; this is not the commit that it landed as';
   return [
     ['Session', `${session.shortId} (${words(session.status)}${rewritten})`],
     ['Prompt', oneLine(session.prompt)],
@@ -68,6 +70,7 @@ function sessionRows(session: NonNullable<WhyQuery['session']>, { commit }: Trac
     ...verdicts.map(({ role, verdict }): Row => ['Verdict', `${words(verdict)}, by ${role}`]),
     ...waivers.map(({ code, reason }): Row => ['Waived', `${words(code)}: ${oneLine(reason)}`]),
     ['Approver', approver ?? 'no one'],
+    ...(pullRequest ? [['Pull request', pullRequest.unchecked ?? pullRequest.url] satisfies Row] : []),
   ];
 }
 

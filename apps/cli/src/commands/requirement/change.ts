@@ -15,6 +15,7 @@ import { findOrAddProject, projectAddress } from '../../projects/projects';
 import { sayWhereWorkStarts } from '../../projects/whereabouts';
 import {
   AddRequirementDocument,
+  AddRequirementFromIssueDocument,
   AmendRequirementDocument,
   ApproveRequirementDocument,
   CancelRequirementDocument,
@@ -30,19 +31,26 @@ export const add = defineCommand({
   parameters: {
     idea: optionalArgument('idea', 'what you want'),
     file: textOption('--file <file>', 'a document, or - for standard input'),
+    issue: textOption('--issue <number-or-url>', "an issue of the project's forge"),
     repo: repoOption,
     detach: detachOption,
   },
-  async run({ idea, file, repo, detach }, output) {
-    if (idea === undefined && file === undefined)
-      throw new CountersignError('BAD_INPUT', 'Say what you want, or give a document with --file.');
+  async run({ idea, file, issue, repo, detach }, output) {
+    if (idea === undefined && file === undefined && issue === undefined)
+      throw new CountersignError(
+        'BAD_INPUT',
+        'Say what you want, or give a document with --file, or an issue with --issue.',
+      );
     const source = [idea, file && (await readUserFile(file))].filter(Boolean).join('\n\n');
     const folder = await projectAddress(repo);
     const client = await connect(output);
     const project = await findOrAddProject(client, output, folder);
     const projectId = project.id;
     await sayWhereWorkStarts(client, output, { project, address: folder, canChoose: false });
-    const { result } = await client.request(AddRequirementDocument, { input: { projectId, source } });
+    const input = { projectId, source };
+    const { result } = await (issue === undefined
+      ? client.request(AddRequirementDocument, { input })
+      : client.request(AddRequirementFromIssueDocument, { input, issue }));
     return requirementOutcome(client, output, result, !detach);
   },
 });

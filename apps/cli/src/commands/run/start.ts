@@ -1,14 +1,16 @@
+import { CountersignError } from '@countersign/core';
 import {
-  argument,
   type Client,
   connect,
   defineCommand,
   flag,
+  optionalArgument,
   type Outcome,
   type Output,
   readUserFile,
   repoOption,
   targetOption,
+  textOption,
 } from '../../kit';
 import { findOrAddProject, projectAddress } from '../../projects/projects';
 import { sayWhereWorkStarts } from '../../projects/whereabouts';
@@ -16,7 +18,12 @@ import { capturedLines } from '../../sessions/captured';
 import { findRun, followRun } from './follow';
 import { budgetOf, runArgument, runOptions } from './options';
 import { headline } from './run-lines';
-import { ExecuteRunDocument, type RunSummaryFragment, StartRunDocument } from './run.generated';
+import {
+  ExecuteRunDocument,
+  type RunSummaryFragment,
+  StartRunDocument,
+  StartRunFromIssueDocument,
+} from './run.generated';
 
 export const start = defineCommand({
   name: 'run',
@@ -29,16 +36,23 @@ export const start = defineCommand({
     'run "Add a --verbose flag"',
     'run "Fix the failing test" --mode agent --max-time 30m',
     'run "Rebuild the docs" --plan plan.json --approval none',
+    'run --issue 42',
     'run list',
   ],
   parameters: {
-    goal: argument('goal', 'what is wanted'),
+    goal: optionalArgument('goal', 'what is wanted'),
+    issue: textOption('--issue <number-or-url>', "start from this issue of the project's forge"),
     repo: repoOption,
     targetBranch: targetOption,
     dryRun: flag('--dry-run', 'only show the plan: write nothing and ask no one'),
     ...runOptions,
   },
-  async run({ repo, planFile, maxTokens, maxCost, maxTime, detach, ...input }, output) {
+  async run({ goal, issue, repo, planFile, maxTokens, maxCost, maxTime, detach, ...input }, output) {
+    if (goal === undefined && issue === undefined)
+      throw new CountersignError(
+        'BAD_INPUT',
+        'The goal is missing. Say what is wanted, or name an issue with --issue.',
+      );
     // A wrong option, file or folder must not cost the start of a server.
     const given = {
       budget: budgetOf({ maxTokens, maxCost, maxTime }),
@@ -49,9 +63,10 @@ export const start = defineCommand({
     const project = await findOrAddProject(client, output, folder);
     const { targetBranch } = input;
     await sayWhereWorkStarts(client, output, { project, address: folder, targetBranch, canChoose: true });
-    const { startRun } = await client.request(StartRunDocument, {
-      input: { projectId: project.id, ...input, ...given },
-    });
+    const request = { input: { projectId: project.id, goal: goal ?? '', ...input, ...given } };
+    const { startRun } = await (issue === undefined
+      ? client.request(StartRunDocument, request)
+      : client.request(StartRunFromIssueDocument, { ...request, issue }));
     return afterStart(client, output, startRun, detach);
   },
 });

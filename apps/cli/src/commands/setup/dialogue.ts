@@ -9,6 +9,7 @@ import {
   type AgentPresetsQuery,
 } from '../agent/agent.generated';
 import { ModelsAndRolesDocument } from '../model/model.generated';
+import { offerForge } from './forge';
 import { markSetupSeen } from './seen';
 
 export interface SetupContext {
@@ -36,15 +37,20 @@ export async function runSetup(context: SetupContext): Promise<SetupResult> {
   intro(render(`Set up Countersign for ${context.project.name}. Escape skips this.`, false), TERMINAL);
   const rulesFile = await setUpChecks(context);
   const agent = rulesFile === SKIPPED ? SKIPPED : await setUpAgent(context);
+  const skipped =
+    agent === SKIPPED || !(await offerForge(context.client, context.project.id, context.signal));
   if (!context.signal?.aborted) markSetupSeen();
-  const skipped = agent === SKIPPED;
   outro(
     skipped
       ? 'Skipped. Come back to it with: countersign setup'
       : 'Set up. To see it all at work: countersign demo',
     TERMINAL,
   );
-  return { skipped, rulesFile: rulesFile === SKIPPED ? null : rulesFile, agent: skipped ? null : agent };
+  return {
+    skipped,
+    rulesFile: rulesFile === SKIPPED ? null : rulesFile,
+    agent: agent === SKIPPED ? null : agent,
+  };
 }
 
 async function setUpChecks({ project, signal }: SetupContext): Promise<string | null | typeof SKIPPED> {

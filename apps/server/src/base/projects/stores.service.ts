@@ -131,6 +131,22 @@ export class StoresService {
 
   /** Where the branch is now. The store holds that commit when this returns. */
   async branchHead(project: ProjectEntity, branch: string): Promise<string> {
+    return (await this.forgeHead(project, branch)) ?? this.ownHead(project, branch);
+  }
+
+  /** A branch that takes pull requests is the forge's, as it was last seen: no landing moves the user's copy of it. */
+  async forgeHead(project: ProjectEntity, branch: string): Promise<string | null> {
+    if (Object.keys(this.config.settings.forges).length === 0) return null;
+    const [row] = await this.database.query<{ head: string }>(
+      'SELECT head FROM forge_branches WHERE repository_id = $1 AND branch = $2',
+      [project.repositoryId, branch],
+    );
+    if (row) await this.of(project);
+    return row?.head ?? null;
+  }
+
+  /** As `branchHead`, in the project's own repository. */
+  async ownHead(project: ProjectEntity, branch: string): Promise<string> {
     const { location, remote, heads } = await this.cloneOf(project);
     const known = heads.get(branch)?.commit;
     // Every tool call asks for the rules in force, so the usual answer must not cost a process.
@@ -151,7 +167,9 @@ export class StoresService {
     const { remote, heads } = await this.cloneOf(project);
     const known = remote && heads.get(branch);
     const isRecent = known && performance.now() - known.askedAt < REMOTE_HEAD_MS;
-    return isRecent ? known.commit : this.branchHead(project, branch);
+    return (
+      (await this.forgeHead(project, branch)) ?? (isRecent ? known.commit : this.ownHead(project, branch))
+    );
   }
 
   private async cloneOf(project: ProjectEntity): Promise<Clone> {

@@ -48,6 +48,10 @@ export class SessionEntity extends RecordEntity {
   @Column('text', { nullable: true })
   packageHold!: string | null;
 
+  /** What its pull request waits for, while it is landing. Whatever follows the forge keeps this current. */
+  @Column('text', { nullable: true })
+  forgeWait!: string | null;
+
   /** Checks that it needs besides those that the rules ask for. */
   @Column('text', { array: true, nullable: true })
   extraChecks!: string[] | null;

@@ -7,7 +7,7 @@ import type { NoteLevel, PlanStepKind } from './session.entity';
 
 export const SessionStatusEnum = graphqlEnum<SessionStatus>('SessionStatus', 'Where a session stands.', {
   OPEN: 'Work and review go on.',
-  LANDING: "It is in its target branch's landing queue.",
+  LANDING: "It is in its target branch's landing queue, or waits for its pull request to be merged.",
   LANDED: 'Its commit is on the target branch.',
   COMPLETED:
     'It ended without landing. Its checks passed, and its work rests on the branch countersign/<short id>.',

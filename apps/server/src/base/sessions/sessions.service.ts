@@ -86,6 +86,11 @@ export class SessionsService {
     return isFullId(id) ? id : (await this.get(id)).id;
   }
 
+  /** For a commit without a trailer, which a squash on a forge may drop. */
+  async landedAs(commit: string): Promise<SessionEntity | null> {
+    return (await rowsWith(this.database.repository(SessionEntity), 'landedCommit', commit))[0] ?? null;
+  }
+
   /** The session that this one takes back. */
   async undoneBy(sessionId: string): Promise<SessionEntity | null> {
     const [undo] = await rowsWith(this.database.repository(UndoEntity), 'sessionId', sessionId);

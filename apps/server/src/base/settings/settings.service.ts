@@ -6,6 +6,7 @@ import {
   restoreMaskedLines,
   withEntry,
   withEntryChanged,
+  withForge,
   withoutEntry,
   withRole,
   type Settings,
@@ -107,6 +108,10 @@ export class SettingsService {
 
   removeAgent({ name, version }: RemoveAgentInput): Promise<SettingsFile> {
     return this.change(`Removed ${name}.`, version, (text) => withoutEntry(text, name));
+  }
+
+  setForge(name: string, value: object): Promise<SettingsFile> {
+    return this.change(`Set up the forge ${name}.`, null, (text) => withForge(text, name, value));
   }
 
   setRole({ role, version, agent, prefer, exclude }: SetRoleInput): Promise<SettingsFile> {

@@ -42,6 +42,8 @@ export class TargetsService {
   /** A remote is its own upstream. A repository that cannot be read is reported by the rules. */
   async lagOf(project: ProjectEntity, branch: string): Promise<UpstreamLag | null> {
     if (project.url !== null || branch.startsWith(OWN_BRANCHES)) return null;
+    // Work on a branch that takes pull requests starts from the forge's head.
+    if ((await this.stores.forgeHead(project, branch)) !== null) return null;
     return readOnce(`lag ${project.repositoryId} ${branch}`, async () =>
       (await this.stores.repository(project)).lagOf(branch),
     ).catch(() => null);
@@ -59,7 +61,7 @@ export class TargetsService {
    * The parents of the session's commit. A package's branch is among them only while all that it would bring into
    * history has landed on it through a gate: not a commit that was made by hand, or that the target has dropped.
    */
-  async parentsOf({ session, store }: HeldWorkspace): Promise<string[]> {
+  async parentsOf({ session, store }: Pick<HeldWorkspace, 'session' | 'store'>): Promise<string[]> {
     const { baseCommit, mergeHead } = session;
     if (mergeHead === null) return [baseCommit];
     const brought = await History.ofStore(store).idsBetween(baseCommit, mergeHead);

@@ -92,6 +92,7 @@ export class GateService {
         parts.some(({ rules }) => rules.config.approver === 'another'),
       )),
       packageHold: session.packageHold,
+      forgeWait: session.status === 'LANDING' ? session.forgeWait : null,
       obstacle: session.obstacle,
     };
     const fromHooks = checks.find(({ kind }) => kind === 'HOOKS')?.validation?.commitMessage;

@@ -15,6 +15,7 @@ import { TargetsService } from '../checkpoints/targets.service';
 import { WorkspacesService, type HeldWorkspace } from '../checkpoints/workspaces.service';
 import { GateService, type Standing } from '../gate/gate.service';
 import { ChecksService } from '../validations/checks.service';
+import { LandingRoutes } from './landing-routes';
 import type { LandingEntity } from './landing.entity';
 import { LandingsService } from './landings.service';
 
@@ -35,6 +36,7 @@ export class Lander {
     private readonly checks: ChecksService,
     private readonly gate: GateService,
     private readonly landings: LandingsService,
+    private readonly routes: LandingRoutes,
   ) {}
 
   step(landing: LandingEntity): Promise<Step> {
@@ -48,6 +50,10 @@ export class Lander {
   private async attempt(landing: LandingEntity, held: HeldWorkspace): Promise<Step> {
     // It may have been cancelled while this waited for the workspace.
     if (held.session.status !== 'LANDING') return 'progressed';
+    if (await this.routes.takesPullRequest(held.session, landing.asksPullRequest)) {
+      await this.landings.propose(landing);
+      return 'progressed';
+    }
     const target = await this.targetOf(landing, held);
     if (target !== landing.fromCommit) await this.landings.noteTarget(landing, target);
     if (landing.lostRaces >= MOST_LOST_RACES) {

@@ -21,6 +21,10 @@ export class LandingEntity extends SessionRecordEntity {
   @Column('text', { nullable: true })
   toCommit!: string | null;
 
+  /** Whatever the rules say. */
+  @Column('boolean')
+  asksPullRequest!: boolean;
+
   @Column('integer')
   lostRaces!: number;
 }

@@ -23,11 +23,15 @@ import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { WorkspacesService } from '../checkpoints/workspaces.service';
 import { GateService } from '../gate/gate.service';
 import { LandingEntity } from './landing.entity';
+import { PullRequestEntity } from './pull-request.entity';
 
 export type BranchKey = Pick<LandingEntity, 'repositoryId' | 'branch'>;
 
 /** A job says only that a branch's queue may be able to move. The rows say what to do. */
 export const LANDING_QUEUE: Queue<BranchKey> = { name: 'landing' };
+
+/** The same for a session's pull request. `lookAt` is set on a timed job. */
+export const PULL_REQUEST_QUEUE: Queue<{ sessionId: string; lookAt?: number }> = { name: 'pull-request' };
 
 /** The landing queues, and each landing's status together with its session's. */
 @Injectable()
@@ -45,20 +49,21 @@ export class LandingsService {
   ) {}
 
   /** Asking twice is harmless, and wakes a landing that has stalled. */
-  async request(sessionId: string): Promise<SessionEntity> {
+  async request(sessionId: string, asksPullRequest = false): Promise<SessionEntity> {
     const isDone = ({ status }: SessionEntity): boolean => status === 'LANDING' || status === 'LANDED';
     const session = await this.sessions.get(sessionId);
     for (const landing of await this.active({ sessionId: session.id })) await this.wake(landing);
+    if (await this.proposed(session.id)) await this.wakePullRequest(session.id);
     if (isDone(session)) return session;
     return this.workspaces.hold(session.id, async (held) => {
       if (held.session.status === 'OPEN') await this.checkpoints.capture(held);
       return this.sessions.withLock(session.id, async (present) =>
-        isDone(present) ? present : this.enqueue(present),
+        isDone(present) ? present : this.enqueue(present, asksPullRequest),
       );
     });
   }
 
-  async enqueue(session: Locked<SessionEntity>): Promise<SessionEntity> {
+  async enqueue(session: Locked<SessionEntity>, asksPullRequest = false): Promise<SessionEntity> {
     requireOpen(session);
     const { gate, assessment } = await this.gate.evaluate(session);
     if (!gate.open) {
@@ -70,16 +75,20 @@ export class LandingsService {
       ...key,
       sessionId: session.id,
       status: 'QUEUED',
+      asksPullRequest,
       lostRaces: 0,
     });
     await this.wake(key);
     return this.sessions.moveTo(session, 'LANDING', `Queued the landing on ${key.branch}.`, {
       obstacle: null,
+      forgeWait: null,
     });
   }
 
   cancel(sessionId: string): Promise<SessionEntity> {
     return this.sessions.withLock(sessionId, async ({ id }) => {
+      const proposed = await this.proposed(id);
+      if (proposed) return this.withdraw(proposed);
       const [landing] = await this.active({ sessionId: id });
       if (landing?.status !== 'QUEUED') {
         const cause = landing ? 'The branch is moving at this moment' : 'The session is not landing';
@@ -112,6 +121,52 @@ export class LandingsService {
 
   wake({ repositoryId, branch }: BranchKey): Promise<void> {
     return this.jobs.enqueue(LANDING_QUEUE, { repositoryId, branch });
+  }
+
+  /** The landing that goes through a pull request. It is in no queue. */
+  proposed(sessionId: string): Promise<LandingEntity | null> {
+    return this.database.repository(LandingEntity).findOneBy({ sessionId, status: 'PROPOSED' });
+  }
+
+  wakePullRequest(sessionId: string): Promise<void> {
+    return this.jobs.enqueue(PULL_REQUEST_QUEUE, { sessionId });
+  }
+
+  async propose(landing: LandingEntity): Promise<void> {
+    await this.withLock(landing, async ({ id: sessionId }, locked) => {
+      await this.moveTo(locked, 'PROPOSED');
+      await this.database.repository(PullRequestEntity).update({ sessionId }, { isWithdrawn: false });
+      await this.sessions.record(sessionId, {
+        type: 'landing.proposed',
+        summary: `It lands on ${landing.branch} through a pull request.`,
+      });
+      await this.wakePullRequest(sessionId);
+    });
+  }
+
+  /** For a pull request that was merged with no landing under way. That has happened, whatever the gate says. */
+  async acceptMerge(session: Locked<SessionEntity>, repositoryId: string): Promise<LandingEntity> {
+    await this.sessions.moveTo(session, 'LANDING', 'Its pull request was merged on the forge.', {
+      obstacle: null,
+    });
+    return insertRecord(this.database.repository(LandingEntity), {
+      repositoryId,
+      branch: session.targetBranch,
+      sessionId: session.id,
+      status: 'PROPOSED',
+      asksPullRequest: true,
+      lostRaces: 0,
+    });
+  }
+
+  /** Says what a proposed landing waits for. It has got this far, so any obstacle is gone. */
+  async noteWait(landing: LandingEntity, what: string): Promise<void> {
+    const forgeWait = this.redaction.text(what);
+    await this.withLock(landing, async (session) => {
+      if (session.forgeWait === forgeWait && session.obstacle === null) return;
+      await this.sessions.update(session, { forgeWait, obstacle: null });
+      await this.sessions.record(session.id, { type: 'landing.waiting', summary: forgeWait });
+    });
   }
 
   /** Does nothing, and gives null, when the landing has changed status since it was read. */
@@ -186,6 +241,20 @@ export class LandingsService {
       await this.sessions.moveTo(session, 'OPEN', summary, { obstacle: this.redaction.json(obstacle) });
       await this.wake(landing);
     });
+  }
+
+  private async withdraw(landing: LandingEntity): Promise<SessionEntity> {
+    const { sessionId } = landing;
+    const pullRequests = this.database.repository(PullRequestEntity);
+    if (await pullRequests.existsBy({ sessionId, state: 'MERGED', isSettled: false }))
+      throw new CountersignError(
+        'CONFLICT',
+        'The forge has merged it already. Wait until it has landed, then undo it.',
+      );
+    await pullRequests.update({ sessionId }, { isWithdrawn: true });
+    await this.stop(landing, 'Cancelled the landing. Its pull request stays open.');
+    await this.wakePullRequest(sessionId);
+    return this.sessions.get(sessionId);
   }
 
   /** Down a chain of undos, every other session is taken back, and those between are back in force. */

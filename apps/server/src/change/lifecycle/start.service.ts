@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { defaultCommitMessage, titleOf } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { ForgeTargets } from '../../base/forges/forge-targets';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { requireUsersBranch } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
@@ -40,6 +41,7 @@ export class StartService {
     private readonly secrets: ProjectSecrets,
     private readonly projects: ProjectsService,
     private readonly stores: StoresService,
+    private readonly forgeTargets: ForgeTargets,
     private readonly sessions: SessionsService,
     private readonly workspaces: WorkspacesService,
     private readonly setup: SetupService,
@@ -52,6 +54,7 @@ export class StartService {
     );
     const chosen = input.targetBranch && requireUsersBranch(input.targetBranch);
     const targetBranch = options.targetBranch ?? chosen ?? project.targetBranch;
+    await this.forgeTargets.refreshIfReachable(project, targetBranch);
     const baseCommit = options.merging?.baseCommit ?? (await this.stores.branchHead(project, targetBranch));
     const commit = options.merging?.head ?? baseCommit;
     const store = await this.stores.of(project);

@@ -33,6 +33,7 @@ export function tombstoneOf({ baseCommit, baseTree, mergeHead }: SessionEntity):
     metadata: null,
     driver: null,
     packageHold: null,
+    forgeWait: null,
     extraChecks: null,
     conflicts: [],
     oversized: [],

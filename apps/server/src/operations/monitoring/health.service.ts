@@ -2,6 +2,7 @@ import { messageOf, shortId } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { ExternalTools } from '../../agents/tools/mcp/external-tools';
 import { SettingsService } from '../../base/settings/settings.service';
+import { ForgeWatcher } from '../../outside/forges/forge-watcher';
 import { Outbox } from '../../outside/notifications/outbox';
 import { ServicesService } from '../../outside/services/services.service';
 import { TelegramBridge } from '../../outside/telegram/telegram-bridge';
@@ -25,6 +26,7 @@ export class HealthService {
     private readonly mcp: ExternalTools,
     private readonly membership: Membership,
     private readonly services: ServicesService,
+    private readonly forges: ForgeWatcher,
   ) {}
 
   async all(): Promise<Health[]> {
@@ -32,6 +34,7 @@ export class HealthService {
       Database: this.ofDatabase(),
       Process: this.ofProcesses(),
       Bridge: this.ofBridge(),
+      Forge: this.ofForges(),
       Agent: this.ofAgents(),
       'MCP server': this.ofMcpServers(),
       'Dev server': this.ofDevServers(),
@@ -69,6 +72,15 @@ export class HealthService {
       if (state === 'STARTING') return { name, status: 'IDLE', detail: 'It is starting.' };
       return { name, status: 'WORKING', detail: `It is ready on port ${port} of ${host}.` };
     });
+  }
+
+  private ofForges(): Promise<Finding[]> {
+    const findings = [...this.forges.problems].map(([name, problem]): Finding =>
+      problem === null
+        ? { name, status: 'WORKING', detail: 'It answers.' }
+        : { name, status: 'FAILING', detail: problem },
+    );
+    return Promise.resolve(findings);
   }
 
   private async ofBridge(): Promise<Finding[]> {

@@ -60,7 +60,7 @@ export type Events = Named<'work', 'paused' | 'resumed'> &
   Named<'comment', 'added' | 'edited' | 'deleted'> &
   Named<'review', 'recorded', { reviewId: string; decision: ReviewDecision }> &
   Named<'review', 'carried'> &
-  Named<'landing', 'moving' | 'stalled' | 'requeued'> &
+  Named<'landing', 'moving' | 'stalled' | 'requeued' | 'proposed' | 'waiting'> &
   // agents
   Named<'turn', 'started' | 'steered' | 'waiting' | 'finished', Work & { turnId: string }> &
   Named<'permission', 'allowed' | 'denied' | 'granted' | 'revoked'> &
@@ -80,6 +80,11 @@ export type Events = Named<'work', 'paused' | 'resumed'> &
   // outside
   Named<'action', ActionStatus | 'requested' | 'stopped'> &
   Named<'service', 'starting' | 'ready' | 'stopped' | 'failed'> &
+  Named<
+    'pull_request',
+    'pushed' | 'opened' | 'changed' | 'sent_back' | 'queued' | 'closed' | 'merged' | 'unchecked'
+  > &
+  Named<'issue', 'taken'> &
   Named<'screenshot', 'taken'> &
   Named<'telegram', 'code_made' | 'paired' | 'unpaired'> &
   // operations

@@ -22,6 +22,7 @@ import { ProcessReports1798226000000 } from './1798226000000-process-reports';
 import { OneGate1799013000000 } from './1799013000000-one-gate';
 import { ProjectLife1799015500000 } from './1799015500000-project-life';
 import { PresentTruth1799019500000 } from './1799019500000-present-truth';
+import { Forges1799017000000 } from './1799017000000-forges';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -49,4 +50,5 @@ export const MIGRATIONS: Migration[] = [
   OneGate1799013000000,
   ProjectLife1799015500000,
   PresentTruth1799019500000,
+  Forges1799017000000,
 ];

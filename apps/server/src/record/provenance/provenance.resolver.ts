@@ -47,9 +47,10 @@ export class CommitResolver {
 
   @ResolveField(() => SessionModel, {
     nullable: true,
-    description: 'The session that its trailer names. Null when it came from elsewhere.',
+    description:
+      'The session that its trailer names, or that landed as it. Null when it came from elsewhere.',
   })
-  async session(@Parent() { sessionId }: CommitSummary): Promise<SessionModel | null> {
-    return sessionId === null ? null : this.sessions.find(sessionId);
+  async session(@Parent() { id, sessionId }: CommitSummary): Promise<SessionModel | null> {
+    return sessionId === null ? this.sessions.landedAs(id) : this.sessions.find(sessionId);
   }
 }

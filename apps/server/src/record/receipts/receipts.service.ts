@@ -1,5 +1,5 @@
-import { statementFor } from '@countersign/core';
-import { sealEnvelope, signingKey } from '@countersign/workspace';
+import { type ReceiptStatement, statementFor } from '@countersign/core';
+import { type Remote, sealEnvelope, signingKey } from '@countersign/workspace';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { RulesService } from '../../base/projects/rules.service';
@@ -12,6 +12,8 @@ import { Log } from '../../platform/log';
 import { ServerConfig } from '../../platform/server-config';
 import { Leases } from '../../platform/team/leases';
 import { ProvenanceService } from '../provenance/provenance.service';
+
+type OnForge = Pick<ReceiptStatement['predicate'], 'proposed' | 'pullRequest'>;
 
 const RECEIPT_QUEUE: Queue<{ sessionId: string; commit: string }> = { name: 'receipt' };
 
@@ -42,6 +44,15 @@ export class ReceiptsService implements OnModuleInit {
     });
   }
 
+  /** Merges the remote's receipts with ours and pushes them, with a new one where `signed` names a commit of the session's tree. */
+  async share(session: SessionEntity, remote: Remote, signed?: OnForge & { commit: string }): Promise<void> {
+    const { repositoryId } = await this.projects.get(session.projectId);
+    const { commit, ...onForge } = signed ?? {};
+    const added =
+      commit === undefined ? undefined : { commit, envelope: await this.seal(session, commit, onForge) };
+    await this.leases.run(`receipts ${repositoryId}`, () => remote.shareReceipts(added));
+  }
+
   /** The DSSE envelope, as the repository holds it. */
   async read({ projectId, landedCommit }: SessionEntity): Promise<string | null> {
     if (landedCommit === null) return null;
@@ -51,6 +62,16 @@ export class ReceiptsService implements OnModuleInit {
 
   private async write(sessionId: string, commit: string): Promise<void> {
     const session = await this.sessions.get(sessionId);
+    const project = await this.projects.get(session.projectId);
+    const envelope = await this.seal(session, commit, {});
+    const repository = await this.stores.repository(project);
+    await this.leases.run(`receipts ${project.repositoryId}`, () =>
+      repository.writeReceipt(commit, envelope),
+    );
+  }
+
+  private async seal(session: SessionEntity, commit: string, onForge: OnForge): Promise<string> {
+    const { id: sessionId } = session;
     const project = await this.projects.get(session.projectId);
     // The rules from before the landing, so that a session cannot opt its own prompt in.
     const { config } = await this.rules.at(project, session.baseCommit);
@@ -68,13 +89,10 @@ export class ReceiptsService implements OnModuleInit {
         approver: approver ?? '',
         agents,
         journal: { sequence, hash },
+        ...onForge,
         ...(config.receipts.prompt && { prompt: session.prompt }),
       },
     );
-    const envelope = sealEnvelope(statement, await signingKey(this.config.dataFolder));
-    const repository = await this.stores.repository(project);
-    await this.leases.run(`receipts ${project.repositoryId}`, () =>
-      repository.writeReceipt(commit, envelope),
-    );
+    return sealEnvelope(statement, await signingKey(this.config.dataFolder));
   }
 }

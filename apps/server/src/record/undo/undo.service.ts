@@ -1,14 +1,16 @@
 import { CountersignError, firstLineOf, hasEnded, shortId, statusInWords } from '@countersign/core';
 import { History, type MergeResult, type Store } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
+import { IsNull, Not } from 'typeorm';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
-import type { SessionEntity } from '../../base/sessions/session.entity';
+import { SessionEntity } from '../../base/sessions/session.entity';
 import { requireNotDeleted, SessionsService } from '../../base/sessions/sessions.service';
 import { UndoEntity } from '../../base/sessions/undo.entity';
 import { CheckpointsService } from '../../change/checkpoints/checkpoints.service';
 import { WorkspacesService } from '../../change/checkpoints/workspaces.service';
 import { DiffsService } from '../../change/diffs/diffs.service';
+import { PullRequestEntity } from '../../change/landing/pull-request.entity';
 import { StartService } from '../../change/lifecycle/start.service';
 import { ChecksService } from '../../change/validations/checks.service';
 import { Database } from '../../platform/database/database';
@@ -115,11 +117,25 @@ export class UndoService {
   ): Promise<{ branch: string; head: string }> {
     const project = await this.projects.get(session.projectId);
     const history = History.ofStore(await this.stores.of(project));
-    const { rulesBranch, targetBranch } = session;
+    const { rulesBranch, targetBranch, workPackageId } = session;
+    // A forge may have squashed the package, and then the target has the chunk's work without its commit.
+    const delivering =
+      workPackageId === null
+        ? null
+        : await this.database
+            .repository(SessionEntity)
+            .findOneBy({ workPackageId, status: 'LANDED', mergeHead: Not(IsNull()) });
+    const held = [commit, ...(delivering?.landedCommit ? [delivering.landedCommit] : [])];
     for (const branch of [rulesBranch ?? targetBranch, project.targetBranch]) {
       // A branch that has gone since holds nothing.
       const head = await this.stores.branchHead(project, branch).catch(() => null);
-      if (head !== null && (await history.contains(head, commit))) return { branch, head };
+      for (const one of held)
+        if (head !== null && (await history.contains(head, one))) return { branch, head };
+    }
+    const merged = { sessionId: delivering?.id ?? session.id, state: 'MERGED' } as const;
+    if (await this.database.repository(PullRequestEntity).existsBy(merged)) {
+      const message = `It was merged on the forge, and ${rulesBranch ?? targetBranch} in ${project.root} does not have that yet. Run \`git pull\` there, then undo it.`;
+      throw new CountersignError('CONFLICT', message);
     }
     return { branch: targetBranch, head: await this.stores.branchHead(project, targetBranch) };
   }

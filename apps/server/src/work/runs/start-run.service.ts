@@ -51,6 +51,8 @@ interface Accepted {
   draft: Draft | null;
   sourceRunId: string | null;
   isFact: boolean;
+  /** More to write in the run's first transaction. */
+  alongside?: (run: RunEntity) => Promise<void>;
 }
 
 @Injectable()
@@ -71,8 +73,8 @@ export class StartRunService {
     private readonly facts: FactGoals,
   ) {}
 
-  async start(input: StartRunInput): Promise<RunEntity> {
-    const accepted = await this.accept(input, null);
+  async start(input: StartRunInput, alongside?: Accepted['alongside']): Promise<RunEntity> {
+    const accepted = { ...(await this.accept(input, null)), alongside };
     return input.dryRun ? this.insert(accepted, null) : this.inNewSession(accepted);
   }
 
@@ -164,7 +166,7 @@ export class StartRunService {
   }
 
   private insert(
-    { settings, draft, sourceRunId, isFact }: Accepted,
+    { settings, draft, sourceRunId, isFact, alongside }: Accepted,
     sessionId: string | null,
   ): Promise<RunEntity> {
     return this.database.transaction(async () => {
@@ -190,6 +192,7 @@ export class StartRunService {
         summary: `Started a run in ${settings.mode.toLowerCase()} mode: ${titleOf(settings.goal)}`,
         data: { ...settings },
       });
+      await alongside?.(run);
       if (isFact) return this.facts.endRun(run);
       if (sessionId !== null) await this.sessions.setDriver(sessionId, DRIVER);
       if (draft)

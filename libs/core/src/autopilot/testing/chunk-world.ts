@@ -232,6 +232,7 @@ export class ChunkWorld {
         foldersWithoutChecks: [],
         unproved: [],
         packageHold: null,
+        forgeWait: null,
         checks: [
           {
             name: 'test',

@@ -25,6 +25,18 @@ const fieldsSchema = z.object({
     .enum(['anyone', 'another'])
     .default('anyone')
     .describe('Whether a landing needs the approval of another person than those who asked for it.'),
+  landing: z
+    .enum(['auto', 'direct', 'pull-request'])
+    .default('auto')
+    .describe('How a change reaches the target. With auto, by a pull request where a forge protects that.'),
+  intake: z
+    .object({
+      label: textField.describe('The label that starts work on an issue.'),
+      starts: z.enum(['run', 'requirement']).default('run').describe('What such an issue becomes.'),
+    })
+    .nullable()
+    .default(null)
+    .describe("Which of the forge's issues start work by themselves."),
   permissions: permissionsSchema.prefault({}).describe('What agents may do in this project.'),
   env: environmentSchema
     .default({})

@@ -4,7 +4,7 @@ import { REDACTION_MASK, type Redactor } from '../../redaction';
 import { fold } from '../user-file/schema-shape';
 
 interface SettingsEdit {
-  section: 'models' | 'agents' | 'roles';
+  section: 'models' | 'agents' | 'roles' | 'forges';
   name: string;
   /** Null removes the entry. */
   value: string | object | null;

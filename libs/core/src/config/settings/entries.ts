@@ -75,3 +75,7 @@ function sectionOf(text: string, name: string): Section {
   const settings = parseSettings(text);
   return Object.hasOwn(settings.models, requireAgentName(settings, name)) ? 'models' : 'agents';
 }
+
+export function withForge(text: string, name: string, value: object): string {
+  return editSettings(text, { section: 'forges', name, value });
+}

@@ -4,6 +4,7 @@ import { permissionsSchema } from '../permissions';
 import { suggestion } from '../user-file/issues';
 import { parseUserFile } from '../user-file/parse-user-file';
 import { agentsSchema } from './agents';
+import { forgesSchema } from './forges';
 import { limitsSchema } from './limits';
 import { mcpServersSchema } from './mcp-servers';
 import { memorySchema } from './memory';
@@ -72,6 +73,7 @@ export const settingsSchema = z
     sandbox: sandboxSchema
       .prefault('auto')
       .describe('What contains commands and agents, and what it lets through.'),
+    forges: forgesSchema.default({}).describe('Where pull requests are opened and issues are read, by name.'),
     webhooks: webhooksSchema.default({}).describe('Addresses that get each notification, by name.'),
     telegram: telegramSchema.optional().describe('The Telegram bot.'),
   })

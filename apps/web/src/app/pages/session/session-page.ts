@@ -16,6 +16,7 @@ import { ActionBar } from './actions/action-bar';
 import { SessionActionsFacade } from './actions/session-actions.facade';
 import { offerSessionShortcuts } from './actions/session-shortcuts';
 import { GateStrip } from './gate/gate-strip';
+import { PullRequestPanel } from './pull-request/pull-request-panel';
 import { SESSION_TABS } from './session-tabs';
 import { SessionFacade } from './session.facade';
 import { SessionUndo } from './undo/session-undo';
@@ -31,6 +32,7 @@ import { SessionUndo } from './undo/session-undo';
     Icon,
     LoadStatus,
     Notice,
+    PullRequestPanel,
     QuestionList,
     RelativeTime,
     RouterLink,

@@ -1,6 +1,6 @@
 import type { Status } from '../../ui/status';
 import type { SessionRowFragment } from './session-row.generated';
-import { PROGRESS, SESSION_STATUS } from './session-status';
+import { PROGRESS, SESSION_STATUS, WITH_FORGE } from './session-status';
 
 export interface SessionRowView {
   id: string;
@@ -15,13 +15,16 @@ export interface SessionRowView {
 
 export function toSessionRow(session: SessionRowFragment): SessionRowView {
   const { id, shortId, title, updatedAt, status, gate } = session;
+  const wait = session.blockers.find(({ code }) => code === 'WAITS_FOR_FORGE');
   return {
     id,
     shortId,
     title,
     updatedAt,
     project: session.project.name,
-    status: status === 'OPEN' && gate ? PROGRESS[gate.nextStep] : SESSION_STATUS[status],
-    obstacle: gate ? session.blockers.find(({ nature }) => nature !== 'ROUTINE')?.message : undefined,
+    status: status === 'OPEN' && gate ? PROGRESS[gate.nextStep] : wait ? WITH_FORGE : SESSION_STATUS[status],
+    obstacle: gate
+      ? (session.blockers.find(({ nature }) => nature !== 'ROUTINE') ?? wait)?.message
+      : undefined,
   };
 }

@@ -7,6 +7,7 @@ import {
   CirclePlay,
   CircleX,
   GitMerge,
+  GitPullRequest,
   LoaderCircle,
   OctagonAlert,
   Signature,
@@ -23,6 +24,8 @@ export const SESSION_STATUS: Record<SessionStatus, Status> = {
   CANCELLED: { label: 'Cancelled', tone: 'neutral', icon: Ban },
   REVERTED: { label: 'Reverted', tone: 'neutral', icon: Undo2 },
 };
+
+export const WITH_FORGE: Status = { label: 'In a pull request', tone: 'accent', icon: GitPullRequest };
 
 /** Where an open session stands, which says more in a list than "Open". */
 export const PROGRESS: Record<NextStep, Status> = {

@@ -96,7 +96,9 @@ export function toGateView(session: SessionHeaderFragment): GateView | undefined
     waivable: blockers.filter(({ waivable }) => waivable),
     primary: primary && sessionAction(primary),
     waitingFor: landing
-      ? placeInWords(session)
+      ? blockers.some(({ code }) => code === 'WAITS_FOR_FORGE')
+        ? 'Waits for its pull request'
+        : placeInWords(session)
       : followUp.working
         ? 'Agent at work'
         : isHeld

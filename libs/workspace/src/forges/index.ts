@@ -1,0 +1,2 @@
+export type { Forge, PullSource, PullText } from './forge';
+export { ForgeServer } from './forge-server';
