@@ -22,7 +22,9 @@ const WITH_FORGE = ['FORGE_UNAVAILABLE', 'WAITS_FOR_FORGE'] as const;
 type Place = NextStep | (typeof WITH_FORGE)[number] | undefined;
 
 function placeOf(session: OpenSession): Place {
-  return WITH_FORGE.find((code) => session.blockers.some((blocker) => blocker.code === code)) ?? stepOf(session);
+  return (
+    WITH_FORGE.find((code) => session.blockers.some((blocker) => blocker.code === code)) ?? stepOf(session)
+  );
 }
 
 /** What is stuck, then what is moving, then what is idle. */
