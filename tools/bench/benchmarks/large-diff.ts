@@ -59,5 +59,5 @@ async function edit(product: Product, projectId: string, count: number): Promise
 
 async function open(page: Page, address: string): Promise<void> {
   await page.goto(address, { waitUntil: 'commit' });
-  await page.waitForFunction("document.querySelector('cs-diff-table .added')");
+  await page.waitForSelector('cs-diff-table .added', { state: 'attached' });
 }

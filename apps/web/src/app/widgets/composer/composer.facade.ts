@@ -1,11 +1,17 @@
-import { computed, inject, Injectable, linkedSignal } from '@angular/core';
+import { computed, inject, Injectable, linkedSignal, signal } from '@angular/core';
 import { Router } from '@angular/router';
 import type { AddRequirementInput, StartRunInput } from '@countersign/api';
 import { command } from '../../data/command';
 import { draft } from '../../data/drafts';
 import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../data/live-query';
-import { AddRequirementDocument, ComposerChoicesDocument, StartRunDocument } from './composer.generated';
+import {
+  AddRequirementDocument,
+  AddRequirementFromIssueDocument,
+  ComposerChoicesDocument,
+  StartRunDocument,
+  StartRunFromIssueDocument,
+} from './composer.generated';
 
 @Injectable()
 export class ComposerFacade {
@@ -25,6 +31,9 @@ export class ComposerFacade {
   });
 
   readonly text = draft(() => 'composer.text', '');
+  /** With an issue, the text is optional, and is added to the issue's. */
+  readonly isFromIssue = signal(false);
+  readonly issue = draft(() => 'composer.issue', '');
   private readonly chosenProject = draft(() => 'composer.project', '');
   /** The one that was chosen last, or else the first. */
   readonly projectId = linkedSignal(
@@ -38,17 +47,22 @@ export class ComposerFacade {
   );
 
   readonly start = command(async (input: StartRunInput) => {
-    const { startRun } = await this.client.request(StartRunDocument, { input });
+    const { startRun } = this.isFromIssue()
+      ? await this.client.request(StartRunFromIssueDocument, { input, issue: this.issue().trim() })
+      : await this.client.request(StartRunDocument, { input });
     await this.open('/runs', startRun.id);
   });
 
   readonly addRequirement = command(async (input: AddRequirementInput) => {
-    const { addRequirement } = await this.client.request(AddRequirementDocument, { input });
+    const { addRequirement } = this.isFromIssue()
+      ? await this.client.request(AddRequirementFromIssueDocument, { input, issue: this.issue().trim() })
+      : await this.client.request(AddRequirementDocument, { input });
     await this.open('/requirements', addRequirement.id);
   });
 
   private async open(path: string, id: string): Promise<void> {
     this.text.set('');
+    if (this.isFromIssue()) this.issue.set('');
     await this.router.navigate([path, id]);
   }
 }

@@ -7,15 +7,19 @@ import { ComposerFacade } from './composer.facade';
 @Component({
   selector: 'cs-idea-composer',
   imports: [ErrorMessage, FormsModule, ProjectPicker],
-  providers: [ComposerFacade],
   template: `
     <form #form class="stack" aria-label="New requirement" ngNativeValidate (ngSubmit)="submit()">
+      <ng-content />
       <textarea
         class="input"
         name="source"
         aria-label="Idea or document"
-        placeholder="Describe a rough idea, or paste a whole document. Ctrl+Enter has it drafted."
-        required
+        [placeholder]="
+          facade.isFromIssue()
+            ? 'Anything to add to the issue?'
+            : 'Describe a rough idea, or paste a whole document. Ctrl+Enter has it drafted.'
+        "
+        [required]="!facade.isFromIssue()"
         [(ngModel)]="facade.text"
         (keydown.control.enter)="form.requestSubmit()"
         (keydown.meta.enter)="form.requestSubmit()"

@@ -14,7 +14,6 @@ import { ComposerFacade } from './composer.facade';
 @Component({
   selector: 'cs-run-composer',
   imports: [ErrorMessage, Field, FormsModule, Icon, LoadStatus, Notice, RouterLink],
-  providers: [ComposerFacade],
   templateUrl: './run-composer.html',
   styles: `
     .fields {

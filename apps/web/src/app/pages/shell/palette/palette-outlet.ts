@@ -1,7 +1,7 @@
 import { Component, inject } from '@angular/core';
 import { takeUntilDestroyed } from '@angular/core/rxjs-interop';
 import { NavigationStart, Router } from '@angular/router';
-import { Keyboard, Lightbulb, SquarePen } from 'lucide';
+import { CircleDot, Keyboard, Lightbulb, SquarePen } from 'lucide';
 import { MeFacade } from '../../../data/me.facade';
 import { Dialog } from '../../../ui/dialog';
 import { NotLoaded } from '../../../ui/not-loaded';
@@ -25,15 +25,22 @@ import { KeysDialog } from './keys-dialog';
         @case ('keys') {
           <cs-keys-dialog (closed)="overlays.hide('keys')" />
         }
-        @case ('composer') {
-          <cs-dialog heading="Start work" (closed)="overlays.hide('composer')">
-            <cs-composer [(from)]="overlays.startingPoint" />
-          </cs-dialog>
-        }
       }
     } @error {
       @if (overlays.shown(); as shown) {
         <cs-dialog heading="Reload the page" (closed)="overlays.hide(shown)"><cs-not-loaded /></cs-dialog>
+      }
+    }
+    <!-- Apart, so that its forms are no part of what the first page fetches. -->
+    @if (overlays.shown() === 'composer') {
+      @defer (on immediate) {
+        <cs-dialog heading="Start work" (closed)="overlays.hide('composer')">
+          <cs-composer [(from)]="overlays.startingPoint" />
+        </cs-dialog>
+      } @error {
+        <cs-dialog heading="Reload the page" (closed)="overlays.hide('composer')"
+          ><cs-not-loaded
+        /></cs-dialog>
       }
     }
   `,
@@ -60,6 +67,7 @@ export class PaletteOutlet {
         icon: Lightbulb,
         run: () => this.overlays.compose('idea'),
       },
+      { label: 'Start from an issue', icon: CircleDot, run: () => this.overlays.compose('issue') },
     ];
     this.shortcuts.offer('Anywhere', () => [
       ...(account.lacks('APPROVER') ? [] : starts),
