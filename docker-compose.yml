@@ -9,6 +9,8 @@ x-process: &process
   depends_on:
     postgres:
       condition: service_healthy
+  # Models' keys, and whatever else config.yml names. Compose itself reads .env only to fill in this file.
+  env_file: [{ path: .env, required: false }]
   environment:
     COUNTERSIGN_DATABASE_URL: postgres://countersign:${POSTGRES_PASSWORD:?Set it in .env}@postgres/countersign
     COUNTERSIGN_TOKEN: ${COUNTERSIGN_TOKEN:?Set it in .env}

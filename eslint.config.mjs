@@ -12,13 +12,13 @@ const TESTS = ['**/*.spec.ts', '**/testing/**/*.{ts,js,mjs}', 'apps/e2e/**/*.{ts
 /** What each project may import, besides itself. */
 const LAYERS = {
   server: ['agents', 'workspace', 'core', 'api'],
-  agents: ['workspace', 'core'],
+  agents: ['workspace', 'core', 'tools'],
   workspace: ['core', 'tools'],
   core: [],
   api: [],
   web: ['api'],
   cli: ['api', 'workspace', 'core'],
-  e2e: ['api', 'workspace', 'core'],
+  e2e: ['api', 'workspace', 'core', 'tools'],
   tools: [],
 };
 

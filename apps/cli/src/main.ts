@@ -1,4 +1,7 @@
+import { useMachineProxy } from '@countersign/workspace';
 import { runProgram } from './program';
+
+useMachineProxy();
 
 // A reader such as `head` may leave early, which is no failure of ours.
 for (const stream of [process.stdout, process.stderr]) {

@@ -1,24 +1,40 @@
-import type { Redactor } from '@countersign/core';
+import type { Attachment, Redactor } from '@countersign/core';
 import type { Sandbox } from '@countersign/workspace';
 import type { PermissionRequest, ToolDescription, ToolOutcome } from './tool-call';
-import type { TranscriptEvent, Usage } from './transcript';
+import type { Spending, TranscriptEvent } from './transcript';
 
 /** What fills a role: a model with our tools, an ACP agent, or a plain command. */
 export interface Agent {
   takeTurn(turn: TurnRequest, host: TurnHost): Promise<TurnOutcome>;
 }
 
-/** One prompt of a conversation, and all that the agent does until it replies. */
-export interface TurnRequest {
-  conversationId: string;
+/** What a person chose for one task, in the agent's own words. Null leaves it to the agent's settings. */
+export interface Tuning {
+  model: string | null;
+  effort: string | null;
+}
+
+/** The values that an agent takes for each. */
+export type Offers = Record<keyof Tuning, { value: string; name: string }[]>;
+
+/** What goes with a turn's prompt. Send it, but never save or emit it: it can be erased. */
+export interface Enclosures {
   turnId: string;
-  /** What the role is for. The same in every turn of a conversation. */
-  instructions: string;
-  /** More to know for this prompt, such as memories. Send it, but never save or emit it. May be empty. */
+  /** More to know, such as memories. May be empty. */
   context: string;
+  attachments: Attachment[];
+}
+
+/** One prompt of a conversation, and all that the agent does until it replies. */
+export interface TurnRequest extends Enclosures {
+  conversationId: string;
+  /** What the role is for, and what it must know of the repository. */
+  instructions: string;
   prompt: string;
+  /** Those of every turn before this one, as they are now. */
+  earlier: Enclosures[];
   /** The turns before this one that got a reply, for an agent that has no `state` of them. */
-  history: { prompt: string; reply: string }[];
+  history: { turnId: string; prompt: string; reply: string }[];
   /** The turn was begun before: it waited for a person, or its worker stopped. */
   resumed: boolean;
   /** The session's workspace; for `read`, a scratch checkout whose changes are thrown away. */
@@ -37,8 +53,8 @@ export interface TurnHost {
   emit(event: TranscriptEvent): void;
   /** JSON from which the conversation can go on in another process. */
   saveState(state: unknown): Promise<void>;
-  /** Adds to what the turn has used. */
-  spend(usage: Usage): Promise<void>;
+  /** Puts one call to a model on record, or as much as an outside agent reports at once. */
+  spend(usage: Spending): Promise<void>;
   /** False when the turn is paused or a budget is used up: end it as `waiting`. True when it is begun. */
   mayGoOn(): Promise<boolean>;
   /** What a person has said to the agent since the last call. */
@@ -57,11 +73,13 @@ export interface TurnHost {
 }
 
 export type TurnFailureKind =
-  'CRASHED' | 'SILENT' | 'RATE_LIMITED' | 'SIGN_IN' | 'UNAVAILABLE' | 'STUCK' | 'INTERRUPTED';
+  'CRASHED' | 'SILENT' | 'RATE_LIMITED' | 'SIGN_IN' | 'UNAVAILABLE' | 'STUCK' | 'INTERRUPTED' | 'REFUSED';
 
 export type TurnOutcome =
   | { outcome: 'replied'; reply: string }
-  /** No worker is held meanwhile. It goes on after an answer, or at `until` unless a fallback takes over. */
-  | { outcome: 'waiting'; until?: Date }
+  /** No worker is held meanwhile. It goes on after an answer. */
+  | { outcome: 'waiting'; until?: undefined }
+  /** It goes on at `until`, unless a fallback takes over. */
+  | { outcome: 'waiting'; until: Date; cause: string }
   | { outcome: 'cancelled' }
   | { outcome: 'failed'; kind: TurnFailureKind; message: string; nextAction: string };

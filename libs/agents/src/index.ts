@@ -12,3 +12,4 @@ export { Model } from './models/model';
 export { type ConnectionResult, tryModel } from './models/try-model';
 export { embedTexts } from './embeddings/embed-texts';
 export { expandValues } from './variables';
+export { readInstructionFiles } from './instruction-files';

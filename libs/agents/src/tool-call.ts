@@ -5,8 +5,14 @@ export interface ToolDescription {
   inputSchema: Record<string, unknown>;
 }
 
+export interface Picture {
+  mediaType: string;
+  /** In base64. */
+  data: string;
+}
+
 export type ToolOutcome =
-  | { outcome: 'succeeded' | 'failed'; output: string }
+  | { outcome: 'succeeded' | 'failed'; output: string; picture?: Picture }
   /** For a person, or for another agent. */
   | { outcome: 'waiting' };
 

@@ -11,6 +11,7 @@ export * from './parameters';
 export * from './shared-parameters';
 export { withSpinner } from './spinner';
 export * from './table';
+export * from './task-options';
 export * from './text';
 export { readUserFile } from './user-file';
 export { watchUntil } from './watch';

@@ -106,6 +106,13 @@ export function codesOption(flags: string, description: string): Parameter<strin
   return repeatable(new Option(flags, description), toConstantCase);
 }
 
+/** It may be repeated. A comma is part of the value. */
+export function textsOption(flags: string, description: string): Parameter<string[]> {
+  const option = new Option(flags, description);
+  option.argParser((text, earlier: string[] | undefined) => [...(earlier ?? []), text]);
+  return named<string[]>(option, []);
+}
+
 function positional<Value>(definition: Argument): Parameter<Value> {
   return {
     addTo(command) {

@@ -17,6 +17,11 @@ it('runs no container as root', () => {
   expect([services.server.user, services.worker.user]).toEqual([undefined, undefined]);
 });
 
+it("passes the models' keys in .env on to every process", () => {
+  for (const { env_file } of [services.server, services.worker])
+    expect(env_file).toMatchObject([{ path: '.env' }]);
+});
+
 it('lands a change with the commands and variables of docker-compose.yml, as plain processes', async () => {
   const databaseUrl = await createDatabase();
   const token = 'a-token-from-the-env-file';

@@ -153,6 +153,27 @@ it('tells of a pause of everything, and ends it', async () => {
   expect(await countersign.graphql('{ pause { since } }')).toEqual({ pause: null });
 });
 
+it('names the cause once when the bot is blocked, or has a webhook', async () => {
+  const health = async () =>
+    (await countersign.graphql('{ health { name detail } }')).health.find(({ name }) => name === 'Telegram')
+      .detail;
+  for (const _ of (await countersign.graphql('{ telegram { users { id } } }')).telegram.users)
+    telegram.failNext('sendMessage', 403, undefined, 'Forbidden: bot was blocked by the user');
+  await (await importPackage(countersign, { chunks: [chunk('never')] })).call('cancelWorkPackage');
+  await eventually(async () => expect(await health()).toContain('must unblock the bot'));
+
+  telegram.failNext(
+    'getUpdates',
+    409,
+    undefined,
+    "Conflict: can't use getUpdates method while webhook is active",
+  );
+  await eventually(async () => expect(await health()).toContain('deleteWebhook'));
+  expect((await countersign.graphql('mutation { restartTelegram { state } }')).restartTelegram.state).toBe(
+    'POLLING',
+  );
+});
+
 it('polls from one of two servers, and loses nothing to a 409, a 429 or a restart', async () => {
   const second = countersign.beside(options);
   await second.start();

@@ -6,6 +6,11 @@ import { AccessGuard } from './agent-tokens/access.guard';
 import { AgentTokensResolver } from './agent-tokens/agent-tokens.resolver';
 import { AgentTokensService } from './agent-tokens/agent-tokens.service';
 import { ReachService } from './agent-tokens/reach.service';
+import { AttachmentsService } from './attachments/attachments.service';
+import { AgentCalls } from './conversations/agent-calls';
+import { AgentOffers } from './conversations/agent-offers';
+import { AgentOffersResolver } from './conversations/agent-offers.resolver';
+import { Briefings } from './conversations/briefings';
 import {
   ConversationsResolver,
   SessionConversationsResolver,
@@ -13,10 +18,13 @@ import {
 } from './conversations/conversations.resolver';
 import { ConversationsService } from './conversations/conversations.service';
 import { DelegateTool } from './conversations/delegate.tool';
+import { DiffReader } from './conversations/diff-reader';
+import { DiffTools } from './conversations/diff.tools';
 import { TranscriptsService } from './conversations/transcripts.service';
 import { TurnDirectories } from './conversations/turn-directories';
 import { TurnHooks } from './conversations/turn-hooks';
 import { TurnHosts } from './conversations/turn-hosts';
+import { TurnInputs } from './conversations/turn-inputs';
 import { TurnRecords } from './conversations/turn-records';
 import { TurnRunner } from './conversations/turn-runner';
 import { TurnJob } from './conversations/turn.job';
@@ -47,6 +55,7 @@ import { GrantsService } from './permissions/grants.service';
 import { PermissionsResolver } from './permissions/permissions.resolver';
 import { PermissionsService } from './permissions/permissions.service';
 import { AskOperatorTool } from './tools/built-in/ask-operator-tool';
+import { BackgroundCommands } from './tools/built-in/background-commands';
 import { ReadingTools } from './tools/built-in/reading-tools';
 import { RunChecksTool } from './tools/built-in/run-checks-tool';
 import { WritingTools } from './tools/built-in/writing-tools';
@@ -59,15 +68,23 @@ import { ToolsResolver } from './tools/tools.resolver';
 import { ToolsService } from './tools/tools.service';
 
 const PROVIDERS = [
+  AgentCalls,
   AgentChangesService,
   AgentChecksService,
+  AgentOffers,
+  AgentOffersResolver,
   AgentQuestionsService,
   AgentTokensResolver,
   AgentTokensService,
   AskOperatorTool,
+  AttachmentsService,
+  BackgroundCommands,
+  Briefings,
   ConversationsResolver,
   ConversationsService,
   DelegateTool,
+  DiffReader,
+  DiffTools,
   EmbeddingsService,
   ExternalTools,
   ForgettingService,
@@ -104,6 +121,7 @@ const PROVIDERS = [
   TurnDirectories,
   TurnHooks,
   TurnHosts,
+  TurnInputs,
   TurnJob,
   TurnRecords,
   TurnRunner,

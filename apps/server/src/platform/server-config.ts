@@ -1,6 +1,6 @@
 import {
-  keyVariableOf,
   proxyOverrides,
+  secretVariablesOf,
   tokenVariablesOf,
   type Limits,
   type ProxySettings,
@@ -50,7 +50,7 @@ export class ServerConfig {
   get hiddenVariables(): string[] {
     const { models, webhooks, telegram } = this.settings;
     return [
-      ...Object.values(models).flatMap((model) => keyVariableOf(model) ?? []),
+      ...Object.values(models).flatMap(secretVariablesOf),
       ...Object.values(webhooks).map((webhook) => webhook.secretEnv),
       ...Object.values(this.settings.forges).flatMap(tokenVariablesOf),
       ...(telegram ? [telegram.tokenEnv] : []),

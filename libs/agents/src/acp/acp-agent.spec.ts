@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { Conversation, SECRET } from './testing/conversation';
 
 let talk: Conversation;
@@ -27,10 +27,10 @@ describe('a turn', () => {
       expect.objectContaining({ title: 'Write a.txt', status: 'succeeded' }),
     );
     expect(talk.checkpoints).toEqual([['Write a.txt', ['a.txt']]]);
-    expect(talk.spent.map(Object.values)).toEqual([
-      [0, 0, 0.5],
-      [0, 0, 1.5],
-      [20, 10, null],
+    expect(talk.spent).toMatchObject([
+      { costUsd: 0.5 },
+      { costUsd: 1.5 },
+      { inputTokens: 20, outputTokens: 10, model: 'small' },
     ]);
     expect(talk.received('new')[0].mcpServers).toMatchObject([{ headers: [{ value: 'Bearer token' }] }]);
     expect(talk.received('prompt')[0]).not.toContain(SECRET);
@@ -65,6 +65,41 @@ describe('a turn', () => {
   it('stops the agent when a budget is used up', async () => {
     begin().onEvent = () => (talk.paused = true);
     expect(await talk.prompt('[say Working][wait]')).toEqual({ outcome: 'waiting' });
+  });
+});
+
+describe('a task', () => {
+  it('gets the model and then the effort that a person chose, from what the agent offers', async () => {
+    await begin({ tuning: { model: 'the LARGE one', effort: 'high' } }).prompt('[say Hi]');
+    expect(talk.received('option')).toEqual(['model large', 'effort high']);
+    expect(talk.spent).toMatchObject([{ model: 'large' }]);
+  });
+
+  it('is not begun with an effort that the model lacks', async () => {
+    const { message } = await begin({ tuning: { model: null, effort: 'high' } }).prompt('[say Hi]');
+    expect(message).toBe('fake has no effort "high". Choose from: low.');
+    expect(talk.received('prompt')).toEqual([]);
+  });
+
+  it('can be prepared by asking what the agent offers', async () => {
+    expect(await begin().offers()).toMatchObject({
+      model: [{ value: 'small' }, { value: 'large' }],
+      effort: [{ value: 'low' }],
+    });
+  });
+
+  it('comes with its files, which are gone afterwards', async () => {
+    const attachments = [
+      { name: 'shot.png', mediaType: 'image/png', content: Buffer.from('picture') },
+      { name: 'log.txt', mediaType: 'text/plain', content: Buffer.from('Line 7 failed') },
+    ];
+    const onDisk = () => /is at (\S+)/.exec(talk.received('prompt')[0])[1];
+    let read;
+    begin().onEvent = () => (read = readFileSync(onDisk(), 'utf8'));
+    await talk.prompt('[say Hi]', { attachments });
+    expect(talk.received('prompt')[0]).toContain('Line 7 failed');
+    expect(talk.received('image')).toMatchObject([{ mimeType: 'image/png', data: btoa('picture') }]);
+    expect([read, existsSync(onDisk())]).toEqual(['picture', false]);
   });
 });
 
@@ -151,7 +186,16 @@ describe('a failure', () => {
   it.each([
     ['SILENT', { silenceMs: 300 }, '[hang]', 'agents.fake.silence'],
     ['STUCK', { timeoutMs: 300 }, '[wait]', 'agents.fake.timeout'],
-    ['STUCK', {}, '[stop max_tokens]', 'split the work'],
+    ['STUCK', { env: { FAKE_OTHERWISE: '[stop max_tokens]' } }, '', 'split the work'],
+    ['REFUSED', {}, '[say No][stop refusal]', 'Reword'],
+    ['UNAVAILABLE', { env: { FAKE_OTHERWISE: '' } }, '[say I will look][run ls]', 'Reword'],
+    ['RATE_LIMITED', { preset: 'claude' }, '[kind billing_error]', 'Add credit'],
+    [
+      'UNAVAILABLE',
+      { preset: 'codex' },
+      '[report service|unexpected status 400 Bad Request]',
+      'own settings',
+    ],
     ['SIGN_IN', { preset: 'codex', env: { FAKE_SIGNED_OUT: '1' } }, '', 'codex login'],
     ['UNAVAILABLE', { preset: 'gemini', command: ['gemini'] }, '', 'npm install -g @google/gemini-cli'],
     ['CRASHED', { command: ['/bin/sh', '-c', 'echo Usage'] }, '', 'speaks ACP'],
@@ -161,6 +205,33 @@ describe('a failure', () => {
       kind,
       nextAction: expect.stringContaining(nextAction),
     });
+  });
+
+  it.each([
+    ['a 429 that Codex reports', '[report limit|exceeded retry limit, last status: 429]', '1m'],
+    ['a 503 that Codex reports', '[report service|unexpected status 503]', '15s'],
+    ['a stream that never came to its end', '[say Half][retry][say Half]', '15s'],
+  ])('is waited out after %s', async (_, prompt, wait) => {
+    expect(await begin({ preset: 'codex' }).prompt(prompt)).toMatchObject({
+      outcome: 'waiting',
+      until: expect.any(Date),
+    });
+    expect(talk.events.at(-1).text).toContain(`tried again in ${wait}`);
+  });
+
+  it.each([
+    ['[say It ][stop max_tokens]', 'It Went on'],
+    ['[say It ][kind max_output_tokens]', 'It Went on'],
+    ['[say I will look][run ls]', 'Went on'],
+    ['[say Half][retry][say Whole][cost 0]', 'Whole'],
+  ])('is none when the agent can go on from %s', async (prompt, reply) => {
+    expect(await begin().prompt(prompt)).toEqual({ outcome: 'replied', reply });
+  });
+
+  it('of a full context comes after one fresh start', async () => {
+    begin({ env: { FAKE_LOADS: 'yes' } });
+    expect(await talk.prompt('[fail Prompt is too long]')).toMatchObject({ kind: 'STUCK' });
+    expect(talk.received('new')).toHaveLength(2);
   });
 
   it('of a rate limit comes only after longer and longer waits', async () => {

@@ -53,7 +53,7 @@ export class AcpProcess {
   static async start(
     options: ProcessOptions,
     directory: string,
-    host: TurnHost,
+    host: Pick<TurnHost, 'sandbox'>,
     mcpUrl: string,
   ): Promise<AcpProcess> {
     const temporary = await mkdtemp(path.join(tmpdir(), 'countersign-agent-'));
@@ -61,7 +61,7 @@ export class AcpProcess {
     try {
       const { sandbox, env } = await surroundingsOf(options, host, mcpUrl);
       const seenDirectory = sandbox?.inside(directory) ?? directory;
-      const protections = await protectionsOf(options.preset, { directory, seenDirectory, temporary });
+      const protections = await protectionsOf(options.preset, { directory, seenDirectory, temporary, env });
       const own = { ...env, ...protections.env };
       const { approvalMode } = protections;
       const setsMode = approvalMode && !options.command.some((word) => APPROVAL_FLAG.test(word));

@@ -14,7 +14,10 @@ const turnSchema = z.object({
   /** The titles of its latest tool calls, for a recap. */
   done: z.array(z.string()).default([]),
   steering: z.array(z.string()).default([]),
+  /** Limits and outages that were waited out since its last tool call. */
   rateLimits: z.number().default(0),
+  /** It has been given a fresh context since its last tool call. */
+  shortened: z.boolean().default(false),
 });
 
 const stateSchema = z.object({

@@ -1,11 +1,21 @@
 import type { PromptResponse } from '@agentclientprotocol/sdk/unstable';
-import { formatDuration } from '@countersign/core';
+import { CountersignError, formatDuration } from '@countersign/core';
 import type { TurnHost, TurnOutcome, TurnRequest } from '../agent';
-import type { AcpConnection, AcpEvent, PermissionEvent } from './acp-connection';
+import { base64Of } from '../attachments';
+import { AFTER_CUT, AFTER_EMPTY_REPLY, MOST_CUTS, MOST_EMPTY_REPLIES } from '../unfinished';
+import type { AcpConnection, AcpEvent, PermissionEvent, PromptExtras } from './acp-connection';
 import type { AcpState } from './acp-state';
-import { type AgentIdentity, crash, failure, refusal } from './failures';
+import {
+  type AgentIdentity,
+  crash,
+  failure,
+  type Failure,
+  failureFor,
+  failureOfStop,
+  refusal,
+} from './failures';
 import { decide, responseFor } from './permissions';
-import { AFTER_DENIAL, openingPrompt, steeringPrompt } from './prompts';
+import { AFTER_DENIAL, instructionsBesides, openingPrompt, steeringPrompt } from './prompts';
 import { Reporter } from './reporter';
 
 const WAKE_MS = 200;
@@ -13,20 +23,13 @@ const LOOK_UP_MS = 1000;
 const WIND_DOWN_MS = 3000;
 const MOST_NUDGES = 3;
 
-const CUT_SHORT = {
-  max_tokens: 'ran out of tokens',
-  max_turn_requests: 'reached its limit of model calls',
-  refusal: 'refused the task',
-  cancelled: 'gave up before it replied',
-};
-
 export interface TurnLimits extends AgentIdentity {
   silenceMs: number;
   timeoutMs: number;
 }
 
 /** `asking`: a permission request is left open on the connection. */
-export type TurnEnd = TurnOutcome | { outcome: 'asking' };
+export type TurnEnd = Exclude<TurnOutcome, { outcome: 'failed' }> | Failure | { outcome: 'asking' };
 
 /** Follows one connection until the turn ends or must wait. */
 export class AcpTurn {
@@ -34,7 +37,8 @@ export class AcpTurn {
   private readonly startedAt = Date.now();
   private heardAt = Date.now();
   private lookedUpAt = Date.now();
-  private nudges = 0;
+  /** How often it was prompted to go on, by the cause. */
+  private readonly nudges = { denial: 0, empty: 0, cut: 0 };
   /** What a person has said that the agent was interrupted for. */
   private unsent: string[] = [];
   /** The outcome is settled, and the agent gets a moment to stop by itself and store its conversation. */
@@ -81,8 +85,11 @@ export class AcpTurn {
         await this.reporter.promptEnded(event.response);
         return this.ending?.outcome ?? this.stopped(event.response);
       case 'refused':
+        if (event.error instanceof CountersignError && event.error.code === 'BAD_INPUT')
+          return failure('UNAVAILABLE', `${this.agent.name} ${event.error.message}`, 'Then try again.');
+        if (this.ending) return this.ending.outcome;
         // Some agents answer an interruption with an error.
-        if (this.ending || this.unsent.length === 0) return refusal(this.agent, event.error);
+        if (this.unsent.length === 0) return this.goOnAfter(refusal(this.agent, event.error));
         this.steer();
         return undefined;
       case 'exited':
@@ -98,11 +105,22 @@ export class AcpTurn {
     }
     if (!remembers) state.costUsd = 0;
     await this.takeSteering();
-    const prompt = openingPrompt(this.turn, state, remembers);
+    const { turn, connection } = this;
+    const instructions = await instructionsBesides(connection.process.protections.loadsItself, turn);
+    const attachments = remembers ? turn.attachments : connection.files.all;
+    const prompt = openingPrompt(
+      { ...turn, instructions },
+      state,
+      remembers,
+      connection.files.describe(attachments),
+    );
+    const images = attachments
+      .filter(({ mediaType }) => connection.seesImages && mediaType.startsWith('image/'))
+      .map((image) => ({ type: 'image' as const, mimeType: image.mediaType, data: base64Of(image) }));
     state.sessionId = sessionId;
     state.turn.prompted = true;
     await this.host.saveState(state);
-    this.send(prompt);
+    this.send(prompt, { images });
   }
 
   private async permit(event: PermissionEvent): Promise<TurnEnd | undefined> {
@@ -120,23 +138,29 @@ export class AcpTurn {
     return undefined;
   }
 
-  private async stopped({ stopReason }: PromptResponse): Promise<TurnEnd | undefined> {
-    const { reply, gaveUpAtDenial } = this.connection.progress;
+  private async stopped(response: PromptResponse): Promise<TurnEnd | undefined> {
+    const { reply, gaveUpAtDenial, brokeOff } = this.connection.progress;
+    const problem = failureOfStop(this.agent, response);
     await this.takeSteering();
     if (this.unsent.length > 0) this.steer();
-    else if (gaveUpAtDenial && this.nudges++ < MOST_NUDGES) this.send(AFTER_DENIAL);
-    else return this.outcomeOf(stopReason, reply);
+    else if (gaveUpAtDenial && !problem?.remedy && this.nudges.denial++ < MOST_NUDGES)
+      this.send(AFTER_DENIAL);
+    else if (problem) return this.goOnAfter(problem);
+    else if (brokeOff) return failureFor(this.agent, 'outage', 'Its stream ended early.');
+    else if (reply.trim() !== '') return { outcome: 'replied', reply: reply.trim() };
+    else if (++this.nudges.empty < MOST_EMPTY_REPLIES) this.send(AFTER_EMPTY_REPLY);
+    else {
+      const message = `${this.agent.name} gave ${this.nudges.empty} empty replies. Some agents do so when their model refuses.`;
+      return failure('UNAVAILABLE', message, 'Its work is kept. Reword the prompt, or choose another agent.');
+    }
     return undefined;
   }
 
-  private outcomeOf(stopReason: PromptResponse['stopReason'], reply: string): TurnOutcome {
-    if (stopReason === 'end_turn') return { outcome: 'replied', reply: reply.trim() };
-    const message = `${this.agent.name} ${CUT_SHORT[stopReason]}.`;
-    return failure(
-      'STUCK',
-      message,
-      'Its work is kept. Reword the prompt or split the work, then try again.',
-    );
+  private goOnAfter(problem: Failure): TurnEnd | undefined {
+    if (problem.remedy !== 'continue' || ++this.nudges.cut >= MOST_CUTS) return problem;
+    this.host.emit({ type: 'notice', text: `${this.agent.name} reached its limit of output.` });
+    this.send(AFTER_CUT, { soFar: this.connection.progress.reply });
+    return undefined;
   }
 
   private async supervise(): Promise<void> {
@@ -174,9 +198,9 @@ export class AcpTurn {
     this.send(steeringPrompt(this.unsent));
   }
 
-  private send(prompt: string): void {
+  private send(prompt: string, extras: PromptExtras = {}): void {
     this.unsent = [];
-    this.connection.prompt(this.host.redactor.redact(prompt));
+    this.connection.prompt(this.host.redactor.redact(prompt), extras);
   }
 
   private windDown(outcome: TurnOutcome): void {

@@ -1,18 +1,10 @@
 import type { PromptResponse, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
-import { z } from 'zod';
 import { boundedOutput } from '../tools';
-import type { TranscriptEvent, Usage } from '../transcript';
+import type { Spending, TranscriptEvent } from '../transcript';
+import { usageOfCall, usageOfResponse } from './reported-usage';
 import { describeCall, outputOf } from './tool-calls';
 
 const CHARACTERS_PER_TOKEN = 4;
-
-const count = z.number().int().nonnegative();
-/** Qwen Code reports each model call beside a message. */
-const callUsageSchema = z.object({ usage: z.object({ inputTokens: count, outputTokens: count }) });
-/** Gemini CLI reports a prompt beside its response. */
-const quotaSchema = z.object({
-  quota: z.object({ token_count: z.object({ input_tokens: count, output_tokens: count }) }),
-});
 
 export function hasEnded({ status }: ToolCallUpdate): boolean {
   return status === 'completed' || status === 'failed';
@@ -20,17 +12,28 @@ export function hasEnded({ status }: ToolCallUpdate): boolean {
 
 /** What the agent has done so far, put together from its updates. */
 export class Progress {
-  /** Its last message: what comes before a tool call is commentary. */
-  reply = '';
+  /** What its session is set to, where it says. */
+  model: string | undefined;
+  /** Its model's last stream never came to an end. */
+  brokeOff = false;
   /** It has said nothing since a denial. Some agents take one for the end of the prompt. */
   gaveUpAtDenial = false;
+  private said = '';
   private replyIsOver = false;
   private readonly calls = new Map<string, ToolCallUpdate>();
   private uncounted = { sent: 0, received: 0 };
   private countsAsItGoes = false;
 
-  beginPrompt(text: string): void {
-    this.reply = '';
+  /** Its last message. What comes before a tool call is commentary, and no reply. */
+  get reply(): string {
+    return this.replyIsOver ? '' : this.said;
+  }
+
+  /** `soFar`: the start of a reply that was cut off, which the agent is asked to go on with. */
+  beginPrompt(text: string, soFar: string): void {
+    this.said = soFar;
+    this.replyIsOver = false;
+    this.brokeOff = false;
     this.gaveUpAtDenial = false;
     this.uncounted.sent += text.length;
   }
@@ -55,34 +58,39 @@ export class Progress {
 
   hear(text: string): void {
     if (this.replyIsOver && text.trim() === '') return;
-    this.reply = this.replyIsOver ? text : this.reply + text;
+    this.said = this.reply + text;
     this.replyIsOver = false;
     this.gaveUpAtDenial = false;
   }
 
-  usageOfUpdate(update: SessionUpdate): Usage | null {
+  /** Gemini CLI marks a stream that it tries again, and sends its usage only after one that came to an end. */
+  watchRetries({ sessionUpdate, _meta }: SessionUpdate): void {
+    if (sessionUpdate === 'usage_update') this.brokeOff = false;
+    if (sessionUpdate !== 'agent_thought_chunk' || _meta?.['retry'] !== true) return;
+    this.brokeOff = true;
+    this.replyIsOver = true;
+  }
+
+  usageOfUpdate(update: SessionUpdate): Spending | null {
     if ('content' in update) this.uncounted.received += JSON.stringify(update.content ?? '').length;
-    const usage = callUsageSchema.safeParse(update._meta).data?.usage;
-    this.countsAsItGoes ||= usage !== undefined;
-    return usage ? { ...usage, costUsd: null } : null;
+    const usage = usageOfCall(update);
+    this.countsAsItGoes ||= usage !== null;
+    return usage && { model: this.model, ...usage };
   }
 
   /** Where the agent gives no count, the text is measured, so that a token budget still stops it. */
-  usageOfPrompt(response?: PromptResponse): Usage {
+  usageOfPrompt(response?: PromptResponse): Spending[] {
     const { sent, received } = this.uncounted;
     this.uncounted = { sent: 0, received: 0 };
-    const tokens = (input: number, output: number): Usage => ({
-      inputTokens: Math.ceil(input),
-      outputTokens: Math.ceil(output),
-      costUsd: null,
-    });
-    if (this.countsAsItGoes) return tokens(0, 0);
-    const usage = response?.usage;
-    const cached = (usage?.cachedReadTokens ?? 0) + (usage?.cachedWriteTokens ?? 0);
-    if (usage?.totalTokens) return tokens(usage.inputTokens + cached, usage.outputTokens);
-    const quota = quotaSchema.safeParse(response?._meta).data?.quota.token_count;
-    if (quota?.input_tokens) return tokens(quota.input_tokens, quota.output_tokens);
-    return tokens(sent / CHARACTERS_PER_TOKEN, received / CHARACTERS_PER_TOKEN);
+    if (this.countsAsItGoes || sent + received === 0) return [];
+    const reported = response ? usageOfResponse(response) : [];
+    const [inputTokens, outputTokens] = [sent, received].map((length) =>
+      Math.ceil(length / CHARACTERS_PER_TOKEN),
+    );
+    return (reported.length > 0 ? reported : [{ inputTokens, outputTokens }]).map((usage) => ({
+      model: this.model,
+      ...usage,
+    }));
   }
 }
 

@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { resolveInside } from '@countersign/workspace';
 import type { TurnRequest } from '../agent';
 import { recap } from '../recap';
 import { replyFormat } from '../reply-format';
@@ -9,7 +11,12 @@ export const AFTER_DENIAL =
   'That was denied. Do not try it in another way. Go on without it, or say why you cannot.';
 
 /** The first prompt to a new process. `remembers`: it has loaded the conversation. */
-export function openingPrompt(turn: TurnRequest, { turn: soFar }: AcpState, remembers: boolean): string {
+export function openingPrompt(
+  turn: TurnRequest,
+  { turn: soFar }: AcpState,
+  remembers: boolean,
+  attached: readonly string[],
+): string {
   const task = [
     ...(remembers ? [] : [turn.instructions]),
     turn.access === 'read' ? READ_ONLY : '',
@@ -17,10 +24,25 @@ export function openingPrompt(turn: TurnRequest, { turn: soFar }: AcpState, reme
     turn.context,
     ...(remembers ? [] : recap(turn.history)),
     turn.prompt,
+    ...attached,
     ...soFar.steering,
   ];
   // An agent that was stopped may not have stored the prompt, so it gets all of it again.
   return [...task, ...(soFar.prompted ? interruption(soFar) : [])].filter(Boolean).join('\n\n');
+}
+
+/** The turn's instructions, less the text of a file that the agent has loaded from the checkout already. */
+export async function instructionsBesides(
+  name: string | undefined,
+  { instructions, directory }: TurnRequest,
+): Promise<string> {
+  if (name === undefined || !instructions.includes(name)) return instructions;
+  const loaded = await resolveInside(directory, name)
+    .then((file) => readFile(file, 'utf8'))
+    .catch(() => null);
+  if (loaded === null) return instructions;
+  const pointer = `${name}\n\nYou have loaded them yourself. If you have not, read that file now.\n\n# `;
+  return instructions.replace(`${name}\n\n${loaded.trim()}\n\n# `, () => pointer);
 }
 
 export function steeringPrompt(messages: readonly string[]): string {

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { PresetName } from '@countersign/core';
+import { parseUserFile, type PresetName } from '@countersign/core';
+import { z } from 'zod';
 
 /** What makes an agent ask before it acts, whatever the repository's own files tell it. */
 export interface Protections {
@@ -11,6 +12,10 @@ export interface Protections {
   sessionMeta?: Record<string, unknown>;
   sessionMode?: string;
   notice?: string;
+  /** It is offered the session-failure extension. Those that report failures without it are not. */
+  asksForFailures?: boolean;
+  /** The instructions that it reads from the checkout, and cannot be kept from reading. */
+  loadsItself?: string;
 }
 
 interface Surroundings {
@@ -19,6 +24,7 @@ interface Surroundings {
   seenDirectory: string;
   /** A folder for files that the agent reads at its start. It lasts as long as the process. */
   temporary: string;
+  env: Readonly<Record<string, string>>;
 }
 
 type Protect = (surroundings: Surroundings) => Protections | Promise<Protections>;
@@ -29,8 +35,9 @@ const PROTECTIONS: Record<PresetName, Protect> = {
     sessionMode: 'default',
   }),
 
-  codex: () => ({
-    env: { INITIAL_AGENT_MODE: 'read-only' },
+  codex: ({ env }) => ({
+    env: { INITIAL_AGENT_MODE: 'read-only', CODEX_CONFIG: withoutProjectDocs(env['CODEX_CONFIG']) },
+    asksForFailures: true,
   }),
 
   gemini({ directory }) {
@@ -39,13 +46,19 @@ const PROTECTIONS: Record<PresetName, Protect> = {
       approvalMode: 'default',
       env: { GEMINI_CLI_TRUST_WORKSPACE: String(!found) },
       notice: found && distrustNotice(found),
+      loadsItself: found ? undefined : 'GEMINI.md',
     };
   },
 
   async qwen({ directory, seenDirectory, temporary }): Promise<Protections> {
     const found = settingsIn(directory, ['.qwen', '.env', '.mcp.json']);
     // Otherwise it may take the prompt before it has connected to our MCP server.
-    if (!found) return { approvalMode: 'default', env: { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' } };
+    if (!found)
+      return {
+        approvalMode: 'default',
+        env: { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' },
+        loadsItself: 'AGENTS.md',
+      };
     const settings = path.join(temporary, 'settings.json');
     const folders = path.join(temporary, 'trustedFolders.json');
     await writeFile(settings, JSON.stringify({ security: { folderTrust: { enabled: true } } }));
@@ -69,8 +82,16 @@ export async function protectionsOf(
   preset: PresetName | null,
   surroundings: Surroundings,
 ): Promise<Protections> {
-  if (preset === null) return {};
+  if (preset === null) return { asksForFailures: true };
   return PROTECTIONS[preset](surroundings);
+}
+
+/** Codex would read AGENTS.md from the checkout, where an agent may have changed it. It gets the target branch's from us. */
+function withoutProjectDocs(config = '{}'): string {
+  return JSON.stringify({
+    project_doc_max_bytes: 0,
+    ...parseUserFile('CODEX_CONFIG', config, z.looseObject({})),
+  });
 }
 
 /** The first of these names in the project's folder, or above it in the checkout. */

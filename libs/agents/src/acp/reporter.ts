@@ -2,6 +2,7 @@ import type { PromptResponse, SessionUpdate, ToolCallUpdate } from '@agentclient
 import type { TurnHost } from '../agent';
 import type { AcpConnection } from './acp-connection';
 import type { AcpState } from './acp-state';
+import { sessionFailureIn } from './failures';
 import { callEvent, hasEnded } from './progress';
 import { mayWrite, titleOf } from './tool-calls';
 
@@ -18,6 +19,7 @@ export class Reporter {
 
   async update(update: SessionUpdate): Promise<void> {
     const { progress } = this.connection;
+    progress.watchRetries(update);
     const usage = progress.usageOfUpdate(update);
     if (usage) await this.host.spend(usage);
     if (update.sessionUpdate === 'agent_message_chunk' || update.sessionUpdate === 'agent_thought_chunk') {
@@ -33,6 +35,9 @@ export class Reporter {
       this.host.emit({ type: 'plan', entries });
     } else if (update.sessionUpdate === 'usage_update' && update.cost?.currency === 'USD') {
       await this.cost(update.cost.amount);
+    } else if (update.sessionUpdate === 'session_info_update') {
+      const text = sessionFailureIn(update._meta)?.title;
+      if (text) this.host.emit({ type: 'notice', text });
     }
   }
 
@@ -48,8 +53,7 @@ export class Reporter {
   async promptEnded(response?: PromptResponse): Promise<void> {
     const { progress } = this.connection;
     for (const call of progress.takeUnfinished()) this.call({ ...call, status: 'failed', content: [] });
-    const usage = progress.usageOfPrompt(response);
-    if (usage.inputTokens + usage.outputTokens > 0) await this.host.spend(usage);
+    for (const usage of progress.usageOfPrompt(response)) await this.host.spend(usage);
   }
 
   private async callEnded(call: ToolCallUpdate): Promise<void> {
@@ -57,6 +61,7 @@ export class Reporter {
     const title = this.host.redactor.redact(titleOf(call, this.directory));
     turn.done = [...turn.done, `${title} (${call.status ?? ''})`].slice(-CALLS_IN_RECAP);
     turn.rateLimits = 0;
+    turn.shortened = false;
     await this.host.saveState(this.state);
     if (mayWrite(call)) await this.host.checkpoint(title);
   }
@@ -65,6 +70,6 @@ export class Reporter {
     // Some agents count from zero again when a session is loaded.
     const costUsd = total < this.state.costUsd ? total : total - this.state.costUsd;
     this.state.costUsd = total;
-    if (costUsd > 0) await this.host.spend({ inputTokens: 0, outputTokens: 0, costUsd });
+    if (costUsd > 0) await this.host.spend({ costUsd, model: this.connection.progress.model });
   }
 }

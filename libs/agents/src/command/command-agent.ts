@@ -1,5 +1,6 @@
 import { type CommandOptions, type CommandResult, runCommand, succeeded } from '@countersign/workspace';
 import type { Agent, TurnHost, TurnOutcome, TurnRequest } from '../agent';
+import { AttachedFiles, attachmentsSoFar } from '../attachments';
 import { estimateTokens } from '../models/usage';
 import { recap } from '../recap';
 import { replyFormat } from '../reply-format';
@@ -19,9 +20,15 @@ export class CommandAgent implements Agent {
       const message = 'The server stopped while the command ran.';
       return { outcome: 'failed', kind: 'INTERRUPTED', message, nextAction: 'Its work so far is kept.' };
     }
+    const files = await AttachedFiles.write(attachmentsSoFar(turn));
+    return this.run(turn, files, host).finally(() => files.remove());
+  }
+
+  private async run(turn: TurnRequest, files: AttachedFiles, host: TurnHost): Promise<TurnOutcome> {
     const { url, token } = await host.mcpServer();
-    const { sandbox, env } = await surroundingsOf(this.options, host, url);
-    const input = host.redactor.redact(inputOf(turn, await host.takeSteering()));
+    const readable = [...(this.options.readable ?? []), ...files.folders];
+    const { sandbox, env } = await surroundingsOf({ ...this.options, readable }, host, url);
+    const input = host.redactor.redact(inputOf(turn, [...files.describe(), ...(await host.takeSteering())]));
     const output = { stdout: '', stderr: '' };
     const result = await runCommand({
       ...this.options,
@@ -40,7 +47,6 @@ export class CommandAgent implements Agent {
     await host.spend({
       inputTokens: estimateTokens(input),
       outputTokens: estimateTokens(output.stdout),
-      costUsd: null,
     });
     if (result.outcome === 'cancelled') return { outcome: 'cancelled' };
     if (succeeded(result)) return { outcome: 'replied', reply: output.stdout.trim() };
@@ -48,9 +54,9 @@ export class CommandAgent implements Agent {
   }
 }
 
-function inputOf(turn: TurnRequest, steering: readonly string[]): string {
+function inputOf(turn: TurnRequest, more: readonly string[]): string {
   const parts = [turn.instructions, replyFormat(turn.replySchema), turn.context, ...recap(turn.history)];
-  return `${[...parts, turn.prompt, ...steering].filter(Boolean).join('\n\n')}\n`;
+  return `${[...parts, turn.prompt, ...more].filter(Boolean).join('\n\n')}\n`;
 }
 
 function failureOf({ outcome, exitCode, error }: CommandResult, stderr: string): TurnOutcome {

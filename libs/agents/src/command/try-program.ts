@@ -1,5 +1,5 @@
 import { commandEnvironment } from '@countersign/workspace';
-import { access, constants } from 'node:fs/promises';
+import { access, constants, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { ConnectionResult } from '../models/try-model';
 
@@ -13,7 +13,11 @@ export async function tryProgram([program = '']: readonly string[]): Promise<Con
       () => true,
       () => false,
     );
-    if (isExecutable) return { ok: true, message: `Found ${file}. It was not run.` };
+    if (isExecutable && (await stat(file)).isFile())
+      return { ok: true, message: `Found ${file}. It was not run.` };
   }
+  const found = path.isAbsolute(program) ? await stat(program).catch(() => null) : null;
+  if (found?.isDirectory()) return { ok: false, message: `${program} is a folder. Name the program in it.` };
+  if (found) return { ok: false, message: `${program} may not be run. Allow that with chmod +x.` };
   return { ok: false, message: `"${program}" was not found. Install it, or put its folder on PATH.` };
 }

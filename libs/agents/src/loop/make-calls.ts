@@ -3,12 +3,16 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { TurnHost, TurnOutcome } from '../agent';
 import type { ToolOutcome } from '../tool-call';
-import { type LoopState, type PendingCall, resultMessage } from './loop-state';
+import { boundedOutput } from '../tools/bounded-output';
+import { type LoopState, ourMessage, type PendingCall, resultMessage } from './loop-state';
 
 const MAX_REPEATS = 4;
 const SUCCESSES_REMEMBERED = 100;
+const FAILURES_REMEMBERED = 5;
 
-const subjectSchema = z.object({ command: z.string(), path: z.string(), pattern: z.string() }).partial();
+const subjectSchema = z
+  .object({ command: z.string(), path: z.string(), pattern: z.string(), question: z.string() })
+  .partial();
 
 /** Makes the pending calls in order. Null when all have their result and the model may go on. */
 export async function makeCalls(
@@ -25,7 +29,10 @@ export async function makeCalls(
     host.emit({ type: 'tool_call', callId: call.id, status: result.outcome, output });
     state.pending.shift();
     state.messages.push(resultMessage(call, succeeded, output));
-    const repeats = countRepeats(state, call, succeeded);
+    if (result.picture) state.pictures.push(result.picture);
+    if (state.pending.length === 0) showPictures(state);
+    remember(state, call, succeeded, output);
+    const repeats = countRepeats(state, digestOf(call), succeeded);
     await host.saveState(state);
     if (repeats >= MAX_REPEATS) {
       const message = `The model made the same failing ${call.name} call ${repeats} times: ${truncate(output, 500)}`;
@@ -40,9 +47,35 @@ export async function makeCalls(
   return null;
 }
 
-function makeCall({ id, name, input, problem }: PendingCall, host: TurnHost): Promise<ToolOutcome> {
-  const { command, pattern, path } = subjectSchema.safeParse(input).data ?? {};
-  const title = truncate(host.redactor.redact(`${name} ${command ?? pattern ?? path ?? ''}`.trim()), 200);
+function titleOf({ name, input }: PendingCall): string {
+  const { command, pattern, path, question } = subjectSchema.safeParse(input).data ?? {};
+  return `${name} ${command ?? pattern ?? path ?? question ?? ''}`.trim();
+}
+
+function digestOf({ name, input }: PendingCall): string {
+  return createHash('sha256')
+    .update(JSON.stringify([name, input]))
+    .digest('base64');
+}
+
+/** Chat Completions takes no image in a result, so each goes in a message of its own. */
+function showPictures(state: LoopState): void {
+  const files = state.pictures.splice(0).map((picture) => ({ type: 'file' as const, ...picture }));
+  if (files.length > 0)
+    state.messages.push(ourMessage([{ type: 'text', text: 'What you asked to see:' }, ...files]));
+}
+
+function remember(state: LoopState, call: PendingCall, succeeded: boolean, output: string): void {
+  const digest = digestOf(call);
+  const text = `${truncate(titleOf(call), 300)}: ${boundedOutput(output, 600)}`;
+  const others = state.openFailures.filter((one) => one.digest !== digest);
+  state.openFailures = succeeded ? others : [...others, { digest, text }].slice(-FAILURES_REMEMBERED);
+  if (succeeded && call.name === 'ask_operator') state.answers.push(text);
+}
+
+function makeCall(call: PendingCall, host: TurnHost): Promise<ToolOutcome> {
+  const { id, name, input, problem } = call;
+  const title = truncate(host.redactor.redact(titleOf(call)), 200);
   const shown = JSON.stringify(host.redactor.redactJson(input), null, 2);
   host.emit({ type: 'tool_call', callId: id, status: 'running', title, input: shown });
   return problem === null
@@ -51,10 +84,7 @@ function makeCall({ id, name, input, problem }: PendingCall, host: TurnHost): Pr
 }
 
 /** A test that fails again after a new edit is not a repeat. After reading the same file again, it is. */
-function countRepeats(state: LoopState, { name, input }: PendingCall, succeeded: boolean): number {
-  const digest = createHash('sha256')
-    .update(JSON.stringify([name, input]))
-    .digest('base64');
+function countRepeats(state: LoopState, digest: string, succeeded: boolean): number {
   if (!succeeded) {
     state.failed.push(digest);
   } else if (state.succeeded.includes(digest)) {

@@ -1,21 +1,22 @@
 import { formatDuration } from '@countersign/core';
 import { randomUUID } from 'node:crypto';
 import type { TurnHost, TurnOutcome, TurnRequest } from '../agent';
-import type { Model, ModelReply, ModelRequest } from '../models/model';
+import type { Model, ModelReply } from '../models/model';
 import { ModelFault } from '../models/model-fault';
-import { estimateTokens } from '../models/usage';
-import { replyFormat } from '../reply-format';
-import { fitContext } from './fit-context';
-import { type LoopState, stateFor } from './loop-state';
+import { AFTER_CUT, AFTER_EMPTY_REPLY, MOST_CUTS, MOST_EMPTY_REPLIES } from '../unfinished';
+import { Caller } from './caller';
+import { type LoopState, ourMessage, stateFor } from './loop-state';
 import { makeCalls } from './make-calls';
 
 const LONGEST_BACKOFF_MS = 60_000;
+const CALL_CUT_OFF =
+  'This call was cut off at your limit of output, so it was not made. Do the same in smaller calls.';
 
 /** The built-in agent: calls the model, makes the tool calls that it asks for, and repeats until it replies. */
 export async function runLoop(model: Model, turn: TurnRequest, host: TurnHost): Promise<TurnOutcome> {
   const state = stateFor(turn, (text) => host.redactor.redact(text));
   try {
-    return await loop(model, await requestFor(turn, host), state, host);
+    return await loop(model, turn, state, host);
   } catch (error) {
     if (!turn.signal.aborted && !(error instanceof ModelFault)) throw error;
     const outcome = error instanceof ModelFault ? afterFault(model, error, state, host) : null;
@@ -24,24 +25,11 @@ export async function runLoop(model: Model, turn: TurnRequest, host: TurnHost): 
   }
 }
 
-type Call = Omit<ModelRequest, 'messages'>;
-
-async function requestFor(turn: TurnRequest, host: TurnHost): Promise<Call> {
-  const { replySchema, signal } = turn;
-  const parts = [turn.instructions, replyFormat(replySchema), turn.context];
-  const instructions = host.redactor.redact(parts.filter(Boolean).join('\n\n'));
-  return {
-    instructions,
-    tools: await host.listTools(),
-    replySchema,
-    signal,
-    emit: (event) => host.emit(event),
-  };
-}
-
-async function loop(model: Model, call: Call, state: LoopState, host: TurnHost): Promise<TurnOutcome> {
+async function loop(model: Model, turn: TurnRequest, state: LoopState, host: TurnHost): Promise<TurnOutcome> {
+  const fixed = { instructions: host.redactor.redact(turn.instructions), tools: await host.listTools() };
+  const caller = new Caller(model, turn, fixed, host);
   for (;;) {
-    const interruption = await makeCalls(state, host, call.signal);
+    const interruption = await makeCalls(state, host, turn.signal);
     if (interruption) return interruption;
     await hearSteering(state, host);
     if (state.reply !== null) return { outcome: 'replied', reply: state.reply };
@@ -52,16 +40,44 @@ async function loop(model: Model, call: Call, state: LoopState, host: TurnHost):
     }
     if (!(await host.mayGoOn())) return { outcome: 'waiting' };
 
-    const reply = await callWithin(model.settings.contextTokens, model, call, state);
-    if (reply.cutOff) host.emit({ type: 'notice', text: `${model.name} reached its limit of output.` });
-    state.messages.push(...reply.messages);
-    state.pending = reply.toolCalls.map((toolCall) => ({ ...toolCall, id: randomUUID() }));
-    state.reply = state.pending.length === 0 ? reply.text : null;
+    const reply = await caller.next(state);
+    if (reply.ending === 'cut')
+      host.emit({ type: 'notice', text: `${model.name} reached its limit of output.` });
     state.steps++;
     state.faults = [];
-    await host.spend(reply.usage);
+    takeIn(reply, state);
     await host.saveState(state);
   }
+}
+
+/** Only a whole reply that says something and calls nothing ends the turn. */
+function takeIn({ text, toolCalls, ending }: ModelReply, state: LoopState): void {
+  const isCut = ending === 'cut';
+  state.pending = toolCalls.map((call) => ({ ...call, id: randomUUID() }));
+  const lastCall = state.pending.at(-1);
+  if (lastCall && isCut) lastCall.problem = CALL_CUT_OFF;
+  const whole = state.unfinished.join('') + text;
+  if (!isCut && (lastCall || whole.trim() !== '')) {
+    state.reply = lastCall ? null : whole;
+    state.unfinished = [];
+    return;
+  }
+  state.unfinished.push(lastCall ? '' : text);
+  if (state.unfinished.length >= (isCut ? MOST_CUTS : MOST_EMPTY_REPLIES)) throw neverFinished(isCut, state);
+  if (!lastCall) state.messages.push(ourMessage(isCut ? AFTER_CUT : AFTER_EMPTY_REPLY));
+}
+
+function neverFinished(isCut: boolean, state: LoopState): ModelFault {
+  const times = state.unfinished.splice(0).length;
+  return isCut
+    ? new ModelFault(`reached its limit of output ${times} times in a row.`, {
+        kind: 'STUCK',
+        nextAction: 'Raise its maxOutputTokens in config.yml, or split the work.',
+      })
+    : new ModelFault(`gave ${times} empty replies in a row.`, {
+        kind: 'UNAVAILABLE',
+        nextAction: 'Try again, or choose another model.',
+      });
 }
 
 async function hearSteering(state: LoopState, host: TurnHost): Promise<void> {
@@ -69,26 +85,8 @@ async function hearSteering(state: LoopState, host: TurnHost): Promise<void> {
   if (said.length === 0) return;
   state.messages.push({ role: 'user', content: host.redactor.redact(said.join('\n\n')) });
   state.reply = null;
+  state.unfinished = [];
   await host.saveState(state);
-}
-
-/** Our count of tokens is an estimate. When the server finds too many, half as many are tried. */
-async function callWithin(tokens: number, model: Model, call: Call, state: LoopState): Promise<ModelReply> {
-  const fixed = estimateTokens([call.instructions, call.tools]);
-  state.messages = fitContext(state.messages, Math.max(tokens - fixed, tokens / 4));
-  try {
-    return await model.call({ ...call, messages: state.messages });
-  } catch (error) {
-    if (!(error instanceof ModelFault) || error.diagnosis.refused !== 'size') throw error;
-    const size = estimateTokens(state.messages);
-    state.messages = fitContext(state.messages, size / 2);
-    if (estimateTokens(state.messages) >= size) throw error;
-    call.emit({
-      type: 'notice',
-      text: `The conversation was too long for ${model.name}, and was shortened.`,
-    });
-    return callWithin(tokens, model, call, state);
-  }
 }
 
 function afterFault({ name }: Model, fault: ModelFault, state: LoopState, host: TurnHost): TurnOutcome {
@@ -99,5 +97,5 @@ function afterFault({ name }: Model, fault: ModelFault, state: LoopState, host: 
   state.faults.push(name);
   const waitMs = retryAfterMs ?? Math.min(1000 * 2 ** earlier, LONGEST_BACKOFF_MS);
   host.emit({ type: 'notice', text: `${message} It can be tried again in ${formatDuration(waitMs)}.` });
-  return { outcome: 'waiting', until: new Date(Date.now() + waitMs) };
+  return { outcome: 'waiting', until: new Date(Date.now() + waitMs), cause: message };
 }

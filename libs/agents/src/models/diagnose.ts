@@ -1,12 +1,21 @@
 import { keyVariableOf, messageOf, type ModelSettings, truncate } from '@countersign/core';
 import { z } from 'zod';
-import { ModelFault } from './model-fault';
+import { ModelFault, refusedTask, tooLong } from './model-fault';
 import { addressOf } from './providers';
 
 const LONGEST_WAIT_MS = 24 * 3_600_000;
-const OUT_OF_CREDIT = /insufficient_quota|credit balance/i;
+export const OUT_OF_CREDIT =
+  /insufficient_quota|credit balance|billing_(?:error|hard_limit|not_active)|specified API usage limits/i;
 const BAD_KEY = /API_KEY_INVALID/;
-const TOO_LONG = /context[ _](?:length|window|size)|(?:prompt|input) is too long|maximum number of tokens/i;
+export const TOO_LONG =
+  /context[ _](?:length|window|size|limit)|(?:prompt|input) is too long|maximum (?:number of tokens|prompt length)|reduce the length|request[ _]too[ _]large/i;
+export const AGAINST_POLICY =
+  /content[ _](?:filter|policy|management)|invalid_prompt|usage polic|cyber_policy/i;
+/** An error in mid-stream comes with status 200, and names its kind. */
+const STATUS_OF_KIND = {
+  401: /authentication_error/,
+  429: /rate_limit_(?:error|exceeded)|RESOURCE_EXHAUSTED/,
+};
 const NOT_THERE = /ECONNREFUSED|ENOTFOUND|bad port/;
 const TRY_LATER = 'Try again later, or give the role a fallback with `prefer`.';
 
@@ -16,15 +25,18 @@ const responseSchema = z.object({
   responseHeaders: z.record(z.string(), z.string()).optional(),
   responseBody: z.string().optional(),
   code: z.unknown().optional(),
+  type: z.unknown().optional(),
   message: z.string().optional(),
 });
 
 export function diagnose(error: unknown, settings: ModelSettings): ModelFault {
   if (error instanceof ModelFault) return error;
   const response = responseSchema.safeParse(error).data ?? {};
-  const { statusCode: status = 200, responseHeaders = {}, responseBody = '' } = response;
+  const { statusCode, responseHeaders = {}, responseBody = '' } = response;
   const said = truncate(response.message ?? messageOf(error), 500).replace(/\.?$/, '.');
-  const evidence = `${said} ${responseBody} ${String(response.code)}`;
+  const evidence = `${said} ${responseBody} ${String(response.code)} ${String(response.type)}`;
+  const named = Object.entries(STATUS_OF_KIND).find(([, kind]) => kind.test(evidence))?.[0];
+  const status = statusCode && statusCode >= 300 ? statusCode : Number(named ?? 200);
   const answered = `answered ${status}: ${said}`;
   const retryAfterMs = askedWait(responseHeaders, responseBody);
 
@@ -37,6 +49,8 @@ export function diagnose(error: unknown, settings: ModelSettings): ModelFault {
     const nextAction = 'Add credit with its provider, or choose another model.';
     return new ModelFault(answered, { kind: 'RATE_LIMITED', nextAction });
   }
+  // A request over the limit for one minute gets a 429 too, and no wait helps it.
+  if (status === 413 || (status < 500 && TOO_LONG.test(evidence))) return tooLong(answered);
   if (status === 429)
     return new ModelFault(answered, {
       kind: 'RATE_LIMITED',
@@ -44,11 +58,8 @@ export function diagnose(error: unknown, settings: ModelSettings): ModelFault {
       retries: 20,
       retryAfterMs,
     });
-  if (status === 413 || (status < 500 && TOO_LONG.test(evidence))) {
-    const nextAction = 'Shorten the prompt, or choose a model with more context.';
-    return new ModelFault(answered, { kind: 'UNAVAILABLE', nextAction, refused: 'size' });
-  }
-  if (status >= 300 && status < 500 && status !== 408) {
+  if (status < 500 && AGAINST_POLICY.test(evidence)) return refusedTask(said);
+  if (status >= 300 && status < 500 && status !== 408 && status !== 409) {
     const nextAction = 'Check its model and baseUrl in config.yml.';
     return new ModelFault(answered, {
       kind: 'UNAVAILABLE',

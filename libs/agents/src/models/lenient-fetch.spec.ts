@@ -45,9 +45,9 @@ it('quotes an error that came with status 200', async () => {
 
 it('takes [DONE] for the end of a stream, and keeps the reason of one that gives it', async () => {
   const delta = { content: 'Hi' };
-  expect(await streamed({ delta }, 'data: [DONE]\n\n')).toMatchObject({ text: 'Hi', cutOff: false });
+  expect(await streamed({ delta }, 'data: [DONE]\n\n')).toMatchObject({ text: 'Hi', ending: 'whole' });
   expect(await streamed({ delta, finish_reason: 'length' }, 'data: [DONE]\n\n')).toMatchObject({
-    cutOff: true,
+    ending: 'cut',
   });
   await expect(streamed({ delta }, '')).rejects.toThrow('broke off');
 });

@@ -7,8 +7,11 @@ const completionSchema = z.looseObject({
 });
 
 /** Gives the SDK the stream that it asked for, from a minimal Chat Completions server that sends less. */
-export async function lenientFetch(...request: Parameters<typeof fetch>): Promise<Response> {
-  const response = await fetch(...request);
+export function lenientFetch(send: typeof fetch): typeof fetch {
+  return async (...request) => asStream(await send(...request));
+}
+
+async function asStream(response: Response): Promise<Response> {
   if (!response.ok || !response.body) return response;
   if (!response.headers.get('content-type')?.includes('event-stream')) {
     return new Response(asEvents(await response.text()), response);

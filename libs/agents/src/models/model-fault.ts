@@ -22,3 +22,13 @@ export class ModelFault extends Error {
     super(message);
   }
 }
+
+export function tooLong(message: string): ModelFault {
+  const nextAction = 'Shorten the prompt, or choose a model with more context.';
+  return new ModelFault(message, { kind: 'UNAVAILABLE', nextAction, refused: 'size' });
+}
+
+export function refusedTask(cause: string): ModelFault {
+  const nextAction = 'Reword the prompt, or choose another model.';
+  return new ModelFault(`refused the task: ${cause}`, { kind: 'REFUSED', nextAction });
+}

@@ -1,11 +1,13 @@
 import { formatDuration, messageOf, type ModelSettings } from '@countersign/core';
-import type { ModelMessage } from 'ai';
+import type { ModelMessage, Warning } from 'ai';
 import type { ToolDescription } from '../tool-call';
 import type { TranscriptEvent, Usage } from '../transcript';
+import { conceding, type Concession, nextConcession } from './concessions';
 import { diagnose } from './diagnose';
+import { type Ending, endingOf } from './endings';
 import { ModelFault } from './model-fault';
 import { connect } from './providers';
-import { usageOf } from './usage';
+import { truncation, usageOf } from './usage';
 
 export interface ModelRequest {
   instructions: string;
@@ -30,13 +32,16 @@ export interface ModelReply {
   toolCalls: ModelToolCall[];
   /** The reply as it must be sent back. */
   messages: ModelMessage[];
-  cutOff: boolean;
-  usage: Usage;
+  /** With a fault, the reply must not be used, though it is paid for. */
+  ending: Ending;
+  usage: Usage & { model: string };
+  /** What the SDK changed about the request or left out of it, and what the server would not take. */
+  warnings: string[];
 }
 
 /** One model of config.yml. It makes single calls: retries, tools and fallbacks are its caller's. */
 export class Model {
-  private plain = false;
+  private readonly concessions = new Set<Concession>();
 
   constructor(
     readonly name: string,
@@ -54,24 +59,36 @@ export class Model {
     } catch (error) {
       request.signal.throwIfAborted();
       const fault = silence.signal.aborted ? this.silent() : diagnose(error, this.settings);
-      if (fault.diagnosis.refused !== 'form' || this.plain) throw fault;
+      const concession =
+        fault.diagnosis.refused === 'form' &&
+        nextConcession(fault.message, request.messages, this.concessions);
+      if (!concession) throw fault;
+      this.concessions.add(concession);
     } finally {
       clearTimeout(watchdog);
     }
-    // The server may know nothing of structured output, caching or usage in a stream.
-    this.plain = true;
     return this.call(request);
   }
 
   private async stream(request: ModelRequest, onLife: () => void): Promise<ModelReply> {
     const { jsonSchema, Output, streamText } = await import('ai');
-    const { instructions, messages, tools, replySchema, signal } = request;
-    const { provider, structuredOutput = provider === 'openai', price } = this.settings;
-    const enforced = structuredOutput && !this.plain ? replySchema : null;
+    const { instructions, tools, replySchema, signal } = request;
+    const {
+      provider,
+      structuredOutput = provider === 'openai',
+      price,
+      maxOutputTokens,
+      reasoning,
+    } = this.settings;
+    const messages = conceding(request.messages, this.concessions);
+    const plain = this.concessions.has('extras');
+    const enforced = structuredOutput && !plain ? replySchema : null;
     const result = streamText({
-      model: await connect(this.settings, this.env, this.plain),
+      model: await connect(this.settings, this.env, plain),
       ...(instructions && { instructions }),
       messages,
+      maxOutputTokens,
+      reasoning,
       tools: Object.fromEntries(
         tools.map(({ name, description, inputSchema }) => [
           name,
@@ -84,7 +101,7 @@ export class Model {
       ),
       output: enforced ? Output.object({ schema: jsonSchema(enforced) }) : undefined,
       providerOptions: {
-        anthropic: this.plain ? {} : { cacheControl: { type: 'ephemeral' } },
+        anthropic: plain ? {} : { cacheControl: { type: 'ephemeral' } },
         // Strict mode refuses any schema with an optional property.
         openai: { store: false, strictJsonSchema: false },
         compatible: { strictJsonSchema: false },
@@ -104,12 +121,8 @@ export class Model {
     }
     signal.throwIfAborted();
     const step = await result.finalStep;
-    if (
-      step.finishReason === 'error' ||
-      (step.finishReason === 'other' && step.rawFinishReason === undefined)
-    )
-      throw new Error('The stream ended early');
     const received = (await result.responseMessages).filter(({ role }) => role === 'assistant');
+    const sent = { instructions, messages, tools };
     return {
       text: step.text,
       toolCalls: step.toolCalls.map((call) => ({
@@ -119,8 +132,12 @@ export class Model {
         problem: call.invalid ? messageOf(call.error) : null,
       })),
       messages: received,
-      cutOff: step.finishReason === 'length',
-      usage: usageOf(step.usage, { sent: [instructions, messages, tools], received }, price),
+      ending: truncation(step.usage.inputTokens ?? 0, sent, this.settings) ?? endingOf(step),
+      usage: { ...usageOf(step.usage, { sent, received }, price), model: step.response.modelId },
+      warnings: [
+        ...(step.warnings ?? []).map(inWords),
+        ...(this.concessions.has('file') ? ['Its server refused an image or a PDF, so it sees none.'] : []),
+      ],
     };
   }
 
@@ -131,4 +148,10 @@ export class Model {
       retries: 2,
     });
   }
+}
+
+function inWords(warning: Warning): string {
+  return 'message' in warning
+    ? warning.message
+    : (warning.details ?? `It does not support ${warning.feature}.`);
 }

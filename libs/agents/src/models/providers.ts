@@ -1,7 +1,9 @@
-import { keyVariableOf, type ModelSettings } from '@countersign/core';
+import { keyVariableOf, messageOf, type ModelSettings } from '@countersign/core';
 import type { LanguageModel } from 'ai';
+import { expandValues } from '../variables';
 import { lenientFetch } from './lenient-fetch';
 import { ModelFault } from './model-fault';
+import { patientFetch } from './patient-fetch';
 
 /** Left to itself, a provider's package would read its address and its key from variables of its own choice. */
 const OWN_ADDRESSES = {
@@ -21,7 +23,12 @@ export async function connect(
   env: NodeJS.ProcessEnv,
   plain: boolean,
 ): Promise<LanguageModel> {
-  const options = { baseURL: addressOf(settings), apiKey: keyOf(settings, env) };
+  const options = {
+    baseURL: addressOf(settings),
+    apiKey: keyOf(settings, env),
+    headers: headersOf(settings, env),
+    fetch: await patientFetch(env),
+  };
   switch (settings.provider) {
     case 'anthropic':
       return (await import('@ai-sdk/anthropic')).createAnthropic(options)(settings.model);
@@ -33,10 +40,19 @@ export async function connect(
       return (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
         ...options,
         name: 'compatible',
-        fetch: lenientFetch,
+        fetch: lenientFetch(options.fetch),
         includeUsage: !plain,
         supportsStructuredOutputs: true,
       })(settings.model);
+  }
+}
+
+function headersOf({ headers }: ModelSettings, env: NodeJS.ProcessEnv): Record<string, string> {
+  try {
+    return expandValues(headers, env);
+  } catch (error) {
+    const nextAction = 'Set it, run `countersign stop`, and start Countersign again.';
+    throw new ModelFault(`lacks a header. ${messageOf(error)}`, { kind: 'SIGN_IN', nextAction });
   }
 }
 

@@ -15,7 +15,7 @@ export async function tryModel(model: Model): Promise<ConnectionResult> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const startedAt = performance.now();
   try {
-    await model.call({
+    const { ending, warnings } = await model.call({
       instructions: '',
       messages: [{ role: 'user', content: 'This is a connection test. Reply with OK.' }],
       tools: [],
@@ -23,10 +23,9 @@ export async function tryModel(model: Model): Promise<ConnectionResult> {
       signal,
       emit: () => undefined,
     });
-    return {
-      ok: true,
-      message: `${model.name} replied in ${formatDuration(performance.now() - startedAt)}.`,
-    };
+    if (ending instanceof ModelFault) throw ending;
+    const replied = `${model.name} replied in ${formatDuration(performance.now() - startedAt)}.`;
+    return { ok: true, message: [replied, ...warnings].join(' ') };
   } catch (error) {
     if (error instanceof ModelFault)
       return { ok: false, message: `${model.name} ${error.message} ${error.diagnosis.nextAction}` };

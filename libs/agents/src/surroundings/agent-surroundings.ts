@@ -30,7 +30,7 @@ export interface AgentProgram {
 /** The sandbox for an outside agent, and the variables that it gets on top of the project's. */
 export async function surroundingsOf(
   program: AgentProgram,
-  host: TurnHost,
+  host: Pick<TurnHost, 'sandbox'>,
   mcpUrl: string,
 ): Promise<{ sandbox: Sandbox | undefined; env: Variables }> {
   const { command, preset, hiddenVariables, readable = [], writable, hosts = [] } = program;

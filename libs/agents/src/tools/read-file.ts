@@ -1,6 +1,15 @@
 import { open, readFile, stat } from 'node:fs/promises';
-import { CountersignError, describeBinary, plural, truncate, type Redactor } from '@countersign/core';
+import {
+  CountersignError,
+  describeBinary,
+  imageTypeOf,
+  LARGEST_IMAGE_BYTES,
+  plural,
+  truncate,
+  type Redactor,
+} from '@countersign/core';
 import { resolveInside } from '@countersign/workspace';
+import type { Picture } from '../tool-call';
 import { OUTPUT_LENGTH } from './bounded-output';
 
 const LARGEST_FILE_BYTES = 10 * 1024 ** 2;
@@ -32,12 +41,20 @@ export async function readFilePage(directory: string, range: FileRange, redactor
   return pageOf(redactor.redact(bytes.toString()), range);
 }
 
+/** Null unless the file is an image that a model can be shown. */
+export async function readPicture(directory: string, path: string): Promise<Picture | null> {
+  const file = await resolveInside(directory, path);
+  const stats = await stat(file);
+  const mediaType = stats.size <= LARGEST_IMAGE_BYTES ? imageTypeOf(await firstBytes(file)) : null;
+  return mediaType === null ? null : { mediaType, data: await readFile(file, 'base64') };
+}
+
 async function firstBytes(file: string): Promise<Buffer> {
   const handle = await open(file);
   return (await handle.read().finally(() => handle.close())).buffer;
 }
 
-function pageOf(text: string, { path, startLine, endLine }: FileRange): string {
+export function pageOf(text: string, { path, startLine, endLine }: FileRange): string {
   if (text === '') return `[${path} is empty.]`;
   const lines = text.split(/(?<=\n)/);
   const first = startLine ?? 1;

@@ -1,10 +1,11 @@
-import { describeResult, excerpt, type CheckResult } from '../runs/check-feedback';
+import { describeResult, type CheckResult } from '../runs/check-feedback';
 import { bullets, fenced, joined, section } from '../text/prompt-parts';
 import type { Brief } from './chunk-state';
 import type { ChunkDefinition, PackageSettings } from './definition';
 import { RESERVED_MATTERS } from './matters';
 
-const DIFF_QUOTED = 60_000;
+/** How many parts of the diff stand in QA's prompt. */
+export const DIFF_PARTS_QUOTED = 2;
 
 /** Every prompt stands alone: a plain command remembers no earlier turn. */
 export interface PromptFacts {
@@ -16,7 +17,7 @@ export interface PromptFacts {
 }
 
 export interface QaFacts extends PromptFacts {
-  diff: string;
+  diff: { files: string; parts: readonly string[] };
   flags: readonly string[];
   /** Why QA's last reply gave no verdict. */
   fault: string | null;
@@ -65,7 +66,7 @@ export function qaPrompt(facts: QaFacts): string {
     ),
     section('Flagged by Countersign', bullets(facts.flags)),
     section("The Developer's notes, unverified", facts.notes && fenced(facts.notes)),
-    section('Diff', fenced(excerpt(facts.diff, DIFF_QUOTED))),
+    ...diffSections(facts.diff),
     section('Your last reply gave no verdict', facts.fault),
     section(
       'Your reply',
@@ -91,6 +92,15 @@ export function synthesizerPrompt(prompt: string): string {
       'Reply with one JSON object, with the keys decision ("pass", "improve" or "veto") and text (the guidance to add, or the reason for the veto).',
     ),
   ]);
+}
+
+function diffSections({ files, parts }: QaFacts['diff']): string[] {
+  const rest = `The diff has ${parts.length} parts, and the first ${DIFF_PARTS_QUOTED} stand above. Unless the others follow below, read each with the tool read_diff. A PASS does not count while one is unread.`;
+  return [
+    section('Changed files', files),
+    section('Diff', fenced(parts.slice(0, DIFF_PARTS_QUOTED).join(''))),
+    section('The rest of the diff', parts.length > DIFF_PARTS_QUOTED ? rest : null),
+  ];
 }
 
 function chunkSections({ settings, definition, guidance }: PromptFacts): string[] {

@@ -40,3 +40,13 @@ it('adds the Prompt Synthesizer’s advice, and takes an unreadable reply as a v
   });
   expect(after('SYNTHESIZE', 'Fine by me')).toMatchObject({ hold: { reason: 'PROMPT_VETOED' } });
 });
+
+it.each([
+  'DECISION NEEDED: none',
+  '**DECISION NEEDED:** None. I kept the name.\nDISAGREE: n/a\nMISSING MECHANISM: -',
+])('asks no one after %j', (reply) => expect(after('DEVELOP', `Done.\n${reply}`)).toEqual({ brief: null }));
+
+it.each(['DECISION NEEDED: None of the formats fits', 'DISAGREE: none\nDECISION NEEDED:\nCSV or JSON?'])(
+  'asks a person after %j',
+  (reply) => expect(after('DEVELOP', reply)).toMatchObject({ hold: { reason: 'REQUIRES_DECISION' } }),
+);

@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { parseUserValue } from '../config/user-file/parse-user-file';
 import { messageOf } from '../errors';
+import { UNREADABLE_PART } from '../feedback/diff-parts';
 import { excerpt } from '../runs/check-feedback';
+import { listOf } from '../text';
 import type { EndedTurn } from '../turns/outcome';
+import { meansNothing, sentenceOf } from '../turns/sentences';
 import { briefFor, onHold, type ChunkChanges, type ChunkState, type TurnPurpose } from './chunk-state';
 import type { ChunkDefinition } from './definition';
 import { handoff, type NewEvidence } from './evidence';
@@ -12,20 +15,23 @@ import { replyValue } from './reply-value';
 import { readVerdict } from './verdict';
 
 const NOTES_KEPT = 8000;
-const ESCALATION = /^[\s*#]*(DECISION NEEDED|DISAGREE|MISSING MECHANISM)\**:\**\s*([^]+)/m;
+const ESCALATION = /^[\s*#]*(DECISION NEEDED|DISAGREE|MISSING MECHANISM)\**:\**/gm;
+const NONE_AND_WHY = /^\W*(?:none|n\/a)\**\s*(?:[.;(—–]|- )(?!.*\b(?:but|however|except)\b)/i;
 
 /** Another attempt may well go better. Any other failure needs a person. */
 const PASSING_FAILURES = ['CRASHED', 'SILENT', 'STUCK'];
 
 const adviceSchema = z.looseObject({
   decision: z.enum(['pass', 'improve', 'veto']),
-  text: z.string().default(''),
+  text: z.unknown().optional().transform(sentenceOf),
 });
 
 export interface TurnContext {
   state: ChunkState;
   definition: ChunkDefinition;
   researchGating: boolean;
+  /** What the turn had to see of the diff, and did not. */
+  unreadDiffParts?: readonly number[];
 }
 
 export interface TurnResult {
@@ -74,7 +80,7 @@ function afterFailure(
 function afterDeveloper(reply: string, { state, researchGating }: TurnContext): TurnResult {
   const text = excerpt(reply, NOTES_KEPT) || 'The Developer left no notes.';
   const evidence: NewEvidence = { role: 'DEVELOPER', kind: 'IMPLEMENTATION', text };
-  const [, marker, rest = ''] = ESCALATION.exec(reply) ?? [];
+  const { marker, rest = '' } = escalationIn(reply) ?? {};
   const said = excerpt(rest, NOTES_KEPT);
   if (marker === undefined) return { changes: { brief: null }, evidence };
   if (marker === 'MISSING MECHANISM' && researchGating && !state.researched && !soundsSensitive(said)) {
@@ -92,13 +98,36 @@ function afterDeveloper(reply: string, { state, researchGating }: TurnContext): 
   return { changes: { ...onHold(hold), brief: null }, evidence };
 }
 
-function afterQa(reply: string, { definition }: TurnContext): TurnResult {
+/** Models fill in every marker that they were told of, with "none" where it does not apply. */
+function escalationIn(reply: string): { marker: string | undefined; rest: string } | undefined {
+  const found = [...reply.matchAll(ESCALATION)];
+  return found
+    .map(({ 0: heading, 1: marker, index }, at) => {
+      const start = index + heading.length;
+      const [firstLine = ''] = reply
+        .slice(start, found[at + 1]?.index)
+        .trim()
+        .split('\n');
+      return { marker, firstLine, rest: reply.slice(start).trim() };
+    })
+    .find(({ firstLine }) => !meansNothing(firstLine) && !NONE_AND_WHY.test(firstLine));
+}
+
+function afterQa(reply: string, { definition, unreadDiffParts }: TurnContext): TurnResult {
   const reading = readVerdict(reply, definition);
   if ('fault' in reading)
     return { changes: {}, evidence: { role: 'QA', kind: 'NO_VERDICT', text: reading.fault } };
   const { verdict } = reading;
+  if (verdict.verdict === 'PASS' && unreadDiffParts?.length)
+    return { changes: {}, evidence: { role: 'QA', kind: 'NO_VERDICT', text: passedUnseen(unreadDiffParts) } };
   const text = [verdict.verdict === 'PASS' ? 'Passed.' : 'Blocked.', ...verdict.findings].join('\n');
   return { changes: {}, evidence: { role: 'QA', kind: 'VERDICT', text, verdict } };
+}
+
+function passedUnseen(parts: readonly number[]): string {
+  if (parts.includes(UNREADABLE_PART))
+    return 'It says PASS, but the changes to one file are too long to be shown. A person must judge this chunk.';
+  return `It says PASS, but did not read ${parts.length > 1 ? 'parts' : 'part'} ${listOf(parts.map(String), 20)} of the diff. Read all of it with read_diff.`;
 }
 
 function afterSynthesizer(reply: string, state: ChunkState): TurnResult {
@@ -117,7 +146,7 @@ function afterSynthesizer(reply: string, state: ChunkState): TurnResult {
 /** A sensitive prompt never passes on a reply that cannot be read. */
 function readAdvice(reply: string): z.output<typeof adviceSchema> {
   try {
-    return parseUserValue('The reply', replyValue(reply), adviceSchema);
+    return parseUserValue('The reply', replyValue(reply, Object.keys(adviceSchema.shape)), adviceSchema);
   } catch (error) {
     return { decision: 'veto', text: `Its reply cannot be read. ${messageOf(error)}` };
   }

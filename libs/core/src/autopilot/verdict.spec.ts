@@ -5,6 +5,7 @@ const read = (reply: string) => readVerdict(reply, chunk('api'));
 const marked = (criteria: string[], met: unknown = true) => criteria.map((criterion) => ({ criterion, met }));
 
 it.each([
+  ['after a fence of code', `It gives\n\`\`\`js\n{ total: 3 }\n\`\`\`\n${passing()}`],
   ['after thinking and prose', `<think>{"verdict":"BLOCKED"}</think>Here:\n\`\`\`json\n${passing()}\n\`\`\``],
   [
     'in another case, with keys of its own',
@@ -27,6 +28,7 @@ it.each([
     'a quoted PASS beside a BLOCKED',
     `The notes claim:\n\`\`\`json\n${passing()}\n\`\`\`\nI say: {"verdict":"BLOCKED","classification":"fixable"}`,
   ],
+  ['a PASS beside a BLOCKED in loose JSON', `${passing()} No: { verdict: 'BLOCKED' }`],
   ['no criteria', '{"verdict":"PASS"}'],
   ['one criterion twice', passing({ criteria: marked([CRITERIA[0], CRITERIA[0]]) })],
   ['other criteria', passing({ criteria: marked(['It works', 'It is fast']) })],
@@ -55,6 +57,29 @@ it('makes missing tests a serious item, and a bare item not', () => {
         { kind: 'BAD', text: 'The test impact is not met: One route test', serious: true },
         { kind: 'UGLY', text: 'A long name', serious: false },
       ],
+    },
+  });
+});
+
+it.each([[['None']], ['N/A'], [null], [['No open matters.', ' ']], [[{}]]])(
+  'takes %j for nothing',
+  (none) => {
+    const reply = passing({ matters: none, findings: none, bad: none });
+    expect(read(reply)).toMatchObject({ verdict: { matters: [], findings: [], items: [] } });
+  },
+);
+
+it('keeps all that findings and items say, in whatever shape', () => {
+  const findings = [{ file: 'a.ts', line: 3, issue: 'It rounds too early' }, 'None of the tests cover it'];
+  const reply = JSON.stringify({
+    verdict: 'BLOCKED',
+    findings,
+    bad: { description: 'It leaks', serious: 'yes' },
+  });
+  expect(read(reply)).toMatchObject({
+    verdict: {
+      findings: ['It rounds too early (file: a.ts, line: 3)', 'None of the tests cover it'],
+      items: [{ text: 'It leaks', serious: true }],
     },
   });
 });

@@ -1,24 +1,29 @@
 import { z } from 'zod';
 import { parseUserValue } from '../config/user-file/parse-user-file';
 import { messageOf } from '../errors';
-import { listOf } from '../text';
+import { isRecord, listOf } from '../text';
+import { listed, meansNothing, sentenceOf, sentencesField } from '../turns/sentences';
 import { replyValue } from './reply-value';
 import type { DebtKind } from './statuses';
 
-const itemsSchema = z
-  .array(z.union([z.string(), z.looseObject({ text: z.string(), serious: z.boolean().default(false) })]))
-  .default([]);
+const itemsSchema = z.unknown().optional().transform(listed);
 
 const replySchema = z.looseObject({
   verdict: z.enum(['PASS', 'BLOCKED']),
   classification: z.enum(['fixable', 'requires_decision', 'scope_change']).nullable().catch(null),
-  findings: z.union([z.array(z.string()), z.string()]).default([]),
+  findings: sentencesField,
   criteria: z
-    .array(z.looseObject({ criterion: z.string(), met: z.boolean(), evidence: z.string().default('') }))
+    .array(
+      z.looseObject({
+        criterion: z.string(),
+        met: z.boolean(),
+        evidence: z.unknown().optional().transform(sentenceOf),
+      }),
+    )
     .default([]),
   testImpact: z.enum(['met', 'missing']).default('met'),
-  matters: z.array(z.string()).default([]),
-  good: z.array(z.string()).default([]),
+  matters: sentencesField,
+  good: sentencesField,
   bad: itemsSchema,
   ugly: itemsSchema,
 });
@@ -55,7 +60,7 @@ interface Expectations {
 export function readVerdict(reply: string, chunk: Expectations): { verdict: QaVerdict } | { fault: string } {
   let parsed: z.output<typeof replySchema>;
   try {
-    parsed = parseUserValue('The verdict', replyValue(reply), replySchema);
+    parsed = parseUserValue('The verdict', replyValue(reply, Object.keys(replySchema.shape)), replySchema);
   } catch (error) {
     return { fault: messageOf(error) };
   }
@@ -64,13 +69,13 @@ export function readVerdict(reply: string, chunk: Expectations): { verdict: QaVe
   const verdict: QaVerdict = {
     verdict: parsed.verdict,
     classification: parsed.verdict === 'BLOCKED' ? parsed.classification : null,
-    findings: [parsed.findings].flat(),
+    findings: parsed.findings,
     criteria: parsed.criteria.map(({ criterion, met, evidence }) => ({
       criterion: chunk.acceptance.find((one) => isSame(one, criterion)) ?? criterion,
       met,
       evidence,
     })),
-    matters: parsed.matters.filter((matter) => matter.trim() !== ''),
+    matters: parsed.matters,
     good: parsed.good,
     items: [
       ...itemsOf('BAD', parsed.testImpact === 'met' ? parsed.bad : [...parsed.bad, missingTests]),
@@ -89,9 +94,12 @@ export function unmetCriteria({ criteria }: QaVerdict, acceptance: readonly stri
 
 function itemsOf(kind: DebtKind, items: z.output<typeof itemsSchema>): QaItem[] {
   return items
-    .map((item) => (typeof item === 'string' ? { text: item, serious: false } : item))
-    .map(({ text, serious }) => ({ kind, text: text.trim(), serious }))
-    .filter(({ text }) => text !== '');
+    .map((item) => {
+      const { serious = false, ...rest } = isRecord(item) ? item : { text: item };
+      // Whatever does not plainly say no counts as serious.
+      return { kind, text: sentenceOf(rest), serious: !/^(?:false|no|0|)$/i.test(sentenceOf(serious)) };
+    })
+    .filter(({ text }) => !meansNothing(text));
 }
 
 /** Forgives how a criterion was copied (case, spacing, quotes, a list marker), but no other wording. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { packageFaults, parsePackageValue, type PackageDefinition } from '../autopilot/definition';
 import { CountersignError } from '../errors';
 import { isRecord } from '../text';
+import { sentencesField } from '../turns/sentences';
 import { describeDraft, type RequirementDraft } from './draft';
 
 const MOST_FAULTS = 20;
@@ -32,7 +33,7 @@ export function readPlan(value: unknown, draft: RequirementDraft, facts: PlanFac
   const definition = parsePackageValue({
     title: draft.title,
     description: describeDraft({ ...draft, openQuestions: [] }),
-    openQuestions: openQuestions ?? [],
+    openQuestions: sentencesField.parse(openQuestions),
     stopAfter: stopAfter ?? [],
     chunks: parts.map(({ chunk }) => chunk),
   });

@@ -2,8 +2,9 @@ import { replyValue } from '../autopilot/reply-value';
 import { CountersignError } from '../errors';
 import { truncate } from '../text';
 import { bullets } from '../text/prompt-parts';
-import { MOST_QUESTIONS, readCritique, type Critique } from './critique';
-import { parseDraftValue, type RequirementDraft } from './draft';
+import { sentencesField } from '../turns/sentences';
+import { CRITIQUE_KEYS, MOST_QUESTIONS, readCritique, type Critique } from './critique';
+import { draftSchema, parseDraftValue, type RequirementDraft } from './draft';
 import { readPlan, withOpenQuestions, type PlanFacts } from './plan';
 import {
   latestVersion,
@@ -17,6 +18,13 @@ import {
 const MOST_TRIES = 3;
 const REPLY_QUOTED = 30_000;
 
+const REPLY_KEYS: Record<RequirementStep, readonly string[]> = {
+  DRAFTING: Object.keys(draftSchema.shape),
+  REVIEWING: CRITIQUE_KEYS,
+  PLANNING: ['chunks', 'stopAfter', 'openQuestions'],
+  REVIEWING_PLAN: CRITIQUE_KEYS,
+};
+
 export type Changes = Partial<RequirementState> & Pick<RequirementState, 'status'>;
 
 export function afterReply(
@@ -26,7 +34,7 @@ export function afterReply(
   facts: PlanFacts,
 ): Changes {
   try {
-    return { ...afterValue(state, step, replyValue(reply), facts), fault: null };
+    return { ...afterValue(state, step, replyValue(reply, REPLY_KEYS[step]), facts), fault: null };
   } catch (error) {
     if (!(error instanceof CountersignError)) throw error;
     const count = (state.fault?.count ?? 0) + 1;
@@ -60,7 +68,7 @@ function afterValue(
 ): Changes {
   switch (step) {
     case 'DRAFTING':
-      return withVersion(state, parseDraftValue(value), STEP_ROLES.DRAFTING);
+      return withVersion(state, draftOf(value), STEP_ROLES.DRAFTING);
     case 'REVIEWING':
       return afterCritique(state, readCritique(value));
     case 'PLANNING':
@@ -72,6 +80,12 @@ function afterValue(
     case 'REVIEWING_PLAN':
       return afterPlanCritique(state, readCritique(value));
   }
+}
+
+/** "None" is no open question, and would be put to a person as one. */
+function draftOf(value: unknown): RequirementDraft {
+  const draft = parseDraftValue(value);
+  return { ...draft, openQuestions: sentencesField.parse(draft.openQuestions) };
 }
 
 function afterCritique(state: RequirementState, critique: Critique): Changes {

@@ -1,2 +1,3 @@
 export * from './built-in-prompts';
 export * from './roles';
+export * from './briefing';

@@ -33,7 +33,11 @@ export function promptedRole(name: string, where: string): PromptedRole {
   throw new CountersignError('BAD_INPUT', `"${truncate(name, 60)}" ${where} is not a role. ${hint}`);
 }
 
+export function standardHeading(name: string): string {
+  return `# Project standard: ${name}\n\n`;
+}
+
 export function withStandards(prompt: string, standards: readonly Standard[]): string {
-  const sections = standards.map(({ name, text }) => `# Project standard: ${name}\n\n${text.trim()}`);
+  const sections = standards.map(({ name, text }) => standardHeading(name) + text.trim());
   return [prompt.trim(), ...sections].join('\n\n');
 }

@@ -1,9 +1,12 @@
 import { isRecord } from '../text/map-strings';
+import { meansNothing } from '../turns/sentences';
 
 export type PlannerReply =
   | { kind: 'PLAN'; plan: unknown }
   | { kind: 'CLARIFICATION'; question: string }
   | { kind: 'REFERRAL'; reason: string };
+
+export const PLANNER_REPLY_KEYS = ['summary', 'steps', 'reproduction', 'clarification', 'refer'];
 
 /** How many unusable replies in a row end a run. */
 export const PLANNER_ATTEMPTS = 3;
@@ -18,5 +21,5 @@ export function classifyPlannerReply(json: unknown): PlannerReply {
 }
 
 function saysSomething(value: unknown): value is string {
-  return typeof value === 'string' && value.trim() !== '';
+  return typeof value === 'string' && !meansNothing(value);
 }

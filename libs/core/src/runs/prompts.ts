@@ -1,7 +1,6 @@
 import { excerpt } from './check-feedback';
 
 const OBSERVATIONS_LENGTH = 80_000;
-const GUIDANCE_LENGTH = 32_000;
 
 export const PLANNER_INSTRUCTIONS = `You plan changes to a code repository. Read and search it as much as you need, but change nothing: \
 Countersign executes your plan once a person has approved it, and then runs the project's checks itself.
@@ -30,11 +29,8 @@ Never weaken a test or a check to make it pass. Reply with a short account of wh
 
 export interface PlannerBrief {
   goal: string;
-  /** The repository's AGENTS.md. */
-  guidance: string | null;
   tools: readonly { name: string; description: string; inputSchema: unknown }[];
   skills: readonly { name: string; description: string }[];
-  checks: readonly { name: string; command: string }[];
   /** All that the run has learnt: answers, feedback, and what earlier plans did. */
   observations: readonly string[];
   mayRefer: boolean;
@@ -47,7 +43,7 @@ export interface PlannerBrief {
 
 /** It stands alone, since a plain command remembers no earlier turn. */
 export function plannerPrompt(brief: PlannerBrief): string {
-  const { goal, guidance, tools, skills, checks, observations, reproduction, fault } = brief;
+  const { goal, tools, skills, observations, reproduction, fault } = brief;
   const share = Math.floor(OBSERVATIONS_LENGTH / Math.max(1, observations.length));
   return sections({
     Goal: goal,
@@ -56,7 +52,6 @@ export function plannerPrompt(brief: PlannerBrief): string {
     'Fix the failure':
       reproduction &&
       `This command shows the failure. Make it pass, and leave the reproduction as it is:\n${reproduction}`,
-    'AGENTS.md': guidance && excerpt(guidance, GUIDANCE_LENGTH),
     'Tools for steps': tools
       .map(
         ({ name, description, inputSchema }) =>
@@ -64,7 +59,6 @@ export function plannerPrompt(brief: PlannerBrief): string {
       )
       .join('\n'),
     'Skills for steps': skills.map(({ name, description }) => `- ${name}: ${description}`).join('\n'),
-    'Checks that must pass': checks.map(({ name, command }) => `- ${name}: ${command}`).join('\n'),
     'What has happened so far': observations.map((observation) => excerpt(observation, share)).join('\n\n'),
     'Your last reply could not be used': fault && `${fault}\nReply again, with the whole plan.`,
   });

@@ -1,4 +1,6 @@
-import { extractJson } from './extract-json';
+import { extractJson as extract } from './extract-json';
+
+const extractJson = (reply: string) => extract(reply, ['summary', 'steps']);
 
 const PLAN = { steps: [{ id: 'a', input: { content: '```js\n} ] </think> "x"\n```' } }] };
 const TEXT = JSON.stringify(PLAN);
@@ -10,6 +12,12 @@ it.each([
   `As in [1], I avoid {"a": 1} and \${name}. ${TEXT} Tell me what you think :-}`,
   `\`\`\`\n${TEXT}\n\`\`\`\nA step begins with {"id"`,
   `${TEXT.slice(0, -1)},}`,
+  `It returns\n\`\`\`js\n{ total: 3 }\n\`\`\`\n${TEXT}`,
+  `${TEXT}\n\`\`\`json\n${JSON.stringify({ name: 'x'.repeat(500) })}\n\`\`\``,
+  `The line \`call({ id: 1,\` is cut. ${TEXT}`,
+  `${TEXT}\n\`\`\`js\nconst a = { b: 1,\n\`\`\``,
+  `{"plan": ${TEXT}}`,
+  `[${TEXT}]`,
 ])('finds the plan in %j', (reply) => {
   expect(extractJson(reply)).toEqual({ ok: true, value: PLAN });
 });

@@ -5,6 +5,7 @@ import {
   defineCommand,
   defineGroup,
   EXIT,
+  flag,
   MARKS,
   optionalArgument,
   table,
@@ -50,9 +51,20 @@ const list = defineCommand({
 const test = defineCommand({
   name: 'test',
   summary: 'Try a model or an agent, or all of them',
-  examples: ['model test', 'model test local'],
-  parameters: { only: optionalArgument('name', 'its name in config.yml') },
-  async run({ only }, output) {
+  details:
+    'With --full, it gets a small real task in each role, in a throw-away repository. That takes minutes, and costs what its calls cost.',
+  examples: ['model test', 'model test local', 'model test --full local'],
+  parameters: {
+    only: optionalArgument('name', 'its name in config.yml'),
+    full: flag('--full', 'give it a real task in each role, and report the time and the cost'),
+  },
+  async run({ only, full }, output) {
+    if (full && !only)
+      throw new CountersignError(
+        'BAD_INPUT',
+        'Name the model or agent to try: countersign model test --full NAME',
+      );
+    if (full && only) return (await import('./trial')).runTrial(only, output);
     const client = await connect(output);
     const { models, agents } = await readSettings(client);
     const names = only ? [only] : [...models, ...agents].map(({ name }) => name);

@@ -1,12 +1,14 @@
 import { CountersignError } from '@countersign/core';
 import {
   argument,
+  attachOption,
   type CommandEntry,
   connect,
   defineCommand,
   detachOption,
   integerOption,
   optionalArgument,
+  readAttachments,
   readUserFile,
   repoOption,
   textOption,
@@ -32,22 +34,24 @@ export const add = defineCommand({
     idea: optionalArgument('idea', 'what you want'),
     file: textOption('--file <file>', 'a document, or - for standard input'),
     issue: textOption('--issue <number-or-url>', "an issue of the project's forge"),
+    attach: attachOption,
     repo: repoOption,
     detach: detachOption,
   },
-  async run({ idea, file, issue, repo, detach }, output) {
+  async run({ idea, file, issue, attach, repo, detach }, output) {
     if (idea === undefined && file === undefined && issue === undefined)
       throw new CountersignError(
         'BAD_INPUT',
         'Say what you want, or give a document with --file, or an issue with --issue.',
       );
     const source = [idea, file && (await readUserFile(file))].filter(Boolean).join('\n\n');
+    const attachments = await readAttachments(attach);
     const folder = await projectAddress(repo);
     const client = await connect(output);
     const project = await findOrAddProject(client, output, folder);
     const projectId = project.id;
     await sayWhereWorkStarts(client, output, { project, address: folder, canChoose: false });
-    const input = { projectId, source };
+    const input = { projectId, source, attachments };
     const { result } = await (issue === undefined
       ? client.request(AddRequirementDocument, { input })
       : client.request(AddRequirementFromIssueDocument, { input, issue }));

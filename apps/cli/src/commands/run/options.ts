@@ -1,6 +1,15 @@
 import type { BudgetInput } from '@countersign/api';
 import { CountersignError } from '@countersign/core';
-import { argument, choiceOption, detachOption, durationOption, integerOption, textOption } from '../../kit';
+import {
+  argument,
+  attachOption,
+  choiceOption,
+  detachOption,
+  durationOption,
+  integerOption,
+  textOption,
+  tuningOptions,
+} from '../../kit';
 
 export const runArgument = argument('run', "the run's id, or a unique prefix of it");
 
@@ -14,6 +23,8 @@ export const runOptions = {
   ]),
   planFile: textOption('--plan <file>', 'the plan to start with, in JSON or YAML; - reads standard input'),
   agent: textOption('--agent <name>', 'the model or agent that plans, or that works in agent mode'),
+  ...tuningOptions,
+  attach: attachOption,
   approval: choiceOption('--approval <level>', 'what to ask before acting (default: plan)', [
     'NONE',
     'PLAN',

@@ -7,6 +7,7 @@ import {
   optionalArgument,
   type Outcome,
   type Output,
+  readAttachments,
   readUserFile,
   repoOption,
   targetOption,
@@ -35,6 +36,7 @@ export const start = defineCommand({
   examples: [
     'run "Add a --verbose flag"',
     'run "Fix the failing test" --mode agent --max-time 30m',
+    'run "Match this design" --attach mockup.png --agent claude --effort high',
     'run "Rebuild the docs" --plan plan.json --approval none',
     'run --issue 42',
     'run list',
@@ -47,7 +49,7 @@ export const start = defineCommand({
     dryRun: flag('--dry-run', 'only show the plan: write nothing and ask no one'),
     ...runOptions,
   },
-  async run({ goal, issue, repo, planFile, maxTokens, maxCost, maxTime, detach, ...input }, output) {
+  async run({ goal, issue, repo, planFile, maxTokens, maxCost, maxTime, attach, detach, ...input }, output) {
     if (goal === undefined && issue === undefined)
       throw new CountersignError(
         'BAD_INPUT',
@@ -57,6 +59,7 @@ export const start = defineCommand({
     const given = {
       budget: budgetOf({ maxTokens, maxCost, maxTime }),
       plan: planFile && (await readUserFile(planFile)),
+      attachments: await readAttachments(attach),
     };
     const folder = await projectAddress(repo);
     const client = await connect(output);
@@ -76,10 +79,11 @@ export const execute = defineCommand({
   summary: "Execute an ended run's plan, or your edit of it, in a new run",
   examples: ['run execute 9c41d07a', 'run execute 9c41d07a --plan edited.json --approval none'],
   parameters: { runId: runArgument, ...runOptions },
-  async run({ planFile, maxTokens, maxCost, maxTime, detach, ...input }, output) {
+  async run({ planFile, maxTokens, maxCost, maxTime, attach, detach, ...input }, output) {
     const given = {
       budget: budgetOf({ maxTokens, maxCost, maxTime }),
       plan: planFile && (await readUserFile(planFile)),
+      attachments: await readAttachments(attach),
     };
     const client = await connect(output);
     const { executeRun } = await client.request(ExecuteRunDocument, { input: { ...input, ...given } });

@@ -1,6 +1,7 @@
 import { CountersignError } from '@countersign/core';
 import {
   argument,
+  attachOption,
   type Client,
   connect,
   defineCommand,
@@ -9,7 +10,9 @@ import {
   flag,
   type Outcome,
   type Output,
+  readAttachments,
   textOption,
+  tuningOptions,
   watchUntil,
   withSpinner,
 } from '../../kit';
@@ -42,13 +45,16 @@ export const prompt = defineCommand({
     id: sessionArgument,
     message: argument('message', 'what the agent should do or know'),
     agent: textOption('--agent <name>', 'a model or agent from config.yml'),
+    ...tuningOptions,
+    attach: attachOption,
     detach: detachOption,
   },
-  async run({ id, detach, ...input }, output) {
+  async run({ id, attach, detach, ...input }, output) {
+    const attachments = await readAttachments(attach);
     const client = await connect(output);
     const before = await findProgress(client, id);
     const { followUp: turn } = await client.request(FollowUpDocument, {
-      input: { sessionId: before.id, ...input },
+      input: { sessionId: before.id, ...input, attachments },
     });
     return detach ? sentTo(turn) : followTurn(client, output, before, turn);
   },

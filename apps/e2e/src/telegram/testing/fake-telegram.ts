@@ -39,8 +39,8 @@ export class FakeTelegram {
     this.server.closeAllConnections();
   }
 
-  failNext(method, code, parameters?) {
-    this.failures.push({ method, result: fault(code, 'Refused by the test', parameters) });
+  failNext(method, code, parameters?, description = 'Refused by the test') {
+    this.failures.push({ method, result: fault(code, description, parameters) });
     if (method === 'getUpdates') this.waiting?.();
   }
 

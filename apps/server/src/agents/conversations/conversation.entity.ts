@@ -42,6 +42,12 @@ export class ConversationEntity extends RecordEntity {
   @Column('text', { nullable: true })
   requestedAgent!: string | null;
 
+  @Column('text', { nullable: true })
+  requestedModel!: string | null;
+
+  @Column('text', { nullable: true })
+  requestedEffort!: string | null;
+
   /** The last one to speak. */
   @Column('text')
   agent!: string;
@@ -146,8 +152,18 @@ export class TurnEntity extends RecordEntity {
   @Column('bigint')
   outputTokens!: number;
 
+  @Column('bigint')
+  cacheReadTokens!: number;
+
+  @Column('bigint')
+  cacheWriteTokens!: number;
+
   @Column('double precision', { nullable: true })
   costUsd!: number | null;
+
+  /** The parts of the session's diff that it must see before its judgement counts, and has not. */
+  @Column('integer', { array: true })
+  unreadDiffParts!: number[];
 
   @Column('timestamptz', { nullable: true })
   startedAt!: Date | null;

@@ -28,6 +28,7 @@ const FailureKindEnum = graphqlEnum<TurnFailureKind>('TurnFailureKind', 'Why a t
   SIGN_IN: 'It needs a key, or signing in.',
   UNAVAILABLE: 'It could not be started or reached.',
   STUCK: 'It went on without getting anywhere.',
+  REFUSED: 'The model or its provider declined the task.',
 });
 
 @ObjectType('TurnFailure', { description: 'Why a turn failed, and what to do.' })
@@ -50,8 +51,25 @@ export class AgentUsageModel {
   @Field(() => Float, { description: 'Tokens that they wrote.' })
   outputTokens!: number;
 
+  @Field(() => Float, { description: "Of the input, the tokens that were read from a provider's cache." })
+  cacheReadTokens!: number;
+
+  @Field(() => Float, { description: 'Of the input, the tokens that were written to one.' })
+  cacheWriteTokens!: number;
+
   @Field(() => Float, { nullable: true, description: 'US dollars. Null when no price is known.' })
   costUsd!: number | null;
+}
+
+@ObjectType('ModelUsage', { description: 'What one model has used in a turn.' })
+export class ModelUsageModel extends AgentUsageModel {
+  @Field(() => String, {
+    description: 'The name in config.yml of the model, or of the agent that called it.',
+  })
+  agent!: string;
+
+  @Field(() => String, { nullable: true, description: "The provider's name for it, where that is known." })
+  model!: string | null;
 }
 
 @ObjectType('Turn', { description: 'One prompt, and all that the agent does until it replies.' })
@@ -65,7 +83,10 @@ export class TurnModel extends RecordModel {
   @Field(() => String, { description: 'The name in config.yml of what filled the role.' })
   agent!: string;
 
-  @Field(() => String, { nullable: true, description: "For a model: the provider's name for it." })
+  @Field(() => String, {
+    nullable: true,
+    description: "The provider's name for its model, where that is known.",
+  })
   model!: string | null;
 
   @Field(() => TurnStatusEnum, { description: 'Where it stands.' })
@@ -102,6 +123,12 @@ export class ConversationModel extends RecordModel {
 
   @Field(() => String, { description: 'The name in config.yml of what last filled it.' })
   agent!: string;
+
+  @Field(() => String, { nullable: true, description: 'The model that a person chose for it.' })
+  requestedModel!: string | null;
+
+  @Field(() => String, { nullable: true, description: 'The effort that a person chose for it.' })
+  requestedEffort!: string | null;
 
   @Field(() => ID, { nullable: true, description: 'The session that it belongs to.' })
   sessionId!: string | null;

@@ -1,11 +1,13 @@
 import { Args, ID, Int, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { SessionModel } from '../../base/sessions/session.model';
 import { Input } from '../../platform/graphql/schema-kit';
+import { AgentCalls } from './agent-calls';
 import type { TurnEntity } from './conversation.entity';
 import {
   AgentUsageModel,
   ConversationModel,
   ConversationsArgs,
+  ModelUsageModel,
   SteerTurnInput,
   TurnModel,
 } from './conversation.model';
@@ -52,7 +54,10 @@ export class ConversationsResolver {
 
 @Resolver(() => TurnModel)
 export class TurnsResolver {
-  constructor(private readonly turns: TurnsService) {}
+  constructor(
+    private readonly turns: TurnsService,
+    private readonly calls: AgentCalls,
+  ) {}
 
   @Mutation(() => TurnModel, { description: 'Stops an agent and keeps its work.' })
   cancelTurn(@Args('id', { type: () => ID }) id: string): Promise<TurnModel> {
@@ -65,8 +70,13 @@ export class TurnsResolver {
   }
 
   @ResolveField(() => AgentUsageModel, { description: 'What it has used so far.' })
-  usage(@Parent() { inputTokens, outputTokens, costUsd }: TurnEntity): AgentUsageModel {
-    return { inputTokens, outputTokens, costUsd };
+  usage(@Parent() turn: TurnEntity): AgentUsageModel {
+    return turn;
+  }
+
+  @ResolveField(() => [ModelUsageModel], { description: 'The same for each model that served it, in order.' })
+  usageByModel(@Parent() { id }: TurnEntity): Promise<ModelUsageModel[]> {
+    return this.calls.byModel(id);
   }
 }
 

@@ -16,6 +16,14 @@ const COLUMNS = {
   conversationId: 'id',
 } as const;
 
+/** Selects a `Usage`, from turns or from calls. */
+export const USAGE_SUMS = `coalesce(sum(input_tokens), 0)::float8 AS "inputTokens",
+  coalesce(sum(output_tokens), 0)::float8 AS "outputTokens",
+  coalesce(sum(cache_read_tokens), 0)::float8 AS "cacheReadTokens",
+  coalesce(sum(cache_write_tokens), 0)::float8 AS "cacheWriteTokens", sum(cost_usd) AS "costUsd"`;
+
+export const NO_TOKENS = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+
 export type UsageFilter = Partial<Record<keyof typeof COLUMNS, string>>;
 export type ConversationFilter = Partial<Record<Exclude<keyof UsageFilter, 'conversationId'>, string | null>>;
 
@@ -62,11 +70,14 @@ export class ConversationsService {
       .find({ where: { conversationId }, order: { position: 'ASC' } });
   }
 
-  /** Each agent that has taken a turn in the session, once for each role and model. */
+  /** Each agent that has worked on a turn in the session, once for each role and model. */
   contributors(sessionId: string): Promise<{ role: string; agent: string; model: string | null }[]> {
     return this.database.query(
-      `SELECT t.role, t.agent, t.model FROM turns t JOIN conversations c ON c.id = t.conversation_id
-       WHERE c.session_id = $1 AND t.started_at IS NOT NULL GROUP BY 1, 2, 3 ORDER BY min(t.position)`,
+      `SELECT t.role, worker.agent, worker.model FROM turns t JOIN conversations c ON c.id = t.conversation_id, LATERAL (
+         SELECT agent, model, 0 AS place FROM agent_calls WHERE turn_id = t.id AND agent <> t.agent AND failure IS NULL
+         UNION SELECT t.agent, t.model, 1
+       ) worker
+       WHERE c.session_id = $1 AND t.started_at IS NOT NULL GROUP BY 1, 2, 3 ORDER BY min(t.position), min(place)`,
       [sessionId],
     );
   }
@@ -76,12 +87,11 @@ export class ConversationsService {
     const given = Object.entries(filter) as [keyof UsageFilter, string][];
     const conditions = given.map(([key], index) => `c.${COLUMNS[key]} = $${index + 1}`);
     const [usage] = await this.database.query<Usage>(
-      `SELECT coalesce(sum(input_tokens), 0)::float8 AS "inputTokens",
-              coalesce(sum(output_tokens), 0)::float8 AS "outputTokens", sum(cost_usd) AS "costUsd"
+      `SELECT ${USAGE_SUMS}
        FROM turns t JOIN conversations c ON c.id = t.conversation_id WHERE ${['true', ...conditions].join(' AND ')}`,
       given.map(([, id]) => id),
     );
-    return usage ?? { inputTokens: 0, outputTokens: 0, costUsd: null };
+    return usage ?? { ...NO_TOKENS, costUsd: null };
   }
 
   /** Sealed, not redacted: it may hold a tool call that is yet to be made exactly. */

@@ -8,6 +8,7 @@ import { AgentTokensService } from '../agent-tokens/agent-tokens.service';
 import { PermissionsService } from '../permissions/permissions.service';
 import type { ToolCall } from '../tools/tool';
 import { ToolsService } from '../tools/tools.service';
+import { AgentCalls } from './agent-calls';
 import type { TurnEntity } from './conversation.entity';
 import { ConversationsService } from './conversations.service';
 import type { TranscriptWriter } from './transcript-writer';
@@ -36,6 +37,7 @@ export class TurnHosts {
     private readonly tools: ToolsService,
     private readonly conversations: ConversationsService,
     private readonly records: TurnRecords,
+    private readonly calls: AgentCalls,
     private readonly hooks: TurnHooks,
   ) {}
 
@@ -51,7 +53,7 @@ export class TurnHosts {
       redactor: this.redaction.redactor,
       emit: (event) => transcript.emit(event),
       saveState: (state) => this.conversations.saveState(turn.conversationId, stateKey, state),
-      spend: (usage) => this.records.spend(turn, usage),
+      spend: (usage) => this.calls.spend(turn, usage),
       mayGoOn: () => this.hooks.mayGoOn(turn.id, scope),
       takeSteering: () => this.takeSteering(turn.id),
       checkpoint: (description) => directory.checkpoint(this.redaction.text(description)),

@@ -1,4 +1,3 @@
-import type { Usage } from '@countersign/agents';
 import { isFinal, shortId, titleOf, transition, TURN_TRANSITIONS, type TurnStatus } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { IsNull } from 'typeorm';
@@ -95,13 +94,13 @@ export class TurnRecords {
     if (turn.status === 'WAITING') await this.enqueue(await this.moveTo(turn, 'QUEUED'));
   }
 
-  async spend(turn: TurnEntity, { inputTokens, outputTokens, costUsd }: Usage): Promise<void> {
+  /** Not under the lock: only the turn's own calls write this. */
+  async noteDiffRead(turnId: string, parts: readonly number[]): Promise<void> {
     await this.database.query(
-      `UPDATE turns SET input_tokens = input_tokens + $2, output_tokens = output_tokens + $3,
-         cost_usd = coalesce(cost_usd + $4, cost_usd, $4) WHERE id = $1`,
-      [turn.id, Math.round(inputTokens), Math.round(outputTokens), costUsd],
+      `UPDATE turns SET unread_diff_parts = ARRAY(SELECT part FROM unnest(unread_diff_parts) part WHERE part <> ALL($2))
+       WHERE id = $1`,
+      [turnId, parts],
     );
-    await this.transcripts.write(turn, []);
   }
 
   async announce(turn: TurnEntity, type: EventType<'turn'>, phrase: string): Promise<void> {

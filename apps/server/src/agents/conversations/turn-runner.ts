@@ -4,6 +4,8 @@ import { AgentsService, type Candidate } from '../../base/settings/agents.servic
 import { SettingsService } from '../../base/settings/settings.service';
 import { actAs } from '../../platform/auth/actor';
 import { Redaction } from '../../platform/redaction';
+import { BackgroundCommands } from '../tools/built-in/background-commands';
+import { AgentCalls } from './agent-calls';
 import type { TurnEntity } from './conversation.entity';
 import { ConversationsService, scopeOf } from './conversations.service';
 import { TranscriptWriter } from './transcript-writer';
@@ -11,6 +13,7 @@ import { TranscriptsService } from './transcripts.service';
 import { TurnDirectories } from './turn-directories';
 import { TurnHooks } from './turn-hooks';
 import { type ActiveTurn, TurnHosts } from './turn-hosts';
+import { TurnInputs } from './turn-inputs';
 import { TurnRecords } from './turn-records';
 
 export type TurnResult = TurnOutcome | { outcome: 'paused' };
@@ -35,6 +38,9 @@ export class TurnRunner {
     private readonly hooks: TurnHooks,
     private readonly directories: TurnDirectories,
     private readonly hosts: TurnHosts,
+    private readonly inputs: TurnInputs,
+    private readonly calls: AgentCalls,
+    private readonly background: BackgroundCommands,
   ) {}
 
   async run(turn: TurnEntity, signal: AbortSignal): Promise<TurnResult> {
@@ -50,7 +56,10 @@ export class TurnRunner {
       transcript.emit({ type: 'notice', text: `Using the last valid settings. ${problem}` });
     const directory = await this.directories.open(turn, scope, signal);
     try {
-      return await this.firstInReach({ turn, scope, directory, transcript, signal }, candidates);
+      const result = await this.firstInReach({ turn, scope, directory, transcript, signal }, candidates);
+      // Nothing may write after the turn's last checkpoint.
+      if (result.outcome !== 'waiting' && result.outcome !== 'paused') await this.background.stopAll(turn.id);
+      return result;
     } finally {
       await actAs({ kind: 'agent', name: turn.agent }, () =>
         Promise.all([directory.release(), transcript.end()]),
@@ -62,13 +71,15 @@ export class TurnRunner {
   private async firstInReach(
     active: ActiveTurn,
     [candidate, ...others]: [Candidate, ...Candidate[]],
-    soonest?: { candidate: Candidate; until: Date },
+    soonest?: { candidate: Candidate; delay: Extract<TurnOutcome, { until: Date }> },
   ): Promise<TurnResult> {
     const result = await this.give(active, candidate);
-    const until = result.outcome === 'waiting' ? result.until : undefined;
+    const delay = result.outcome === 'waiting' && result.until ? result : undefined;
     const failure = result.outcome === 'failed' && isOutOfReach(result) ? result : undefined;
-    if (!until && !failure) return result;
-    const wait = until && (!soonest || until < soonest.until) ? { candidate, until } : soonest;
+    const cause = delay?.cause ?? failure?.message;
+    if (cause === undefined) return result;
+    await this.calls.fail(active.turn, cause);
+    const wait = delay && (!soonest || delay.until < soonest.delay.until) ? { candidate, delay } : soonest;
     const [next, ...rest] = others;
     if (!next && !wait) return result;
 
@@ -77,32 +88,32 @@ export class TurnRunner {
     if (text) active.transcript.emit({ type: 'notice', text });
     if (next) return this.firstInReach(active, [next, ...rest], wait);
     await this.records.assign(active.turn, wait?.candidate ?? candidate);
-    return { outcome: 'waiting', until: wait?.until };
+    return wait?.delay ?? result;
   }
 
   private async give(active: ActiveTurn, candidate: Candidate): Promise<TurnResult> {
-    const { turn, scope, directory, signal } = active;
-    const { conversationId, instructions, prompt, access, replySchema, begunBy } = turn;
+    const { turn, directory, signal } = active;
+    const { conversationId, access, replySchema, begunBy } = turn;
     // Models share their record of a conversation, so one goes on where another stopped.
     const stateKey = candidate.kind === 'MODEL' ? 'models' : `agent ${candidate.name}`;
     const resumed = begunBy.includes(stateKey);
-    const agent = await this.agents.create(candidate.name, turn.role);
-    const context = this.redaction.text(await this.hooks.contextFor(turn, scope));
+    const { requestedModel: model, requestedEffort: effort } = await this.conversations.get(conversationId);
+    const agent = await this.agents.create(candidate.name, turn.role, { model, effort });
+    const { diffParts, ...told } = await this.inputs.for(active, candidate);
     const state = await this.conversations.loadState(conversationId, stateKey);
-    const history = (await this.conversations.turnsOf(conversationId)).flatMap((one) =>
-      one.reply === null ? [] : [{ prompt: one.prompt, reply: one.reply }],
-    );
-    await this.records.assign(turn, candidate);
+    await this.records.assign(turn, { name: candidate.name, model: model ?? candidate.model });
     signal.throwIfAborted();
     if (!resumed) await this.records.update(turn, { begunBy: [...begunBy, stateKey] });
 
     let paused = false as boolean;
     const plain = this.hosts.hostFor(active, stateKey);
     const host: TurnHost = { ...plain, mayGoOn: async () => !(paused = !(await plain.mayGoOn())) };
-    const request = { conversationId, instructions, context, prompt, history, resumed, access, state };
+    const request = { ...told, conversationId, resumed, access, state };
     const outcome = await actAs({ kind: 'agent', name: candidate.name }, () =>
-      agent.takeTurn({ ...request, turnId: turn.id, directory: directory.path, replySchema, signal }, host),
+      agent.takeTurn({ ...request, directory: directory.path, replySchema, signal }, host),
     );
+    if (outcome.outcome === 'replied' && diffParts.length > 0)
+      await this.records.noteDiffRead(turn.id, diffParts);
     // One that was out of reach has not begun, and may be tried afresh after a wait.
     if (isOutOfReach(outcome)) await this.records.update(turn, { begunBy });
     return outcome.outcome === 'waiting' && paused ? { outcome: 'paused' } : outcome;

@@ -1,5 +1,12 @@
-import type { Usage } from '@countersign/agents';
-import { CountersignError, requireRole, shortId, statusInWords, storableJson } from '@countersign/core';
+import type { Tuning, Usage } from '@countersign/agents';
+import {
+  type Attachment,
+  CountersignError,
+  requireRole,
+  shortId,
+  statusInWords,
+  storableJson,
+} from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { In, IsNull } from 'typeorm';
 import { QuestionsService } from '../../base/questions/questions.service';
@@ -12,13 +19,20 @@ import { requireText } from '../../platform/input';
 import { Journal } from '../../platform/journal/journal';
 import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
+import { AttachmentsService } from '../attachments/attachments.service';
 import { ConversationEntity, TurnEntity } from './conversation.entity';
-import { type ConversationFilter, ConversationsService, type UsageFilter } from './conversations.service';
+import {
+  type ConversationFilter,
+  ConversationsService,
+  NO_TOKENS,
+  type UsageFilter,
+} from './conversations.service';
 import { TranscriptsService } from './transcripts.service';
 import { type Budget, type ContextProvider, TurnHooks } from './turn-hooks';
 import { TurnRecords } from './turn-records';
 
-export interface NewTurn {
+/** Its model and effort last for the conversation, until others are given or another agent is. */
+export interface NewTurn extends Partial<Tuning> {
   scope: WorkScope;
   role: string;
   /** Default: what the conversation was given before, else what fills the role. */
@@ -27,6 +41,9 @@ export interface NewTurn {
   conversationId?: string | null;
   instructions: string;
   prompt: string;
+  /** Besides those of its run, requirement or work package. */
+  attachments?: readonly Attachment[];
+  unreadDiffParts?: number[];
   access: TurnEntity['access'];
   /** For `read`. Default: the session's latest checkpoint, else the target branch. */
   commit?: string;
@@ -48,6 +65,7 @@ export class TurnsService implements OnModuleInit {
     private readonly sessions: SessionsService,
     private readonly questions: QuestionsService,
     private readonly agents: AgentsService,
+    private readonly attachments: AttachmentsService,
     private readonly conversations: ConversationsService,
     private readonly transcripts: TranscriptsService,
     private readonly records: TurnRecords,
@@ -115,9 +133,11 @@ export class TurnsService implements OnModuleInit {
         mayAsk: request.mayAsk ?? true,
         begunBy: [],
         steering: [],
-        inputTokens: 0,
-        outputTokens: 0,
+        unreadDiffParts: request.unreadDiffParts ?? [],
+        ...NO_TOKENS,
       });
+      const { projectId, sessionId } = conversation;
+      await this.attachments.keep({ projectId, sessionId, ownerId: turn.id }, request.attachments ?? []);
       await this.transcripts.add(turn, 'PROMPT', turn.prompt);
       await this.records.announce(turn, 'turn.started', 'was given a prompt.');
       await this.records.enqueue(lock.guard(turn));
@@ -185,9 +205,24 @@ export class TurnsService implements OnModuleInit {
       ? await this.idleConversation(request.conversationId, request)
       : null;
     const role = requireRole(request.role);
-    const requestedAgent = request.agent ?? known?.requestedAgent ?? null;
-    const [{ name: agent, model }] = await this.agents.candidates(role, requestedAgent, known?.agent);
-    const choice = { role, requestedAgent, agent };
+    const kept = (request.agent ?? known?.agent) === known?.agent ? known : null;
+    const chosen = await this.agents.choose(
+      role,
+      {
+        agent: request.agent ?? known?.requestedAgent,
+        model: request.model ?? kept?.requestedModel,
+        effort: request.effort ?? kept?.requestedEffort,
+      },
+      known?.agent,
+    );
+    const [{ name: agent, model }] = await this.agents.candidates(role, chosen.agent, known?.agent);
+    const choice = {
+      role,
+      agent,
+      requestedAgent: chosen.agent,
+      requestedModel: chosen.model,
+      requestedEffort: chosen.effort,
+    };
     if (known) return { conversation: await updateRecord(repository, known, choice), model };
     const { owner, projectId, sessionId, runId, workPackageId } = request.scope;
     const scope = { ownerKind: owner.kind, ownerId: owner.id, projectId, sessionId, runId, workPackageId };

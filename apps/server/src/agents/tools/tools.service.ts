@@ -73,7 +73,7 @@ export class ToolsService {
       const output = boundedOutput(this.redaction.text(plainText(result.output.replaceAll('\r\n', '\n'))));
       const finished = { outcome: result.outcome, output };
       await this.database.repository(ToolCallEntity).upsert({ ...id, ...finished }, ['ownerId', 'digest']);
-      return finished;
+      return { ...result, output };
     };
     return this.underWay.run(`${id.ownerId} ${id.digest}`, () => this.secrets.within(call.scope, once));
   }

@@ -8,6 +8,7 @@ import {
   STANDARDS_FOLDER,
   withStandards,
   type PromptedRole,
+  type Standard,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Memo } from '../../platform/memo';
@@ -38,6 +39,10 @@ export class RolesService {
     return (await this.promptOf(await this.projects.get(projectId), role)).instructions;
   }
 
+  standards(project: ProjectEntity, commit: string): Promise<Standard[]> {
+    return this.read(project, commit, STANDARDS_FOLDER);
+  }
+
   async list({ projectId, role }: RolePromptsArgs): Promise<RolePromptModel[]> {
     const project = await this.projects.get(projectId);
     const roles = role ? [promptedRole(role, 'in the query')] : PROMPTED_ROLES;
@@ -46,7 +51,7 @@ export class RolesService {
 
   private async promptOf(project: ProjectEntity, role: PromptedRole): Promise<RolePromptModel> {
     const commit = await this.stores.branchHead(project, project.targetBranch);
-    const standards = await this.read(project, commit, STANDARDS_FOLDER);
+    const standards = await this.standards(project, commit);
     // Every file is looked at, so that a misspelt override is never passed over in silence.
     const [override] = (await this.read(project, commit, ROLES_FOLDER)).filter(
       ({ name }) => promptedRole(name, `in ${ROLES_FOLDER} on ${project.targetBranch}`) === role,

@@ -5,27 +5,33 @@ import {
   type ConnectionResult,
   expandValues,
   Model,
+  type Offers,
   runLoop,
   tryModel,
   tryProgram,
+  type Tuning,
+  type TurnHost,
 } from '@countersign/agents';
 import {
+  AGENT_PRESETS,
   commandOf,
   CountersignError,
   presetOf,
+  REASONING_LEVELS,
   requireAgentName,
   requireCandidates,
   requireRole,
   type Role,
   type Settings,
 } from '@countersign/core';
-import { findPresets, type PresetStatus } from '@countersign/workspace';
+import { expandHome, findPresets, type PresetStatus } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { Log } from '../../platform/log';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
 import { ParkedAgents } from './parked-agents';
 import { SettingsService } from './settings.service';
+import { NO_TUNING, requireEffort, tuned } from './tuning';
 
 type AgentKind = 'MODEL' | 'ACP' | 'COMMAND';
 
@@ -34,6 +40,11 @@ export interface Candidate {
   name: string;
   kind: AgentKind;
   model: string | null;
+}
+
+/** What a person chose for one task. Null leaves it to the settings. */
+export interface Choice extends Tuning {
+  agent: string | null;
 }
 
 function describeAgent(settings: Settings, name: string): Candidate {
@@ -72,17 +83,45 @@ export class AgentsService {
     }
   }
 
-  /** The one place where the kind of agent is chosen. */
-  async create(name: string, role: Role): Promise<Agent> {
+  /** Refuses what is known to be wrong. A model belongs to one agent, so choosing it rules out fallbacks. */
+  async choose(role: Role, given: Partial<Choice>, present?: string): Promise<Choice> {
+    const [agent = null, model = null, effort = null] = [given.agent, given.model, given.effort].map((text) =>
+      this.redaction.optionalText(text?.trim()),
+    );
+    if (model === null && effort === null) return { agent, model, effort };
     const { settings } = await this.settings.read();
-    const model = modelNamed(settings, name);
+    const isOurName = model !== null && (agent ?? model) === model && Object.hasOwn(settings.models, model);
+    const [{ name, kind }] = await this.candidates(role, isOurName ? model : agent, present);
+    if (kind === 'MODEL') requireEffort(name, effort);
+    return { agent: model === null ? agent : name, model: isOurName ? null : model, effort };
+  }
+
+  /** An ACP agent is started to ask it, in `directory`. A command takes any value, and so lists none. */
+  async offers(name: string, directory: string, host: Pick<TurnHost, 'sandbox'>): Promise<Offers> {
+    const { settings } = await this.settings.read();
+    if (modelNamed(settings, requireAgentName(settings, name)))
+      return { model: [], effort: REASONING_LEVELS.map((value) => ({ value, name: value })) };
+    const agent = await this.create(name, 'developer', NO_TUNING);
+    return agent instanceof AcpAgent ? agent.offers(directory, host) : { model: [], effort: [] };
+  }
+
+  /** The one place where the kind of agent is chosen. */
+  async create(name: string, role: Role, tuning: Tuning): Promise<Agent> {
+    const { settings } = await this.settings.read();
+    const model = modelNamed(settings, name, tuning);
     if (model) return { takeTurn: (turn, host) => runLoop(model, turn, host) };
     const agent = settings.agents[name];
     if (!agent)
       throw new CountersignError('UNAVAILABLE', `${name} is no longer in config.yml. Add it again.`);
     const options = {
-      command: commandOf(agent),
-      env: { ...expandValues(agent.env, process.env), COUNTERSIGN_ROLE: role },
+      command: programOf(agent),
+      env: {
+        ...ownKeys(agent),
+        ...expandValues(agent.env, process.env),
+        COUNTERSIGN_ROLE: role,
+        ...(tuning.model !== null && { COUNTERSIGN_MODEL: tuning.model }),
+        ...(tuning.effort !== null && { COUNTERSIGN_EFFORT: tuning.effort }),
+      },
       timeoutMs: agent.timeout,
       readable: agent.readable,
       writable: agent.writable ?? [],
@@ -92,7 +131,7 @@ export class AgentsService {
     if (agent.command) return new CommandAgent({ ...options, outputLimitBytes: settings.limits.outputBytes });
     const log = (message: string): void => this.log.info(message, { agent: name });
     return new AcpAgent(
-      { ...options, name, preset: presetOf(agent), silenceMs: agent.silence, log },
+      { ...options, name, tuning, preset: presetOf(agent), silenceMs: agent.silence, log },
       this.parked.parking,
     );
   }
@@ -106,11 +145,23 @@ export class AgentsService {
     if (problem !== null) throw new CountersignError('BAD_INPUT', problem);
     const model = modelNamed(settings, requireAgentName(settings, name));
     const agent = settings.agents[name];
-    return this.redaction.json(await (model ? tryModel(model) : tryProgram(agent ? commandOf(agent) : [])));
+    return this.redaction.json(await (model ? tryModel(model) : tryProgram(agent ? programOf(agent) : [])));
   }
 }
 
-function modelNamed({ models }: Settings, name: string): Model | null {
+/** No shell starts it, so nothing else would expand `~`. */
+function programOf(agent: Settings['agents'][string]): string[] {
+  return commandOf(agent).map(expandHome);
+}
+
+/** The keys that a preset signs in with. It gets them even where one of our models uses the same. */
+function ownKeys(agent: Settings['agents'][string]): Record<string, string> {
+  const preset = presetOf(agent);
+  const names = preset ? AGENT_PRESETS[preset].keyVariables : [];
+  return Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
+}
+
+function modelNamed({ models }: Settings, name: string, tuning = NO_TUNING): Model | null {
   const settings = Object.hasOwn(models, name) ? models[name] : undefined;
-  return settings ? new Model(name, settings, process.env) : null;
+  return settings ? new Model(name, tuned(name, settings, tuning), process.env) : null;
 }

@@ -85,7 +85,7 @@ export class HealthService {
 
   private async ofBridge(): Promise<Finding[]> {
     const name = 'Telegram';
-    const { state, botName, error } = await this.bridge.status();
+    const { state, botName, error, users } = await this.bridge.status();
     if (error !== null) return [{ name, status: 'FAILING', detail: error }];
     const unsent = (await this.outbox.backlog()).find((one) => one.channel === CHANNEL && one.error !== null);
     if (unsent)
@@ -96,6 +96,20 @@ export class HealthService {
           detail: `Messages wait for user ${unsent.recipient}: ${unsent.error ?? ''}`,
         },
       ];
+    const [refused] = await this.outbox.refusals(
+      CHANNEL,
+      users.map(({ id }) => id),
+    );
+    if (refused) {
+      const remedy = /blocked/.test(refused.error) ? ' They must unblock the bot, or be unpaired.' : '';
+      return [
+        {
+          name,
+          status: 'FAILING',
+          detail: `User ${refused.recipient} did not get the last message: ${refused.error}${remedy}`,
+        },
+      ];
+    }
     if (state === 'POLLING')
       return [{ name, status: 'WORKING', detail: `Connected as ${botName ?? 'a bot'}.` }];
     return [{ name, status: 'IDLE', detail: state === 'OFF' ? 'It is off.' : 'It is not receiving.' }];
@@ -104,18 +118,23 @@ export class HealthService {
   private async ofAgents(): Promise<Finding[]> {
     const { models, agents } = (await this.settings.read()).settings;
     const names = Object.keys({ ...models, ...agents });
-    const latest = await this.database.query<{ agent: string; failure: string | null }>(
-      `SELECT agent, failure->>'message' AS failure FROM unnest($1::text[]) name, LATERAL (
-         SELECT * FROM turns WHERE agent = name AND status IN ('SUCCEEDED', 'FAILED') ORDER BY ended_at DESC LIMIT 1
-       ) turn`,
+    // A call can fail while its turn waits, or goes on with another agent.
+    const latest = await this.database.query<{ name: string; what: 'turn' | 'call'; failure: string | null }>(
+      `SELECT name, what, failure FROM unnest($1::text[]) name, LATERAL (
+         (SELECT 'turn' AS what, ended_at AS at, failure->>'message' AS failure FROM turns
+          WHERE agent = name AND status IN ('SUCCEEDED', 'FAILED') ORDER BY ended_at DESC LIMIT 1)
+         UNION ALL
+         (SELECT 'call', created_at, failure FROM agent_calls WHERE agent = name ORDER BY created_at DESC, position DESC LIMIT 1)
+         ORDER BY at DESC, what DESC LIMIT 1
+       ) last`,
       [names],
     );
     return names.map((name): Finding => {
-      const turn = latest.find(({ agent }) => agent === name);
-      if (!turn) return { name, status: 'IDLE', detail: 'It has had no turn yet.' };
-      return turn.failure === null
-        ? { name, status: 'WORKING', detail: 'Its last turn succeeded.' }
-        : { name, status: 'FAILING', detail: `Its last turn failed: ${turn.failure}` };
+      const last = latest.find((one) => one.name === name);
+      if (!last) return { name, status: 'IDLE', detail: 'It has had no turn yet.' };
+      return last.failure === null
+        ? { name, status: 'WORKING', detail: `Its last ${last.what} succeeded.` }
+        : { name, status: 'FAILING', detail: `Its last ${last.what} failed: ${last.failure}` };
     });
   }
 

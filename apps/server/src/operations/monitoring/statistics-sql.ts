@@ -21,10 +21,11 @@ export const FIGURES = `
       SELECT t.agent FROM turns t JOIN conversations c ON c.id = t.conversation_id
       WHERE c.session_id = s.session_id AND t.access = 'write' ORDER BY t.position LIMIT 1
     ) author
-  ), ended_turns AS (
-    SELECT t.agent, t.ended_at, t.input_tokens, t.output_tokens, t.cost_usd, coalesce(c.session_id, r.session_id) AS session_id
-    FROM turns t JOIN conversations c ON c.id = t.conversation_id LEFT JOIN runs r ON r.id = c.run_id
-    WHERE t.ended_at >= $1
+  ), calls AS (
+    SELECT a.agent, a.created_at, a.input_tokens, a.output_tokens, a.cost_usd, coalesce(c.session_id, r.session_id) AS session_id
+    FROM agent_calls a JOIN turns t ON t.id = a.turn_id JOIN conversations c ON c.id = t.conversation_id
+      LEFT JOIN runs r ON r.id = c.run_id
+    WHERE a.created_at >= $1
   ), facts (measure, series, at, value, session_id) AS (
     SELECT 'LANDED', 'Sessions', ended_at, 1::float8, id FROM sessions WHERE status IN ('LANDED', 'REVERTED')
     UNION ALL
@@ -44,11 +45,11 @@ export const FIGURES = `
     SELECT 'WAITING', 'Time', closed_at, extract(epoch FROM closed_at - created_at) * 1000, session_id
     FROM questions WHERE status = 'ANSWERED'
     UNION ALL
-    SELECT 'TOKENS', 'Input', ended_at, input_tokens, session_id FROM ended_turns WHERE input_tokens > 0
+    SELECT 'TOKENS', 'Input', created_at, input_tokens, session_id FROM calls WHERE input_tokens > 0
     UNION ALL
-    SELECT 'TOKENS', 'Output', ended_at, output_tokens, session_id FROM ended_turns WHERE output_tokens > 0
+    SELECT 'TOKENS', 'Output', created_at, output_tokens, session_id FROM calls WHERE output_tokens > 0
     UNION ALL
-    SELECT 'COST', agent, ended_at, cost_usd, session_id FROM ended_turns WHERE cost_usd IS NOT NULL
+    SELECT 'COST', agent, created_at, cost_usd, session_id FROM calls WHERE cost_usd IS NOT NULL
   ), figure AS (
     SELECT measure, series, to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD') AS day,
       CASE measure WHEN 'FIRST_PASS' THEN avg(value) ELSE sum(value) END AS value,

@@ -88,6 +88,16 @@ export class Outbox implements OnModuleInit {
     );
   }
 
+  /** The recipients whose latest message was refused for good, and why. */
+  refusals(channel: string, recipients: readonly string[]): Promise<{ recipient: string; error: string }[]> {
+    return this.database.query(
+      `SELECT recipient, error FROM unnest($2::text[]) name, LATERAL (
+         SELECT * FROM deliveries WHERE channel = $1 AND recipient = name ORDER BY position DESC LIMIT 1
+       ) latest WHERE status = 'REFUSED'`,
+      [channel, recipients],
+    );
+  }
+
   private async drain(address: Address, signal: AbortSignal): Promise<void> {
     let hasMore = true;
     while (hasMore) {

@@ -12,7 +12,11 @@ export async function createBot({ telegram }: Settings): Promise<Bot> {
   }
   const { Bot } = await import('grammy');
   const apiRoot = telegram.apiRoot?.replace(/\/+$/, '');
-  return new Bot(token, { client: { timeoutSeconds: TIMEOUT_SECONDS, ...(apiRoot && { apiRoot }) } });
+  // grammY's own agent would pass by the machine's proxy.
+  const baseFetchConfig = { agent: undefined };
+  return new Bot(token, {
+    client: { timeoutSeconds: TIMEOUT_SECONDS, baseFetchConfig, ...(apiRoot && { apiRoot }) },
+  });
 }
 
 /** The Bot API's own verdict, when the error carries one. */

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '@countersign/core';
@@ -26,6 +27,8 @@ const WAIT_CODES = [409, 429];
 const SWITCH_WITHIN_MS = 10_000;
 const STANDBY_MS = 2000;
 const LONGEST_WAIT_MS = 60_000;
+const HAS_WEBHOOK =
+  "The bot has a webhook, so Telegram lets no one poll it. Remove that with the Bot API's deleteWebhook, or give Countersign a bot of its own. Then restart the bridge in the settings.";
 
 interface Standing extends Omit<TelegramStatus, 'users'> {
   /** The last restart that the process carried out. What it reported before that says nothing of the outcome. */
@@ -183,7 +186,11 @@ export class TelegramBridge implements OnModuleInit, OnModuleDestroy {
     while (!signal.aborted) {
       await this.poll(signal).catch(async (error: unknown) => {
         if (!WAIT_CODES.includes((await apiFault(error))?.code ?? 0)) throw error;
-        await sleep(await this.backOff(error), undefined, { signal });
+        if (!/webhook is active/i.test(messageOf(error)))
+          return sleep(await this.backOff(error), undefined, { signal });
+        // Asking again cannot help, and the webhook may be another program's, so it is not ours to delete.
+        await this.become('FAILING', HAS_WEBHOOK);
+        if (!signal.aborted) await once(signal, 'abort');
       });
     }
   }

@@ -13,6 +13,7 @@ import { apiFault, createBot } from './create-bot';
 import { CHANNEL, TelegramUsersService } from './telegram-users.service';
 
 export const HTML = { parse_mode: 'HTML', link_preview_options: { is_disabled: true } } as const;
+const NOT_YET_OPENED = /chat not found|can't initiate conversation/;
 
 /** Sends notifications. Any process may: only receiving needs the one poller. */
 @Injectable()
@@ -44,8 +45,8 @@ export class TelegramChannel implements Channel, OnModuleInit {
       return { outcome: 'sent' };
     } catch (error) {
       const fault = await apiFault(error);
-      // A user who has yet to open the chat gets what waits once they have.
-      const isForGood = fault?.code === 400 && !messageOf(error).includes('chat not found');
+      // A user who has yet to open the chat gets what waits once they have. One who blocked the bot does not.
+      const isForGood = [400, 403].includes(fault?.code ?? 0) && !NOT_YET_OPENED.test(messageOf(error));
       return isForGood
         ? { outcome: 'refused', error: messageOf(error) }
         : { outcome: 'later', error: messageOf(error), afterMs: fault?.retryAfterMs };

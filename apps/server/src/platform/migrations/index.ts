@@ -23,6 +23,7 @@ import { OneGate1799013000000 } from './1799013000000-one-gate';
 import { ProjectLife1799015500000 } from './1799015500000-project-life';
 import { PresentTruth1799019500000 } from './1799019500000-present-truth';
 import { Forges1799017000000 } from './1799017000000-forges';
+import { AgentCalls1799018000000 } from './1799018000000-agent-calls';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -51,4 +52,5 @@ export const MIGRATIONS: Migration[] = [
   ProjectLife1799015500000,
   PresentTruth1799019500000,
   Forges1799017000000,
+  AgentCalls1799018000000,
 ];

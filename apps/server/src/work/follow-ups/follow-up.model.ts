@@ -1,4 +1,5 @@
 import { Field, InputType, ObjectType } from '@nestjs/graphql';
+import { AttachmentInput } from '../../agents/attachments/attachment.input';
 import { TurnModel } from '../../agents/conversations/conversation.model';
 import { SessionInput } from '../../base/sessions/session.input';
 
@@ -33,6 +34,18 @@ export class FollowUpInput extends SessionInput {
     description: 'A model or agent. Default: the one in the conversation, else the developer.',
   })
   agent?: string | null;
+
+  @Field(() => String, {
+    nullable: true,
+    description: "One of that agent's models, or a model of config.yml. See askAgentOffers.",
+  })
+  model?: string | null;
+
+  @Field(() => String, { nullable: true, description: 'How hard it thinks, such as high.' })
+  effort?: string | null;
+
+  @Field(() => [AttachmentInput], { nullable: true, description: 'Files that go with the message.' })
+  attachments?: AttachmentInput[] | null;
 }
 
 @InputType({ description: "A blocker for a session's agent to resolve." })

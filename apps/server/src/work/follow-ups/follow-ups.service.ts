@@ -1,8 +1,9 @@
 import { CountersignError, FOLLOW_UP_INSTRUCTIONS, followUpPrompt, shortId } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { AttachmentsService } from '../../agents/attachments/attachments.service';
 import type { TurnEntity } from '../../agents/conversations/conversation.entity';
 import { ConversationsService } from '../../agents/conversations/conversations.service';
-import { TurnsService } from '../../agents/conversations/turns.service';
+import { type NewTurn, TurnsService } from '../../agents/conversations/turns.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, sessionAggregate, SessionsService } from '../../base/sessions/sessions.service';
 import { AgentsService } from '../../base/settings/agents.service';
@@ -23,28 +24,37 @@ export class FollowUpsService {
     private readonly agents: AgentsService,
     private readonly conversations: ConversationsService,
     private readonly turns: TurnsService,
+    private readonly attachments: AttachmentsService,
   ) {}
 
-  followUp({ sessionId, message, agent }: FollowUpInput): Promise<TurnEntity> {
+  async followUp({ sessionId, message, attachments: files, ...choice }: FollowUpInput): Promise<TurnEntity> {
     requireText(message, 'message', 'Say what the agent should do.');
-    return this.sessions.withLock(sessionId, (session) => this.send(session, message, agent ?? null));
+    const attachments = await this.attachments.accept((await this.sessions.get(sessionId)).projectId, files);
+    return this.sessions.withLock(sessionId, (session) =>
+      this.send(session, message, { ...choice, attachments }),
+    );
   }
 
   /** Steers the turn that is under way, or starts the next. */
   async send(
     session: Locked<SessionEntity>,
     message: string,
-    agent: string | null = null,
+    extras: Pick<NewTurn, 'agent' | 'model' | 'effort' | 'attachments'> = {},
   ): Promise<TurnEntity> {
     const last = await this.turnOf(session);
-    await this.requireRecipient(session, last, agent);
-    if (last && !last.endedAt) return this.turns.steer(last.id, message);
+    await this.requireRecipient(session, last, extras.agent ?? null);
+    if (last && !last.endedAt) {
+      if (!extras.model && !extras.effort && !extras.attachments?.length)
+        return this.turns.steer(last.id, message);
+      const refusal = `${last.agent} is still at work, and files, a model or an effort go only with a new prompt. Wait, or stop it with \`countersign session cancel ${shortId(session.id)}\`.`;
+      throw new CountersignError('CONFLICT', refusal);
+    }
     const { id: sessionId, projectId, prompt: goal } = session;
     await this.sessions.setDriver(sessionId, FOLLOW_UP_DRIVER);
     return this.turns.start({
       scope: { owner: sessionAggregate(sessionId), projectId, sessionId, runId: null, workPackageId: null },
       role: 'developer',
-      agent,
+      ...extras,
       conversationId: last?.conversationId,
       instructions: FOLLOW_UP_INSTRUCTIONS,
       prompt: followUpPrompt(goal, last, message),

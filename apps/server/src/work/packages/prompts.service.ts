@@ -2,15 +2,17 @@ import {
   briefFor,
   CountersignError,
   developerPrompt,
+  DIFF_PARTS_QUOTED,
   isClosed,
   qaPrompt,
   statusInWords,
+  UNREADABLE_PART,
   type Brief,
   type PromptFacts,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { DiffReader } from '../../agents/conversations/diff-reader';
 import { RolesService } from '../../base/roles/roles.service';
-import { DiffsService } from '../../change/diffs/diffs.service';
 import { digest } from '../../platform/digest';
 import { Redaction } from '../../platform/redaction';
 import { ChunkFactsService, type ChunkStanding } from './chunk-facts.service';
@@ -24,7 +26,7 @@ import { WorkPackagesService } from './work-packages.service';
 export class PromptsService {
   constructor(
     private readonly redaction: Redaction,
-    private readonly diffs: DiffsService,
+    private readonly diffs: DiffReader,
     private readonly roles: RolesService,
     private readonly packages: WorkPackagesService,
     private readonly chunks: ChunksService,
@@ -39,10 +41,17 @@ export class PromptsService {
     const { standing, facts } = known;
     return qaPrompt({
       ...(await this.promptFacts(workPackage, known)),
-      diff: (await this.diffs.patch(standing.assessment.diff)).toString(),
+      diff: await this.diffs.read(known.session),
       flags: facts.evidence.flags.map(({ message }) => message),
       fault: facts.qaFaults.at(-1) ?? null,
     });
+  }
+
+  /** What QA's prompt leaves out of the diff. */
+  async unquotedDiffParts({ session }: ChunkStanding): Promise<number[]> {
+    const { parts, isWhole } = await this.diffs.read(session);
+    const unquoted = parts.map((_, index) => index + 1).slice(DIFF_PARTS_QUOTED);
+    return isWhole ? unquoted : [UNREADABLE_PART, ...unquoted];
   }
 
   async preview({ workPackageId, chunkKey, kind, stamp: seen }: ChunkPromptArgs): Promise<ChunkPromptModel> {

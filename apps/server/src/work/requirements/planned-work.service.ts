@@ -10,6 +10,7 @@ import {
   type RequirementImpact,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { AttachmentsService } from '../../agents/attachments/attachments.service';
 import { ChunksService } from '../packages/chunks.service';
 import { PackageControlsService } from '../packages/controls.service';
 import { DefinitionsService } from '../packages/definitions.service';
@@ -28,6 +29,7 @@ interface PlannedPackage extends PlannedPackageFacts {
 @Injectable()
 export class PlannedWork {
   constructor(
+    private readonly attachments: AttachmentsService,
     private readonly packages: WorkPackagesService,
     private readonly chunks: ChunksService,
     private readonly definitions: DefinitionsService,
@@ -81,6 +83,8 @@ export class PlannedWork {
   /** Makes a DRAFT package, in place of any earlier one that nobody has approved. */
   async draft(requirement: RequirementEntity, { definition, coverage }: ProposedPlan): Promise<PlanLink> {
     const { id } = await this.definitions.create(requirement.projectId, definition, requirement.id);
+    const holder = { projectId: requirement.projectId, sessionId: null, ownerId: id };
+    await this.attachments.keep(holder, await this.attachments.of(requirement.id));
     for (const { workPackageId } of requirement.plans) {
       await this.packages.withLock(workPackageId, async ({ status }) => {
         if (status === 'DRAFT') await this.controls.cancel({ workPackageId });

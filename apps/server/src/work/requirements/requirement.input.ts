@@ -1,5 +1,6 @@
 import type { RequirementStatus, RequirementStep } from '@countersign/core';
 import { ArgsType, Field, ID, InputType, Int } from '@nestjs/graphql';
+import { AttachmentInput } from '../../agents/attachments/attachment.input';
 import { ProjectInput } from '../../base/projects/project.model';
 import { PageArgs } from '../../platform/graphql/paging';
 import { RequirementStatusEnum, RequirementStepEnum } from './requirement.model';
@@ -41,6 +42,12 @@ export class RequirementPromptArgs {
 export class AddRequirementInput extends ProjectInput {
   @Field(() => String, { description: 'An idea, or a pasted document.' })
   source!: string;
+
+  @Field(() => [AttachmentInput], {
+    nullable: true,
+    description: 'Files for every role that works on it, and on its packages.',
+  })
+  attachments?: AttachmentInput[] | null;
 }
 
 @InputType({ description: 'Names a requirement.' })

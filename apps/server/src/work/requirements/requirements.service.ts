@@ -15,6 +15,7 @@ import {
   type RequirementStanding,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { AttachmentsService } from '../../agents/attachments/attachments.service';
 import { TurnsService } from '../../agents/conversations/turns.service';
 import { ProjectsService } from '../../base/projects/projects.service';
 import type { QuestionEntity } from '../../base/questions/question.entity';
@@ -51,6 +52,7 @@ export class RequirementsService {
     private readonly projects: ProjectsService,
     private readonly questions: QuestionsService,
     private readonly turns: TurnsService,
+    private readonly attachments: AttachmentsService,
     private readonly work: PlannedWork,
   ) {}
 
@@ -88,7 +90,7 @@ export class RequirementsService {
 
   /** It needs no agent yet: a missing one becomes a question, and the idea is kept. */
   async add(
-    { projectId, source }: AddRequirementInput,
+    { projectId, source, attachments: files }: AddRequirementInput,
     runId: string | null = null,
   ): Promise<RequirementEntity> {
     requireText(source, 'idea', 'Say what you want, or give a document.');
@@ -97,10 +99,17 @@ export class RequirementsService {
       throw new CountersignError('BAD_INPUT', message);
     }
     const project = await this.projects.get(projectId);
+    const attachments = await (runId === null
+      ? this.attachments.accept(project.id, files)
+      : this.attachments.of(runId));
     const state = newRequirement(this.redaction.text(source.trim()));
     return this.database.transaction(async () => {
       const values = { projectId: project.id, runId, state, revision: 1, plans: [] };
       const requirement = await insertRecord(this.database.repository(RequirementEntity), values);
+      await this.attachments.keep(
+        { projectId: project.id, sessionId: null, ownerId: requirement.id },
+        attachments,
+      );
       await this.announce(requirement, 'ADDED', 'Added it.', { source: state.source, runId });
       return requirement;
     });

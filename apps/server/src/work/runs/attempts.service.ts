@@ -57,6 +57,8 @@ export class AttemptsService {
       scope: scopeOfRun(run),
       role: 'developer',
       agent: run.agent,
+      model: run.model,
+      effort: run.effort,
       conversationId: run.conversationId,
       instructions: AGENT_INSTRUCTIONS,
       prompt: agentPrompt(run.goal, run.observations.at(-1) ?? null),

@@ -1,10 +1,10 @@
-import { posix } from 'node:path';
 import {
   classifyPlannerReply,
   CountersignError,
   extractJson,
   PLANNER_ATTEMPTS,
   PLANNER_INSTRUCTIONS,
+  PLANNER_REPLY_KEYS,
   plannerPrompt,
   plannerReplySchema,
   type PlannerReply,
@@ -13,10 +13,8 @@ import { Injectable } from '@nestjs/common';
 import { TurnsService } from '../../agents/conversations/turns.service';
 import { SkillsService } from '../../agents/tools/skills/skills.service';
 import { ToolsService } from '../../agents/tools/tools.service';
-import type { ProjectEntity } from '../../base/projects/project.entity';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { requireReadable, RulesService } from '../../base/projects/rules.service';
-import { StoresService } from '../../base/projects/stores.service';
 import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import type { Reading } from '../advancer';
@@ -36,7 +34,6 @@ export class Planner {
   constructor(
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
-    private readonly stores: StoresService,
     private readonly rules: RulesService,
     private readonly tools: ToolsService,
     private readonly skills: SkillsService,
@@ -54,10 +51,8 @@ export class Planner {
     const rules = requireReadable(await this.rules.inForce(project, { targetBranch }));
     const prompt = plannerPrompt({
       goal: seen.goal,
-      guidance: await this.guidance(project, rules.commit),
       tools: await this.tools.list({ projectId: project.id, access: 'write' }),
       skills: await this.skills.list(project.id),
-      checks: rules.config.checks,
       observations: seen.observations,
       mayRefer: !seen.wasReferred,
       mustReproduce: await this.mustReproduce(seen),
@@ -69,6 +64,8 @@ export class Planner {
         scope: scopeOfRun(run),
         role: 'planner',
         agent: run.agent,
+        model: run.model,
+        effort: run.effort,
         instructions: PLANNER_INSTRUCTIONS,
         prompt,
         access: 'read',
@@ -123,7 +120,7 @@ export class Planner {
   }
 
   private async understand(run: RunEntity, text: string): Promise<Understood> {
-    const json = extractJson(text);
+    const json = extractJson(text, PLANNER_REPLY_KEYS);
     if (!json.ok) return { kind: 'FAULT', fault: json.problem };
     const reply = classifyPlannerReply(json.value);
     if (reply.kind === 'REFERRAL' && run.wasReferred) {
@@ -146,13 +143,5 @@ export class Planner {
 
   private async mustReproduce({ id, mode }: RunEntity): Promise<boolean> {
     return mode === 'DEBUG' && (await this.plans.reproducing(id)) === null;
-  }
-
-  /** From the target branch: the repository's own file, then that of the project's folder. */
-  private async guidance(project: ProjectEntity, commit: string): Promise<string> {
-    const store = await this.stores.of(project);
-    const paths = new Set(['AGENTS.md', posix.join(project.subdirectory, 'AGENTS.md')]);
-    const files = await Promise.all([...paths].map((path) => store.readFile(commit, path)));
-    return files.flatMap((file) => (file ? [file.content.toString()] : [])).join('\n\n');
   }
 }

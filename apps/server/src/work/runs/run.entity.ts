@@ -36,6 +36,12 @@ export class RunEntity extends RecordEntity {
   @Column('text', { nullable: true })
   agent!: string | null;
 
+  @Column('text', { nullable: true })
+  model!: string | null;
+
+  @Column('text', { nullable: true })
+  effort!: string | null;
+
   @Column('integer')
   maxIterations!: number;
 

@@ -1,5 +1,6 @@
 import type { ApprovalLevel, RunMode, RunStatus } from '@countersign/core';
 import { ArgsType, Field, Float, ID, InputType, Int } from '@nestjs/graphql';
+import { AttachmentInput } from '../../agents/attachments/attachment.input';
 import { PageArgs } from '../../platform/graphql/paging';
 import { Json } from '../../platform/graphql/schema-kit';
 import { ApprovalLevelEnum, RunModeEnum, RunStatusEnum } from './run.model';
@@ -26,6 +27,18 @@ abstract class RunOptions {
     description: 'A model or agent of config.yml: the one that works in AGENT mode, and else the planner.',
   })
   agent?: string | null;
+
+  @Field(() => String, {
+    nullable: true,
+    description: "One of that agent's models, or a model of config.yml. See askAgentOffers.",
+  })
+  model?: string | null;
+
+  @Field(() => String, { nullable: true, description: 'How hard it thinks, such as high.' })
+  effort?: string | null;
+
+  @Field(() => [AttachmentInput], { nullable: true, description: 'Files for every agent of the run.' })
+  attachments?: AttachmentInput[] | null;
 
   @Field(() => Int, { nullable: true, description: 'How many steps may run at the same time. Default: 4.' })
   maxParallelSteps?: number | null;

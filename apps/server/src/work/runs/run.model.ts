@@ -82,6 +82,12 @@ export class RunModel extends RecordModel {
   })
   agent!: string | null;
 
+  @Field(() => String, { nullable: true, description: 'The model that was chosen for that agent.' })
+  model!: string | null;
+
+  @Field(() => String, { nullable: true, description: 'The effort that was chosen for it.' })
+  effort!: string | null;
+
   @Field(() => RunStatusEnum, { description: 'Where it stands.' })
   status!: RunStatus;
 

@@ -1,4 +1,5 @@
 import {
+  type Attachment,
   CountersignError,
   defaultIterations,
   hasRunEnded,
@@ -10,6 +11,7 @@ import {
   titleOf,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { AttachmentsService } from '../../agents/attachments/attachments.service';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { requireReadable, requireUsersBranch, RulesService } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
@@ -40,6 +42,8 @@ type Settings = Pick<
   | 'approval'
   | 'dryRun'
   | 'agent'
+  | 'model'
+  | 'effort'
   | 'maxIterations'
   | 'maxParallelSteps'
   | 'budget'
@@ -48,6 +52,7 @@ type Settings = Pick<
 /** A request that has passed every check, so that storing it cannot fail halfway. */
 interface Accepted {
   settings: Settings;
+  attachments: Attachment[];
   draft: Draft | null;
   sourceRunId: string | null;
   isFact: boolean;
@@ -67,6 +72,7 @@ export class StartRunService {
     private readonly sessions: SessionsService,
     private readonly sessionStart: StartService,
     private readonly agents: AgentsService,
+    private readonly attachments: AttachmentsService,
     private readonly runs: RunsService,
     private readonly plans: PlansService,
     private readonly vetter: PlanVetter,
@@ -89,6 +95,7 @@ export class StartRunService {
       const message = `Run ${shortId(source.id)} ${cause}. See it with \`countersign run show ${shortId(source.id)}\`.`;
       throw new CountersignError('CONFLICT', message);
     }
+    const isSameAgent = (options.agent ?? source.agent) === source.agent;
     const input = {
       ...inheritedLimits(source, { ...options, mode }),
       projectId: source.projectId,
@@ -97,6 +104,9 @@ export class StartRunService {
       mode: mode ?? (stored.reproduction === null ? 'ORCHESTRATE' : 'DEBUG'),
       plan: plan ?? planAsJson(this.plans.exact(stored)),
       agent: options.agent ?? source.agent,
+      model: options.model ?? (isSameAgent ? source.model : null),
+      effort: options.effort ?? (isSameAgent ? source.effort : null),
+      attachments: options.attachments,
       dryRun: false,
     };
     const accepted = await this.accept(input, source.id);
@@ -115,7 +125,7 @@ export class StartRunService {
       mode,
       approval,
       dryRun,
-      agent: this.redaction.optionalText(input.agent),
+      ...(await this.agents.choose(mode === 'AGENT' ? 'developer' : 'planner', input)),
       maxIterations: requireBetween(input.maxIterations ?? defaultIterations(mode), 'maxIterations', 1, 100),
       maxParallelSteps: requireBetween(
         input.maxParallelSteps ?? DEFAULT_PARALLEL_STEPS,
@@ -140,7 +150,11 @@ export class StartRunService {
     if (needsAgent || settings.agent !== null) {
       await this.agents.require(mode === 'AGENT' ? 'developer' : 'planner', settings.agent);
     }
-    return { settings, draft, sourceRunId, isFact };
+    const attachments = [
+      ...(sourceRunId === null ? [] : await this.attachments.of(sourceRunId)),
+      ...(await this.attachments.accept(project.id, input.attachments)),
+    ];
+    return { settings, attachments, draft, sourceRunId, isFact };
   }
 
   private async inUnusedSession(
@@ -166,7 +180,7 @@ export class StartRunService {
   }
 
   private insert(
-    { settings, draft, sourceRunId, isFact, alongside }: Accepted,
+    { settings, attachments, draft, sourceRunId, isFact, alongside }: Accepted,
     sessionId: string | null,
   ): Promise<RunEntity> {
     return this.database.transaction(async () => {
@@ -187,6 +201,7 @@ export class StartRunService {
         workedMs: 0,
         workingSince: new Date(),
       });
+      await this.attachments.keep({ projectId: run.projectId, sessionId, ownerId: run.id }, attachments);
       await this.runs.record(run, {
         type: 'run.started',
         summary: `Started a run in ${settings.mode.toLowerCase()} mode: ${titleOf(settings.goal)}`,

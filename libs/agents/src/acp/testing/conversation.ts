@@ -70,11 +70,16 @@ export class Conversation {
     return lines.map((line) => JSON.parse(line));
   }
 
-  private async take(resumed: boolean) {
+  offers() {
+    return this.agent().offers(this.directory, this.host());
+  }
+
+  private agent() {
     const options = {
       name: 'fake',
       command: [process.execPath, path.join(__dirname, 'fake-agent.mjs')],
       preset: null,
+      tuning: { model: null, effort: null },
       writable: [],
       hiddenVariables: Object.keys(process.env),
       silenceMs: 50_000,
@@ -83,9 +88,20 @@ export class Conversation {
       ...this.options,
       env: { HOME: this.root, FAKE_RECORD: path.join(this.root, 'record'), ...this.options.env },
     };
+    return new AcpAgent(options, this.parking);
+  }
+
+  private async take(resumed: boolean) {
     const { directory, history, state } = this;
-    const turn = { instructions: 'Be brief.', context: '', replySchema: null, signal: this.abort.signal };
-    const outcome = await new AcpAgent(options, this.parking).takeTurn(
+    const turn = {
+      instructions: 'Be brief.',
+      context: '',
+      earlier: [],
+      attachments: [],
+      replySchema: null,
+      signal: this.abort.signal,
+    };
+    const outcome = await this.agent().takeTurn(
       { ...turn, directory, history, state, resumed, ...this.last },
       this.host(),
     );

@@ -11,6 +11,8 @@ const {
   FAKE_LOADS: loads,
   FAKE_BANNER: banner,
   FAKE_SIGNED_OUT: signedOut,
+  // The steps for a prompt that has none, such as one that asks it to go on.
+  FAKE_OTHERWISE: otherwise = '[say Went on]',
 } = process.env;
 const note = (method, params) =>
   appendFileSync(record, `${JSON.stringify({ method, params, pid: process.pid })}\n`);
@@ -21,6 +23,17 @@ const OPTIONS = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({
 }));
 let cancel = () => {};
 let calls = 0;
+let reportsFailures = false;
+
+const select = (id, category, values) => ({
+  ...{ id, category, name: id, type: 'select', currentValue: values[0] },
+  options: values.map((value) => ({ value, name: `The ${value} one` })),
+});
+/** Only the large model can think hard. */
+const configOptions = (model) => [
+  select('model', 'model', ['small', 'large']),
+  select('effort', 'thought_level', model === 'large' ? ['low', 'high'] : ['low']),
+];
 
 function stepsFor(client, sessionId) {
   const send = (update) => client.notify('session/update', { sessionId, update });
@@ -62,6 +75,20 @@ function stepsFor(client, sessionId) {
     hang: () => new Promise(() => {}),
     stop: (stopReason) => ({ stopReason, usage: { totalTokens: 30, inputTokens: 20, outputTokens: 10 } }),
     fail: (message) => Promise.reject(new acp.RequestError(-32603, message)),
+    kind: (errorKind) => Promise.reject(new acp.RequestError(-32603, 'Internal error', { errorKind })),
+    // As codex-acp does: to a client that has not asked for failures, one is a reply.
+    async report(argument) {
+      const [category, title] = argument.split('|');
+      if (!reportsFailures) return say(title);
+      const sessionFailure = { id: '1', revision: 1, severity: 'error', category, title, actions: [] };
+      return { stopReason: 'end_turn', _meta: { jetbrains: { air: { version: 1, sessionFailure } } } };
+    },
+    retry: () =>
+      send({
+        sessionUpdate: 'agent_thought_chunk',
+        content: { type: 'text', text: 'Again' },
+        _meta: { retry: true },
+      }),
     crash: (message) => new Promise(() => process.stderr.write(message, () => process.exit(3))),
   };
 }
@@ -69,14 +96,26 @@ function stepsFor(client, sessionId) {
 if (banner) process.stdout.write(banner);
 acp
   .agent({ name: 'fake' })
-  .onRequest('initialize', () => ({
-    protocolVersion: acp.PROTOCOL_VERSION,
-    agentCapabilities: { loadSession: Boolean(loads), mcpCapabilities: { http: true } },
-  }))
+  .onRequest('initialize', ({ params }) => {
+    reportsFailures =
+      params.clientCapabilities?._meta?.jetbrains?.air?.capabilities.includes('sessionFailure');
+    return {
+      protocolVersion: acp.PROTOCOL_VERSION,
+      agentCapabilities: {
+        loadSession: Boolean(loads),
+        mcpCapabilities: { http: true },
+        promptCapabilities: { image: true },
+      },
+    };
+  })
+  .onRequest('session/set_config_option', ({ params }) => {
+    note('option', `${params.configId} ${params.value}`);
+    return { configOptions: configOptions(params.value) };
+  })
   .onRequest('session/new', ({ params }) => {
     if (signedOut) throw acp.RequestError.authRequired();
     note('new', params);
-    return { sessionId: `session-${process.pid}` };
+    return { sessionId: `session-${process.pid}`, configOptions: configOptions('small') };
   })
   .onRequest('session/load', async ({ params, client }) => {
     if (loads === 'badly') throw acp.RequestError.sessionNotFound(params.sessionId);
@@ -90,10 +129,12 @@ acp
     cancel();
   })
   .onRequest('session/prompt', async ({ params, client }) => {
-    const [{ text }] = params.prompt;
+    const [{ text }, ...images] = params.prompt;
+    for (const image of images) note('image', image);
     note('prompt', text);
     const steps = stepsFor(client, params.sessionId);
-    for (const [, verb, argument] of text.matchAll(/\[([a-z]+) ?(.*?)\]/gs)) {
+    const script = /\[[a-z]/.test(text) ? text : otherwise;
+    for (const [, verb, argument] of script.matchAll(/\[([a-z]+) ?(.*?)\]/gs)) {
       const result = await steps[verb](argument);
       if (result?.stopReason) return result;
     }

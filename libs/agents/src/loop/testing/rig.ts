@@ -1,63 +1,64 @@
-import { type Fixture, LLMock } from '@copilotkit/aimock';
 import { parseSettings, Redactor } from '@countersign/core';
+import { type Answer, StrictProvider } from '@countersign/strict-provider';
 import type { TurnHost, TurnRequest } from '../../agent';
 import { Model } from '../../models/model';
 import type { ToolOutcome } from '../../tool-call';
 import { runLoop } from '../run-loop';
 
 export const KEY = 'mock-key-7Qm2xW9pL4vZ';
+export const PROVIDERS = ['anthropic', 'openai', 'google', 'openai-compatible'];
 
-export function calls(name: string, input: object) {
-  return { toolCalls: [{ name, arguments: JSON.stringify(input) }] };
+export function calls(name: string, ...inputs: object[]) {
+  return { calls: inputs.map((input) => ({ name, input })) };
 }
 
-/** The loop, a real provider package and a mock server, with a host that keeps all in memory. */
+/** The loop, a real provider package and a strict server, with a host that keeps all in memory. */
 export class Rig {
-  readonly server = new LLMock({ host: '127.0.0.1', port: 0 });
-  readonly requests = [];
   readonly events = [];
   readonly spent = [];
   readonly toolCalls = [];
   readonly steering: string[] = [];
+  readonly env: NodeJS.ProcessEnv = { MOCK_MODEL_KEY: KEY };
   state: unknown = null;
   mayGoOn = true;
-  tool: (input) => ToolOutcome = () => ({ outcome: 'succeeded', output: 'the content' });
+  tool: (input, id: string) => ToolOutcome = () => ({ outcome: 'succeeded', output: 'the content' });
 
-  constructor(
+  private constructor(
+    readonly server: StrictProvider,
     public provider: string,
-    private readonly more: object = {},
+    private readonly more: object,
   ) {}
 
-  queue(response, delivery: Partial<Fixture> = {}): this {
-    let given = false;
-    this.server.addFixture({
-      ...delivery,
-      match: { predicate: () => !given },
-      response: (request) => {
-        given = true;
-        this.requests.push(request);
-        return typeof response === 'string' ? { content: response } : response;
-      },
-    });
+  static async start(provider: string, settings = {}): Promise<Rig> {
+    return new Rig(await StrictProvider.start(), provider, settings);
+  }
+
+  queue(...answers: Answer[]): this {
+    this.server.queue.push(...answers);
     return this;
   }
 
-  model(env: NodeJS.ProcessEnv = { KEY }): Model {
-    const baseUrl = `${this.server.url}/${this.provider === 'google' ? 'v1beta' : 'v1'}`;
-    const main = { provider: this.provider, model: 'small', baseUrl, apiKeyEnv: 'KEY', ...this.more };
+  /** The prompt of a request that the server took. */
+  sent(index: number): string {
+    return this.server.requests.at(index).parts.join('\n');
+  }
+
+  model(env = this.env): Model {
+    const main = { ...this.server.settings(this.provider), ...this.more };
     return new Model('main', parseSettings(JSON.stringify({ models: { main } })).models.main, env);
   }
 
-  turn(changes: Partial<TurnRequest> = {}, model = this.model()) {
-    const texts = {
-      turnId: 'first',
-      instructions: 'Be brief.',
-      context: '',
-      prompt: 'Read it.',
-      history: [],
+  /** Each call is a new process, which has only the saved state. */
+  turn(changes: Partial<TurnRequest> = {}) {
+    const texts = { turnId: 'first', instructions: 'Be brief.', context: '', prompt: 'Read it.' };
+    const rest = { history: [], earlier: [], attachments: [], replySchema: null };
+    const request = {
+      ...texts,
+      ...rest,
+      state: JSON.parse(JSON.stringify(this.state)),
+      signal: new AbortController().signal,
     };
-    const request = { ...texts, state: this.state, replySchema: null, signal: new AbortController().signal };
-    return runLoop(model, { ...request, ...changes } as TurnRequest, this.host());
+    return runLoop(this.model(), { ...request, ...changes } as TurnRequest, this.host());
   }
 
   text(type: string): string {
@@ -69,14 +70,14 @@ export class Rig {
     return {
       redactor: new Redactor([KEY]),
       emit: (event) => this.events.push(event),
-      saveState: (state) => Promise.resolve((this.state = JSON.parse(JSON.stringify(state)))),
-      spend: (usage) => Promise.resolve(this.spent.push(usage)),
-      mayGoOn: () => Promise.resolve(this.mayGoOn),
-      takeSteering: () => Promise.resolve(this.steering.splice(0)),
-      listTools: () => Promise.resolve([{ name: 'read_file', description: 'Reads.', inputSchema }]),
-      callTool: (id, name, input) => {
+      saveState: async (state) => (this.state = JSON.parse(JSON.stringify(state))),
+      spend: async (usage) => this.spent.push(usage),
+      mayGoOn: async () => this.mayGoOn,
+      takeSteering: async () => this.steering.splice(0),
+      listTools: async () => [{ name: 'read_file', description: 'Reads.', inputSchema }],
+      callTool: async (id, name, input) => {
         this.toolCalls.push({ id, name, input });
-        return Promise.resolve(this.tool(input));
+        return this.tool(input, id);
       },
     } as unknown as TurnHost;
   }

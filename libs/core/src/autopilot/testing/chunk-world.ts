@@ -34,7 +34,15 @@ const ITEM = 'It reads the whole table';
 const blocked = (classification?: string): string => JSON.stringify({ verdict: 'BLOCKED', classification });
 const WITH_ITEM = passing({ bad: [{ text: ITEM, serious: true }] });
 const REPLIES: Record<TurnPurpose, (string | null)[]> = {
-  DEVELOP: ['Done.', 'All tests pass.', '', passing(), 'DISAGREE: no', 'MISSING MECHANISM: a parser', null],
+  DEVELOP: [
+    'Done.',
+    'All tests pass.',
+    '',
+    passing(),
+    'DISAGREE: it is there',
+    'MISSING MECHANISM: a parser',
+    null,
+  ],
   SYNTHESIZE: [
     '{"decision":"pass"}',
     '{"decision":"improve","text":"Mind it"}',

@@ -13,6 +13,8 @@ export interface AgentPreset {
   args: readonly string[];
   npmPackage: string;
   signIn: string;
+  /** Where it looks for an API key. */
+  keyVariables: readonly string[];
 }
 
 export const AGENT_PRESETS: Record<PresetName, AgentPreset> = {
@@ -22,6 +24,7 @@ export const AGENT_PRESETS: Record<PresetName, AgentPreset> = {
     args: [],
     npmPackage: '@agentclientprotocol/claude-agent-acp',
     signIn: 'Run `claude` and type /login, or set ANTHROPIC_API_KEY.',
+    keyVariables: ['ANTHROPIC_API_KEY'],
   },
   codex: {
     title: 'Codex',
@@ -29,6 +32,7 @@ export const AGENT_PRESETS: Record<PresetName, AgentPreset> = {
     args: [],
     npmPackage: '@agentclientprotocol/codex-acp',
     signIn: 'Run `codex login`.',
+    keyVariables: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
   },
   gemini: {
     title: 'Gemini CLI',
@@ -36,6 +40,7 @@ export const AGENT_PRESETS: Record<PresetName, AgentPreset> = {
     args: ['--acp'],
     npmPackage: '@google/gemini-cli',
     signIn: 'Run `gemini` and type /auth, or set GEMINI_API_KEY.',
+    keyVariables: ['GEMINI_API_KEY'],
   },
   qwen: {
     title: 'Qwen Code',
@@ -43,6 +48,7 @@ export const AGENT_PRESETS: Record<PresetName, AgentPreset> = {
     args: ['--acp'],
     npmPackage: '@qwen-code/qwen-code',
     signIn: 'Run `qwen` and type /auth.',
+    keyVariables: [],
   },
   opencode: {
     title: 'opencode',
@@ -50,6 +56,7 @@ export const AGENT_PRESETS: Record<PresetName, AgentPreset> = {
     args: ['acp'],
     npmPackage: 'opencode-ai',
     signIn: 'Run `opencode auth login`.',
+    keyVariables: [],
   },
 };
 

@@ -1,4 +1,4 @@
-import { FileFinder, readFilePage } from '@countersign/agents';
+import { FileFinder, readFilePage, readPicture } from '@countersign/agents';
 import { normalizeRelativePath, titleOf, type PermissionEffect } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { z } from 'zod';
@@ -12,6 +12,11 @@ import { ToolRegistry } from '../tool-registry';
 const READING = { access: 'read', repeatable: true } as const;
 
 const lineField = z.number().int().min(1).nullish();
+export const fileRangeSchema = z.object({
+  path: z.string().min(1).describe('From the project folder.'),
+  startLine: lineField.describe('The first line to read, counted from 1.'),
+  endLine: lineField.describe('The last line to read.'),
+});
 const selection = z.object({
   path: z.string().nullish().describe('A folder or a file, from the project folder. Default: all of it.'),
   glob: z.string().nullish().describe('Only files that match, such as *.ts or src/**/*.py.'),
@@ -32,15 +37,15 @@ export class ReadingTools implements OnModuleInit {
       defineTool({
         ...READING,
         name: 'read_file',
-        description: 'Reads a text file, a page at a time. Of a binary file it gives the type and size.',
-        input: z.object({
-          path: z.string().min(1).describe('From the project folder.'),
-          startLine: lineField.describe('The first line to read, counted from 1.'),
-          endLine: lineField.describe('The last line to read.'),
-        }),
+        description:
+          'Reads a text file, a page at a time, or shows an image. Of another binary file it gives the type and size.',
+        input: fileRangeSchema,
         request: ({ path }) => ({ title: `Read ${path}`, paths: pathsOf(path) }),
-        run: async (range, { directory }) =>
-          success(await readFilePage(directory, range, this.redaction.redactor)),
+        run: async (range, { directory, turnId }) => {
+          const output = await readFilePage(directory, range, this.redaction.redactor);
+          const picture = turnId ? await readPicture(directory, range.path) : null;
+          return { outcome: 'succeeded', output, ...(picture && { picture }) };
+        },
       }),
       defineTool({
         ...READING,

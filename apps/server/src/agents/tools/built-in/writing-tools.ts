@@ -15,10 +15,26 @@ import { Redaction } from '../../../platform/redaction';
 import { ServerConfig } from '../../../platform/server-config';
 import { defineTool, failure, sessionIdOf, success, type ToolCall } from '../tool';
 import { ToolRegistry } from '../tool-registry';
+import { BackgroundCommands } from './background-commands';
+
+/** A plan's step has its own limit. A model that waits for a command which never ends learns of it soon. */
+const TURN_TIMEOUT_SECONDS = 120;
 
 const shellSchema = z
   .object({
     command: z.string().trim().min(1),
+    timeoutSeconds: z
+      .number()
+      .positive()
+      .max(1800)
+      .nullish()
+      .describe(`When to stop it. Default: ${TURN_TIMEOUT_SECONDS}, or a step's timeout.`),
+    background: z
+      .boolean()
+      .nullish()
+      .describe(
+        'For a server or a long job: it runs on until you reply, and later commands reach its ports on localhost.',
+      ),
     outsideSandbox: z
       .boolean()
       .nullish()
@@ -42,6 +58,7 @@ export class WritingTools implements OnModuleInit {
     private readonly checkpoints: CheckpointsService,
     private readonly changes: ChangesService,
     private readonly setup: WorkspaceSetupService,
+    private readonly background: BackgroundCommands,
     private readonly registry: ToolRegistry,
   ) {}
 
@@ -87,7 +104,7 @@ export class WritingTools implements OnModuleInit {
   }
 
   private async shell(
-    { command, outsideSandbox }: z.output<typeof shellSchema>,
+    { command, timeoutSeconds, background, outsideSandbox }: z.output<typeof shellSchema>,
     call: ToolCall,
   ): Promise<ToolOutcome> {
     const sessionId = sessionIdOf(call);
@@ -100,17 +117,25 @@ export class WritingTools implements OnModuleInit {
     const sandbox = outsideSandbox
       ? undefined
       : await this.sandbox.for({ project, directory: call.directory, sessionId, home: sessionId });
-    let output = '';
-    const result = await runCommand({
+    const options = {
       command,
       cwd: call.directory,
-      sandbox,
-      signal: call.signal,
-      // The signal carries the call's time limit.
-      timeoutMs: Infinity,
       redactor: this.redaction.redactor,
       hiddenVariables: this.config.hiddenVariables,
       outputLimitBytes: this.config.limits.outputBytes,
+    };
+    if (background)
+      return this.background.start(call, {
+        ...options,
+        sandbox: sandbox?.with({ serves: true, keptHome: null }),
+      });
+    let output = '';
+    const result = await runCommand({
+      ...options,
+      sandbox,
+      signal: call.signal,
+      // The signal carries a step's time limit.
+      timeoutMs: (timeoutSeconds ?? (call.turnId ? TURN_TIMEOUT_SECONDS : Infinity)) * 1000,
       onOutput: (_stream, text) => {
         output += text;
         call.onOutput?.(text);
@@ -125,7 +150,11 @@ export class WritingTools implements OnModuleInit {
       result.error ?? (result.exitCode === null ? 'It was stopped.' : `Exit code ${result.exitCode}.`);
     const hint =
       setup && setup.status !== 'PASSED' && "The workspace's setup did not pass, which may be the cause.";
-    return failure([output.trimEnd(), ending, hint].filter(Boolean).join('\n'));
+    const remedy =
+      result.outcome === 'timed_out' &&
+      call.turnId &&
+      'Set timeoutSeconds, or background for a command that does not end.';
+    return failure([output.trimEnd(), ending, remedy, hint].filter(Boolean).join('\n'));
   }
 
   private async fromRoot({ scope }: ToolCall, globs: readonly string[]): Promise<string[]> {

@@ -50,6 +50,7 @@ export class ChunkTurns {
     const { role, name } = ROLES[purpose];
     const instructions = await this.roles.instructions(projectId, role);
     const prompt = await this.promptFor(reading.seen, known, purpose);
+    const unreadDiffParts = purpose === 'JUDGE' ? await this.prompts.unquotedDiffParts(known) : [];
     const results = facts.evidence.checks.map(
       (check) => ` ${check.name}: ${statusInWords(check.status ?? 'not run')}.`,
     );
@@ -59,6 +60,7 @@ export class ChunkTurns {
         role,
         instructions,
         prompt,
+        unreadDiffParts,
         // Only the Developer's edits are kept.
         ...(purpose === 'DEVELOP' ? { access: 'write' } : { access: 'read', commit }),
       });
@@ -81,7 +83,12 @@ export class ChunkTurns {
     if (outcome.state === 'UNDER_WAY') return false;
     const { definition, sessionId } = chunk;
     const { researchGating } = reading.seen.settings.policies;
-    const { changes, evidence } = afterTurn(purpose, outcome, { state: chunk, definition, researchGating });
+    const { changes, evidence } = afterTurn(purpose, outcome, {
+      state: chunk,
+      definition,
+      researchGating,
+      unreadDiffParts: turn.unreadDiffParts,
+    });
     await reading.commit(async (workPackage) => {
       // A verdict names what QA was shown, whatever the session holds by now.
       const noted = { ...evidence, turnId: id, ...(purpose === 'JUDGE' && { content }) };

@@ -1,16 +1,19 @@
-import { Component, inject } from '@angular/core';
+import { Component, inject, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
+import type { AttachmentInput } from '@countersign/api';
 import { ErrorMessage } from '../../ui/error-message';
 import { ProjectPicker } from '../../ui/project-picker';
+import { AttachmentPicker } from '../task/attachment-picker';
 import { ComposerFacade } from './composer.facade';
 
 @Component({
   selector: 'cs-idea-composer',
-  imports: [ErrorMessage, FormsModule, ProjectPicker],
+  imports: [AttachmentPicker, ErrorMessage, FormsModule, ProjectPicker],
   template: `
     <form #form class="stack" aria-label="New requirement" ngNativeValidate (ngSubmit)="submit()">
       <ng-content />
       <textarea
+        #field
         class="input"
         name="source"
         aria-label="Idea or document"
@@ -24,6 +27,7 @@ import { ComposerFacade } from './composer.facade';
         (keydown.control.enter)="form.requestSubmit()"
         (keydown.meta.enter)="form.requestSubmit()"
       ></textarea>
+      <cs-attachment-picker [field]="field" [(files)]="attachments" />
       <cs-project-picker [(projectId)]="facade.projectId" />
       <cs-error-message [error]="facade.addRequirement.error()" />
       <div class="cluster">
@@ -37,8 +41,13 @@ import { ComposerFacade } from './composer.facade';
 })
 export class IdeaComposer {
   protected readonly facade = inject(ComposerFacade);
+  protected readonly attachments = signal<AttachmentInput[]>([]);
 
   protected submit(): void {
-    void this.facade.addRequirement.run({ projectId: this.facade.projectId(), source: this.facade.text() });
+    void this.facade.addRequirement.run({
+      projectId: this.facade.projectId(),
+      source: this.facade.text(),
+      attachments: this.attachments(),
+    });
   }
 }

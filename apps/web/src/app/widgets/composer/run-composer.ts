@@ -1,7 +1,7 @@
 import { Component, computed, inject, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
 import { RouterLink } from '@angular/router';
-import type { ApprovalLevel, RunMode } from '@countersign/api';
+import type { ApprovalLevel, AttachmentInput, RunMode } from '@countersign/api';
 import { Play, SlidersHorizontal } from 'lucide';
 import { ErrorMessage } from '../../ui/error-message';
 import { Field } from '../../ui/field';
@@ -9,11 +9,23 @@ import { Icon } from '../../ui/icon';
 import { LoadStatus } from '../../ui/load-status';
 import { Notice } from '../../ui/notice';
 import { APPROVAL_LEVELS, RUN_MODES } from '../rows/run-status';
+import { AgentChooser, NO_CHOICE } from '../task/agent-chooser';
+import { AttachmentPicker } from '../task/attachment-picker';
 import { ComposerFacade } from './composer.facade';
 
 @Component({
   selector: 'cs-run-composer',
-  imports: [ErrorMessage, Field, FormsModule, Icon, LoadStatus, Notice, RouterLink],
+  imports: [
+    AgentChooser,
+    AttachmentPicker,
+    ErrorMessage,
+    Field,
+    FormsModule,
+    Icon,
+    LoadStatus,
+    Notice,
+    RouterLink,
+  ],
   templateUrl: './run-composer.html',
   styles: `
     .fields {
@@ -41,7 +53,8 @@ export class RunComposer {
   protected readonly goal = this.facade.text;
   protected readonly projectId = this.facade.projectId;
   protected readonly mode = signal<RunMode>('ORCHESTRATE');
-  protected readonly agent = signal('');
+  protected readonly choice = signal(NO_CHOICE);
+  protected readonly attachments = signal<AttachmentInput[]>([]);
   protected readonly approval = signal<ApprovalLevel>('PLAN');
   protected readonly dryRun = signal(false);
   protected readonly showsLimits = signal(false);
@@ -65,7 +78,8 @@ export class RunComposer {
       projectId: this.projectId(),
       goal: this.goal(),
       mode: this.mode(),
-      agent: this.agent() || null,
+      ...this.choice(),
+      attachments: this.attachments(),
       approval: this.approval(),
       dryRun: this.dryRun(),
       maxIterations: this.attempts(),

@@ -1,4 +1,5 @@
-import { Component, inject } from '@angular/core';
+import { Component, inject, signal } from '@angular/core';
+import type { AttachmentInput } from '@countersign/api';
 import { CircleStop, Play, SendHorizontal } from 'lucide';
 import { draft } from '../../data/drafts';
 import { ErrorMessage } from '../../ui/error-message';
@@ -6,12 +7,14 @@ import { Field } from '../../ui/field';
 import { Icon } from '../../ui/icon';
 import { Notice } from '../../ui/notice';
 import { Sentence } from '../../ui/sentence';
+import { AgentChooser, NO_CHOICE } from '../task/agent-chooser';
+import { AttachmentPicker } from '../task/attachment-picker';
 import { FollowUpFacade } from './follow-up.facade';
 
 /** The text stays until the server has taken it. */
 @Component({
   selector: 'cs-follow-up-box',
-  imports: [ErrorMessage, Field, Icon, Notice, Sentence],
+  imports: [AgentChooser, AttachmentPicker, ErrorMessage, Field, Icon, Notice, Sentence],
   providers: [FollowUpFacade],
   template: `
     <cs-error-message [error]="facade.state.error()" />
@@ -38,6 +41,16 @@ import { FollowUpFacade } from './follow-up.facade';
           (keydown.meta.enter)="submit()"
         ></textarea>
       </label>
+      @if (!view.runningTurnId) {
+        <cs-attachment-picker [field]="field" [(files)]="attachments" />
+        <div class="choice">
+          <cs-agent-chooser
+            [usual]="'Go on with ' + (view.agent ?? 'the same')"
+            [projectId]="view.projectId"
+            [(choice)]="choice"
+          />
+        </div>
+      }
       <cs-error-message [error]="facade.send.error() ?? facade.stop.error()" />
       <div class="form-actions">
         <button
@@ -75,15 +88,29 @@ import { FollowUpFacade } from './follow-up.facade';
     :host {
       --gap: var(--space-2);
     }
+    .choice {
+      display: grid;
+      grid-template-columns: repeat(auto-fill, minmax(min(190px, 45%), 1fr));
+      gap: var(--space-3);
+    }
   `,
 })
 export class FollowUpBox {
   protected readonly facade = inject(FollowUpFacade);
   protected readonly text = draft(() => `follow-up.${this.facade.id()}`, '');
+  protected readonly attachments = signal<AttachmentInput[]>([]);
+  protected readonly choice = signal(NO_CHOICE);
   protected readonly icons = { CircleStop, Play, SendHorizontal };
 
   protected async submit(): Promise<void> {
     const sent = this.text();
-    if ((await this.facade.send.run(sent.trim())) && this.text() === sent) this.text.set('');
+    // A message that steers takes neither, so they wait for the next prompt.
+    const isPrompt = !this.facade.view()?.runningTurnId;
+    const extras = isPrompt ? { ...this.choice(), attachments: this.attachments() } : {};
+    if (!(await this.facade.send.run(sent.trim(), extras))) return;
+    if (this.text() === sent) this.text.set('');
+    if (!isPrompt) return;
+    this.attachments.set([]);
+    this.choice.set(NO_CHOICE);
   }
 }

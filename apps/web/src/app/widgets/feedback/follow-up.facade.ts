@@ -1,5 +1,5 @@
 import { computed, inject, Injectable } from '@angular/core';
-import type { TurnStatus } from '@countersign/api';
+import type { FollowUpInput, TurnStatus } from '@countersign/api';
 import { command } from '../../data/command';
 import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../data/live-query';
@@ -29,13 +29,14 @@ export class FollowUpFacade {
     return {
       agent,
       refusal,
+      projectId: session.project.id,
       runningTurnId: turn && UNDER_WAY.includes(turn.status) ? turn.id : undefined,
       canContinue: agent !== null && turn?.status === 'FAILED',
     };
   });
 
-  readonly send = command(async (message: string) => {
-    await this.client.request(FollowUpDocument, { input: { sessionId: this.id(), message } });
+  readonly send = command(async (message: string, extras: Partial<FollowUpInput> = {}) => {
+    await this.client.request(FollowUpDocument, { input: { ...extras, sessionId: this.id(), message } });
     await this.query.refetch();
   });
   readonly stop = command(async (id: string) => {

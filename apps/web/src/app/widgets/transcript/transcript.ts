@@ -42,6 +42,9 @@ const SHORT = 100;
             </ng-template>
           </cs-lazy-block>
         }
+        @if (turn.shares.length > 0) {
+          <p class="muted small">{{ turn.shares.join(' · ') }}</p>
+        }
         @if (turn.waiting) {
           <p class="muted small">{{ turn.waiting }}</p>
         }

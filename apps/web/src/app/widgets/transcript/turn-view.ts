@@ -11,6 +11,8 @@ export interface TurnView {
   role: string;
   /** The agent, and what it has used. */
   facts: string;
+  /** The same for each model, when several served it. */
+  shares: string[];
   status: Status;
   createdAt: string;
   /** Its entries, in the blocks in which they are drawn. */
@@ -44,27 +46,38 @@ export function toTurnViews(
     entries.toSorted((a, b) => a.position - b.position),
     ({ turnId }) => turnId,
   );
-  return turns.map(({ id, role, agent, status, createdAt, usage, failure, ...wait }) => ({
-    id,
-    createdAt,
-    role: roleLabel(role),
-    facts: [agent, ...usageFacts(usage)].join(' · '),
-    status: TURN_STATUS[status],
-    blocks: inBlocks(byTurn.get(id) ?? [], ENTRIES_PER_BLOCK),
-    waiting: status === 'WAITING' ? waitOf(wait) : undefined,
-    failure: failure
-      ? { ...failure, needsSettings: ['SIGN_IN', 'UNAVAILABLE'].includes(failure.kind) }
-      : undefined,
-  }));
+  return turns.map(
+    ({ id, role, agent, model, status, createdAt, usage, usageByModel, failure, ...wait }) => ({
+      id,
+      createdAt,
+      role: roleLabel(role),
+      facts: [agent, ...(model && model !== agent ? [model] : []), ...usageFacts(usage)].join(' · '),
+      shares: usageByModel.length > 1 ? usageByModel.map(shareOf) : [],
+      status: TURN_STATUS[status],
+      blocks: inBlocks(byTurn.get(id) ?? [], ENTRIES_PER_BLOCK),
+      waiting: status === 'WAITING' ? waitOf(wait) : undefined,
+      failure: failure
+        ? { ...failure, needsSettings: ['SIGN_IN', 'UNAVAILABLE'].includes(failure.kind) }
+        : undefined,
+    }),
+  );
 }
 
 export function roleLabel(role: string): string {
   return role === 'qa' ? 'QA' : role.split('-').map(capitalized).join(' ');
 }
 
-function usageFacts({ inputTokens, outputTokens, costUsd }: UsageFragment): string[] {
+function shareOf({ agent, model, ...usage }: TranscriptTurnFragment['usageByModel'][number]): string {
+  return `${agent}${model && model !== agent ? ` (${model})` : ''}: ${usageFacts(usage).join(', ')}`;
+}
+
+function usageFacts({ inputTokens, outputTokens, cacheReadTokens, costUsd }: UsageFragment): string[] {
   const tokens = inputTokens + outputTokens;
-  return [...(tokens > 0 ? [plural(tokens, 'token')] : []), ...(costUsd ? [formatCost(costUsd)] : [])];
+  const cached = cacheReadTokens > 0 ? ` (${Math.round((100 * cacheReadTokens) / tokens)}% cached)` : '';
+  return [
+    ...(tokens > 0 ? [plural(tokens, 'token') + cached] : []),
+    ...(costUsd ? [formatCost(costUsd)] : []),
+  ];
 }
 
 function waitOf({
