@@ -4,11 +4,12 @@ import { ErrorMessage } from '../../ui/error-message';
 import { LoadStatus } from '../../ui/load-status';
 import { Notice } from '../../ui/notice';
 import { OnlyFor } from '../../ui/only-for';
+import { Sentence } from '../../ui/sentence';
 import { MaintenanceFacade } from './maintenance.facade';
 
 @Component({
   selector: 'cs-maintenance-panel',
-  imports: [ErrorMessage, LoadStatus, Notice, OnlyFor, RouterLink],
+  imports: [ErrorMessage, LoadStatus, Notice, OnlyFor, RouterLink, Sentence],
   providers: [MaintenanceFacade],
   templateUrl: './maintenance-panel.html',
   styleUrl: './monitor.css',

@@ -28,7 +28,11 @@ export class MaintenanceFacade {
   private readonly planned = signal<CleanUpPreviewQuery['cleanUpPreview'] | undefined>(undefined);
   private readonly verified = signal<{ summary: string; faults: readonly string[] } | undefined>(undefined);
 
+  private readonly unsaved = signal<readonly string[]>([]);
+
   readonly state: LoadState = this.query;
+  /** What the last backup could not hold. */
+  readonly leftOut = this.unsaved.asReadonly();
   readonly audit = this.verified.asReadonly();
   readonly disk = computed(() => {
     const use = this.query.data()?.diskUse;
@@ -60,8 +64,8 @@ export class MaintenanceFacade {
   });
 
   readonly cleanUp = command(async () => {
-    const sessionIds = this.planned()?.workspaces.map(({ sessionId }) => sessionId) ?? [];
-    const { cleanUp } = await this.client.request(CleanUpDocument, { input: { sessionIds } });
+    const keys = this.planned()?.keys ?? [];
+    const { cleanUp } = await this.client.request(CleanUpDocument, { input: { keys } });
     this.planned.set(undefined);
     this.toasts.show(`Freed ${formatBytes(cleanUp.freedBytes)}.`);
   });
@@ -77,6 +81,7 @@ export class MaintenanceFacade {
 
   readonly backUp = command(async (path: string) => {
     const { createBackup } = await this.client.request(CreateBackupDocument, { input: { path } });
+    this.unsaved.set(createBackup.leftOut);
     this.toasts.show(`Wrote ${createBackup.path} (${formatBytes(createBackup.bytes)}).`);
   });
 }

@@ -1,14 +1,16 @@
-import { Component, input } from '@angular/core';
+import { Component, input, output } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { GitBranch } from 'lucide';
 import { Icon } from '../../ui/icon';
 import { Notice } from '../../ui/notice';
+import { OnlyFor } from '../../ui/only-for';
 import { Sentence } from '../../ui/sentence';
+import { LagNotice } from '../../widgets/target/lag-notice';
 import type { ProjectView } from './project-view';
 
 @Component({
   selector: 'article[csProjectCard]',
-  imports: [Icon, Notice, RouterLink, Sentence],
+  imports: [Icon, LagNotice, Notice, OnlyFor, RouterLink, Sentence],
   template: `
     <div class="card-header">
       <div class="lead">
@@ -23,9 +25,14 @@ import type { ProjectView } from './project-view';
       <div class="cluster">
         <a class="button" [routerLink]="['/projects', project().id, 'why']">Trace a line</a>
         <a class="button" routerLink="/sessions" [queryParams]="{ project: project().id }">Sessions</a>
+        <cs-only-for least="ADMIN">
+          <button type="button" class="button" (click)="edit.emit()">Edit</button>
+          <button type="button" class="button" (click)="remove.emit()">Remove</button>
+        </cs-only-for>
       </div>
     </div>
     <div class="card-body stack">
+      <cs-lag-notice [lag]="project().lag" />
       @if (project().error; as error) {
         <cs-notice tone="danger"><cs-sentence [text]="error" /></cs-notice>
       } @else {
@@ -68,5 +75,7 @@ import type { ProjectView } from './project-view';
 })
 export class ProjectCard {
   readonly project = input.required<ProjectView>();
+  readonly edit = output();
+  readonly remove = output();
   protected readonly branchIcon = GitBranch;
 }

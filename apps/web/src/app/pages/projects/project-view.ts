@@ -1,3 +1,4 @@
+import { type LagView, toLagView } from '../../widgets/target/target.facade';
 import type { ProjectsQuery } from './projects.generated';
 
 export interface ProjectView {
@@ -5,6 +6,7 @@ export interface ProjectView {
   name: string;
   path: string;
   targetBranch: string;
+  lag: LagView | undefined;
   rulesOrigin: string;
   /** Setup first, then the checks. */
   commands: { name: string; command: string }[];
@@ -13,15 +15,21 @@ export interface ProjectView {
   lacksChecks: boolean;
 }
 
-export function toProjectView({ rules, ...project }: ProjectsQuery['projects'][number]): ProjectView {
+export function toProjectView({
+  rules,
+  lag,
+  problem,
+  ...project
+}: ProjectsQuery['projects'][number]): ProjectView {
   return {
     ...project,
+    lag: toLagView(project.id, lag),
     rulesOrigin:
       rules.source === 'FILE'
         ? `Rules from countersign.yml on ${project.targetBranch}`
         : `Rules detected from the files on ${project.targetBranch}`,
     commands: [...(rules.setup ? [{ name: 'setup', command: rules.setup }] : []), ...rules.checks],
-    error: rules.error,
+    error: problem ?? rules.error,
     notice: rules.notice,
     lacksChecks: rules.checks.length === 0 && !rules.error,
   };

@@ -5,12 +5,24 @@ import { Icon } from '../../ui/icon';
 import { LoadStatus } from '../../ui/load-status';
 import { OnlyFor } from '../../ui/only-for';
 import { AddProjectDialog } from './add-project-dialog';
+import { EditProjectDialog } from './edit-project-dialog';
 import { ProjectCard } from './project-card';
+import type { ProjectView } from './project-view';
 import { ProjectsFacade } from './projects.facade';
+import { RemoveProjectDialog } from './remove-project-dialog';
 
 @Component({
   selector: 'cs-projects-page',
-  imports: [AddProjectDialog, EmptyState, Icon, LoadStatus, OnlyFor, ProjectCard],
+  imports: [
+    AddProjectDialog,
+    EditProjectDialog,
+    EmptyState,
+    Icon,
+    LoadStatus,
+    OnlyFor,
+    ProjectCard,
+    RemoveProjectDialog,
+  ],
   providers: [ProjectsFacade],
   template: `
     <div class="page-header">
@@ -25,7 +37,12 @@ import { ProjectsFacade } from './projects.facade';
     @if (facade.projects(); as projects) {
       <div class="stack">
         @for (project of projects; track project.id) {
-          <article csProjectCard [project]="project"></article>
+          <article
+            csProjectCard
+            [project]="project"
+            (edit)="editing.set(project)"
+            (remove)="facade.removing.set(project)"
+          ></article>
         } @empty {
           <cs-empty-state
             class="card"
@@ -38,6 +55,12 @@ import { ProjectsFacade } from './projects.facade';
         }
       </div>
     }
+    @if (editing(); as project) {
+      <cs-edit-project-dialog [project]="project" (closed)="editing.set(undefined)" />
+    }
+    @if (facade.removing(); as project) {
+      <cs-remove-project-dialog [project]="project" />
+    }
     @if (adding()) {
       <cs-add-project-dialog (closed)="adding.set(false)" />
     }
@@ -47,5 +70,6 @@ import { ProjectsFacade } from './projects.facade';
 export class ProjectsPage {
   protected readonly facade = inject(ProjectsFacade);
   protected readonly adding = signal(false);
+  protected readonly editing = signal<ProjectView | undefined>(undefined);
   protected readonly icons = { FolderGit2, Plus };
 }

@@ -1,6 +1,6 @@
 import { Component, inject } from '@angular/core';
 import { RouterLink, RouterLinkActive, RouterOutlet } from '@angular/router';
-import { GitBranch, SearchX } from 'lucide';
+import { GitBranch, SearchX, Trash2 } from 'lucide';
 import { DiffStat } from '../../ui/diff-stat';
 import { EmptyState } from '../../ui/empty-state';
 import { ErrorMessage } from '../../ui/error-message';
@@ -20,6 +20,8 @@ import { PullRequestPanel } from './pull-request/pull-request-panel';
 import { SESSION_TABS } from './session-tabs';
 import { SessionFacade } from './session.facade';
 import { SessionUndo } from './undo/session-undo';
+import { SessionUpkeep } from './upkeep/session-upkeep';
+import { UpkeepFacade } from './upkeep/upkeep.facade';
 
 @Component({
   selector: 'cs-session-page',
@@ -40,9 +42,10 @@ import { SessionUndo } from './undo/session-undo';
     RouterOutlet,
     Sentence,
     SessionUndo,
+    SessionUpkeep,
     StatusBadge,
   ],
-  providers: [SessionFacade, SessionActionsFacade],
+  providers: [SessionFacade, SessionActionsFacade, UpkeepFacade],
   templateUrl: './session-page.html',
   styleUrl: './session-page.css',
   host: { class: 'page wide' },
@@ -51,7 +54,7 @@ export class SessionPage {
   protected readonly facade = inject(SessionFacade);
   protected readonly actions = inject(SessionActionsFacade);
   protected readonly tabs = SESSION_TABS;
-  protected readonly icons = { GitBranch, SearchX };
+  protected readonly icons = { GitBranch, SearchX, Trash2 };
 
   constructor() {
     inject(PageTitle).follow(() => this.facade.session()?.title);

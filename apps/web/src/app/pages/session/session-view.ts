@@ -6,6 +6,7 @@ import { SESSION_STATUS } from '../../widgets/rows/session-status';
 import { menuActions, type SessionAction } from './actions/session-action';
 import { type GateView, toGateView } from './gate/gate-view';
 import type { SessionHeaderFragment } from './session.generated';
+import { toUpkeepView, type UpkeepView } from './upkeep/upkeep-view';
 
 export interface SessionView {
   id: string;
@@ -41,6 +42,7 @@ export interface SessionView {
   isFollowingUp: boolean;
   /** Who a request for changes goes to, if anyone, and how many line comments go with it. */
   review: { agent: string | null; comments: number };
+  upkeep: UpkeepView;
   menu: SessionAction[];
   patchUrl: string;
 }
@@ -84,6 +86,7 @@ export function toSessionView(session: SessionHeaderFragment): SessionView {
       agent: session.followUp.takesReviews ? session.followUp.agent : null,
       comments: session.comments.filter(({ reviewId }) => reviewId === null).length,
     },
+    upkeep: toUpkeepView(project.id, session),
     menu: menuActions(session.status, session.gate?.nextStep),
     patchUrl: `/sessions/${id}/patch`,
   };

@@ -4,11 +4,12 @@ import { RouterLink } from '@angular/router';
 import { Field } from '../../ui/field';
 import { FormDialog } from '../../ui/form-dialog';
 import { Notice } from '../../ui/notice';
+import { TargetField } from '../../widgets/target/target-field';
 import { SessionsFacade } from './sessions.facade';
 
 @Component({
   selector: 'cs-start-session-dialog',
-  imports: [Field, FormDialog, FormsModule, Notice, RouterLink],
+  imports: [Field, FormDialog, FormsModule, Notice, RouterLink, TargetField],
   template: `
     <cs-form-dialog
       heading="Start a session"
@@ -31,6 +32,7 @@ import { SessionsFacade } from './sessions.facade';
           }
         </select>
       </label>
+      <cs-target-field [projectId]="projectId()" [(branch)]="targetBranch" />
       <label
         csField="Change type (optional)"
         hint="Such as fix or docs. A profile can add checks for a type."
@@ -49,6 +51,7 @@ export class StartSessionDialog {
   protected readonly prompt = signal('');
   protected readonly changeType = signal('');
   protected readonly description = signal('');
+  protected readonly targetBranch = signal('');
   protected readonly projectId = linkedSignal<string | undefined, string | undefined>({
     source: () => this.facade.project() ?? this.facade.projectChoices()?.[0]?.value,
     computation: (suggested, previous) => previous?.value ?? suggested,
@@ -57,6 +60,7 @@ export class StartSessionDialog {
   protected readonly start = (): Promise<void> =>
     this.facade.start({
       projectId: this.projectId() ?? '',
+      targetBranch: this.targetBranch() || null,
       prompt: this.prompt(),
       changeType: this.changeType().trim() || null,
       description: this.description().trim() || null,

@@ -3,12 +3,14 @@ import { FormsModule } from '@angular/forms';
 import type { AttachmentInput } from '@countersign/api';
 import { ErrorMessage } from '../../ui/error-message';
 import { ProjectPicker } from '../../ui/project-picker';
+import { LagNotice } from '../target/lag-notice';
+import { whereWorkStarts } from '../target/target.facade';
 import { AttachmentPicker } from '../task/attachment-picker';
 import { ComposerFacade } from './composer.facade';
 
 @Component({
   selector: 'cs-idea-composer',
-  imports: [AttachmentPicker, ErrorMessage, FormsModule, ProjectPicker],
+  imports: [AttachmentPicker, ErrorMessage, FormsModule, LagNotice, ProjectPicker],
   template: `
     <form #form class="stack" aria-label="New requirement" ngNativeValidate (ngSubmit)="submit()">
       <ng-content />
@@ -29,6 +31,7 @@ import { ComposerFacade } from './composer.facade';
       ></textarea>
       <cs-attachment-picker [field]="field" [(files)]="attachments" />
       <cs-project-picker [(projectId)]="facade.projectId" />
+      <cs-lag-notice [lag]="start()?.lag" />
       <cs-error-message [error]="facade.addRequirement.error()" />
       <div class="cluster">
         <p class="lead muted small">It is drafted and reviewed, and planned in chunks once you approve it.</p>
@@ -42,6 +45,7 @@ import { ComposerFacade } from './composer.facade';
 export class IdeaComposer {
   protected readonly facade = inject(ComposerFacade);
   protected readonly attachments = signal<AttachmentInput[]>([]);
+  protected readonly start = whereWorkStarts(this.facade.projectId, () => '');
 
   protected submit(): void {
     void this.facade.addRequirement.run({

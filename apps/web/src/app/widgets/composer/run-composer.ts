@@ -9,6 +9,7 @@ import { Icon } from '../../ui/icon';
 import { LoadStatus } from '../../ui/load-status';
 import { Notice } from '../../ui/notice';
 import { APPROVAL_LEVELS, RUN_MODES } from '../rows/run-status';
+import { TargetField } from '../target/target-field';
 import { AgentChooser, NO_CHOICE } from '../task/agent-chooser';
 import { AttachmentPicker } from '../task/attachment-picker';
 import { ComposerFacade } from './composer.facade';
@@ -25,12 +26,13 @@ import { ComposerFacade } from './composer.facade';
     LoadStatus,
     Notice,
     RouterLink,
+    TargetField,
   ],
   templateUrl: './run-composer.html',
   styles: `
     .fields {
       display: grid;
-      grid-template-columns: repeat(auto-fit, minmax(min(190px, 45%), 1fr));
+      grid-template-columns: repeat(auto-fit, minmax(min(170px, 45%), 1fr));
       gap: var(--space-3);
     }
     .hint {
@@ -52,6 +54,7 @@ export class RunComposer {
 
   protected readonly goal = this.facade.text;
   protected readonly projectId = this.facade.projectId;
+  protected readonly targetBranch = signal('');
   protected readonly mode = signal<RunMode>('ORCHESTRATE');
   protected readonly choice = signal(NO_CHOICE);
   protected readonly attachments = signal<AttachmentInput[]>([]);
@@ -76,6 +79,7 @@ export class RunComposer {
     const minutes = this.minutes();
     void this.facade.start.run({
       projectId: this.projectId(),
+      targetBranch: this.targetBranch() || null,
       goal: this.goal(),
       mode: this.mode(),
       ...this.choice(),

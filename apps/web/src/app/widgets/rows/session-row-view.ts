@@ -25,6 +25,8 @@ export function toSessionRow(session: SessionRowFragment): SessionRowView {
     status: status === 'OPEN' && gate ? PROGRESS[gate.nextStep] : wait ? WITH_FORGE : SESSION_STATUS[status],
     obstacle: gate
       ? (session.blockers.find(({ nature }) => nature !== 'ROUTINE') ?? wait)?.message
-      : undefined,
+      : session.damage
+        ? 'It is damaged.'
+        : undefined,
   };
 }

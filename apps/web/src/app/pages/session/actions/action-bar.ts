@@ -1,12 +1,13 @@
 import { CdkMenu, CdkMenuItem } from '@angular/cdk/menu';
 import { Component, inject, input } from '@angular/core';
-import { Download, LoaderCircle, SquareCode } from 'lucide';
+import { Download, GitBranch, LoaderCircle, SquareCode, Trash2 } from 'lucide';
 import { MeFacade } from '../../../data/me.facade';
 import { Editors } from '../../../ui/editors';
 import { Icon } from '../../../ui/icon';
 import { MoreActions } from '../../../ui/more-actions';
 import { OnlyFor } from '../../../ui/only-for';
 import type { SessionView } from '../session-view';
+import { UpkeepFacade } from '../upkeep/upkeep.facade';
 import { FinalizeDialog } from './finalize-dialog';
 import { ReviewDialog } from './review-dialog';
 import { SessionActionsFacade } from './session-actions.facade';
@@ -67,6 +68,26 @@ import { SessionActionsFacade } from './session-actions.facade';
         <a class="menu-item" cdkMenuItem [href]="session().patchUrl" [download]="session().shortId + '.patch'"
           ><cs-icon [icon]="icons.Download" />Download patch</a
         >
+        @if (!session().upkeep.hasEnded && !account.lacks('APPROVER')) {
+          <button
+            type="button"
+            class="menu-item"
+            cdkMenuItem
+            (cdkMenuItemTriggered)="upkeep.dialog.set({ name: 'target', session: session() })"
+          >
+            <cs-icon [icon]="icons.GitBranch" />Change target
+          </button>
+        }
+        @if (session().upkeep.hasEnded && !account.lacks('ADMIN')) {
+          <button
+            type="button"
+            class="menu-item"
+            cdkMenuItem
+            (cdkMenuItemTriggered)="upkeep.dialog.set({ name: 'delete', session: session() })"
+          >
+            <cs-icon [icon]="icons.Trash2" />Delete
+          </button>
+        }
       </div>
     </ng-template>
 
@@ -95,7 +116,8 @@ import { SessionActionsFacade } from './session-actions.facade';
 export class ActionBar {
   readonly session = input.required<SessionView>();
   protected readonly actions = inject(SessionActionsFacade);
+  protected readonly upkeep = inject(UpkeepFacade);
   protected readonly account = inject(MeFacade);
   protected readonly editors = inject(Editors);
-  protected readonly icons = { Download, LoaderCircle, SquareCode };
+  protected readonly icons = { Download, GitBranch, LoaderCircle, SquareCode, Trash2 };
 }

@@ -137,7 +137,7 @@ export class SessionActionsFacade {
       }
       case 'mergeTarget': {
         const { conflicts } = (await this.client.request(MergeTargetDocument, variables)).mergeTarget;
-        if (conflicts.length === 0) return `The workspace is up to date with ${session.targetBranch}`;
+        if (conflicts.length === 0) return `The workspace has all that is on ${session.targetBranch}`;
         if (this.router.url.includes(session.id)) this.begin('showConflicts', session);
         return `The session conflicts with ${session.targetBranch} in ${plural(conflicts.length, 'file')}`;
       }
