@@ -140,10 +140,23 @@ describe('a run', () => {
     await run.ended();
 
     const limits = 'maxIterations budget { tokens }';
-    expect(await mutate(countersign, 'executeRun', 'ExecuteRunInput', { runId: run.id }, limits)).toEqual({
-      maxIterations: 2,
-      budget: { tokens: 100_000 },
+    for (const [name, type] of [
+      ['retryRun', 'RunInput'],
+      ['executeRun', 'ExecuteRunInput'],
+    ])
+      expect(await mutate(countersign, name, type, { runId: run.id }, limits)).toEqual({
+        maxIterations: 2,
+        budget: { tokens: 100_000 },
+      });
+  });
+
+  it('shows what failed when an agent’s last attempt does', async () => {
+    const project = await Project.add(countersign, {
+      ...CHECKED,
+      'developer.sh': 'echo forty-one > answer.txt',
     });
+    const run = await project.start({ mode: 'AGENT', maxIterations: 1 });
+    expect((await run.ended()).summary).toMatch(/failed with exit code 1\nforty-one/);
   });
 
   it('says that its turn’s job was cancelled, and offers the ways on', async () => {

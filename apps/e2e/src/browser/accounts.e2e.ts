@@ -46,6 +46,7 @@ test('a first admin is invited, makes a token, signs out and signs in', async ({
   expect((await whoami()).stdout).toContain('lead, an admin');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Revoke: laptop' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Revoke' }).click();
   await expect(page.getByText('No tokens')).toBeVisible();
   expect((await whoami()).stderr).toContain('refused the token');
 });

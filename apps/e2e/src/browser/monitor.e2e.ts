@@ -27,9 +27,10 @@ test('an operator watches work live, pauses it, reads its figures and cleans up'
   await session.queue();
   await expect(validations).toHaveText(['0 of 4', '1', 'just now']);
 
-  const { jobs } = await countersign.graphql('{ jobs { id queue } }');
-  await countersign.cli(['job', 'cancel', jobs.find(({ queue }) => queue === 'validation').id]);
-  await region('Stuck jobs').getByRole('button', { name: 'Retry' }).click();
+  const job = region('Jobs').getByRole('listitem').filter({ hasText: 'Validation' });
+  await job.getByRole('button', { name: 'Stop' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Stop it' }).click();
+  await job.getByRole('button', { name: 'Retry' }).click();
   await page.getByRole('button', { name: 'Resume everything' }).click();
   await session.settled();
   await session.ready();

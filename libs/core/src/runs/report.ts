@@ -5,6 +5,7 @@ import type { SessionStatus, ValidationStatus } from '../sessions/statuses';
 import { statusInWords } from '../sessions/transitions';
 import { listOf, plural, truncate } from '../text';
 import { describeAmounts, type Amounts } from './budget';
+import { excerpt } from './check-feedback';
 import type { PlanOutcome, RunEnding, RunStatus, StepStatus } from './statuses';
 
 /** What the checks last found. */
@@ -22,11 +23,15 @@ export interface RunRecord {
     steps: readonly { key: string; status: StepStatus; error: string | null }[];
   }[];
   agentTurns: number;
+  /** What the checks printed when an agent's last turn failed them. A plan keeps its own. */
+  failure: string | null;
   reproduction: string | null;
   /** Null when the latest attempt did not get as far. */
   checked: Checked | null;
   spent: Amounts;
 }
+
+const FAILURE_QUOTED = 1500;
 
 const OPENINGS: Record<RunEnding, string> = {
   COMPLETED: 'Completed.',
@@ -44,6 +49,7 @@ export function closingReport({
   reason,
   plans,
   agentTurns,
+  failure,
   reproduction,
   checked,
   spent,
@@ -56,6 +62,7 @@ export function closingReport({
     agentTurns > 0 && `The agent took ${plural(agentTurns, 'turn')}.`,
     reproduction && `The failure was reproduced with: ${reproduction}`,
     ...(checked ? checkedLines(checked) : []),
+    failure && excerpt(failure, FAILURE_QUOTED),
     used && `Used ${used}.${isCostUnknown ? ' No cost was reported.' : ''}`,
     status === 'COMPLETED' && checked?.changedFiles.length && AWAITS_REVIEW,
   ]

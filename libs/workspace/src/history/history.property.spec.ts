@@ -58,6 +58,7 @@ it.each(
       } else if ((await git.attempt([...revert, '--no-edit'])).exitCode === 0) {
         commits.push({ id: await head(), sessionId: null, isMerge: false });
       }
+      await git.text(['revert', '--quit']);
     }
 
     const isThere = replayHistory(

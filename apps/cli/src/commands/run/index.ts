@@ -1,8 +1,8 @@
 import type { CommandEntry } from '../../kit';
 import { cancel, list, pause, resume, show } from './manage';
-import { execute, start } from './start';
+import { execute, retry, start } from './start';
 
-const VERBS = { list, show, pause, resume, cancel, execute };
+const VERBS = { list, show, pause, resume, cancel, execute, retry };
 
 /** `run` takes either a goal or a verb. */
 export const runCommand: CommandEntry = {

@@ -21,9 +21,10 @@ import { budgetOf, runArgument, runOptions } from './options';
 import { headline } from './run-lines';
 import {
   ExecuteRunDocument,
-  type RunSummaryFragment,
+  RetryRunDocument,
   StartRunDocument,
   StartRunFromIssueDocument,
+  type RunSummaryFragment,
 } from './run.generated';
 
 export const start = defineCommand({
@@ -88,6 +89,18 @@ export const execute = defineCommand({
     const client = await connect(output);
     const { executeRun } = await client.request(ExecuteRunDocument, { input: { ...input, ...given } });
     return afterStart(client, output, executeRun, detach);
+  },
+});
+
+export const retry = defineCommand({
+  name: 'retry',
+  summary: 'Start an ended run anew, with the same goal and limits',
+  examples: ['run retry 9c41d07a'],
+  parameters: { runId: runArgument, detach: runOptions.detach },
+  async run({ runId, detach }, output) {
+    const client = await connect(output);
+    const { retryRun } = await client.request(RetryRunDocument, { input: { runId } });
+    return afterStart(client, output, retryRun, detach);
   },
 });
 

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { stringify } from 'yaml';
 import { eventually } from '../../harness';
 import { addProject, mutate } from './sessions';
@@ -76,7 +77,8 @@ export class WorkPackage {
   /** The package, once it has this status. */
   async until(status) {
     await eventually(async () => {
-      expect(await this.get('status stopReason questions { text details }')).toMatchObject({ status });
+      const present = await this.get('status stopReason questions { text details }');
+      assert.equal(present.status, status, `It is not ${status}: ${JSON.stringify(present)}`);
     });
     return this.get();
   }
@@ -84,7 +86,7 @@ export class WorkPackage {
   question(about) {
     return eventually(async () => {
       const { questions } = await this.get('questions { id text details options }');
-      expect(questions.map(({ text }) => text).join('\n')).toMatch(about);
+      assert.match(questions.map(({ text }) => text).join('\n'), about);
       return questions.find(({ text }) => about.test(text));
     });
   }

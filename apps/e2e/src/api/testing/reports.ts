@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { Session } from './sessions';
 
 /** QA finds every criterion met, and praises the chunk by name. Of `skip…` it also finds something serious. */
@@ -23,6 +24,6 @@ export async function undo(countersign, sessionId) {
   if (diff.files.length === 0) return null;
   await session.settled();
   await session.approve();
-  expect(await session.land()).toMatchObject({ status: 'LANDED' });
+  assert.equal((await session.land()).status, 'LANDED');
   return id;
 }

@@ -6,7 +6,7 @@ import { eventually } from '../../harness';
 import { findBrowser } from '../../harness/find-browser';
 import { toolCall } from '../../harness/mock-model';
 import { RunDriver, shell, write } from '../../runs/testing/runs';
-import { join, post } from '../../team/testing/people';
+import { cookieOf, join, post } from '../../team/testing/people';
 import { BOT_TOKEN } from '../../telegram/testing/fake-telegram';
 
 export const PERSON = 'approver';
@@ -56,6 +56,7 @@ export async function makeHistory(countersign, model, telegram) {
 
   const person = await join(countersign, PERSON);
   await post(countersign.url, '/auth/sign-in', { name: PERSON, password: 'not the password' });
+  await signOutOperator(countersign);
   await pairTelegram(person, telegram);
   await projectToken(countersign, projectId);
   await call('remember', { projectId, text: 'Prices are whole cents, never floats', domain: 'pricing' });
@@ -66,6 +67,16 @@ export async function makeHistory(countersign, model, telegram) {
   await buildRequirement(world);
   await leaveOpen(world, await project.start('Break the page'));
   return project.repository;
+}
+
+async function signOutOperator(countersign) {
+  const { createSignInLink: link } = await countersign.graphql('mutation { createSignInLink }');
+  await post(
+    countersign.url,
+    '/auth/sign-out',
+    {},
+    { cookie: cookieOf(await fetch(link, { redirect: 'manual' })) },
+  );
 }
 
 async function pairTelegram(person, telegram) {

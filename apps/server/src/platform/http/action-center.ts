@@ -7,6 +7,8 @@ import { refuse } from './access';
 import { contentSecurityPolicy } from './security-headers';
 
 const API_PATH = /^\/(graphql|socket\.io|mcp|metrics)\b/;
+/** Where the build puts its files. Any deeper path is a view, even when it ends like a file, as a chunk's key may. */
+const BUILT_FILE = /^(?:media\/)?[^/]+\.\w+$/;
 const HASHED_FILE = /-[\w-]{8}\.\w+$/;
 /** Stands in index.html wherever the nonce belongs. */
 const NONCE_MARK = '__STYLE_NONCE__';
@@ -27,7 +29,7 @@ export async function serveActionCenter(app: FastifyInstance, webRoot: string): 
     if (!isPage(request))
       return refuse(reply, 404, 'NOT_FOUND', 'Nothing is served here. The API is at /graphql.');
     const file = request.params['*'];
-    if (!/\.\w+$/.test(file) || file === 'index.html') return sendPage(reply, webRoot);
+    if (!BUILT_FILE.test(file) || file === 'index.html') return sendPage(reply, webRoot);
     const caching = HASHED_FILE.test(file) ? 'public, max-age=31536000, immutable' : 'no-cache';
     return reply.header('cache-control', caching).sendFile(file, { cacheControl: false });
   });

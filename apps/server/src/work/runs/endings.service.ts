@@ -34,7 +34,7 @@ export class EndingsService {
     feedback?: string,
   ): Promise<void> {
     await this.closePlan(run, status, [reason, feedback].filter(Boolean).join('\n\n'));
-    const summary = this.redaction.text(await this.report(run, status, reason));
+    const summary = this.redaction.text(await this.report(run, status, reason, feedback));
     // Ended first, so that what follows wakes nothing.
     await this.runs.moveTo(run, status, { summary, endedAt: new Date(), paused: false, executorId: null });
     await this.turns.all('cancel', run);
@@ -54,7 +54,12 @@ export class EndingsService {
     if (plan?.outcome === 'PROPOSED' && !isStored) await this.plans.moveTo(run, plan, 'CANCELLED');
   }
 
-  private async report(run: RunEntity, status: RunEnding, reason: string | null): Promise<string> {
+  private async report(
+    run: RunEntity,
+    status: RunEnding,
+    reason: string | null,
+    feedback?: string,
+  ): Promise<string> {
     const plans = [];
     for (const { id, version, outcome } of await this.plans.list(run.id)) {
       plans.push({ version, outcome, steps: await this.steps.list(id) });
@@ -64,6 +69,7 @@ export class EndingsService {
       reason,
       plans,
       agentTurns: run.mode === 'AGENT' ? run.iteration : 0,
+      failure: run.mode === 'AGENT' ? (feedback ?? null) : null,
       reproduction: (await this.plans.reproducing(run.id))?.reproduction ?? null,
       checked: run.checked,
       spent: await this.turns.spent(run),

@@ -106,9 +106,6 @@ export class RunModel extends RecordModel {
   @Field(() => BudgetModel, { description: 'Its limits, with what people have added since.' })
   budget!: BudgetModel;
 
-  @Field(() => BudgetModel, { description: 'Its limits as they were first given.' })
-  allowance!: BudgetModel;
-
   @Field(() => ID, { nullable: true, description: 'The run whose stored plan it executes.' })
   sourceRunId!: string | null;
 

@@ -58,6 +58,13 @@ export class RunsResolver {
   }
 
   @Mutation(() => RunModel, {
+    description: "Starts a new run with an ended one's goal, options and limits, and returns the new one.",
+  })
+  retryRun(@Input() input: RunInput): Promise<RunModel> {
+    return this.starter.retry(input.runId);
+  }
+
+  @Mutation(() => RunModel, {
     description:
       'Adds a version after a plan that is stored or waits for approval. The approval is asked anew.',
   })

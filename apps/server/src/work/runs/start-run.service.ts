@@ -5,6 +5,7 @@ import {
   hasRunEnded,
   inheritedLimits,
   parseBudget,
+  pick,
   planAsJson,
   shortId,
   statusInWords,
@@ -111,6 +112,22 @@ export class StartRunService {
     };
     const accepted = await this.accept(input, source.id);
     return (await this.inUnusedSession(accepted, source)) ?? this.inNewSession(accepted);
+  }
+
+  /** Starts an ended run anew, as it was first started. */
+  async retry(runId: string): Promise<RunEntity> {
+    const source = await this.runs.get(runId);
+    if (!hasRunEnded(source.status)) {
+      const message = `Run ${shortId(source.id)} is still ${statusInWords(source.status)}. Wait for its end, or cancel it.`;
+      throw new CountersignError('CONFLICT', message);
+    }
+    const [first] = await this.plans.list(source.id);
+    return this.start({
+      ...pick(source, ['projectId', 'targetBranch', 'goal', 'mode', 'approval', 'dryRun', 'agent']),
+      ...pick(source, ['maxIterations', 'maxParallelSteps']),
+      budget: source.allowance,
+      plan: first?.source === 'USER' ? planAsJson(this.plans.exact(first)) : null,
+    });
   }
 
   private async accept(input: StartRunInput, sourceRunId: string | null): Promise<Accepted> {

@@ -22,7 +22,7 @@ export class MeFacade {
     const { offline } = inject(LiveSocket);
     // The server closes the socket of someone who is signed out. Asking tells that from being offline.
     effect(() => {
-      if (offline() && untracked(this.me)?.hasAccount) void untracked(() => this.query.refetch());
+      if (offline() && untracked(this.me)) void untracked(() => this.query.refetch());
     });
   }
 

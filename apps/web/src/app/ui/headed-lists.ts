@@ -1,4 +1,5 @@
-import { Component, input } from '@angular/core';
+import { booleanAttribute, Component, input } from '@angular/core';
+import { Markdown } from './markdown/markdown';
 import { Sentence } from './sentence';
 
 export interface HeadedList {
@@ -9,14 +10,20 @@ export interface HeadedList {
 /** Sentences under their headings, which stand beside them where there is room. */
 @Component({
   selector: 'cs-headed-lists',
-  imports: [Sentence],
+  imports: [Markdown, Sentence],
   template: `
     @for (list of lists(); track $index) {
       <div class="row">
         <h3>{{ list.heading }}</h3>
         <ul [attr.aria-label]="list.heading" [class.several]="list.items.length > 1">
           @for (item of list.items; track $index) {
-            <li><cs-sentence [text]="item" /></li>
+            <li>
+              @if (markdown()) {
+                <cs-markdown [text]="item" />
+              } @else {
+                <cs-sentence [text]="item" />
+              }
+            </li>
           } @empty {
             <li class="muted">None</li>
           }
@@ -53,4 +60,6 @@ export interface HeadedList {
 })
 export class HeadedLists {
   readonly lists = input.required<readonly HeadedList[]>();
+  /** For items that agents wrote. */
+  readonly markdown = input(false, { transform: booleanAttribute });
 }

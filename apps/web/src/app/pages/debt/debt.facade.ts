@@ -29,7 +29,7 @@ export class DebtFacade {
   private readonly query = liveQuery(
     DebtsDocument,
     () => ({ filter: { status: this.tab() === 'carried' ? CARRIED : SETTLED }, after: this.after() }),
-    () => [{ kind: 'debt' }],
+    () => [{ kind: 'debt' }, { kind: 'project' }],
   );
 
   readonly state: LoadState = this.query;

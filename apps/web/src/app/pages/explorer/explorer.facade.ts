@@ -1,8 +1,9 @@
-import { computed, effect, inject, Injectable, resource, signal, type WritableSignal } from '@angular/core';
+import { computed, inject, Injectable, resource, signal } from '@angular/core';
 import type { TypedDocument } from '@countersign/api';
 import { buildClientSchema, getIntrospectionQuery, type IntrospectionQuery } from 'graphql';
 import { toApiError } from '../../data/api-error';
 import { command } from '../../data/command';
+import { draft } from '../../data/drafts';
 import { GraphqlClient } from '../../data/graphql-client';
 import type { LoadState } from '../../data/live-query';
 import { formatDuration, plural } from '../../ui/format';
@@ -28,6 +29,12 @@ interface ResultView {
   failed: boolean;
 }
 
+/** Outlives a look at another page. Signing in or out loads the app anew, and so ends it. */
+@Injectable({ providedIn: 'root' })
+class TypedVariables {
+  readonly text = signal('');
+}
+
 @Injectable()
 export class ExplorerFacade {
   private readonly client = inject(GraphqlClient);
@@ -36,8 +43,9 @@ export class ExplorerFacade {
   });
   private readonly latest = signal<ResultView | undefined>(undefined);
 
-  readonly query = keptInTab('query', EXAMPLE);
-  readonly variables = keptInTab('variables', '');
+  readonly query = draft(() => 'explorer', EXAMPLE);
+  /** Stored nowhere, because they may hold secrets. */
+  readonly variables = inject(TypedVariables).text;
   readonly result = this.latest.asReadonly();
   readonly schema = computed(() => (this.introspection.hasValue() ? this.introspection.value() : undefined));
   readonly state: LoadState = {
@@ -57,12 +65,4 @@ export class ExplorerFacade {
       failed: errors > 0,
     });
   });
-}
-
-/** Outlives a reload but not the tab, because variables may hold secrets. */
-function keptInTab(name: string, initial: string): WritableSignal<string> {
-  const key = `countersign.explorer.${name}`;
-  const text = signal(sessionStorage.getItem(key) ?? initial);
-  effect(() => sessionStorage.setItem(key, text()));
-  return text;
 }

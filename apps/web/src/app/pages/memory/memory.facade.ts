@@ -1,19 +1,33 @@
 import { computed, inject, Injectable } from '@angular/core';
 import { Router } from '@angular/router';
+import type { ImportMemoryFileInput, MemoryFileFormat } from '@countersign/api';
+import { command } from '../../data/command';
+import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../data/live-query';
 import { toPaging } from '../../data/paging';
 import { queryParam } from '../../data/url-state';
+import { plural } from '../../ui/format';
+import { saveFile } from '../../ui/save-file';
+import { Toasts } from '../../ui/toasts';
 import { MemoryActionsFacade } from '../../widgets/memory/memory-actions.facade';
 import { SCOPE_LABELS, SCOPES, toMemoryView, UNCONFIRMED_SOURCES } from '../../widgets/memory/memory-view';
-import { MemoryListDocument, MemorySearchDocument } from '../../widgets/memory/memory.generated';
+import {
+  ImportMemoryFileDocument,
+  MemoryFileDocument,
+  MemoryListDocument,
+  MemorySearchDocument,
+} from '../../widgets/memory/memory.generated';
 
 const HITS_SHOWN = 50;
+const EXTENSIONS: Record<MemoryFileFormat, string> = { JSON: 'json', JSONL: 'jsonl', MARKDOWN: 'md' };
 const UNCONFIRMED = 'unconfirmed';
 
 /** The URL holds the filter and the page. With words to search for it shows hits, and otherwise the newest. */
 @Injectable()
 export class MemoryFacade {
   private readonly actions = inject(MemoryActionsFacade);
+  private readonly client = inject(GraphqlClient);
+  private readonly toasts = inject(Toasts);
   private readonly router = inject(Router);
   private readonly after = queryParam('after');
   readonly project = queryParam('project');
@@ -42,7 +56,10 @@ export class MemoryFacade {
     () => {
       const [query, projectId] = [this.search(), this.project()];
       if (query === undefined) return undefined;
-      return { input: { ...this.selection(), query, everywhere: !projectId, limit: HITS_SHOWN }, projectId };
+      return {
+        input: { ...this.selection(), query, unfinished: true, everywhere: !projectId, limit: HITS_SHOWN },
+        projectId,
+      };
     },
     () => [{ kind: 'memory' }],
     { keepPrevious: true },
@@ -68,6 +85,22 @@ export class MemoryFacade {
     { value: UNCONFIRMED, label: 'Unconfirmed' },
     ...SCOPES.map((scope) => ({ value: scope.toLowerCase(), label: `${SCOPE_LABELS[scope]} scope` })),
   ];
+
+  /** All that the project and the other filter select, whatever is being searched for. */
+  readonly export = command(async (format: MemoryFileFormat) => {
+    const { memoryFile } = await this.client.request(MemoryFileDocument, {
+      filter: this.selection(),
+      format,
+    });
+    saveFile(`memories.${EXTENSIONS[format]}`, memoryFile);
+  });
+
+  async import(input: ImportMemoryFileInput): Promise<void> {
+    const { added, known } = (await this.client.request(ImportMemoryFileDocument, { input }))
+      .importMemoryFile;
+    const repeated = known > 0 ? ` ${plural(known, 'row')} repeated a known fact.` : '';
+    this.toasts.show(`Imported ${plural(added, 'new fact')}.${repeated}`);
+  }
 
   filterBy(name: 'project' | 'show' | 'search', value: string): void {
     void this.router.navigate([], {

@@ -2,6 +2,7 @@ import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { ErrorMessage } from '../../ui/error-message';
 import { LoadStatus } from '../../ui/load-status';
+import { OnlyFor } from '../../ui/only-for';
 import { RelativeTime } from '../../ui/relative-time';
 import { StatusBadge } from '../../ui/status-badge';
 import { MaintenancePanel } from './maintenance-panel';
@@ -14,6 +15,7 @@ import { StatisticsPanel } from './statistics-panel';
     ErrorMessage,
     LoadStatus,
     MaintenancePanel,
+    OnlyFor,
     RelativeTime,
     RouterLink,
     StatisticsPanel,

@@ -4,6 +4,7 @@ import { Ban, CircleCheck, CircleDashed, CircleX, LoaderCircle, RotateCw } from 
 import { command } from '../../data/command';
 import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../data/live-query';
+import { Confirmations } from '../../ui/confirmations';
 import { capitalized } from '../../ui/format';
 import type { Status } from '../../ui/status';
 import { RUN_STATUS, UNDER_WAY } from '../../widgets/rows/run-status';
@@ -34,6 +35,7 @@ const JOB_STATUS: Record<JobStatus, Status> = {
 @Injectable()
 export class MonitorFacade {
   private readonly client = inject(GraphqlClient);
+  private readonly confirmations = inject(Confirmations);
   private readonly query = liveQuery(
     MonitorDocument,
     () => ({ underWay: UNDER_WAY }),
@@ -60,12 +62,16 @@ export class MonitorFacade {
         .filter((load) => this.showsIdleQueues() || isBusy(load))
         .map((load) => ({ ...load, queue: queueName(load.queue) }))
         .sort((a, b) => a.queue.localeCompare(b.queue)),
-      stuckJobs: jobs
-        .filter(({ stuck, status }) => stuck || status === 'CANCELLED')
+      // Those that need a person come first.
+      jobs: jobs
+        .toSorted(
+          (a, b) => Number(b.stuck || b.status === 'CANCELLED') - Number(a.stuck || a.status === 'CANCELLED'),
+        )
         .map((job) => ({
           ...job,
           queue: queueName(job.queue),
           status: JOB_STATUS[job.status],
+          canRetry: job.stuck || job.status === 'CANCELLED',
           canCancel: job.status !== 'FAILED' && job.status !== 'CANCELLED',
         })),
     };
@@ -77,11 +83,24 @@ export class MonitorFacade {
     await this.query.refetch();
   });
 
-  readonly mendJob = command(async (action: 'retry' | 'cancel', jobId: string) => {
-    if (action === 'retry') await this.client.request(RetryJobDocument, { input: { jobId } });
-    else await this.client.request(CancelJobDocument, { input: { jobId } });
-    await this.query.refetch();
-  });
+  readonly mendJob = command(
+    async (action: 'retry' | 'cancel', { id: jobId, queue }: { id: string; queue: string }) => {
+      if (action === 'retry') await this.client.request(RetryJobDocument, { input: { jobId } });
+      else if (await this.confirmCancel(queue))
+        await this.client.request(CancelJobDocument, { input: { jobId } });
+      await this.query.refetch();
+    },
+  );
+
+  private confirmCancel(subject: string): Promise<boolean> {
+    return this.confirmations.ask({
+      heading: 'Stop this job?',
+      subject,
+      consequence:
+        'It stops at once. Work that needs it waits in the inbox, to be started again or given up. An action is cancelled for good.',
+      confirmLabel: 'Stop it',
+    });
+  }
 }
 
 function isBusy({ running, waiting }: { running: number; waiting: number }): boolean {

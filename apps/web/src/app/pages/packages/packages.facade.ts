@@ -30,7 +30,7 @@ export class PackagesFacade {
   private readonly query = liveQuery(
     PackagesDocument,
     () => ({ filter: { status: this.tab() === 'open' ? OPEN : ARCHIVED }, after: this.after() }),
-    () => [{ kind: 'package' }],
+    () => [{ kind: 'package' }, { kind: 'project' }],
   );
 
   readonly state: LoadState = this.query;

@@ -3,7 +3,7 @@ import { liveQuery, type LoadState } from '../../data/live-query';
 import { toPaging } from '../../data/paging';
 import { queryParam } from '../../data/url-state';
 import type { LinkRow } from '../../ui/link-list';
-import { REQUIREMENT_STATUS } from './requirement-status';
+import { requirementStatus } from './requirement-status';
 import { RequirementsDocument } from './requirements.generated';
 
 @Injectable()
@@ -12,7 +12,7 @@ export class RequirementsFacade {
   private readonly query = liveQuery(
     RequirementsDocument,
     () => ({ after: this.after() }),
-    () => [{ kind: 'requirement' }],
+    () => [{ kind: 'requirement' }, { kind: 'package' }, { kind: 'project' }],
   );
 
   readonly state: LoadState = this.query;
@@ -25,7 +25,7 @@ export class RequirementsFacade {
         title,
         createdAt,
         facts: `${project.name} · ${standing.summary}`,
-        status: REQUIREMENT_STATUS[status],
+        status: requirementStatus(status, standing.progress),
       })),
   );
 }

@@ -4,15 +4,13 @@ import { MeFacade } from '../../data/me.facade';
 import { Icon } from '../../ui/icon';
 import { Notice } from '../../ui/notice';
 import { Sentence } from '../../ui/sentence';
-import { FileFacade } from './file/file.facade';
 import { SETTINGS_SECTIONS } from './settings-sections';
 import { SettingsFacade } from './settings.facade';
 
 @Component({
   selector: 'cs-settings-page',
   imports: [Icon, Notice, RouterLink, RouterLinkActive, RouterOutlet, Sentence],
-  // The file's facade is here, so that an unsaved edit outlives a look at another section.
-  providers: [SettingsFacade, FileFacade],
+  providers: [SettingsFacade],
   template: `
     <div class="page-header"><h1>Settings</h1></div>
     @if (facade.file()?.problem; as problem) {

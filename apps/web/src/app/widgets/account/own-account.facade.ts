@@ -3,6 +3,7 @@ import { command } from '../../data/command';
 import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../data/live-query';
 import { MeFacade } from '../../data/me.facade';
+import { Confirmations } from '../../ui/confirmations';
 import { Toasts } from '../../ui/toasts';
 import {
   ApiTokensDocument,
@@ -15,6 +16,7 @@ import { confirmed } from './new-password';
 @Injectable()
 export class OwnAccountFacade {
   private readonly client = inject(GraphqlClient);
+  private readonly confirmations = inject(Confirmations);
   private readonly toasts = inject(Toasts);
   readonly me = inject(MeFacade).me;
   private readonly query = liveQuery(
@@ -33,11 +35,20 @@ export class OwnAccountFacade {
     return secret && `export COUNTERSIGN_URL=${location.origin} COUNTERSIGN_TOKEN=${secret}`;
   });
 
-  readonly revoke = command(async (tokenId: string) => {
-    await this.client.request(RevokeApiTokenDocument, { input: { tokenId } });
-    if (this.created()?.token.id === tokenId) this.created.set(undefined);
-    this.toasts.show('Revoked the token.');
-  });
+  readonly revoke = command(
+    async ({ id: tokenId, name, owner }: { id: string; name: string; owner: string }) => {
+      const isAgreed = await this.confirmations.ask({
+        heading: 'Revoke this token?',
+        subject: `${name}, of ${owner}`,
+        consequence: 'Whatever uses it stops working at once. This cannot be undone.',
+        confirmLabel: 'Revoke',
+      });
+      if (!isAgreed) return;
+      await this.client.request(RevokeApiTokenDocument, { input: { tokenId } });
+      if (this.created()?.token.id === tokenId) this.created.set(undefined);
+      this.toasts.show('Revoked the token.');
+    },
+  );
 
   async createToken(name: string, days: number | null): Promise<void> {
     const { createApiToken } = await this.client.request(CreateApiTokenDocument, { input: { name, days } });

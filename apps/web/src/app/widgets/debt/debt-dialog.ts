@@ -20,10 +20,15 @@ const LABELS: Record<DebtDecision['status'], string> = {
   selector: 'cs-debt-dialog',
   imports: [Field, FormDialog, FormsModule],
   template: `
-    <cs-form-dialog [heading]="label()" [submitLabel]="label()" [action]="save" (closed)="closed.emit()">
-      <p class="user-text">{{ decision().debt.text }}</p>
+    <cs-form-dialog
+      [heading]="label()"
+      [subject]="decision().debt.text"
+      [submitLabel]="label()"
+      [action]="save"
+      (closed)="closed.emit()"
+    >
       @if (decision().status === 'SCHEDULED') {
-        <label csField="Package" hint="The debt is resolved once that chunk is done.">
+        <label csField="Package" hint="The debt is resolved while that chunk is on the branch.">
           <select class="input" required [ngModel]="workPackageId()" (ngModelChange)="picked.set($event)">
             @for (workPackage of packages(); track workPackage.id) {
               <option [value]="workPackage.id">{{ workPackage.title }}</option>

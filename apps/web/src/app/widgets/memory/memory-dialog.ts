@@ -1,16 +1,15 @@
-import { Component, inject, input, type OnInit, output } from '@angular/core';
+import { Component, computed, inject, input, output, type OnInit } from '@angular/core';
 import { FormsModule } from '@angular/forms';
-import { Dialog } from '../../ui/dialog';
-import { ErrorMessage } from '../../ui/error-message';
+import { FieldEdit } from '../../data/field-edit';
 import { Field } from '../../ui/field';
-import { OnlyFor } from '../../ui/only-for';
+import { FormDialog } from '../../ui/form-dialog';
 import { MemoryActionsFacade } from './memory-actions.facade';
 import { type MemoryForm, type MemoryView, SCOPE_LABELS, SCOPES } from './memory-view';
 
 /** Corrects a memory, or with none, adds one. */
 @Component({
   selector: 'cs-memory-dialog',
-  imports: [Dialog, ErrorMessage, Field, FormsModule, OnlyFor],
+  imports: [Field, FormDialog, FormsModule],
   templateUrl: './memory-dialog.html',
   styles: `
     .pairs {
@@ -31,18 +30,24 @@ export class MemoryDialog implements OnInit {
     scope: 'PROJECT',
     projectId: '',
     domain: '',
-    confidence: 0.9,
+    confidence: null,
     expiry: '',
     conflictGroup: '',
-    sourcePriority: 0,
+    sourcePriority: null,
+  };
+
+  private readonly edit = computed(() => {
+    const memory = this.memory();
+    return memory && { id: memory.id, fields: new FieldEdit(memory.form) };
+  });
+
+  protected readonly save = (): Promise<void> => {
+    const edit = this.edit();
+    return edit ? this.actions.correct(edit.id, edit.fields, this.form) : this.actions.add(this.form);
   };
 
   ngOnInit(): void {
     const projectId = this.projectId() ?? this.actions.projects()[0]?.id ?? '';
     Object.assign(this.form, this.memory()?.form ?? { projectId, scope: projectId ? 'PROJECT' : 'USER' });
-  }
-
-  protected async submit(dialog: Dialog): Promise<void> {
-    if (await this.actions.save.run(this.memory()?.id, this.form)) dialog.close();
   }
 }

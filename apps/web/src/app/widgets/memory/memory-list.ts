@@ -1,5 +1,5 @@
 import { Component, inject, input, signal } from '@angular/core';
-import { Dialog } from '../../ui/dialog';
+import { Confirmations } from '../../ui/confirmations';
 import { ErrorMessage } from '../../ui/error-message';
 import { RelativeTime } from '../../ui/relative-time';
 import { StatusBadge } from '../../ui/status-badge';
@@ -9,7 +9,7 @@ import type { MemoryView } from './memory-view';
 
 @Component({
   selector: 'cs-memory-list',
-  imports: [Dialog, ErrorMessage, MemoryDialog, RelativeTime, StatusBadge],
+  imports: [ErrorMessage, MemoryDialog, RelativeTime, StatusBadge],
   templateUrl: './memory-list.html',
   providers: [MemoryActionsFacade],
   host: { class: 'stack' },
@@ -37,13 +37,23 @@ import type { MemoryView } from './memory-view';
 export class MemoryList {
   readonly label = input.required<string>();
   readonly memories = input.required<MemoryView[]>();
-  /** They were captured here, so forgetting one is an undo, which needs no confirmation. */
+  /** They were captured here, so forgetting one is an undo. */
   readonly captured = input(false);
   protected readonly actions = inject(MemoryActionsFacade);
   protected readonly editing = signal<MemoryView | undefined>(undefined);
-  protected readonly forgetting = signal<MemoryView | undefined>(undefined);
+  private readonly confirmations = inject(Confirmations);
 
-  protected async forget({ id }: MemoryView, dialog: Dialog): Promise<void> {
-    if (await this.actions.forget.run(id)) dialog.close();
+  /** What no one has confirmed, or what was captured here and is as it was, goes without asking. */
+  protected async forget(memory: MemoryView): Promise<void> {
+    const isSlight = memory.unconfirmed || (this.captured() && !memory.correctedAt);
+    const isAgreed =
+      isSlight ||
+      (await this.confirmations.ask({
+        heading: 'Forget this memory?',
+        subject: memory.text,
+        consequence: 'Its text is erased, and no later prompt holds it. This cannot be undone.',
+        confirmLabel: 'Forget',
+      }));
+    if (isAgreed) await this.actions.forget.run(memory);
   }
 }

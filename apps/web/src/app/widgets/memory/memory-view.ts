@@ -37,12 +37,15 @@ export interface MemoryForm {
 
 export interface MemoryView {
   id: string;
+  version: string;
   text: string;
   source: Status;
   unconfirmed: boolean;
   facts: string[];
   createdAt: string;
   supersededBy: string | null;
+  /** In a session that knew other words for it. */
+  correctedAt?: string | null;
   related: { id: string; text: string }[];
   form: MemoryForm;
 }
@@ -62,6 +65,7 @@ export function toMemoryView(memory: MemoryData, projectName?: string): MemoryVi
   ];
   return {
     id,
+    version: memory.version,
     text,
     source: SOURCES[memory.source],
     unconfirmed: UNCONFIRMED_SOURCES.includes(memory.source),
@@ -69,16 +73,21 @@ export function toMemoryView(memory: MemoryData, projectName?: string): MemoryVi
     createdAt: memory.createdAt,
     supersededBy: memory.supersededBy?.text ?? null,
     related: memory.related,
-    form: {
-      text,
-      scope,
-      projectId: memory.projectId ?? '',
-      domain: domain ?? '',
-      confidence,
-      expiry: expiry ? toLocalInput(expiry) : '',
-      conflictGroup: conflictGroup ?? '',
-      sourcePriority,
-    },
+    form: toMemoryForm(memory),
+  };
+}
+
+export function toMemoryForm(memory: MemoryRowFragment): MemoryForm {
+  const { text, scope, projectId, domain, confidence, validUntil, conflictGroup, sourcePriority } = memory;
+  return {
+    text,
+    scope,
+    projectId: projectId ?? '',
+    domain: domain ?? '',
+    confidence,
+    expiry: validUntil === null ? '' : toLocalInput(new Date(validUntil)),
+    conflictGroup: conflictGroup ?? '',
+    sourcePriority,
   };
 }
 

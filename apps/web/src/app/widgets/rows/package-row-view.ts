@@ -5,12 +5,13 @@ import { packageStatus } from './package-status';
 
 export function toPackageRow(workPackage: PackageRowFragment): LinkRow {
   const { id, title, project, chunks, createdAt } = workPackage;
-  const done = chunks.filter(({ status }) => status === 'DONE').length;
+  const kinds = chunks.map(({ outcome }) => outcome.kind).filter((kind) => kind !== 'SPLIT');
+  const done = kinds.filter((kind) => kind === 'DELIVERED').length;
   return {
     id,
     title,
     createdAt,
-    facts: `${project.name} · ${done} of ${plural(chunks.length, 'chunk')} done`,
+    facts: `${project.name} · ${done} of ${plural(kinds.length, 'chunk')} done`,
     status: packageStatus(workPackage),
   };
 }

@@ -1,8 +1,9 @@
-import type { ChunkStatus, WorkPackageStatus } from '@countersign/api';
+import type { ChunkOutcomeKind, ChunkStatus, DeliveryState, WorkPackageStatus } from '@countersign/api';
 import {
   Ban,
   CircleCheck,
   CircleDashed,
+  CircleOff,
   CirclePause,
   GitMerge,
   Hand,
@@ -10,6 +11,8 @@ import {
   PencilLine,
   ScanSearch,
   Signature,
+  Split,
+  Undo2,
 } from 'lucide';
 import type { Status } from '../../ui/status';
 
@@ -23,7 +26,7 @@ const PACKAGE_STATUS: Record<WorkPackageStatus, Status> = {
 };
 const PAUSED: Status = { label: 'Paused', tone: 'warning', icon: CirclePause };
 
-export const CHUNK_STATUS: Record<ChunkStatus, Status> = {
+const CHUNK_STATUS: Record<ChunkStatus, Status> = {
   BACKLOG: { label: 'Backlog', tone: 'neutral', icon: CircleDashed },
   DEVELOPING: { label: 'Developing', tone: 'accent', icon: LoaderCircle },
   IN_QA: { label: 'In QA', tone: 'accent', icon: ScanSearch },
@@ -34,6 +37,30 @@ export const CHUNK_STATUS: Record<ChunkStatus, Status> = {
 
 export const UNDER_WAY: WorkPackageStatus[] = ['ACTIVE', 'WAITING', 'IN_REVIEW'];
 
-export function packageStatus({ status, paused }: { status: WorkPackageStatus; paused: boolean }): Status {
+const UNDONE: Status = { label: 'Undone', tone: 'neutral', icon: Undo2 };
+const DROPPED: Status = { label: 'Not on the branch', tone: 'neutral', icon: CircleOff };
+
+/** What has become of a chunk, where its status would say too little or too much. */
+const OUTCOMES: Partial<Record<ChunkOutcomeKind, Status>> = {
+  SET_ASIDE: { label: 'Set aside', tone: 'neutral', icon: CirclePause },
+  LEFT_OUT: { label: 'Left out', tone: 'neutral', icon: Ban },
+  SPLIT: { label: 'Split', tone: 'neutral', icon: Split },
+  DELIVERED: CHUNK_STATUS.DONE,
+  UNDONE,
+  DROPPED,
+};
+
+export function chunkStatus(status: ChunkStatus, outcome: ChunkOutcomeKind): Status {
+  return OUTCOMES[outcome] ?? CHUNK_STATUS[status];
+}
+
+export function packageStatus(workPackage: {
+  status: WorkPackageStatus;
+  paused: boolean;
+  delivery: { state: DeliveryState };
+}): Status {
+  const { status, paused, delivery } = workPackage;
+  if (delivery.state === 'UNDONE') return UNDONE;
+  if (delivery.state === 'DROPPED') return DROPPED;
   return paused && status === 'WAITING' ? PAUSED : PACKAGE_STATUS[status];
 }

@@ -12,6 +12,7 @@ interface EntryView {
   status: Status | undefined;
   /** The Orchestrator's handoffs only connect what the roles said. */
   isQuiet: boolean;
+  isFromAgent: boolean;
   createdAt: string;
 }
 
@@ -49,7 +50,8 @@ export function verdictStatus({ verdict, classification }: VerdictFragment): Sta
 }
 
 function toEntry({ id, role, kind, text, verdict, createdAt }: ChunkHistoryEntryFragment): EntryView {
-  const entry = { id, createdAt, role: ROLES[role], isQuiet: kind === 'HANDOFF' };
+  const isFromAgent = role !== 'ORCHESTRATOR' && role !== 'OPERATOR' && kind !== 'NO_VERDICT';
+  const entry = { id, createdAt, role: ROLES[role], isQuiet: kind === 'HANDOFF', isFromAgent };
   if (verdict) return { ...entry, lines: verdictLines(verdict), status: verdictStatus(verdict) };
   return {
     ...entry,

@@ -1,5 +1,6 @@
 import { Component, input } from '@angular/core';
 import { HeadedLists } from '../../../ui/headed-lists';
+import { Markdown } from '../../../ui/markdown/markdown';
 import { RelativeTime } from '../../../ui/relative-time';
 import { Sentence } from '../../../ui/sentence';
 import { StatusBadge } from '../../../ui/status-badge';
@@ -9,7 +10,7 @@ import type { ChunkView } from './chunk-view';
 
 @Component({
   selector: 'cs-chunk-evidence',
-  imports: [EvidenceSummary, HeadedLists, RelativeTime, Sentence, StatusBadge, StatusIcon],
+  imports: [EvidenceSummary, HeadedLists, Markdown, RelativeTime, Sentence, StatusBadge, StatusIcon],
   templateUrl: './chunk-evidence.html',
   host: { class: 'with-aside' },
   styles: `
@@ -26,6 +27,9 @@ import type { ChunkView } from './chunk-view';
     .said {
       --gap: var(--space-1);
       align-items: flex-start;
+    }
+    cs-markdown {
+      max-width: 100%;
     }
     @media (width < 600px) {
       .entry {

@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, CircleX } from 'lucide';
 import type { HeadedList } from '../../../ui/headed-lists';
 import type { Status } from '../../../ui/status';
 import { type EvidenceView, toLastingEvidenceView } from '../../../widgets/evidence/evidence-view';
-import { CHUNK_STATUS } from '../../../widgets/rows/package-status';
+import { chunkStatus } from '../../../widgets/rows/package-status';
 import { ORIGINS } from '../package/board-view';
 import { toSummaryLists } from '../summary-view';
 import { type AttemptView, toAttempts, verdictStatus } from './attempt-view';
@@ -12,6 +12,7 @@ export interface ChunkView {
   key: string;
   goal: string;
   status: Status;
+  outcome: string | undefined;
   facts: string[];
   emergencyReason: string | null;
   isEditable: boolean;
@@ -36,10 +37,12 @@ export function toChunkView(chunk: ChunkDetailsFragment): ChunkView {
     key,
     emergencyReason,
     goal: definition.goal,
-    status: CHUNK_STATUS[status],
+    status: chunkStatus(status, chunk.outcome.kind),
+    outcome: chunk.outcome.kind === 'PENDING' ? undefined : chunk.outcome.summary,
     facts: [
       definition.milestone === null ? [] : `Milestone ${definition.milestone}`,
       ORIGINS[origin] ?? [],
+      chunk.splitFrom === null ? [] : `Part of ${chunk.splitFrom}`,
       attempts === 0 ? [] : `Attempt ${attempts} of ${attemptLimit}`,
     ].flat(),
     isEditable: status === 'BACKLOG',

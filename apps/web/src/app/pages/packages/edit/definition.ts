@@ -25,6 +25,12 @@ export interface Definition {
   chunks: ChunkSource[];
 }
 
+export type Settings = Omit<Definition, 'chunks'>;
+
+export function settingsOf({ chunks: _, ...settings }: Definition): Settings {
+  return settings;
+}
+
 export const POLICIES = [
   {
     name: 'assertiveSolving',

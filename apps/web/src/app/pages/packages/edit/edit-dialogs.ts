@@ -1,8 +1,8 @@
-import { Component, inject, linkedSignal } from '@angular/core';
-import { FormsModule } from '@angular/forms';
+import { Component, inject } from '@angular/core';
 import { ErrorMessage } from '../../../ui/error-message';
 import { Field } from '../../../ui/field';
 import { FormDialog } from '../../../ui/form-dialog';
+import { NewerText } from '../../../ui/newer-text';
 import { ChunkDialog } from './chunk-dialog';
 import { PackageEditsFacade } from './package-edits.facade';
 import { SettingsDialog } from './settings-dialog';
@@ -10,7 +10,7 @@ import { SettingsDialog } from './settings-dialog';
 /** Shows the dialog for the edit that has begun, or why it could not. */
 @Component({
   selector: 'cs-edit-dialogs',
-  imports: [ChunkDialog, ErrorMessage, Field, FormDialog, FormsModule, SettingsDialog],
+  imports: [ChunkDialog, ErrorMessage, Field, FormDialog, NewerText, SettingsDialog],
   template: `
     <cs-error-message [error]="edits.begin.error()" />
     @if (edits.edit(); as edit) {
@@ -22,7 +22,8 @@ import { SettingsDialog } from './settings-dialog';
           <cs-form-dialog
             heading="Edit the package"
             submitLabel="Save"
-            [action]="saveText(edit.version)"
+            [subject]="edit.definition.title"
+            [action]="saveTyped"
             (closed)="edits.end()"
           >
             <label csField="The package, as YAML" hint="Chunks that have begun must stay as they are.">
@@ -31,15 +32,32 @@ import { SettingsDialog } from './settings-dialog';
                 required
                 spellcheck="false"
                 autocapitalize="off"
-                [(ngModel)]="text"
+                data-no-draft
+                #field
+                [value]="(edits.typed() ?? edit).text"
+                (input)="edits.typed.set({ text: field.value, version: (edits.typed() ?? edit).version })"
               ></textarea>
             </label>
+            @if (edits.typed(); as typed) {
+              @if (typed.version !== edit.version) {
+                <cs-newer-text
+                  [text]="edit.text"
+                  (seen)="edits.typed.set({ text: typed.text, version: edit.version })"
+                />
+              }
+              <div>
+                <button type="button" class="button small" (click)="edits.typed.set(undefined)">
+                  Discard changes
+                </button>
+              </div>
+            }
           </cs-form-dialog>
         }
         @case ('removal') {
           @if (edit.key; as key) {
             <cs-form-dialog
               heading="Remove this chunk?"
+              [subject]="key"
               submitLabel="Remove"
               emphasis="danger"
               [action]="remove(key)"
@@ -67,11 +85,7 @@ import { SettingsDialog } from './settings-dialog';
 })
 export class EditDialogs {
   protected readonly edits = inject(PackageEditsFacade);
-  protected readonly text = linkedSignal(() => this.edits.edit()?.text ?? '');
-
-  protected saveText(version: number): () => Promise<void> {
-    return () => this.edits.saveText(this.text(), version);
-  }
+  protected readonly saveTyped = (): Promise<void> => this.edits.saveTyped();
 
   protected remove(key: string): () => Promise<void> {
     return () => this.edits.removeChunk(key);

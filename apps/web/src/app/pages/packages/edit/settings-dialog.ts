@@ -4,7 +4,7 @@ import { Field } from '../../../ui/field';
 import { FormDialog } from '../../../ui/form-dialog';
 import { toItems, toLines } from '../../../ui/lines';
 import { ChoiceGroup } from './choice-group';
-import { type Definition, POLICIES, stopChoices } from './definition';
+import { POLICIES, settingsOf, stopChoices, type Definition } from './definition';
 import { PackageEditsFacade } from './package-edits.facade';
 
 @Component({
@@ -19,7 +19,7 @@ export class SettingsDialog {
   protected readonly stops = computed(() => stopChoices(this.definition()));
   /** A copy, which the fields write to. */
   protected readonly form = computed(() => ({
-    ...structuredClone(this.definition()),
+    ...structuredClone(settingsOf(this.definition())),
     openQuestions: toLines(this.definition().openQuestions),
   }));
 

@@ -1,7 +1,7 @@
 import type { ChunkOrigin, ChunkStatus } from '@countersign/api';
 import type { Status } from '../../../ui/status';
 import type { GraphNode } from '../../../widgets/graph/graph-model';
-import { CHUNK_STATUS } from '../../../widgets/rows/package-status';
+import { chunkStatus } from '../../../widgets/rows/package-status';
 import type { ChunkCardFragment } from './package.generated';
 
 interface ChunkCardView {
@@ -10,6 +10,8 @@ interface ChunkCardView {
   status: Status;
   facts: string;
   hold: string | undefined;
+  /** Why its work is not on the branch, and will not get there. */
+  absence: string | undefined;
 }
 
 export interface BoardColumn {
@@ -39,23 +41,32 @@ export function toColumns(chunks: readonly ChunkCardFragment[]): BoardColumn[] {
 }
 
 export function toGraphNodes(chunks: readonly ChunkCardFragment[]): GraphNode[] {
-  return chunks.map(({ key, status, definition }) => ({
+  return chunks.map(({ key, status, outcome, definition }) => ({
     id: key,
     label: key,
-    status: CHUNK_STATUS[status],
+    status: chunkStatus(status, outcome.kind),
     detail: definition.milestone ?? undefined,
     dependsOn: definition.dependsOn,
   }));
 }
 
-function toCard({ key, status, origin, attempts, hold, definition }: ChunkCardFragment): ChunkCardView {
+function toCard({
+  key,
+  status,
+  outcome,
+  origin,
+  attempts,
+  hold,
+  definition,
+}: ChunkCardFragment): ChunkCardView {
   return {
     key,
     goal: definition.goal,
-    status: CHUNK_STATUS[status],
+    status: chunkStatus(status, outcome.kind),
     facts: [key, definition.milestone, ORIGINS[origin], attempts > 1 && `Attempt ${attempts}`]
       .filter(Boolean)
       .join(' · '),
     hold: hold?.summary,
+    absence: outcome.kind === 'PENDING' || outcome.kind === 'DELIVERED' ? undefined : outcome.summary,
   };
 }

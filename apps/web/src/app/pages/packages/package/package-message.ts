@@ -1,6 +1,8 @@
 import { Component, inject, input, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
 import { command } from '../../../data/command';
+import { draft } from '../../../data/drafts';
+import { pathParam } from '../../../data/url-state';
 import { ErrorMessage } from '../../../ui/error-message';
 import { Field } from '../../../ui/field';
 import { Notice } from '../../../ui/notice';
@@ -50,7 +52,8 @@ export class PackageMessage {
   /** Whether the package takes messages. What is typed stays on screen after it no longer does. */
   readonly isOpen = input.required<boolean>();
   private readonly facade = inject(PackageFacade);
-  protected readonly text = signal('');
+  private readonly id = pathParam('packageId');
+  protected readonly text = draft(() => `package-message.${this.id()}`, '');
   protected readonly outcome = signal<string | undefined>(undefined);
   protected readonly send = command(async () => {
     const sent = this.text();

@@ -1,6 +1,5 @@
-import { shortHash } from '../../../ui/format';
 import type { HeadedList } from '../../../ui/headed-lists';
-import type { Status } from '../../../ui/status';
+import type { Status, Tone } from '../../../ui/status';
 import { type DebtView, toDebtView } from '../../../widgets/debt/debt-view';
 import type { GraphNode } from '../../../widgets/graph/graph-model';
 import { type QuestionView, toQuestionView } from '../../../widgets/question/question-view';
@@ -9,8 +8,6 @@ import { type BoardColumn, toColumns, toGraphNodes } from './board-view';
 import type { PackageDetailsFragment } from './package.generated';
 import { toSettingsLists } from './settings-view';
 
-/** These are answered beside the evidence, in the final review. */
-
 export interface PackageView {
   id: string;
   shortId: string;
@@ -18,7 +15,7 @@ export interface PackageView {
   title: string;
   description: string | null;
   status: Status;
-  project: { id: string; name: string; targetBranch: string };
+  project: { id: string; name: string };
   branch: string | null;
   requirementId: string | null;
   createdAt: string;
@@ -29,8 +26,13 @@ export interface PackageView {
   isUnderWay: boolean;
   canPause: boolean;
   questions: QuestionView[];
+  /** These are answered beside the evidence, in the final review. */
   reviewQuestions: QuestionView[];
-  review: { sessionId: string; landedAs: string | undefined } | undefined;
+  review: { sessionId: string } | undefined;
+  /** Once it has landed. */
+  delivery: { summary: string; tone: Tone } | undefined;
+  /** An early finish has left chunks behind. */
+  hasSetAside: boolean;
   columns: BoardColumn[];
   nodes: GraphNode[];
   settings: HeadedList[];
@@ -40,7 +42,7 @@ export interface PackageView {
 export function toPackageView(workPackage: PackageDetailsFragment): PackageView {
   const { id, shortId, version, title, status, paused, project, branch, requirementId, createdAt } =
     workPackage;
-  const { handoff, questions, chunks, reviewSession } = workPackage;
+  const { handoff, questions, chunks, reviewSession, delivery } = workPackage;
   const asked = (inReview: boolean): QuestionView[] =>
     questions
       .filter(({ about }) => about.lands === inReview)
@@ -68,12 +70,12 @@ export function toPackageView(workPackage: PackageDetailsFragment): PackageView 
     canPause: !paused && (status === 'ACTIVE' || status === 'WAITING'),
     questions: asked(false),
     reviewQuestions: asked(true),
-    review: reviewSession
-      ? {
-          sessionId: reviewSession.id,
-          landedAs: reviewSession.landedCommit ? shortHash(reviewSession.landedCommit) : undefined,
-        }
-      : undefined,
+    review: reviewSession ? { sessionId: reviewSession.id } : undefined,
+    delivery:
+      delivery.state === 'NOT_LANDED'
+        ? undefined
+        : { summary: delivery.summary, tone: delivery.state === 'ON_BRANCH' ? 'success' : 'neutral' },
+    hasSetAside: chunks.some(({ outcome }) => outcome.kind === 'SET_ASIDE'),
     columns: toColumns(chunks),
     nodes: toGraphNodes(chunks),
     settings: toSettingsLists(workPackage),

@@ -24,7 +24,7 @@ export class PackageFacade {
   private readonly query = liveQuery(
     PackagePageDocument,
     () => ({ id: this.id() }),
-    ({ id }) => [{ kind: 'package', id }, { kind: 'question' }, { kind: 'debt' }],
+    ({ id }) => [{ kind: 'package', id }, { kind: 'question' }, { kind: 'debt' }, { kind: 'project' }],
   );
 
   readonly state: LoadState = this.query;

@@ -4,8 +4,9 @@ import { GraphqlClient } from '../../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../../data/live-query';
 import { pathParam } from '../../../data/url-state';
 import { plural, shortHash } from '../../../ui/format';
+import { saveFile } from '../../../ui/save-file';
 import { toLastingEvidenceView } from '../../../widgets/evidence/evidence-view';
-import { CHUNK_STATUS } from '../../../widgets/rows/package-status';
+import { chunkStatus } from '../../../widgets/rows/package-status';
 import { toSummaryLists } from '../summary-view';
 import { PackageBundleDocument, PackageReportDocument } from './package.generated';
 
@@ -26,13 +27,18 @@ export class ReportFacade {
     return {
       summary: toSummaryLists(workPackage.summary),
       evidence: workPackage.reviewSession && toLastingEvidenceView(workPackage.reviewSession),
-      commits: workPackage.chunks.map(({ key, status, attempts, definition, session }) => ({
-        key,
-        goal: definition.goal,
-        status: CHUNK_STATUS[status],
-        facts: status === 'DONE' ? plural(attempts, 'attempt') : CHUNK_STATUS[status].label,
-        hash: session?.landedCommit && shortHash(session.landedCommit),
-      })),
+      commits: workPackage.chunks.map(({ key, status, outcome, attempts, definition, session }) => {
+        const shown = chunkStatus(status, outcome.kind);
+        const commit = outcome.kind === 'DELIVERED' ? session?.landedCommit : null;
+        const label = outcome.kind === 'PENDING' ? shown.label : outcome.summary;
+        return {
+          key,
+          goal: definition.goal,
+          status: shown,
+          facts: commit ? plural(attempts, 'attempt') : label,
+          hash: commit && shortHash(commit),
+        };
+      }),
     };
   });
 
@@ -41,8 +47,6 @@ export class ReportFacade {
     const { workPackage } = await this.client.request(PackageBundleDocument, { id: this.id() });
     const file = workPackage?.bundle.find((one) => one.path === path);
     if (!file) throw new Error(`The package has no ${path}. Reload the page.`);
-    const href = URL.createObjectURL(new Blob([file.content]));
-    Object.assign(document.createElement('a'), { href, download: path }).click();
-    URL.revokeObjectURL(href);
+    saveFile(path, file.content);
   });
 }

@@ -1,7 +1,8 @@
-import { computed, inject, Injectable, linkedSignal } from '@angular/core';
+import { computed, inject, Injectable } from '@angular/core';
 import { Router } from '@angular/router';
 import type { ChangeRequirementInput } from '@countersign/api';
 import { command } from '../../../data/command';
+import { draft } from '../../../data/drafts';
 import { GraphqlClient } from '../../../data/graphql-client';
 import { pathParam } from '../../../data/url-state';
 import { type DraftForm, toDraft, toDraftForm } from './draft-form';
@@ -27,11 +28,7 @@ export class RequirementActionsFacade {
   private readonly page = inject(RequirementFacade);
   private readonly id = pathParam('requirementId');
   private readonly latest = computed(() => this.page.stored()?.versions.at(-1));
-  /** Kept here, so that it outlives a live update and a look at another tab. */
-  private readonly editing = linkedSignal<string, Editing | undefined>({
-    source: this.id,
-    computation: () => undefined,
-  });
+  private readonly editing = draft<Editing | undefined>(() => `requirement.${this.id()}`, undefined);
 
   readonly form = computed(() => this.editing()?.form);
   /** The number of a version that arrived after the editor opened. */
@@ -52,6 +49,10 @@ export class RequirementActionsFacade {
   edit(): void {
     this.editing.set({ form: toDraftForm(this.latest()?.draft), from: this.latest()?.number });
     this.showLatest();
+  }
+
+  keep(form: DraftForm): void {
+    this.editing.set({ form: { ...form }, from: this.editing()?.from });
   }
 
   discard(): void {

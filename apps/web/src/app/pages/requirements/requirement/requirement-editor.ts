@@ -19,6 +19,7 @@ import { RequirementActionsFacade } from './requirement-actions.facade';
       class="card-body stack"
       aria-label="The next version"
       ngNativeValidate
+      (input)="actions.keep(draft)"
       (ngSubmit)="actions.save.run(draft)"
     >
       <label csField="Title"

@@ -4,8 +4,8 @@ import type { LinkRow } from '../../../ui/link-list';
 import type { Status } from '../../../ui/status';
 import { type QuestionView, toQuestionView } from '../../../widgets/question/question-view';
 import { toPackageRow } from '../../../widgets/rows/package-row-view';
-import { CHUNK_STATUS } from '../../../widgets/rows/package-status';
-import { REQUIREMENT_STATUS } from '../requirement-status';
+import { chunkStatus } from '../../../widgets/rows/package-status';
+import { requirementStatus } from '../requirement-status';
 import { DRAFT_LISTS } from './draft-form';
 import type { RequirementDetailsFragment } from './requirement.generated';
 
@@ -53,7 +53,7 @@ export function toRequirementView(requirement: RequirementDetailsFragment): Requ
     source,
     runId,
     createdAt,
-    status: REQUIREMENT_STATUS[status],
+    status: requirementStatus(status, requirement.standing.progress),
     summary: requirement.standing.summary,
     projectName: requirement.project.name,
     next: nextStep(requirement),
@@ -83,25 +83,25 @@ export function toRequirementView(requirement: RequirementDetailsFragment): Requ
             key: chunk.key,
             criteria: chunk.criteria,
             path: ['/packages', chunk.workPackageId, 'chunks', chunk.key],
-            status: CHUNK_STATUS[chunk.status],
+            status: chunkStatus(chunk.status, chunk.outcome),
           })),
         }
       : undefined,
   };
 }
 
-function nextStep({ status, plans }: RequirementDetailsFragment): RequirementView['next'] {
+function nextStep({ status, standing }: RequirementDetailsFragment): RequirementView['next'] {
   if (status === 'WAITING_FOR_APPROVAL') return 'approve';
   if (status === 'APPROVED') return 'plan';
-  if (status === 'PLANNED') return plans.length > 0 ? 'package' : 'plan';
-  return undefined;
+  if (standing.progress === 'DRAFTED' || standing.progress === 'UNDER_WAY') return 'package';
+  return standing.progress === null || standing.progress === 'DELIVERED' ? undefined : 'plan';
 }
 
 function toVersionView(version: Version): VersionView {
   const { number, author, draft, review } = version;
   return {
     number,
-    author: author === 'intake' ? 'Drafted by Intake' : 'Written by you',
+    author: author === 'intake' ? 'Drafted by Intake' : `Written by ${author}`,
     status: versionStatus(version),
     sections: [
       { heading: 'Goal', items: [draft.goal] },

@@ -19,7 +19,7 @@ export class RequirementFacade {
   private readonly query = liveQuery(
     RequirementPageDocument,
     () => ({ id: this.id() }),
-    ({ id }) => [{ kind: 'requirement', id }, { kind: 'question' }, { kind: 'package' }],
+    ({ id }) => [{ kind: 'requirement', id }, { kind: 'question' }, { kind: 'package' }, { kind: 'project' }],
   );
   /** For the other facade of the page; no template reads it. */
   readonly stored = computed(() => {

@@ -2,6 +2,7 @@ import { Component, computed, inject, input } from '@angular/core';
 import { Router, RouterLink } from '@angular/router';
 import { Pencil } from 'lucide';
 import { Icon } from '../../../ui/icon';
+import { Markdown } from '../../../ui/markdown/markdown';
 import { StatusBadge } from '../../../ui/status-badge';
 import { StatusIcon } from '../../../ui/status-icon';
 import { PlanChanges } from '../../../widgets/plan/plan-changes';
@@ -18,6 +19,7 @@ import type { RunView } from './run-view';
   selector: 'section[csPlanPanel]',
   imports: [
     Icon,
+    Markdown,
     PlanChanges,
     PlanEditor,
     PlanSteps,

@@ -1,8 +1,10 @@
 import { Component, inject, input, signal } from '@angular/core';
 import { RouterLink } from '@angular/router';
-import { Pause, Play, RotateCcw, Signature } from 'lucide';
+import { Ban, Pause, Play, RotateCcw, Signature } from 'lucide';
+import { MeFacade } from '../../../data/me.facade';
 import { Dialog } from '../../../ui/dialog';
 import { Icon } from '../../../ui/icon';
+import { Shortcuts } from '../../../ui/shortcuts';
 import { RunActionsFacade } from './run-actions.facade';
 import type { RunView } from './run-view';
 
@@ -38,7 +40,7 @@ const PRIMARY = {
       </button>
     }
     @if (confirming()) {
-      <cs-dialog #dialog heading="Cancel this run?" (closed)="confirming.set(false)">
+      <cs-dialog #dialog heading="Cancel this run?" [subject]="run().title" (closed)="confirming.set(false)">
         <div class="stack">
           <p>
             Its commands and agents stop at once, and it cannot be resumed. What it has changed stays on
@@ -64,4 +66,19 @@ export class RunActionBar {
   protected readonly confirming = signal(false);
   protected readonly primary = PRIMARY;
   protected readonly icons = { Pause, Signature };
+
+  constructor() {
+    const account = inject(MeFacade);
+    inject(Shortcuts).offer('This run', () => {
+      const { next, canPause, isUnderWay } = this.run();
+      if (account.lacks('APPROVER')) return [];
+      return [
+        ...(next && next !== 'review' && !this.isEditing()
+          ? [{ ...PRIMARY[next], run: () => this.perform.run(next) }]
+          : []),
+        ...(canPause ? [{ label: 'Pause the run', icon: Pause, run: () => this.perform.run('pause') }] : []),
+        ...(isUnderWay ? [{ label: 'Cancel the run', icon: Ban, run: () => this.confirming.set(true) }] : []),
+      ];
+    });
+  }
 }

@@ -4,7 +4,6 @@ import { command } from '../../../data/command';
 import { draft } from '../../../data/drafts';
 import { GraphqlClient } from '../../../data/graphql-client';
 import { pathParam } from '../../../data/url-state';
-import { StartRunDocument } from '../../../widgets/composer/composer.generated';
 import { RunFacade } from './run.facade';
 import {
   CancelRunDocument,
@@ -13,6 +12,7 @@ import {
   PauseRunDocument,
   PlanSourcesDocument,
   ResumeRunDocument,
+  RetryRunDocument,
   type RunDetailsFragment,
 } from './run.generated';
 
@@ -30,16 +30,14 @@ export class RunActionsFacade {
     resume: ({ id }) => this.client.request(ResumeRunDocument, { input: { runId: id } }),
     cancel: ({ id }) => this.client.request(CancelRunDocument, { input: { runId: id } }),
     execute: (run) => this.execute(run),
-    retry: async (run) => {
-      const { goal, mode, dryRun, project } = run;
-      const input = { ...optionsOf(run), goal, mode, dryRun, projectId: project.id };
-      await this.open((await this.client.request(StartRunDocument, { input })).startRun.id);
-    },
+    retry: async ({ id }) =>
+      this.open((await this.client.request(RetryRunDocument, { input: { runId: id } })).retryRun.id),
     edit: async ({ id }) => {
       const [{ run }, { stringify }] = await Promise.all([
         this.client.request(PlanSourcesDocument, { id }),
         import('yaml'),
       ]);
+      this.editedVersion.set(run?.plans.at(-1)?.version);
       // YAML, so that a file's content stands on lines of its own.
       this.draft.set(stringify(run?.plans.at(-1)?.document, { lineWidth: 0, blockQuote: 'literal' }));
     },
@@ -47,6 +45,11 @@ export class RunActionsFacade {
 
   /** The text of the plan that is being edited. */
   readonly draft = draft<string | undefined>(() => `plan.${this.runId()}`, undefined);
+
+  private readonly editedVersion = draft<number | undefined>(
+    () => `plan-version.${this.run()?.id ?? ''}`,
+    undefined,
+  );
 
   readonly perform = command(async (action: RunAction) => {
     const run = this.run();
@@ -58,18 +61,21 @@ export class RunActionsFacade {
     const plan = this.draft();
     if (!run) return;
     if (intent === 'execute') return this.execute(run, plan);
-    await this.client.request(EditPlanDocument, { input: { runId: run.id, plan } });
+    await this.client.request(EditPlanDocument, {
+      input: { runId: run.id, plan, version: this.editedVersion() },
+    });
     this.discardDraft();
     await this.open(run.id);
   });
 
   discardDraft(): void {
     this.draft.set(undefined);
+    this.editedVersion.set(undefined);
     this.submitDraft.clearError();
   }
 
   private async execute(run: RunDetailsFragment, plan?: string): Promise<void> {
-    const input = { ...optionsOf(run), runId: run.id, plan };
+    const input = { approval: run.approval, runId: run.id, plan };
     const { executeRun } = await this.client.request(ExecuteRunDocument, { input });
     if (plan !== undefined) this.discardDraft();
     await this.open(executeRun.id);
@@ -78,13 +84,4 @@ export class RunActionsFacade {
   private async open(runId: string): Promise<void> {
     await this.router.navigate(['/runs', runId]);
   }
-}
-
-/** A run that follows from another asks as much, and has the same budget. */
-function optionsOf({
-  agent,
-  approval,
-  budget,
-}: RunDetailsFragment): Pick<RunDetailsFragment, 'agent' | 'approval' | 'budget'> {
-  return { agent, approval, budget };
 }

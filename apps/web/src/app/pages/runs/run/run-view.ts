@@ -2,7 +2,6 @@ import type { RunStatus } from '@countersign/api';
 import type { Status } from '../../../ui/status';
 import { type PlanView, toPlanView } from '../../../widgets/plan/plan-view';
 import { RUN_MODES, RUN_STATUS, UNDER_WAY } from '../../../widgets/rows/run-status';
-import { SESSION_STATUS } from '../../../widgets/rows/session-status';
 import type { RunDetailsFragment } from './run.generated';
 
 /** The one thing to do next. While a question is open, answering it is that thing. */
@@ -33,7 +32,7 @@ const SITUATIONS: Partial<Record<RunStatus, string>> = {
   PLANNING: 'The planner is working out the steps.',
   WAITING_FOR_CLARIFICATION: 'It goes on when you answer below.',
   WAITING_FOR_APPROVAL: 'It goes on when you decide below.',
-  PAUSED: 'A budget is used up. Decide below how to go on.',
+  PAUSED: 'It stands still. The question below says why, and offers the ways on.',
 };
 
 export function toRunView(run: RunDetailsFragment): RunView {
@@ -58,13 +57,8 @@ export function toRunView(run: RunDetailsFragment): RunView {
   };
 }
 
-function situationOf({ summary, status, paused, plans, session }: RunDetailsFragment): string {
-  if (summary !== null) {
-    const hasMovedOn = status === 'COMPLETED' && session && session.status !== 'OPEN';
-    return hasMovedOn
-      ? `${summary}\nThe session is now ${SESSION_STATUS[session.status].label.toLowerCase()}.`
-      : summary;
-  }
+function situationOf({ summary, status, paused, plans }: RunDetailsFragment): string {
+  if (summary !== null) return summary;
   if (paused) return 'Nothing new starts until you resume it.';
   const steps = plans.at(-1)?.steps;
   if (status !== 'RUNNING') return SITUATIONS[status] ?? '';

@@ -21,8 +21,8 @@ export class SessionMemoriesFacade {
     const viewsOf = (wanted: MemoryUse): MemoryView[] =>
       uses
         .filter(({ kind }) => kind === wanted)
-        .map(({ memory, roles }) => {
-          const view = toMemoryView(memory);
+        .map(({ memory, roles, correctedAt }) => {
+          const view = { ...toMemoryView(memory), correctedAt };
           return roles.length > 0
             ? { ...view, facts: [`For the ${roles.join(' and ')}`, ...view.facts] }
             : view;

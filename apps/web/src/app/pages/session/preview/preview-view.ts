@@ -37,6 +37,7 @@ interface RequestView {
   title: string;
   status: Status;
   people: string;
+  canStop: boolean;
   output: string | null;
   createdAt: string;
 }
@@ -90,6 +91,7 @@ export function toPreviewView(session: NonNullable<SessionPreviewQuery['session'
       .map(({ status, requestedBy, approvedBy, ...request }) => ({
         ...request,
         status: ACTION_STATUS[status],
+        canStop: status === 'WAITING' || status === 'QUEUED' || status === 'RUNNING',
         people: `Requested by ${requestedBy}${approvedBy ? `, approved by ${approvedBy}` : ''}`,
       })),
   };

@@ -1,7 +1,9 @@
 import { Component, inject } from '@angular/core';
 import { MonitorPlay } from 'lucide';
 import { EmptyState } from '../../../ui/empty-state';
+import { ErrorMessage } from '../../../ui/error-message';
 import { LoadStatus } from '../../../ui/load-status';
+import { OnlyFor } from '../../../ui/only-for';
 import { RelativeTime } from '../../../ui/relative-time';
 import { StatusBadge } from '../../../ui/status-badge';
 import { TerminalOutput } from '../../../widgets/terminal/terminal-output';
@@ -10,7 +12,16 @@ import { ServiceCard } from './service-card';
 
 @Component({
   selector: 'cs-session-preview',
-  imports: [EmptyState, LoadStatus, RelativeTime, ServiceCard, StatusBadge, TerminalOutput],
+  imports: [
+    EmptyState,
+    ErrorMessage,
+    LoadStatus,
+    OnlyFor,
+    RelativeTime,
+    ServiceCard,
+    StatusBadge,
+    TerminalOutput,
+  ],
   providers: [PreviewFacade],
   templateUrl: './session-preview.html',
   host: { class: 'stack' },

@@ -14,7 +14,9 @@ import { UndoLinksFacade } from './undo.facade';
   imports: [Icon, Notice, RouterLink, UndoDialog],
   providers: [UndoLinksFacade],
   template: `
-    @if (outcome()) {
+    @if (facade.correction(); as correction) {
+      <cs-notice tone="warning">{{ correction }}</cs-notice>
+    } @else if (outcome()) {
       <cs-notice tone="success">
         {{ outcome() }}
         @if (facade.canUndo()) {

@@ -14,18 +14,26 @@ export class UndoLinksFacade {
   private readonly query = liveQuery(
     SessionUndoDocument,
     () => ({ id: this.sessionId() }),
-    ({ id }) => [{ kind: 'session', id }],
+    ({ id }) => [{ kind: 'session', id }, { kind: 'project' }],
   );
   private readonly session = computed(() => this.query.data()?.session);
 
-  readonly canUndo = computed(
-    () => this.session()?.status === 'LANDED' && !this.session()?.undo && !this.account.lacks('APPROVER'),
-  );
+  /** What git says, where that is not what its status says: after a revert by hand, say, or an undo of its package. */
+  readonly correction = computed(() => {
+    const { status, delivery } = this.session() ?? {};
+    const expected = status === 'REVERTED' ? 'UNDONE' : 'ON_BRANCH';
+    return delivery?.state === 'NOT_LANDED' || delivery?.state === expected ? undefined : delivery?.summary;
+  });
+
+  readonly canUndo = computed(() => {
+    const { status, undo, delivery } = this.session() ?? {};
+    return status === 'LANDED' && delivery?.state === 'ON_BRANCH' && !undo && !this.account.lacks('APPROVER');
+  });
   readonly title = computed(() => this.session()?.title);
 
   readonly links = computed(() => {
     const { undoes, undo } = this.session() ?? {};
-    const isDone = undo?.status === 'LANDED' || undo?.status === 'REVERTED';
+    const isDone = undo?.status === 'LANDED';
     return [
       ...(undoes ? [{ lead: 'This session takes back', label: undoes.title, sessionId: undoes.id }] : []),
       ...(undo

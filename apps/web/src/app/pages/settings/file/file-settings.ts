@@ -1,13 +1,15 @@
 import { Component, inject } from '@angular/core';
 import { ErrorMessage } from '../../../ui/error-message';
 import { LoadStatus } from '../../../ui/load-status';
+import { NewerText } from '../../../ui/newer-text';
 import { OnlyFor } from '../../../ui/only-for';
 import { SettingsFacade } from '../settings.facade';
 import { FileFacade } from './file.facade';
 
 @Component({
   selector: 'cs-file-settings',
-  imports: [ErrorMessage, LoadStatus, OnlyFor],
+  imports: [ErrorMessage, LoadStatus, NewerText, OnlyFor],
+  providers: [FileFacade],
   template: `
     <cs-load-status [state]="settings.state" />
     @if (settings.file(); as file) {
@@ -26,6 +28,9 @@ import { FileFacade } from './file.facade';
           [value]="facade.text()"
           (input)="facade.edit(field.value)"
         ></textarea>
+        @if (facade.newerText(); as newer) {
+          <cs-newer-text [text]="newer.text" (seen)="facade.replaceNewer()" />
+        }
         <cs-error-message [error]="facade.save.error()" />
         <div class="form-actions">
           <button type="button" class="button" [disabled]="!facade.isEdited()" (click)="facade.discard()">

@@ -2,15 +2,17 @@ import { Component, inject, signal } from '@angular/core';
 import { Bot, LoaderCircle, Plus } from 'lucide';
 import { Copyable } from '../../../ui/copyable';
 import { EmptyState } from '../../../ui/empty-state';
+import { ErrorMessage } from '../../../ui/error-message';
 import { Icon } from '../../../ui/icon';
 import { LoadStatus } from '../../../ui/load-status';
 import { Notice } from '../../../ui/notice';
 import { OnlyFor } from '../../../ui/only-for';
 import { Sentence } from '../../../ui/sentence';
 import { SettingsFacade } from '../settings.facade';
-import { AddAgentDialog } from './add-agent-dialog';
-import { AddModelDialog } from './add-model-dialog';
+import { AgentDialog } from './agent-dialog';
+import { ModelDialog } from './model-dialog';
 import { InstalledAgents } from './installed-agents';
+import type { AgentView } from './model-view';
 import { ModelsFacade } from './models.facade';
 import { RoleList } from './role-list';
 
@@ -22,13 +24,14 @@ agents:
 @Component({
   selector: 'cs-model-settings',
   imports: [
-    AddAgentDialog,
-    AddModelDialog,
+    AgentDialog,
     Copyable,
     EmptyState,
+    ErrorMessage,
     Icon,
     InstalledAgents,
     LoadStatus,
+    ModelDialog,
     Notice,
     OnlyFor,
     RoleList,
@@ -59,7 +62,7 @@ agents:
 export class ModelSettings {
   protected readonly settings = inject(SettingsFacade);
   protected readonly facade = inject(ModelsFacade);
-  protected readonly adding = signal<'model' | 'agent' | undefined>(undefined);
+  protected readonly dialog = signal<{ kind: 'model' | 'agent'; edited?: AgentView } | undefined>(undefined);
   protected readonly icons = { Bot, LoaderCircle, Plus };
   protected readonly example = EXAMPLE;
 }

@@ -1,4 +1,4 @@
-import { splitCommand } from './model-view';
+import { joinCommand, splitCommand } from './model-view';
 
 it('splits a command at spaces outside quotes', () => {
   expect(splitCommand(` sh  -c "echo 'a b'" --name='c d' ""`)).toEqual([
@@ -8,4 +8,9 @@ it('splits a command at spaces outside quotes', () => {
     '--name=c d',
     '',
   ]);
+});
+
+it('reads a command back as it was shown', () => {
+  const words = ['sh', '-c', `echo "it's" $HOME`, '', 'a"b'];
+  expect(splitCommand(joinCommand(words))).toEqual(words);
 });

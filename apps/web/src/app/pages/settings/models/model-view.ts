@@ -1,5 +1,21 @@
+import type { AgentKind } from '@countersign/api';
 import { roleLabel } from '../../../widgets/transcript/turn-view';
 import type { SettingsDetailsFragment } from '../settings.generated';
+
+/** What the dialogs edit. An empty text stands for none. */
+export interface ModelForm {
+  provider: string;
+  model: string;
+  address: string;
+  keyVariable: string;
+  inputPrice: number | null;
+  outputPrice: number | null;
+}
+
+export interface AgentForm {
+  kind: AgentKind;
+  command: string;
+}
 
 /** A model or an outside agent: anything that can fill a role. */
 export interface AgentView {
@@ -9,6 +25,8 @@ export interface AgentView {
   target: string;
   remark: string | undefined;
   warning: string | undefined;
+  model?: ModelForm;
+  agent?: AgentForm;
 }
 
 export interface RoleView {
@@ -18,6 +36,8 @@ export interface RoleView {
   agent: string | null;
   /** It has a prefer or an exclude list, which only the file can edit. */
   hasLists: boolean;
+  /** What is tried first. */
+  filledBy: string | undefined;
   outcome: string;
 }
 
@@ -38,13 +58,22 @@ export function toAgentViews({ models, agents }: SettingsDetailsFragment): Agent
       warning: keyMissing
         ? `Its key is missing. Set \`${keyVariable ?? ''}\`, then restart Countersign.`
         : undefined,
+      model: {
+        provider,
+        model,
+        address: baseUrl ?? '',
+        keyVariable: keyVariable ?? '',
+        inputPrice: price?.input ?? null,
+        outputPrice: price?.output ?? null,
+      },
     })),
     ...agents.map(({ name, kind, command }) => ({
       name,
       kind: kind === 'ACP' ? 'ACP agent' : 'Command',
-      target: command.map((word) => (/\s/.test(word) ? `'${word}'` : word)).join(' '),
+      target: joinCommand(command),
       remark: undefined,
       warning: undefined,
+      agent: { kind, command: joinCommand(command) },
     })),
   ];
 }
@@ -63,6 +92,7 @@ export function toRoleView({
     agent,
     label: roleLabel(name),
     hasLists: prefer.length + exclude.length > 0,
+    filledBy: resolvesTo[0],
     outcome: resolvesTo.length > 0 ? resolvesTo.join(', then ') : 'none',
   };
 }
@@ -71,4 +101,10 @@ export function toRoleView({
 export function splitCommand(line: string): string[] {
   const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
+
+/** The line that `splitCommand` reads back as the same words. */
+export function joinCommand(words: readonly string[]): string {
+  const quoted = (word: string): string => `'${word.replaceAll("'", `'"'"'`)}'`;
+  return words.map((word) => (/^[^\s"']+$/.test(word) ? word : quoted(word))).join(' ');
 }

@@ -24,7 +24,9 @@ import { ModelsFacade } from './models.facade';
               }}
             </option>
             @for (agent of agents(); track agent.name) {
-              <option [value]="agent.name" [selected]="agent.name === role.agent">{{ agent.name }}</option>
+              <option [value]="agent.name" [selected]="agent.name === role.agent">
+                {{ role.hasLists ? 'Put first: ' : '' }}{{ agent.name }}
+              </option>
             }
           </select>
         </li>
@@ -51,7 +53,8 @@ export class RoleList {
   protected readonly setRole = inject(ModelsFacade).setRole;
 
   protected async choose(role: RoleView, select: HTMLSelectElement): Promise<void> {
-    const isSaved = await this.setRole.run({ role: role.name, agent: select.value || null });
-    if (!isSaved) select.value = role.agent ?? '';
+    const isSaved = await this.setRole.run(role.name, select.value || null);
+    // A role with lists keeps them, and the choice goes first in them.
+    if (!isSaved || role.hasLists) select.value = role.agent ?? '';
   }
 }

@@ -10,7 +10,7 @@ import { Field } from '../../../ui/field';
 import { FormDialog } from '../../../ui/form-dialog';
 import { LoadStatus } from '../../../ui/load-status';
 import { StatusBadge } from '../../../ui/status-badge';
-import { PeopleFacade } from './people.facade';
+import { PeopleFacade, type SeenPerson } from './people.facade';
 
 @Component({
   selector: 'cs-people-settings',
@@ -33,7 +33,7 @@ export class PeopleSettings {
   protected readonly roles = PERSON_ROLES;
   protected readonly choices = Object.entries(PERSON_ROLES).map(([value, { label }]) => ({ value, label }));
   protected readonly inviting = signal(false);
-  protected readonly disabling = signal('');
+  protected readonly disabling = signal<SeenPerson | undefined>(undefined);
   protected readonly name = signal('');
   protected readonly role = signal<PersonRole>('APPROVER');
 
@@ -42,9 +42,15 @@ export class PeopleSettings {
     this.name.set('');
   };
 
-  protected readonly disable = (): Promise<void> => this.facade.disable(this.disabling());
+  protected disable(person: SeenPerson): () => Promise<void> {
+    return () => this.facade.disable(person);
+  }
 
-  protected async changeRole(name: string, before: PersonRole, select: HTMLSelectElement): Promise<void> {
-    if (!(await this.facade.setRole.run(name, select.value as PersonRole))) select.value = before;
+  protected async changeRole(
+    person: SeenPerson & { role: PersonRole },
+    select: HTMLSelectElement,
+  ): Promise<void> {
+    if (await this.facade.setRole.run(person, select.value as PersonRole)) return;
+    select.value = this.facade.people()?.find(({ name }) => name === person.name)?.role ?? person.role;
   }
 }

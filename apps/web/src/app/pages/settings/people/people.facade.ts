@@ -23,6 +23,12 @@ const STATUSES: Record<PersonStatus, Status> = {
   DISABLED: { label: 'Disabled', tone: 'warning', icon: Ban },
 };
 
+/** A person, as the page showed them. */
+export interface SeenPerson {
+  name: string;
+  version: string;
+}
+
 @Injectable()
 export class PeopleFacade {
   private readonly client = inject(GraphqlClient);
@@ -47,26 +53,28 @@ export class PeopleFacade {
     })),
   );
 
-  readonly reset = command(async (name: string) => {
+  readonly reset = command(async ({ name, version }: SeenPerson) => {
     this.latestLink.set(
-      (await this.client.request(ResetPasswordDocument, { input: { name } })).resetPassword,
+      (await this.client.request(ResetPasswordDocument, { input: { name, version } })).resetPassword,
     );
   });
 
-  readonly setRole = command(async (name: string, role: PersonRole) => {
-    await this.client.request(SetPersonRoleDocument, { input: { name, role } });
+  readonly setRole = command(async ({ name, version }: SeenPerson, role: PersonRole) => {
+    await this.client.request(SetPersonRoleDocument, { input: { name, version, role } });
     this.toasts.show(`${name} is ${PERSON_ROLES[role].phrase} now.`);
   });
 
-  readonly enable = command((name: string) => this.client.request(EnablePersonDocument, { input: { name } }));
+  readonly enable = command(({ name, version }: SeenPerson) =>
+    this.client.request(EnablePersonDocument, { input: { name, version } }),
+  );
 
   async invite(name: string, role: PersonRole): Promise<void> {
     const { invitePerson } = await this.client.request(InvitePersonDocument, { input: { name, role } });
     this.latestLink.set(invitePerson);
   }
 
-  async disable(name: string): Promise<void> {
-    await this.client.request(DisablePersonDocument, { input: { name } });
+  async disable({ name, version }: SeenPerson): Promise<void> {
+    await this.client.request(DisablePersonDocument, { input: { name, version } });
     if (this.latestLink()?.person.name === name) this.latestLink.set(undefined);
   }
 }

@@ -1,5 +1,7 @@
 import { computed, Injectable, signal } from '@angular/core';
+import { takeUntilDestroyed } from '@angular/core/rxjs-interop';
 import type { PersonRole } from '@countersign/api';
+import { fromEvent } from 'rxjs';
 import { command } from '../../../data/command';
 import { PERSON_ROLES } from '../../../data/person-roles';
 import { confirmed } from '../../../widgets/account/new-password';
@@ -40,5 +42,9 @@ export class InvitationFacade {
 
   constructor() {
     void this.load.run();
+    // Another link in the same tab differs only after the "#", for which a browser loads nothing.
+    fromEvent(window, 'hashchange')
+      .pipe(takeUntilDestroyed())
+      .subscribe(() => location.reload());
   }
 }
