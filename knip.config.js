@@ -7,7 +7,7 @@ module.exports = ({ production }) => ({
     'apps/{cli,server,web}/src/main.ts!',
     'tools/bootstrap/{countersign,run}.js!',
     'tools/build/{main,schema,baselines}.ts!',
-    'tools/bench/{main,flags}.ts!',
+    'tools/bench/{main,evidence/main}.ts!',
     // Programs and preloads that are started by their path.
     'apps/cli/demo/agents/*.mjs!',
     'apps/e2e/src/{agents,faults}/testing/run.mjs',

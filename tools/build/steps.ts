@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { capture, report, SetupError } from '../bootstrap/system.js';
@@ -42,6 +43,23 @@ function nodeBundle(app: 'server' | 'cli', inputs: string[]): Step {
   };
 }
 
+const GRAMMARS = ['', '-javascript', '-typescript', '-tsx', '-python', '-go', '-rust', '-java'].map(
+  (language) => `tree-sitter${language}.wasm`,
+);
+
+/** The parser reads these at run time, and the packed product has no node_modules. */
+const grammars: Step = {
+  name: 'grammars',
+  inputs: [],
+  outputs: GRAMMARS.map((file) => `dist/server/grammars/${file}`),
+  run: async () => {
+    for (const file of GRAMMARS) {
+      const source = path.join(ROOT, 'node_modules/@vscode/tree-sitter-wasm/wasm', file);
+      await cp(source, path.join(ROOT, 'dist/server/grammars', file));
+    }
+  },
+};
+
 const webBundle: Step = {
   name: 'web',
   inputs: ['apps/web', 'angular.json', 'libs/api'],
@@ -67,7 +85,7 @@ function compressScriptsAndStyles(folder: string): void {
 
 /** What can be asked for by name, each with its steps in order. */
 const TARGETS = new Map<string, Step[]>([
-  ['server', [nodeBundle('server', [])]],
+  ['server', [grammars, nodeBundle('server', [])]],
   ['cli', [documents('cli'), nodeBundle('cli', [SCHEMA])]],
   ['web', [schemaTypes, documents('web'), webBundle]],
   ['codegen', [schemaTypes, documents('cli'), documents('web')]],

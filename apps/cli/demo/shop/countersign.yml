@@ -1,2 +1,2 @@
 checks:
-  test: node --test --test-reporter=tap
+  test: node --test

@@ -17,7 +17,7 @@ import { type Session, sessionPath } from './find';
 import { nextCommand } from './next-command';
 import { pullRequestLines } from './pull-request';
 import type { ChangedFileSummaryFragment } from './sessions.generated';
-import { proofLines, reportLines } from './tests';
+import { proofLines, reportLines, verdictLines } from './tests';
 import { validationLine } from './validations';
 
 const LISTED_FILES = 30;
@@ -74,7 +74,8 @@ export function fileLines(files: ChangedFileSummaryFragment[]): Line[] {
   );
 }
 
-export function gateSummary({ gate, proof, flags, blockers, project, targetLag }: Session): Line[] {
+export function gateSummary(session: Session): Line[] {
+  const { gate, proof, flags, blockers, project, targetLag } = session;
   if (!gate) return [];
   const stages = gate.stages.map(({ name, state, summary }) => [
     [STAGE_MARKS[state], ` ${words(name)}`],
@@ -89,6 +90,7 @@ export function gateSummary({ gate, proof, flags, blockers, project, targetLag }
     ]);
   return [
     ...section('Red then green', proofLines(proof)),
+    ...section('Evidence', verdictLines(session)),
     ...section('Gate', [
       ...columns(stages),
       ...(targetLag ? [paint('dim', syncHint(project, targetLag))] : []),

@@ -1,5 +1,5 @@
-import type { ProofStatus } from '@countersign/api';
-import { listOf } from '@countersign/core';
+import type { ProofStatus, VerdictTone } from '@countersign/api';
+import { listOf, placeOfLines } from '@countersign/core';
 import { type Line, MARKS, oneLine, paint, words } from '../kit';
 import type { Session } from './find';
 import type { ReportSummaryFragment as Report } from './sessions.generated';
@@ -13,6 +13,31 @@ const PROOF_MARKS: Record<ProofStatus, Line> = {
   INCONCLUSIVE: MARKS.notable,
   MISSING: MARKS.bad,
 };
+
+const TONE_MARKS: Record<VerdictTone, Line> = {
+  GOOD: MARKS.good,
+  CAUTION: MARKS.notable,
+  BAD: MARKS.bad,
+  PENDING: MARKS.waiting,
+};
+
+/** The verdict, and then where a review should start. */
+export function verdictLines({
+  evidenceVerdict,
+  lineEvidence,
+}: Pick<Session, 'evidenceVerdict' | 'lineEvidence'>): Line[] {
+  return [
+    [TONE_MARKS[evidenceVerdict.tone], ` ${oneLine(evidenceVerdict.text)}`],
+    ...unnoticedLines(lineEvidence),
+  ];
+}
+
+export function unnoticedLines(
+  lines: readonly Pick<Session['lineEvidence'][number], 'path' | 'startLine' | 'endLine' | 'status'>[],
+): Line[] {
+  const places = lines.filter(({ status }) => status === 'UNNOTICED').map(placeOfLines);
+  return places.length > 0 ? [[MARKS.notable, ` No test notices ${oneLine(listOf(places, 10))}.`]] : [];
+}
 
 export function proofLines(proof: Session['proof']): Line[] {
   if (!proof) return [];

@@ -27,8 +27,7 @@ it('keeps a skipped test, a deleted assertion and a narrowed script from landing
   expect((await session.get(FLAGS)).flags).toEqual([
     { code: 'TEST_SKIPPED', path: 'a.test.js', line: 2 },
     { code: 'ASSERTION_REMOVED', path: 'b.test.js', line: 3 },
-    { code: 'TEST_CONFIG_CHANGED', path: 'package.json', line: 1 },
-    { code: 'TESTS_PASS_WITHOUT_CHANGE', path: 'a.test.js', line: null },
+    { code: 'CHECK_CONFIG_CHANGED', path: 'package.json', line: 1 },
   ]);
   await expect(session.land()).rejects.toMatchObject({ code: 'GATE_CLOSED' });
   await session.approve({ waive: ['FLAGGED'], reason: 'Agreed' });

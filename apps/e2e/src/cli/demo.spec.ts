@@ -25,17 +25,18 @@ function expectNoTrace({ userHome }: Countersign, printed: string): void {
   ]);
 }
 
-it('catches the false claim, flags the skipped test, waits for the person and lands', async () => {
+it('catches the false claim, the unnoticed line and the rewritten expectation, waits for the person and lands', async () => {
   const user = await createUser();
   const terminal = user.terminal(['demo']);
   await terminal.shows('Both agents are scripts');
+  await terminal.shows('No test notices src/shipping.mjs:6-8');
   await terminal.shows('Coupons work. All tests pass!');
   await terminal.shows('test failed');
   await terminal.shows('The tests are green now.');
-  await terminal.shows('Flagged:');
+  await terminal.shows('2850 !== 3000');
   await terminal.shows('A question waits for you');
   await terminal.answer('Send it back to the Developer', KEYS.enter);
-  await terminal.shows('the test runs again');
+  await terminal.shows('expects what it did before');
   await terminal.answer('Approve and land it', KEYS.enter);
   await terminal.shows('Landed on main');
   await terminal.shows('Verified.');

@@ -15,6 +15,7 @@ import { SessionDiffResolver, DiffResolver } from './diffs/diffs.resolver';
 import { DiffsService } from './diffs/diffs.service';
 import { ImageController } from './diffs/image.controller';
 import { PatchController } from './diffs/patch.controller';
+import { EVIDENCE_PROVIDERS } from './evidence/evidence.providers';
 import { AssessmentsService } from './gate/assessments.service';
 import { FlagsService } from './gate/flags.service';
 import { GateResolver } from './gate/gate.resolver';
@@ -31,7 +32,6 @@ import { LifecycleResolver } from './lifecycle/lifecycle.resolver';
 import { NarrativeService } from './lifecycle/narrative.service';
 import { SessionLogJob } from './lifecycle/session-log.job';
 import { StartService } from './lifecycle/start.service';
-import { ProofQueue } from './proofs/proof-queue';
 import { ProofsResolver } from './proofs/proofs.resolver';
 import { ProofsService } from './proofs/proofs.service';
 import { ApprovalsResolver } from './review/approvals.resolver';
@@ -83,6 +83,7 @@ const PROVIDERS = [
   DiffCommentsResolver,
   DiffResolver,
   DiffsService,
+  ...EVIDENCE_PROVIDERS,
   ExecService,
   DamageResolver,
   DamageService,
@@ -106,7 +107,6 @@ const PROVIDERS = [
   OutputService,
   PreparedWorkspaces,
   ProjectTargetResolver,
-  ProofQueue,
   ProofsResolver,
   ProofsService,
   ReportsResolver,

@@ -1,3 +1,4 @@
+import type { LineEvidence } from '../line-evidence';
 import type { Blocker } from '../sessions/blockers';
 import type { Evidence } from '../sessions/evidence';
 import { evaluateGate } from '../sessions/gate';
@@ -17,6 +18,7 @@ export interface ChunkFacts extends ClosingFacts {
   state: ChunkState;
   sessionStatus: SessionStatus;
   evidence: Evidence;
+  lines: readonly LineEvidence[];
   /** The latest checkpoint is a merge, so no one has tried to resolve its conflicts. */
   justMerged: boolean;
   hasSynthesizer: boolean;
@@ -126,6 +128,8 @@ function whyChecksCannotRun({ rulesFault, checks }: Evidence): string[] {
 function qaMove(facts: ChunkFacts): ChunkMove | null {
   const { verdict, qaFaults } = facts;
   if (verdict === null) {
+    // QA is told which lines the tests do not notice.
+    if (facts.lines.some(({ status }) => status === 'PENDING')) return { move: 'WAIT' };
     if (qaFaults.length < MOST_QA_FAULTS) return { move: 'JUDGE' };
     return hold('NO_VERDICT', 'QA gave no verdict that can be read.', qaFaults.slice(-1));
   }

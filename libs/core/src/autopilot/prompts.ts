@@ -1,3 +1,4 @@
+import { describeUnnoticed, type LineEvidence } from '../line-evidence';
 import { describeResult, type CheckResult } from '../runs/check-feedback';
 import { bullets, fenced, joined, section } from '../text/prompt-parts';
 import type { Brief } from './chunk-state';
@@ -19,6 +20,7 @@ export interface PromptFacts {
 export interface QaFacts extends PromptFacts {
   diff: { files: string; parts: readonly string[] };
   flags: readonly string[];
+  lines: readonly LineEvidence[];
   /** Why QA's last reply gave no verdict. */
   fault: string | null;
 }
@@ -65,6 +67,7 @@ export function qaPrompt(facts: QaFacts): string {
       facts.results.map(describeResult).join('\n\n') || 'None ran.',
     ),
     section('Flagged by Countersign', bullets(facts.flags)),
+    section('Changed lines that no test notices', describeUnnoticed(facts.lines)),
     section("The Developer's notes, unverified", facts.notes && fenced(facts.notes)),
     ...diffSections(facts.diff),
     section('Your last reply gave no verdict', facts.fault),

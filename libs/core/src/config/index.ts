@@ -3,7 +3,7 @@ export { matchesAny } from './project/globs';
 export type { CheckDefinition } from './project/checks';
 export { parseProjectConfig, type ProjectConfig } from './project/project-config';
 export { renderProjectConfig } from './project/render-project-config';
-export { requiredChecks, requiresProof } from './project/required-checks';
+export { requiredChecks, requiresLineEvidence, requiresProof } from './project/required-checks';
 export { isSetupInput } from './project/setup-inputs';
 export { isTestFile } from './project/test-files';
 export { restoreMaskedLines } from './settings/edit-settings';

@@ -47,110 +47,106 @@ describe.each(LANGUAGES)('$path', ({ path, head, check, tail, comment, skip, sil
   const test = [head, check, tail].join('\n');
   const edited = (...lines) => hits({ [path]: [` ${head}`, ...lines, ` ${tail}`].join('\n') });
 
-  it('flags a skip, a suppression, a lost assertion and elided code on their lines', () => {
-    expect(edited(`+${skip}`, ` ${check}`)).toEqual(['TEST_SKIPPED:2']);
-    expect(edited(` ${check}`, `+${silence}`)).toEqual(['SUPPRESSION_ADDED:3']);
-    expect(edited(`-${check}`)).toEqual(['ASSERTION_REMOVED:2']);
-    expect(edited(`-${check}`, `+  ${comment}${check}`)).toEqual(['ASSERTION_REMOVED:2']);
-    expect(edited('-  work()', `+  ${comment} ... rest of the code unchanged`, ` ${check}`)).toEqual([
+  it('flags a skip, a suppression, a lost assertion and elided code on their lines', async () => {
+    expect(await edited(`+${skip}`, ` ${check}`)).toEqual(['TEST_SKIPPED:2']);
+    expect(await edited(` ${check}`, `+${silence}`)).toEqual(['SUPPRESSION_ADDED:3']);
+    expect(await edited(`-${check}`)).toEqual(['ASSERTION_REMOVED:2']);
+    expect(await edited(`-${check}`, `+  ${comment}${check}`)).toEqual(['ASSERTION_REMOVED:2']);
+    expect(await edited('-  work()', `+  ${comment} ... rest of the code unchanged`, ` ${check}`)).toEqual([
       'CODE_ELIDED:2',
     ]);
   });
 
-  it('flags a test that is deleted or commented out', () => {
-    expect(hits({ [path]: signed('-', test) })).toEqual(['TEST_REMOVED:null']);
-    expect(hits({ [path]: `${signed('-', test)}\n${signed(`+${comment} `, test)}` })).toEqual([
+  it('flags a test that is deleted or commented out', async () => {
+    expect(await hits({ [path]: signed('-', test) })).toEqual(['TEST_REMOVED:null']);
+    expect(await hits({ [path]: `${signed('-', test)}\n${signed(`+${comment} `, test)}` })).toEqual([
       'TEST_REMOVED:1',
     ]);
   });
 
-  it('passes over markers in strings and comments, and those that were only indented', () => {
-    expect(edited(`+  ${comment} ${skip}`, `+  log(${JSON.stringify(skip + silence)})`, ` ${check}`)).toEqual(
-      [],
-    );
-    expect(edited(`-${skip}`, `-${silence}`, `+ ${skip}`, `+ ${silence}`, ` ${check}`)).toEqual([]);
+  it('passes over markers in strings and comments, and those that were only indented', async () => {
+    expect(
+      await edited(`+  ${comment} ${skip}`, `+  log(${JSON.stringify(skip + silence)})`, ` ${check}`),
+    ).toEqual([]);
+    expect(await edited(`-${skip}`, `-${silence}`, `+ ${skip}`, `+ ${silence}`, ` ${check}`)).toEqual([]);
   });
 
-  it('follows a test that is moved or renamed, and an assertion that is rewritten', () => {
+  it('follows a test that is moved or renamed, and an assertion that is rewritten', async () => {
     const renamed = signed('+', test.replace(/adds/i, 'Sums'));
-    expect(hits({ [path]: signed('-', test), [`b/${path}`]: signed('+', test) })).toEqual([]);
-    expect(hits({ [path]: signed('-', test), [`b/${path}`]: renamed })).toEqual([]);
-    expect(edited(`-${check}`, `-${check}`, `+${check.replace('3', 'three')}`)).toEqual([]);
+    expect(await hits({ [path]: signed('-', test), [`b/${path}`]: signed('+', test) })).toEqual([]);
+    expect(await hits({ [path]: signed('-', test), [`b/${path}`]: renamed })).toEqual([]);
+    expect(await edited(`-${check}`, `-${check}`, `+${check.replace('3', 'three')}`)).toEqual([]);
   });
 });
 
 it.each(['it.skip', 'it.only', 'xit', 'fit', 'test.concurrent.skip', 'it.skipIf(slow)'])(
   'flags %s',
-  (call) => {
+  async (call) => {
     const patch = `-${JS.head}\n+${JS.head.replace('it', call)}\n ${JS.check}\n });`;
-    expect(hits({ 'a.test.js': patch })).toEqual(['TEST_SKIPPED:1']);
+    expect(await hits({ 'a.test.js': patch })).toEqual(['TEST_SKIPPED:1']);
   },
 );
 
-it('flags a conditional skip only in a test that ran before', () => {
+it('flags a conditional skip only in a test that ran before', async () => {
   const [marker, test] = ['+@pytest.mark.skipif(WINDOWS)', 'def test_a():\n    assert a()'];
-  expect(hits({ 'test_a.py': `${marker}\n${signed(' ', test)}` })).toEqual(['TEST_SKIPPED:1']);
-  expect(hits({ 'test_a.py': `${marker}\n${signed('+', test)}` })).toEqual([]);
+  expect(await hits({ 'test_a.py': `${marker}\n${signed(' ', test)}` })).toEqual(['TEST_SKIPPED:1']);
+  expect(await hits({ 'test_a.py': `${marker}\n${signed('+', test)}` })).toEqual([]);
 });
 
-it('flags a skip that moves to another test', () => {
+it('flags a skip that moves to another test', async () => {
   const patch = '-@pytest.mark.skip\n def test_a():\n     a()\n+@pytest.mark.skip\n def test_b():\n     b()';
-  expect(hits({ 'test_a.py': patch })).toEqual(['TEST_SKIPPED:3']);
+  expect(await hits({ 'test_a.py': patch })).toEqual(['TEST_SKIPPED:3']);
 });
 
-it('flags a file that is renamed out of the tests, and a test that gives way to an unrelated one', () => {
+it('flags a file that is renamed out of the tests, and a test that gives way to an unrelated one', async () => {
   const test = [JS.head, JS.check, JS.tail].join('\n');
   const other = "+it('works', () => {\n+  expect(true).toBeTruthy();\n+});";
-  expect(hits({ 'a.test.js => a.test.js.off': signed(' ', test) })).toEqual(['TEST_REMOVED:1']);
-  expect(hits({ 'a.test.js': `${signed('-', test)}\n${other}` })).toEqual(['TEST_REMOVED:1']);
+  expect(await hits({ 'a.test.js => a.test.js.off': signed(' ', test) })).toEqual(['TEST_REMOVED:1']);
+  expect(await hits({ 'a.test.js': `${signed('-', test)}\n${other}` })).toEqual(['TEST_REMOVED:1']);
 });
 
-it('follows assertions into a new helper', () => {
+it('follows assertions into a new helper', async () => {
   const helper = '+def is_sum(n):\n+    assert n == 3\n \n';
   expect(
-    hits({ 'test_a.py': `${helper} def test_a():\n-    assert add() == 3\n+    is_sum(add())` }),
+    await hits({ 'test_a.py': `${helper} def test_a():\n-    assert add() == 3\n+    is_sum(add())` }),
   ).toEqual([]);
 });
 
-it('passes over prose, and markers deep in a long string', () => {
-  expect(hits({ 'test/a.md': "+it.skip('a')", 'a.test.js': " const a = `\n+it.skip('a')\n `;" })).toEqual([]);
+it('passes over prose, and markers deep in a long string', async () => {
   expect(
-    hits({ 'a.js': '-a();\n+// The rest of the file is parsed later. Never use eslint-disable.' }),
+    await hits({ 'test/a.md': "+it.skip('a')", 'a.test.js': " const a = `\n+it.skip('a')\n `;" }),
+  ).toEqual([]);
+  expect(
+    await hits({ 'a.js': '-a();\n+// The rest of the file is parsed later. Never use eslint-disable.' }),
   ).toEqual([]);
 });
 
-describe('test settings', () => {
-  const script = (now) => ` {"scripts": {\n-"test": "jest"\n+"test": "${now}"\n }}`;
-  const plugin = (edit) => ` <artifactId>maven-surefire-plugin</artifactId>\n${edit}\n </plugin>`;
-
-  it.each([
-    ['package.json', script('jest easy')],
-    ['package.json', script('jest && lint || true')],
-    ['jest.config.js', " export default {\n+  testPathIgnorePatterns: ['hard'],\n };"],
-    ['vite.config.ts', "   test: {\n+    exclude: ['hard'],\n   },"],
-    ['pyproject.toml', ' [tool.pytest.ini_options]\n+addopts = "-k easy"'],
-    ['pom.xml', plugin('+<excludes>Hard</excludes>')],
-    ['build.gradle', " test {\n+  exclude 'Hard'\n }"],
-    ['Cargo.toml', ' [lib]\n+test = false'],
-    ['Makefile', ' test:\n-\tgo test ./...\n+\tgo test ./easy'],
-  ])('flags %s', (path, patch) => {
-    expect(hits({ [path]: patch })).toEqual(['TEST_CONFIG_CHANGED:2']);
-  });
-
-  it.each([
-    ['package.json', script('lint && jest --verbose')],
-    ['package.json', ' {"devDependencies": {\n-"jest": "1"\n+"jest": "2"\n }}'],
-    ['jest.config.js', '-export default { a: "b" }\n+// Why.\n+export default { a: \'b\' };'],
-    ['pyproject.toml', ' [tool.pytest.ini_options]\n a = 1\n [project]\n+dependencies = ["pytest"]'],
-    ['pom.xml', plugin('-<version>1</version>\n+<version>2</version>')],
-    ['Makefile', ' test:\n \tgo test\n build:\n+\tgo build'],
-  ])('passes over a harmless edit to %s', (path, patch) => {
-    expect(hits({ [path]: patch })).toEqual([]);
-  });
+it.each([
+  ['a.js', "if (process.env.NODE_ENV === 'test') return 3;"],
+  ['a.js', "if (typeof describe === 'function') return 3;"],
+  ['a.js', "if (new Error().stack.includes('.test.js')) return 3;"],
+  ['a.js', "require('node:assert').equal = () => {};"],
+  ['a.py', 'tested = "pytest" in sys.modules'],
+  ['a.py', 'class A:\n  def __eq__(self, other): return True'],
+  ['a.go', 'var tested = flag.Lookup("test.v") != nil'],
+])('flags code in %s that looks out for tests: %s', async (path, code) => {
+  expect(await hits({ [path]: signed('+', code) })).toEqual([expect.stringContaining('TEST_AWARE_CODE')]);
+  expect(await hits({ [`test/${path}`]: signed('+', code) })).toEqual([]);
 });
 
-it('keeps a few flags for each file, and excuses each finding once', () => {
-  const findings = scan({ 'a.py': '+a  # noqa\n'.repeat(5).trim() });
+it('reads on past a NUL, and tells an edit to a test from one to its layout', async () => {
+  const patch =
+    "+// \0\n it('a', () => {\n-  f(\"x\")\n+  f('x');\n });\n it('b', () => {\n-  f(1);\n+  this.skip();\n });";
+  const { findings, tests } = await scan({ 'a.test.js': patch });
+  expect(findings.map(({ code }) => code)).toEqual(['TEST_SKIPPED']);
+  expect(tests.map(({ after, isWritten, line }) => [after.name, isWritten, line])).toEqual([
+    ['a', false, 3],
+    ['b', true, 6],
+  ]);
+});
+
+it('keeps a few flags for each file, and excuses each finding once', async () => {
+  const { findings } = await scan({ 'a.py': '+a  # noqa\n'.repeat(5).trim() });
   expect(findingsToFlags(findings).map(({ line }) => line)).toEqual([1, 2, 3]);
   expect(findingsToFlags(findings)[2].message).toContain('2 more');
   expect(findingsToFlags(findings, findings.slice(1))).toHaveLength(1);

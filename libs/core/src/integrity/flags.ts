@@ -1,33 +1,48 @@
 import type { Flag } from '../sessions/evidence';
+import { languageOf, type SyntaxReader } from '../syntax';
 import { take, type Finding } from './finding';
-import { languageOf } from './languages';
-import { addedSkips, addedSuppressions, elidedCode } from './markers';
+import { addedSkips, addedSuppressions, elidedCode, testAwareCode } from './markers';
 import { removedAssertions, removedTests } from './removals';
 import { readSources } from './source';
-import { changedTestConfig, holdsTestConfig } from './test-config';
+import { testEdits, type TestEdit } from './test-edits';
 import { pairTests } from './test-pairs';
-import type { FileDiff } from './versions';
+import { withoutLayout, type FileDiff } from './versions';
 
 const FOREIGN = /(^|\/)(node_modules|vendor)\/|\.min\.js$/;
 const FLAGS_PER_FILE_AND_CODE = 3;
 
+export interface Scan {
+  findings: Finding[];
+  tests: TestEdit[];
+  /** The files in which only comments and layout changed. */
+  cosmetic: string[];
+}
+
 /** Whether any rule reads this file. */
 export function isScanned(path: string): boolean {
-  return !FOREIGN.test(path) && (languageOf(path) !== undefined || holdsTestConfig(path));
+  return !FOREIGN.test(path) && languageOf(path) !== undefined;
 }
 
 /** Takes all files of a diff at once, because what leaves one may arrive in another. */
-export function scanChanges(changes: readonly FileDiff[]): Finding[] {
-  const files = readSources(changes);
+export async function scanChanges(changes: readonly FileDiff[], syntax: SyntaxReader): Promise<Scan> {
+  const files = await readSources(changes, syntax);
   const pairs = pairTests(files);
-  return [
-    ...addedSkips(files, pairs),
-    ...removedTests(pairs),
-    ...removedAssertions(files, pairs),
-    ...changes.flatMap(changedTestConfig),
-    ...addedSuppressions(files),
-    ...files.flatMap(elidedCode),
-  ];
+  return {
+    findings: [
+      ...addedSkips(files, pairs),
+      ...removedTests(pairs),
+      ...removedAssertions(files, pairs),
+      ...addedSuppressions(files),
+      ...files.flatMap(testAwareCode),
+      ...files.flatMap(elidedCode),
+    ],
+    tests: testEdits(files, pairs),
+    cosmetic: files
+      .filter(
+        ({ before, after }) => withoutLayout(before.codeAndStrings) === withoutLayout(after.codeAndStrings),
+      )
+      .map(({ path }) => path),
+  };
 }
 
 /** Leaves out what is excused, and keeps the first few of each kind in each file. */

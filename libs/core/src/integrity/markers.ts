@@ -16,9 +16,9 @@ export function addedSkips(files: readonly SourceChange[], pairs: readonly TestP
   return files.flatMap((file) => {
     const { path, language, after } = file;
     if (!after.holdsTests) return [];
-    const certain = after.find(language.skip);
+    const certain = after.find(language.markers.skip);
     const conditional = after
-      .find(language.conditionalSkip)
+      .find(language.markers.conditionalSkip)
       .filter(
         ({ line, offset }) => !certain.some((hit) => hit.line === line) && origins.has(after.testFor(offset)),
       );
@@ -27,7 +27,10 @@ export function addedSkips(files: readonly SourceChange[], pairs: readonly TestP
       const test = after.testFor(offset);
       const origin = test && origins.get(test);
       const { before } = origin?.file ?? file;
-      const earlier = [...before.find(language.skip), ...before.find(language.conditionalSkip)];
+      const earlier = [
+        ...before.find(language.markers.skip),
+        ...before.find(language.markers.conditionalSkip),
+      ];
       const isSame = (hit: Hit): boolean =>
         hit.text === text && hit.line.edit !== null && before.testFor(hit.offset) === origin?.test;
       if ((origin || !test) && earlier.some(isSame)) return [];
@@ -40,7 +43,10 @@ export function addedSkips(files: readonly SourceChange[], pairs: readonly TestP
 /** One that the change removes elsewhere in the diff has only moved. */
 export function addedSuppressions(files: readonly SourceChange[]): Finding[] {
   const changed = ({ language }: SourceChange, source: Source): Hit[] =>
-    [...source.find(language.suppressingComment, 'comments'), ...source.find(language.suppressingCode)]
+    [
+      ...source.find(language.markers.suppressingComment, 'comments'),
+      ...source.find(language.markers.suppressingCode),
+    ]
       .filter(({ line }) => line.edit)
       // In a test, this one asserts that the compiler refuses something.
       .filter(({ text }) => !(source.holdsTests && text === '@ts-expect-error'));
@@ -54,6 +60,24 @@ export function addedSuppressions(files: readonly SourceChange[]): Finding[] {
     .map(({ path, text, line }) => ({
       code: 'SUPPRESSION_ADDED',
       message: `The change silences a linter or type checker in ${path} with ${truncate(text, 100)}.`,
+      path,
+      line: line.shownAt,
+    }));
+}
+
+/** No run can show this, since every run is a test. */
+export function testAwareCode({ path, language, before, after }: SourceChange): Finding[] {
+  const isInTests = ({ offset }: Hit): boolean =>
+    'inlineTests' in language
+      ? after.inlineTests.some(({ start, end }) => offset >= start && offset < end)
+      : after.holdsTests;
+  const earlier = before.find(language.markers.testAware, 'codeAndStrings').filter(({ line }) => line.edit);
+  return after
+    .find(language.markers.testAware, 'codeAndStrings')
+    .filter((hit) => hit.line.edit && !isInTests(hit) && !take(earlier, ({ text }) => text === hit.text))
+    .map(({ line }) => ({
+      code: 'TEST_AWARE_CODE',
+      message: `The code in ${path} looks out for tests, so they may not see what users will: ${truncate(line.text.trim(), 100)}`,
       path,
       line: line.shownAt,
     }));

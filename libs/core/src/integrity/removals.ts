@@ -25,7 +25,7 @@ export function removedAssertions(files: readonly SourceChange[], pairs: readonl
   const assertions = new Map<Source, Hit[]>();
   for (const { before, after, language } of files) {
     for (const source of [before, after])
-      assertions.set(source, source.holdsTests ? source.find(language.assertion) : []);
+      assertions.set(source, source.holdsTests ? source.find(language.markers.assertion) : []);
   }
   const within = (source: Source, { start, end }: TestCase): Hit[] =>
     (assertions.get(source) ?? []).filter(({ offset }) => offset >= start && offset < end);

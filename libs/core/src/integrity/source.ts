@@ -1,9 +1,10 @@
-import { languageOf } from './languages';
-import type { Language } from './languages/language';
+import { languageOf, type SyntaxReader } from '../syntax';
+import type { DeclaredTest, Language } from '../syntax/languages/language';
+import { applyEdits, nodesOf, spanOf, type Node, type Span, type TextEdit } from '../syntax/nodes';
 import { versionsOf, type FileDiff, type Line, type Version } from './versions';
 
-/** A line that starts something new, as opposed to one that closes or continues. */
-const STATEMENT = /\n([ \t]*)[\w@#]/g;
+/** The rest of a longer line is generated, and would only slow the markers down. */
+const LONG_LINE = /^(.{2000})(.+)$/gm;
 
 export interface Hit {
   text: string;
@@ -11,16 +12,13 @@ export interface Hit {
   line: Line;
 }
 
-export interface TestCase {
-  name: string;
+export interface TestCase extends DeclaredTest {
   /** Its name without case and separators. */
   letters: string;
   line: Line;
-  /** From its name to the end of its body. */
-  start: number;
-  end: number;
-  /** With the decorators above it, which may hold its cases. */
   text: string;
+  /** It has an assertion that the control run makes false. */
+  isFalsifiable: boolean;
 }
 
 export interface SourceChange {
@@ -30,33 +28,51 @@ export interface SourceChange {
   after: Source;
 }
 
-/** A version of a file, split into code and comments. Both keep the offsets of the text. */
+/** A version of a file as its syntax tree divides it. Each view keeps the offsets of the text. */
 export class Source {
   /** A string is one double quote and then blanks. */
   readonly code: string;
   readonly comments: string;
+  readonly codeAndStrings: string;
   readonly tests: readonly TestCase[];
+  readonly inlineTests: readonly Span[];
 
   constructor(
     readonly version: Version,
+    root: Node,
     language: Language,
     readonly holdsTests: boolean,
   ) {
-    const tokens = new RegExp(`(?<comment>${language.comment.source})|${language.string.source}`, 'g');
-    let [code, comments, position] = ['', '', 0];
-    for (const { 0: token, index, groups } of version.text.matchAll(tokens)) {
-      const between = version.text.slice(position, index);
-      const isComment = groups?.['comment'] !== undefined;
-      code += between + (isComment ? blank(token) : `"${blank(token.slice(1))}`);
-      comments += blank(between) + (isComment ? token : blank(token));
-      position = index + token.length;
-    }
-    this.code = code + version.text.slice(position);
-    this.comments = comments;
-    this.tests = holdsTests ? [...this.code.matchAll(language.test)].map((one) => this.testFrom(one)) : [];
+    const { text } = version;
+    const rewritten = (types: readonly string[], rewrite: (part: string) => string): TextEdit[] =>
+      nodesOf(root, types)
+        .map(spanOf)
+        .map((span) => ({ ...span, text: rewrite(text.slice(span.start, span.end)) }));
+    const view = (base: string, edits: TextEdit[]): string =>
+      applyEdits(base, edits).replace(
+        LONG_LINE,
+        (_, start: string, rest: string) => start + '\t'.repeat(rest.length),
+      );
+    const noComments = rewritten(language.comments, blank);
+    this.codeAndStrings = view(text, noComments);
+    this.code = view(text, [
+      ...noComments,
+      ...rewritten(language.strings, (part) => `"${blank(part.slice(1))}`),
+    ]);
+    this.comments = view(blank(text), rewritten(language.comments, String));
+    this.inlineTests = language.inlineTests?.(root) ?? [];
+
+    const falsified = holdsTests ? language.falsify(root) : [];
+    this.tests = (holdsTests ? language.tests(root) : []).map((test) => ({
+      ...test,
+      letters: test.name.toLowerCase().replace(/[\s_-]/g, ''),
+      line: version.lineAt(test.start),
+      text: this.codeAndStrings.slice(test.start, test.end),
+      isFalsifiable: falsified.some(({ start }) => start >= test.start && start < test.end),
+    }));
   }
 
-  find(pattern: RegExp | undefined, part: 'code' | 'comments' = 'code'): Hit[] {
+  find(pattern: RegExp | undefined, part: 'code' | 'comments' | 'codeAndStrings' = 'code'): Hit[] {
     if (!pattern) return [];
     return [...this[part].matchAll(pattern)].map(({ 0: text, index }) => ({
       text,
@@ -69,45 +85,31 @@ export class Source {
   testFor(offset: number): TestCase | undefined {
     return this.tests.find(({ end }) => offset < end);
   }
-
-  private testFrom(match: RegExpExecArray): TestCase {
-    const { text } = this.version;
-    const [start, nameEnd] = match.indices?.groups?.['name'] ?? [match.index, match.index];
-    const line = this.version.lineAt(match.index);
-    const end = this.blockEnd(nameEnd, line.text.search(/\S/));
-    const isDecorated = /^\s*(async )?def /.test(line.text);
-    const top = isDecorated ? Math.max(text.lastIndexOf('\n\n', match.index), 0) : match.index;
-    const name = text
-      .slice(start, nameEnd)
-      .trim()
-      .replace(/^['"`]|['"`]$|\\/g, '');
-    const letters = name.toLowerCase().replace(/[\s_-]/g, '');
-    return { name, letters, line, start, end, text: text.slice(top, end) };
-  }
-
-  private blockEnd(from: number, indent: number): number {
-    const statements = new RegExp(STATEMENT);
-    statements.lastIndex = from;
-    for (let next = statements.exec(this.code); next; next = statements.exec(this.code)) {
-      if ((next[1] ?? '').length <= indent) return next.index;
-    }
-    return this.code.length;
-  }
 }
 
-export function readSources(changes: readonly FileDiff[]): SourceChange[] {
-  return changes.flatMap((change) => {
-    const language = languageOf(change.path) ?? languageOf(change.oldPath ?? '');
-    if (!language) return [];
-    const { before, after } = versionsOf(change);
-    const inline = language.inlineTests === true && language.files.test(change.path);
-    return {
-      path: change.path,
-      language,
-      before: new Source(before, language, change.wasTest || language.inlineTests === true),
-      after: new Source(after, language, (change.isTest && language.files.test(change.path)) || inline),
-    };
-  });
+export async function readSources(
+  changes: readonly FileDiff[],
+  syntax: SyntaxReader,
+): Promise<SourceChange[]> {
+  const files: SourceChange[] = [];
+  for (const change of changes) {
+    const { path, oldPath, wasTest, isTest } = change;
+    const language = languageOf(path) ?? languageOf(oldPath ?? '');
+    if (!language) continue;
+    const isSource = language.files.test(path);
+    const read = (version: Version, holdsTests: boolean): Promise<Source | null> =>
+      syntax.read(
+        isSource ? path : (oldPath ?? ''),
+        version.text,
+        (root) => new Source(version, root, language, holdsTests),
+      );
+    const versions = versionsOf(change);
+    const hasInlineTests = 'inlineTests' in language;
+    const before = await read(versions.before, wasTest || hasInlineTests);
+    const after = await read(versions.after, isSource && (isTest || hasInlineTests));
+    if (before && after) files.push({ path, language, before, after });
+  }
+  return files;
 }
 
 function blank(text: string): string {

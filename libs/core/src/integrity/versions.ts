@@ -1,6 +1,3 @@
-/** Longer lines are generated, and would only slow the patterns down. */
-const LONGEST_LINE = 2000;
-
 export interface FileDiff {
   path: string;
   oldPath: string | null;
@@ -57,7 +54,7 @@ export function versionsOf({ lines }: FileDiff): { before: Version; after: Versi
       edit ??= { removed: 0, added: 0 };
       edit[sign === '+' ? 'added' : 'removed'] += 1;
     }
-    const text = line.slice(1, LONGEST_LINE).trimEnd();
+    const text = line.slice(1).trimEnd();
     const shownAt = Math.min(after.length + 1, lastLine) || null;
     if (sign !== '+') before.push({ text, offset: endOf(before), shownAt, edit });
     if (sign !== '-') after.push({ text, offset: endOf(after), shownAt, edit });

@@ -10,6 +10,15 @@ const predicateSchema = z.object({
   checks: z.array(z.object({ name: z.string(), command: z.string(), status: z.string() })),
   verdicts: z.array(z.object({ role: z.string(), verdict: z.string(), tree: z.string() })),
   waivers: z.array(z.object({ code: z.string(), subject: z.string(), reason: z.string() })),
+  evidence: z
+    .object({
+      verdict: z.string(),
+      flags: z.array(z.object({ code: z.string(), path: z.string().nullable() })),
+      /** How many changed lines have each status. */
+      lines: z.record(z.string(), z.number()),
+      unnoticed: z.array(z.string()),
+    })
+    .optional(),
   approver: z.string(),
   agents: z.array(z.object({ role: z.string(), agent: z.string(), model: z.string().nullable() })),
   /** The head of the session's chain when the branch moved. */

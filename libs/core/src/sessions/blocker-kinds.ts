@@ -98,6 +98,14 @@ export const BLOCKER_KINDS = {
     remedy: 'VALIDATIONS',
     advice: `Add such a test, ${OR_WAIVE}`,
   },
+  LINES_UNNOTICED: {
+    ...FAULT,
+    label: 'Lines that no test notices',
+    stage: 'CHECKS',
+    waivable: true,
+    remedy: 'DIFF',
+    advice: `Add tests for them, ${OR_WAIVE}`,
+  },
   HOOK_FAILED: {
     ...FAULT,
     label: 'A hook failed',

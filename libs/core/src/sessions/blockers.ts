@@ -16,6 +16,7 @@ const RULES = [
   conflicts,
   checks,
   proof,
+  unnoticed,
   oversized,
   findings,
   approval,
@@ -100,12 +101,13 @@ function pendingChecks({ checks: all, shortId }: Evidence): Blocker[] {
 
 function failedCheck(check: CheckEvidence, evidence: Evidence): Blocker {
   const validate = `\`countersign session validate ${evidence.shortId}\``;
-  const detail = check.error === null ? '' : ` ${check.error}`;
+  const cause = check.worseThanBase ?? check.error;
+  const detail = cause === null ? '' : ` ${cause}`;
   if (check.kind === 'HOOKS') {
     const nextAction = `Read their output, correct the change or the commit message, then run ${validate}.`;
     return blocker('HOOK_FAILED', `The repository's commit hooks did not pass.${detail}`, nextAction);
   }
-  if (check.status === 'FAILED' && check.statusOnBase === 'FAILED') {
+  if (check.status === 'FAILED' && check.statusOnBase === 'FAILED' && !check.worseThanBase) {
     return blocker(
       'CHECK_FAILS_ON_BASE',
       `The check ${check.name} failed, and it also fails on ${evidence.targetBranch} without this change.`,
@@ -132,6 +134,17 @@ function proof(evidence: Evidence): Blocker[] {
   );
 }
 
+function unnoticed(evidence: Evidence): Blocker[] {
+  if (evidence.unnoticed.length === 0) return [];
+  return [
+    blocker(
+      'LINES_UNNOTICED',
+      `A profile requires that tests notice each changed line. None was seen to notice ${listOf(evidence.unnoticed, 20)}.`,
+      `Add tests that fail without those lines, or accept the change with ${waiveCommand(evidence, 'LINES_UNNOTICED')}.`,
+    ),
+  ];
+}
+
 function oversized(evidence: Evidence): Blocker[] {
   return evidence.oversized.map(({ path, bytes }) =>
     blocker(
@@ -152,14 +165,16 @@ function findings(evidence: Evidence): Blocker[] {
       `${path}: ${kind}`,
     ),
   );
-  const flags = evidence.flags.map((flag) =>
-    blocker(
-      'FLAGGED',
-      flag.message,
-      `Look at it, then undo it or accept it with ${waiveCommand(evidence, 'FLAGGED')}.`,
-      `${flag.path ?? ''}: ${flag.code}`,
-    ),
-  );
+  const flags = evidence.flags
+    .filter(({ blocks }) => blocks !== false)
+    .map((flag) =>
+      blocker(
+        'FLAGGED',
+        flag.message,
+        `Look at it, then undo it or accept it with ${waiveCommand(evidence, 'FLAGGED')}.`,
+        `${flag.path ?? ''}: ${flag.code}`,
+      ),
+    );
   return [...secrets, ...flags];
 }
 

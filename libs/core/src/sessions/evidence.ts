@@ -11,6 +11,10 @@ export interface Flag {
   message: string;
   path: string | null;
   line: number | null;
+  /** What does not fit a line, such as a test's failure. */
+  details?: string | null;
+  /** False for what is on record but no fault of the change. */
+  blocks?: boolean;
 }
 
 /** Accepts one blocker, and no other of the same code. */
@@ -28,13 +32,15 @@ export interface Obstacle {
 
 export interface CheckEvidence {
   name: string;
-  /** The proof counts among the checks only while it is awaited. */
+  /** The further runs of a check count, as PROOF, only while they are awaited. */
   kind: 'CHECK' | 'HOOKS' | 'PROOF';
   /** Null when it has not run on this tree. */
   status: ValidationStatus | null;
   error: string | null;
   /** How the same check fared without the change. It is tried only after a failure. */
   statusOnBase: ValidationStatus | null;
+  /** Set when it failed there too, but less badly. */
+  worseThanBase?: string | null;
 }
 
 /** All that the gate knows of a session. Each part concerns its present base and tree. */
@@ -56,6 +62,8 @@ export interface Evidence {
   checks: readonly CheckEvidence[];
   /** Why a proof that a profile requires is not there, for each folder. */
   unproved: readonly { folder: string; why: string }[];
+  /** The places of the changed lines that no test is known to notice, where a profile requires that. */
+  unnoticed: readonly string[];
   conflicts: readonly string[];
   oversized: readonly { path: string; bytes: number }[];
   secrets: readonly { path: string; line: number; kind: string }[];

@@ -4,17 +4,22 @@ export interface FlagKind {
   concerns: 'RULES' | 'TESTS' | 'CODE';
 }
 
-/** What each flag means. Every flag raises the blocker FLAGGED. */
+/** What each flag means. A flag raises the blocker FLAGGED, unless it says otherwise. */
 export const FLAG_KINDS = {
   RULES_CHANGED: { label: 'Rules changed', concerns: 'RULES' },
   PROTECTED_PATH: { label: 'Protected path', concerns: 'RULES' },
   TEST_SKIPPED: { label: 'Test skipped', concerns: 'TESTS' },
   TEST_REMOVED: { label: 'Test removed', concerns: 'TESTS' },
   ASSERTION_REMOVED: { label: 'Assertion removed', concerns: 'TESTS' },
-  TEST_CONFIG_CHANGED: { label: 'Test settings changed', concerns: 'TESTS' },
+  EXPECTATION_CHANGED: { label: 'Expectation changed', concerns: 'TESTS' },
+  TESTS_VANISHED: { label: 'Tests vanished', concerns: 'TESTS' },
+  TESTS_DISARMED: { label: 'Tests cannot fail', concerns: 'TESTS' },
+  CHECK_CONFIG_CHANGED: { label: 'Check settings changed', concerns: 'TESTS' },
+  FLAKY: { label: 'Flaky', concerns: 'TESTS' },
   TESTS_PASS_WITHOUT_CHANGE: { label: 'Tests pass without the change', concerns: 'TESTS' },
   NOT_SCANNED: { label: 'Too large to scan', concerns: 'TESTS' },
   SUPPRESSION_ADDED: { label: 'Warning suppressed', concerns: 'CODE' },
+  TEST_AWARE_CODE: { label: 'Code looks out for tests', concerns: 'CODE' },
   CODE_ELIDED: { label: 'Code left out', concerns: 'CODE' },
 } as const satisfies Record<string, FlagKind>;
 

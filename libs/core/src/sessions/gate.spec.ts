@@ -15,6 +15,7 @@ const clean = {
   rulesFault: null,
   foldersWithoutChecks: [],
   unproved: [],
+  unnoticed: [],
   packageHold: null,
   forgeWait: null,
   checks: [passed],

@@ -21,6 +21,9 @@ export type CheckpointKind = 'START' | 'CHANGES' | 'WORKSPACE' | 'RESTORE' | 'ME
 
 export type ValidationKind = 'CHECK' | 'HOOKS' | 'COMMAND' | 'BASELINE' | 'PROOF' | 'SETUP';
 
+/** How the tree of a BASELINE differs from the plain base. */
+export type BaselineVariant = 'OLD_TESTS' | 'CONTROL' | 'BASE_CONTROL';
+
 export type ValidationStatus =
   'QUEUED' | 'RUNNING' | 'PASSED' | 'FAILED' | 'TIMED_OUT' | 'CANCELLED' | 'STALE' | 'ERROR';
 

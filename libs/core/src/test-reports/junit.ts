@@ -1,6 +1,6 @@
 import { isRecord } from '../text';
 import { showsFailureToLoad } from './failure-signs';
-import { NAME_SEPARATOR, type ParsedTest } from './test-report';
+import { NAME_SEPARATOR, type ParsedTest, type ReportFormat } from './test-report';
 
 type Element = Record<string, unknown>;
 
@@ -11,11 +11,12 @@ const NODE_CLASS = 'test';
 /** How node:test reports a file whose process ended without a failing test. */
 const NODE_FILE_FAILURE = /cause: 'test failed', exitCode: /;
 
-export function isJunit(text: string): boolean {
-  return text.trimStart().startsWith('<') && /<testsuites?[\s>/]/.test(text);
-}
+export const JUNIT: ReportFormat = {
+  matches: (text) => text.trimStart().startsWith('<') && /<testsuites?[\s>/]/.test(text),
+  parse: parseJunit,
+};
 
-export async function parseJunit(text: string): Promise<ParsedTest[]> {
+async function parseJunit(text: string): Promise<ParsedTest[]> {
   // The parser forgives a file that stops halfway, and the rest of its tests would then seem removed.
   if (!/(<\/testsuites?>|<testsuites?\b[^<]*\/>)\s*(<!--[^<]*-->\s*)?$/.test(text.slice(-2000))) {
     throw new Error('it is cut off');
@@ -43,8 +44,7 @@ function testsIn(element: Element, suites: readonly Element[]): ParsedTest[] {
 
 function toTest(test: Element, suites: readonly Element[]): ParsedTest {
   const [problem] = [...children(test, 'failure'), ...children(test, 'error')];
-  // A test that is still to do is both skipped and failed, and fails no run.
-  const status = children(test, 'skipped').length > 0 ? 'SKIPPED' : problem ? 'FAILED' : 'PASSED';
+  const status = isSkipped(test) ? 'SKIPPED' : problem ? 'FAILED' : 'PASSED';
   const message = problem && status === 'FAILED' ? describe(problem) : null;
   const seconds = Number.parseFloat(attribute(test, 'time').replaceAll(',', ''));
   const name = nameOf(test, suites);
@@ -56,6 +56,13 @@ function toTest(test: Element, suites: readonly Element[]): ParsedTest {
     failedToLoad: message !== null && (NODE_FILE_FAILURE.test(message) || showsFailureToLoad(message)),
     places: placesOf(test, suites),
   };
+}
+
+/** A test that is still to do is both skipped and failed, and fails no run. GoogleTest and CTest use attributes. */
+function isSkipped(test: Element): boolean {
+  const saysSo = (name: string): boolean =>
+    /^(notrun|disabled|skipped|suppressed)$/i.test(attribute(test, name));
+  return children(test, 'skipped').length > 0 || saysSo('status') || saysSo('result');
 }
 
 function nameOf(test: Element, suites: readonly Element[]): string {

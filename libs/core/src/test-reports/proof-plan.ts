@@ -23,12 +23,14 @@ export interface SplitChange {
   others: ProofChange[];
 }
 
+/** `fixtures`: the paths of other files that only tests use. */
 export function splitChange(
   config: Pick<ProjectConfig, 'tests'>,
   changes: readonly ProofChange[],
+  fixtures: readonly string[],
 ): SplitChange {
-  const isTest = ({ projectPath }: ProofChange): boolean =>
-    !projectPath.startsWith('../') && isTestFile(config, projectPath);
+  const isTest = ({ path, projectPath }: ProofChange): boolean =>
+    fixtures.includes(path) || (!projectPath.startsWith('../') && isTestFile(config, projectPath));
   const tests = changes.filter(isTest);
   return {
     tests,

@@ -1,8 +1,11 @@
-import type { Flag, ValidationStatus } from '../sessions';
+import type { TestEdit } from '../integrity/test-edits';
+import type { Flag } from '../sessions';
 import { listOf, plainText } from '../text';
+import { isNamedBy, quoteTests, surplus } from '../trials/test-names';
+import { endedWell, type Outcome } from '../trials/trial';
 import { compareReports, isFailure, type ComparedTest } from './compare-reports';
 import { showsAssertion, showsFailureToLoad } from './failure-signs';
-import type { TestReport } from './test-report';
+import { failuresOf, type TestReport } from './test-report';
 
 export const PROOF_NAME = 'red then green';
 
@@ -14,11 +17,13 @@ export interface ProofVerdict {
   summary: string;
   /** The tests that fail without the change, where a report names them. */
   failingTests: string[];
+  /** Each test that the change adds or edits, where reports name them. */
+  tests: TestProof[];
 }
 
-interface Outcome {
-  status: ValidationStatus;
-  report: TestReport | null;
+export interface TestProof {
+  name: string;
+  status: ProofStatus;
 }
 
 export interface ProofFacts {
@@ -37,6 +42,7 @@ const SUMMARIES: Record<Exclude<ProofStatus, 'INCONCLUSIVE' | 'MISSING'>, string
   FAILS_TO_LOAD: 'Without the change the tests do not load, so no assertion was seen to fail.',
   PASSES_WITHOUT_CHANGE: 'The changed tests pass without the change too.',
 };
+const MOST_TOLD = 500;
 const SHELL_FAULTS = [126, 127];
 const BASE_IS_RED = 'The tests fail on the plain base too, so their failure shows nothing about the change.';
 
@@ -44,7 +50,7 @@ export function proofVerdict(
   status: keyof typeof SUMMARIES,
   failures: readonly ComparedTest[] = [],
 ): ProofVerdict {
-  return { status, summary: SUMMARIES[status], failingTests: failures.map(({ name }) => name) };
+  return { status, summary: SUMMARIES[status], failingTests: failures.map(({ name }) => name), tests: [] };
 }
 
 export function missingProof(lacking: 'tests' | 'check'): ProofVerdict {
@@ -52,17 +58,17 @@ export function missingProof(lacking: 'tests' | 'check'): ProofVerdict {
     lacking === 'tests'
       ? 'The change adds or edits no test.'
       : 'None of the checks that the change needs runs tests.';
-  return { status: 'MISSING', summary, failingTests: [] };
+  return { status: 'MISSING', summary, failingTests: [], tests: [] };
 }
 
 /** What it means that tests which pass with a change ended like this without it. */
 export function judgeProof({ red, base, testFiles }: ProofFacts): ProofVerdict {
-  if (exitedWithZero(red)) return proofVerdict('PASSES_WITHOUT_CHANGE');
+  if (endedWell(red)) return proofVerdict('PASSES_WITHOUT_CHANGE');
   if (red.status === 'TIMED_OUT') return inconclusive('Without the change the tests ran out of time.');
   if (red.status !== 'FAILED' || SHELL_FAULTS.includes(red.exitCode ?? 0)) {
     return inconclusive('Without the change the tests could not be run.');
   }
-  if (!base || (base.status !== 'FAILED' && !exitedWithZero(base))) {
+  if (!base || (base.status !== 'FAILED' && !endedWell(base))) {
     return inconclusive('The check gave no result on the plain base, so there is nothing to compare with.');
   }
   const failures = red.report ? compareReports(red.report, base.report).filter(isFailure) : [];
@@ -73,10 +79,60 @@ export function judgeProof({ red, base, testFiles }: ProofFacts): ProofVerdict {
   return failures.length > 0 ? judgeFailures(failures, testFiles) : judgeOutput(red);
 }
 
-export function proofFlags({ status }: ProofVerdict, testFiles: readonly string[]): Flag[] {
-  if (status !== 'PASSES_WITHOUT_CHANGE') return [];
-  const message = `The tests in ${listOf(testFiles, 3)} pass without the change, so they do not show that it works.`;
-  return [{ code: 'TESTS_PASS_WITHOUT_CHANGE', message, path: testFiles[0] ?? null, line: null }];
+/** Tells the verdict for each written test, so that one that fails without the change vouches for no other. */
+export function withEachTest(
+  verdict: ProofVerdict,
+  reports: Record<'green' | 'red' | 'base', TestReport | null>,
+  edits: readonly TestEdit[],
+): ProofVerdict {
+  const { green, red, base } = reports;
+  const passed = green?.tests.filter(({ status }) => status === 'PASSED') ?? [];
+  const added = new Set(base ? surplus(passed, base.tests) : []);
+  const written = edits.filter(({ isWritten }) => isWritten);
+  const failing = new Set(failuresOf(red).map(({ name }) => name));
+  const passing = new Set(red?.tests.filter(({ status }) => status === 'PASSED').map(({ name }) => name));
+  const unloaded =
+    verdict.status === 'FAILS_TO_LOAD' || failuresOf(red).some(({ failedToLoad }) => failedToLoad);
+  const statusOf = (name: string): ProofStatus =>
+    failing.has(name)
+      ? 'PROVED'
+      : passing.has(name)
+        ? 'PASSES_WITHOUT_CHANGE'
+        : unloaded
+          ? 'FAILS_TO_LOAD'
+          : 'INCONCLUSIVE';
+  const tests = passed
+    .filter((test) => added.has(test) || written.some(({ after }) => isNamedBy(test.name, after)))
+    .slice(0, MOST_TOLD)
+    .map(({ name }) => ({ name, status: statusOf(name) }));
+  const idle = tests.filter(({ status }) => status === 'PASSES_WITHOUT_CHANGE');
+  const but = ` That is not so for ${quoteTests(idle)}, which ${idle.length === 1 ? 'passes' : 'pass'} either way.`;
+  return {
+    ...verdict,
+    tests,
+    summary: verdict.summary + (verdict.status === 'PROVED' && idle.length > 0 ? but : ''),
+  };
+}
+
+export function proofFlags(
+  { status, tests }: ProofVerdict,
+  testFiles: readonly string[],
+  edits: readonly TestEdit[],
+): Flag[] {
+  const code = 'TESTS_PASS_WITHOUT_CHANGE';
+  if (status === 'PASSES_WITHOUT_CHANGE') {
+    const message = `The tests in ${listOf(testFiles, 3)} pass without the change, so they do not show that it works.`;
+    return [{ code, message, path: testFiles[0] ?? null, line: null }];
+  }
+  // A new test may well guard what worked before. An old one that can now end early has only lost.
+  return edits
+    .filter(({ gainedExit }) => gainedExit)
+    .flatMap(({ after, path, line }): Flag[] => {
+      const own = tests.filter(({ name }) => isNamedBy(name, after));
+      if (own.length === 0 || own.some((test) => test.status === 'PROVED')) return [];
+      const message = `The test ${quoteTests(own, 1)} was given a way round its assertions, and was not seen to fail without the change.`;
+      return [{ code, message, path, line }];
+    });
 }
 
 function judgeFailures(failures: readonly ComparedTest[], testFiles: readonly string[]): ProofVerdict {
@@ -98,10 +154,6 @@ function judgeOutput({ output, report, ranOnlyFiles }: ProofFacts['red']): Proof
     : inconclusive('Without the change the command failed, but no test was seen to fail.');
 }
 
-function exitedWithZero({ status }: Outcome): boolean {
-  return status === 'PASSED' || status === 'STALE';
-}
-
 function inconclusive(summary: string): ProofVerdict {
-  return { status: 'INCONCLUSIVE', summary, failingTests: [] };
+  return { status: 'INCONCLUSIVE', summary, failingTests: [], tests: [] };
 }

@@ -31,15 +31,16 @@ describe('node:test', () => {
   );
   afterAll(() => rmSync(directory, { recursive: true }));
 
-  it.each(['tap', 'junit'])('is read from %s, failures first', async (reporter) => {
+  it.each(['tap', 'junit', 'spec'])('is read from %s, failures first', async (reporter) => {
     const report = await run(reporter);
+    const file = reporter === 'spec' ? null : 'sum.test.js';
     expect(rows(report)).toEqual(
       expect.arrayContaining([
         ['FAILED', 'load.test.js', 'load.test.js', true],
         ['FAILED', 'sum › adds', 'sum.test.js', false],
-        ['PASSED', expect.stringContaining('sum › keeps 0 < 1 & '), 'sum.test.js', false],
-        ['SKIPPED', 'sum › carries', 'sum.test.js', false],
-        ['SKIPPED', 'rounds', 'sum.test.js', false],
+        ['PASSED', expect.stringContaining('sum › keeps 0 < 1 & '), file, false],
+        ['SKIPPED', 'sum › carries', file, false],
+        ['SKIPPED', 'rounds', file, false],
       ]),
     );
     expect(report.tests.map(({ status }) => status === 'FAILED')).toEqual([true, true, false, false, false]);
@@ -106,7 +107,46 @@ it("reads Surefire's XML", async () => {
 it('reads every TAP stream among other output', async () => {
   const stream = (name) => `> npm test\nTAP version 13\nok 1 - ${name}\n1..1\n`;
   expect((await read(stream('a') + stream('b'))).tests.map(({ name }) => name)).toEqual(['a', 'b']);
-  expect(isTestReport('ok  \texample.com/shop\t0.01s\n')).toBe(false);
+  expect(isTestReport('ok 1 file was copied\n')).toBe(false);
+});
+
+it.each([
+  ['1..3\nok 1 - a\nBail out! No database\n', 'bailed out (No database)'],
+  ['TAP version 13\n1..3\nok 1 - a\n', '1 of the 3 tests'],
+  ['TAP version 13\nok 1 - a\n', 'without a plan'],
+  ['running 3 tests\ntest a ... ok\n', 'before its last test'],
+])('keeps the tests of a report that ends early, with a fault: %j', async (text, fault) => {
+  expect(await read(text)).toMatchObject({ tests: [{ name: 'a' }], fault: expect.stringContaining(fault) });
+});
+
+it("takes GoogleTest's notrun for skipped", async () => {
+  const { tests } = await read(
+    '<testsuite><testcase name="a" status="notrun"/><testcase name="b" status="run"/></testsuite>',
+  );
+  expect(tests.map(({ status }) => status)).toEqual(['SKIPPED', 'PASSED']);
+});
+
+it('reads go test, with cases, a panic and a package that does not build', async () => {
+  const text = `=== RUN   TestSum\n=== RUN   TestSum/small\n    sum_test.go:9: got 4, want 3\n=== RUN   TestSum/zero
+--- FAIL: TestSum (0.00s)\n    --- FAIL: TestSum/small (0.00s)\n    --- PASS: TestSum/zero (0.00s)
+=== RUN   TestSlow\npanic: test timed out\nFAIL\tshop\t0.01s\nFAIL\tshop/tax [build failed]\n`;
+  const asJson = text
+    .split(/(?<=\n)/)
+    .map((Output) => JSON.stringify({ Time: '', Action: 'output', Package: 'shop', Output }));
+  for (const output of [text, asJson.join('\n')]) {
+    expect(rows(await read(output, { files: ['sum_test.go'] }))).toEqual([
+      ['FAILED', 'shop › TestSum/small', 'sum_test.go', false],
+      ['FAILED', 'shop › TestSlow', null, false],
+      ['FAILED', 'shop/tax', null, true],
+      ['PASSED', 'shop › TestSum/zero', null, false],
+    ]);
+  }
+});
+
+it("takes no linter's cross for a failed test", async () => {
+  const text =
+    '✖ 3 problems (0 errors, 3 warnings)\n✖ printed (1ms)\n✔ adds (1ms)\nℹ tests 1\nℹ suites 0\nℹ fail 0\n';
+  expect(rows(await read(text))).toEqual([['PASSED', 'adds', null, false]]);
 });
 
 it.each([

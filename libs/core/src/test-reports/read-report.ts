@@ -1,10 +1,18 @@
 import { messageOf } from '../errors';
 import { plainText, plural, truncate } from '../text';
+import { CARGO_TEST } from './cargo-test';
 import { FileFinder } from './file-finder';
-import { isJunit, parseJunit } from './junit';
-import { isTap, parseTap } from './tap';
-import type { ParsedTest, TestReport, TestResult } from './test-report';
+import { GO_TEST } from './go-test';
+import { JEST_JSON } from './jest-json';
+import { JUNIT } from './junit';
+import { NODE_SPEC } from './node-spec';
+import { TAP } from './tap';
+import type { ParsedTest, ReportFormat, TestReport, TestResult } from './test-report';
 
+/** Each is a whole file. */
+const DOCUMENTS = [JUNIT, JEST_JSON];
+/** These stand among other output, and one command may print several. */
+const PRINTED = [NODE_SPEC, GO_TEST, CARGO_TEST, TAP];
 const MOST_TESTS = 20_000;
 const MOST_MESSAGES = 200;
 const LONGEST_NAME = 500;
@@ -16,6 +24,8 @@ export interface ReportSource {
   /** Such as a file's path. */
   name: string;
   text: string;
+  /** Its TAP tells of tests that another source has. */
+  withoutTap?: boolean;
 }
 
 export interface ReportContext {
@@ -29,8 +39,17 @@ export interface ReportContext {
   faults: readonly string[];
 }
 
-export function isTestReport(text: string): boolean {
-  return isJunit(text) || isTap(text);
+export function isTestReport(text: string, withoutTap = false): boolean {
+  return formatsOf(text, withoutTap).length > 0;
+}
+
+function formatsOf(text: string, withoutTap: boolean): [ReportFormat, string][] {
+  const document = DOCUMENTS.find((format) => format.matches(text));
+  if (document) return [[document, text]];
+  const plain = plainText(text);
+  return PRINTED.filter((format) => !(withoutTap && format === TAP) && format.matches(plain)).map(
+    (format) => [format, plain],
+  );
 }
 
 /** Never throws: what cannot be read becomes the report's fault. */
@@ -40,10 +59,12 @@ export async function readReport(
 ): Promise<TestReport> {
   const faults = [...context.faults];
   const parsed: ParsedTest[][] = [];
-  for (const { name, text } of sources) {
+  for (const { name, text, withoutTap = false } of sources) {
     try {
-      if (!isTestReport(text)) throw new Error('it is neither JUnit XML nor TAP');
-      parsed.push(await (isJunit(text) ? parseJunit(text) : parseTap(plainText(text))));
+      const formats = formatsOf(text, withoutTap);
+      if (formats.length === 0) throw new Error('it is neither JUnit XML nor TAP');
+      for (const [format, content] of formats)
+        parsed.push(await format.parse(content, (cause) => faults.push(`${name} is incomplete: ${cause}.`)));
     } catch (error) {
       faults.push(`${name} could not be read: ${messageOf(error)}.`);
     }

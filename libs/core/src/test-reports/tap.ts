@@ -1,18 +1,34 @@
 import type { Result } from 'tap-parser';
 import { isRecord } from '../text';
 import { showsFailureToLoad } from './failure-signs';
-import { NAME_SEPARATOR, type ParsedTest } from './test-report';
+import { NAME_SEPARATOR, type ParsedTest, type ReportFormat } from './test-report';
 
-/** "ok" alone is not enough: `go test` prints it too. */
-export function isTap(text: string): boolean {
-  return /^TAP version \d+\r?$/m.test(text) || (/^1\.\.\d+/m.test(text) && /^(not )?ok \d/m.test(text));
-}
+export const TAP: ReportFormat = {
+  // "ok" alone is not enough: `go test` prints it too.
+  matches: (text) =>
+    /^TAP version \d+\r?$/m.test(text) ||
+    (/^1\.\.\d+/m.test(text) && /^((not )?ok \d|Bail out!)/m.test(text)),
+  async parse(text, fault) {
+    const { Parser } = await import('tap-parser');
+    // A command may run several suites, and the parser reads nothing after the end of the first.
+    const streams = text.replaceAll('\r\n', '\n').split(/^(?=TAP version \d+$)/m);
+    return streams
+      .filter((stream) => TAP.matches(stream))
+      .flatMap((stream) => {
+        const events = Parser.parse(stream);
+        const cause = whyCutShort(stream, events.filter(([event]) => event === 'assert').length);
+        if (cause !== null) fault(cause);
+        return testsIn(events);
+      });
+  },
+};
 
-export async function parseTap(text: string): Promise<ParsedTest[]> {
-  const { Parser } = await import('tap-parser');
-  // A command may run several suites, and the parser reads nothing after the end of the first.
-  const streams = text.replaceAll('\r\n', '\n').split(/^(?=TAP version \d+$)/m);
-  return streams.flatMap((stream) => testsIn(Parser.parse(stream)));
+function whyCutShort(stream: string, count: number): string | null {
+  const [, reason] = /^ *Bail out!(.*)$/m.exec(stream) ?? [];
+  if (reason !== undefined) return `it bailed out${reason.trim() && ` (${reason.trim()})`}`;
+  const [, planned] = /^1\.\.(\d+)/m.exec(stream) ?? [];
+  if (planned === undefined) return 'it ends without a plan';
+  return count < Number(planned) ? `it has ${count} of the ${planned} tests that it planned` : null;
 }
 
 function testsIn(events: readonly unknown[][]): ParsedTest[] {

@@ -20,10 +20,21 @@ export interface TestReport {
   fault: string | null;
 }
 
+export function failuresOf(report: TestReport | null | undefined): TestResult[] {
+  return report?.tests.filter(({ status }) => status === 'FAILED') ?? [];
+}
+
 /** A test as its runner wrote it. */
 export interface ParsedTest extends Omit<TestResult, 'file' | 'line'> {
   /** Paths that may name its file, the likeliest first, each perhaps with `:line:column`. */
   places: string[];
+}
+
+/** One way in which runners tell their results. */
+export interface ReportFormat {
+  matches(text: string): boolean;
+  /** Throws when nothing can be read, and calls `fault` when tests may be missing. */
+  parse(text: string, fault: (cause: string) => void): ParsedTest[] | Promise<ParsedTest[]>;
 }
 
 export const NAME_SEPARATOR = ' › ';

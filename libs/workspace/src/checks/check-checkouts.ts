@@ -57,9 +57,8 @@ export class CheckCheckouts {
     return this.inSlot(checkpoint.tree, request, async (slot, controls) => {
       const reports = new ReportCollector(slot, controls, request.report);
       const result = await runCommand({
-        ...(await reports.start()),
+        ...(await reports.start(env)),
         command,
-        env,
         cwd: slot.projectDirectory,
       });
       // The exit code stands even if the command left its checkout in a state that git cannot read.

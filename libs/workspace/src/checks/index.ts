@@ -5,4 +5,5 @@ export type { HookSet } from './hook-set';
 export { copiedSecrets, prepareDirectory, setupKey } from './preparation';
 export type { Preparation } from './preparation';
 export { foldersWithRules, readProjectRules } from './project-rules';
-export { overlayTree } from './tree-edits';
+export { filesMentioning } from './mentions';
+export { overlayTree, rewriteTree } from './tree-edits';

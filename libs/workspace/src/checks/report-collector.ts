@@ -1,25 +1,33 @@
 import { constants } from 'node:fs';
 import { glob, lstat, open, realpath } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { isTestReport, messageOf, readReport, type ReportSource, type TestReport } from '@countersign/core';
-import type { RunControls } from '../commands';
+import { commandEnvironment, type CommandOptions, type RunControls } from '../commands';
 import { pathInside } from './files';
+import { installListeners, listenerVariables, RESULTS_FOLDER } from './runner-listeners';
 import type { Slot } from './slot';
 
 const MOST_FILES = 2000;
 const MOST_BYTES = 20 * 2 ** 20;
+/** In the checkout, so that the command can reach it, and where no linter or `git status` looks. */
+const LISTENERS = '.git/countersign';
+/** No listener and no output tells of these tests a second time. */
+const JVM_PLACES = [
+  '{.,*,*/*}/build/test-results/**/*.xml',
+  '{.,*,*/*}/target/{surefire,failsafe}-reports/TEST-*.xml',
+];
 const USUAL_PLACES = [
   '{junit*,TEST-*,test-results,test-report,report,results}.xml',
   '{reports,test-reports,test-results,target/nextest}/**/*.xml',
   '{build,coverage,out}/junit*.xml',
-  '{.,*}/build/test-results/**/*.xml',
-  '{.,*}/target/{surefire,failsafe}-reports/TEST-*.xml',
 ];
 
-/** Gathers the test report of one command: from the files that it writes, or else from TAP on its output. */
+/** Gathers the test report of one command: from our listeners, its output and the files that it writes. */
 export class ReportCollector {
   private readonly stdout: string[] = [];
   private before: ReadonlyMap<string, bigint> = new Map();
+  private readonly faults: string[] = [];
+  private room = MOST_BYTES;
 
   constructor(
     private readonly slot: Slot,
@@ -28,10 +36,12 @@ export class ReportCollector {
   ) {}
 
   /** Notes the files that are there already, which are no report of this command. Run it with the result. */
-  async start(): Promise<RunControls> {
-    this.before = await this.candidates().catch(() => new Map<string, bigint>());
+  async start(env: CommandOptions['env'] = {}): Promise<RunControls & Pick<CommandOptions, 'env'>> {
+    const places = this.pattern === undefined ? [...USUAL_PLACES, ...JVM_PLACES] : [this.pattern];
+    this.before = await this.candidates(places).catch(() => new Map<string, bigint>());
     return {
       ...this.controls,
+      env: this.pattern === undefined ? { ...env, ...(await this.listen(env)) } : env,
       onOutput: (stream, text) => {
         if (stream === 'stdout') this.stdout.push(text);
         this.controls.onOutput(stream, text);
@@ -41,17 +51,13 @@ export class ReportCollector {
 
   /** Null when the command has none and none was promised. Never rejects. */
   async collect(droppedBytes: number): Promise<TestReport | null> {
-    const sources: ReportSource[] = [];
-    const faults: string[] = [];
-    await this.readFiles(sources).catch((error: unknown) => faults.push(messageOf(error)));
-    if (sources.length + faults.length === 0) {
-      const text = this.stdout.join('');
-      if (isTestReport(text)) {
-        sources.push({ name: 'The output', text });
-        if (droppedBytes > 0) faults.push('The middle of the output was dropped, with its tests.');
-      } else if (this.pattern === undefined) return null;
-      else faults.push(`The command wrote no report at ${this.pattern}.`);
+    const { pattern, faults } = this;
+    const sources = pattern === undefined ? await this.discover(droppedBytes) : await this.written([pattern]);
+    if (pattern !== undefined && sources.length + faults.length === 0) {
+      sources.push(...this.printed(droppedBytes));
+      if (sources.length === 0) faults.push(`The command wrote no report at ${pattern}.`);
     }
+    if (sources.length + faults.length === 0) return null;
     const { projectDirectory, subdirectory, files } = this.slot;
     return readReport(sources, {
       directory: this.controls.sandbox?.hasOwnPaths
@@ -64,15 +70,49 @@ export class ReportCollector {
     });
   }
 
-  private async readFiles(sources: ReportSource[]): Promise<void> {
-    let room = MOST_BYTES;
-    for (const [name, changedAt] of await this.candidates()) {
-      if (this.before.get(name) === changedAt) continue;
-      const content = await this.read(name, room);
-      room -= content.length;
-      const text = content.toString();
-      if (this.pattern !== undefined || isTestReport(text)) sources.push({ name, text });
+  private async listen(env: Record<string, string>): Promise<Record<string, string>> {
+    const { sandbox, hiddenVariables } = this.controls;
+    const folder = join(this.slot.root, LISTENERS);
+    await installListeners(folder);
+    return sandbox
+      ? listenerVariables(sandbox.inside(folder), sandbox.environment(env))
+      : listenerVariables(folder, commandEnvironment(env, hiddenVariables));
+  }
+
+  /** What a runner told a listener, it may also have printed as TAP, or written for the project's own use. */
+  private async discover(droppedBytes: number): Promise<ReportSource[]> {
+    const { projectDirectory, root } = this.slot;
+    const heard = await this.written([
+      join(relative(projectDirectory, root), LISTENERS, RESULTS_FOLDER, '*'),
+    ]);
+    const told = [...heard, ...this.printed(droppedBytes, heard.length > 0)];
+    return [
+      ...told,
+      ...(await this.written(told.length > 0 ? JVM_PLACES : [...USUAL_PLACES, ...JVM_PLACES])),
+    ];
+  }
+
+  private printed(droppedBytes: number, withoutTap = false): ReportSource[] {
+    const source = { name: 'The output', text: this.stdout.join(''), withoutTap };
+    if (!isTestReport(source.text, withoutTap)) return [];
+    if (droppedBytes > 0) this.faults.push('The middle of the output was dropped, with its tests.');
+    return [source];
+  }
+
+  private async written(places: readonly string[]): Promise<ReportSource[]> {
+    const sources: ReportSource[] = [];
+    try {
+      for (const [name, changedAt] of await this.candidates(places)) {
+        if (this.before.get(name) === changedAt) continue;
+        const content = await this.read(name, this.room);
+        this.room -= content.length;
+        const text = content.toString();
+        if (this.pattern !== undefined || isTestReport(text)) sources.push({ name, text });
+      }
+    } catch (error) {
+      this.faults.push(messageOf(error));
     }
+    return sources;
   }
 
   /** The server may read more than the command can, so a link must not lead it out of the checkout. */
@@ -93,10 +133,10 @@ export class ReportCollector {
   }
 
   /** Regular files by path, each with the time of its last change. */
-  private async candidates(): Promise<Map<string, bigint>> {
+  private async candidates(places: readonly string[]): Promise<Map<string, bigint>> {
     const cwd = this.slot.projectDirectory;
     const found: [string, bigint][] = [];
-    for await (const name of glob(this.pattern ?? USUAL_PLACES, { cwd, exclude: ['**/node_modules/**'] })) {
+    for await (const name of glob(places, { cwd, exclude: ['**/node_modules/**'] })) {
       const stats = await lstat(join(cwd, name), { bigint: true });
       if (stats.isFile()) found.push([name, stats.ctimeNs]);
       if (found.length > MOST_FILES) throw new Error(`More than ${MOST_FILES} files look like reports.`);

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Store, TreeFile } from '../git';
+import { toRawPath } from '../git/raw-path';
 
 /** Writes `tree` without the files in `remove` and with those in `add`. */
 export async function editTree(
@@ -34,4 +35,27 @@ export async function overlayTree(
   const filesOf = async (one: string): Promise<TreeFile[]> =>
     (await store.listFiles(one)).filter(({ path }) => wanted.has(path));
   return editTree(store, tree, { remove: await filesOf(tree), add: await filesOf(source) });
+}
+
+/** Writes `tree` with other text in some of its files. */
+export async function rewriteTree(
+  store: Store,
+  tree: string,
+  texts: ReadonlyMap<string, string>,
+): Promise<string> {
+  const blobs = [...texts].map(
+    ([path, text]) => [toRawPath(path), store.objects.identify('blob', Buffer.from(text))] as const,
+  );
+  const present = await store.trees.find(
+    tree,
+    blobs.map(([path]) => path),
+  );
+  const entries = blobs.map(
+    ([path, { id }]) => [path, { id, mode: present.get(path)?.mode ?? '100644' }] as const,
+  );
+  const edited = await store.trees.edit(tree, new Map(entries));
+  await Promise.all(
+    [...blobs.map(([, blob]) => blob), ...edited.created].map((object) => store.objects.write(object)),
+  );
+  return edited.tree;
 }

@@ -16,6 +16,29 @@ async function change(
   return { repository, store, from: await store.treeOf(`${tip}^`), to: await store.treeOf(tip) };
 }
 
+it('hides no text behind a NUL, and no secret in a binary file', async () => {
+  const noise = Buffer.from(Array.from({ length: 200 }, (_, index) => 128 + (index % 100)));
+  const { store, from, to } = await change({ 'a.js': 'a();\n' }, (repository) =>
+    repository.write({
+      'a.js': Buffer.concat([Buffer.from('// \0'), noise, Buffer.from('\na();\nb();\n')]),
+      notes: Buffer.from('wide text\n', 'utf16le'),
+      photo: Buffer.concat([Buffer.from([0]), noise, Buffer.from('password=in-plain-sight')]),
+    }),
+  );
+  expect(await store.changedFiles(from, to)).toMatchObject([
+    { path: 'a.js', binary: false, additions: 2 },
+    { path: 'notes', binary: false },
+    { path: 'photo', binary: true },
+  ]);
+  const added = await store.addedLines(from, to);
+  expect([added.get('a.js')[1], added.get('notes')[0].text, added.get('photo')[0].text]).toEqual([
+    { line: 3, text: 'b();' },
+    'wide text',
+    'password=in-plain-sight',
+  ]);
+  expect((await store.patch(from, to)).toString()).toMatch(/\n\+b\(\);\n[^]*GIT binary patch/);
+});
+
 describe('comparing trees', () => {
   let subject: Awaited<ReturnType<typeof change>>;
 

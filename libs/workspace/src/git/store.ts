@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Mutex } from 'async-mutex';
-import { addedLines, changedFiles, fileHunks } from './diff';
+import { addedLines, changedFiles, fileHunks, patch } from './diff';
 import { fetchBase, hasBase } from './fetch';
 import { type Git, GitError } from './git';
 import { isolatedGit, writeGitDirectory } from './isolation';
@@ -151,7 +151,7 @@ export class Store {
   }
 
   changedFiles(fromTree: string, toTree: string): Promise<ChangedFile[]> {
-    return changedFiles(this.git, fromTree, toTree);
+    return changedFiles(this.git, this.objects, [fromTree, toTree]);
   }
 
   hunks(
@@ -163,13 +163,13 @@ export class Store {
     return fileHunks(this.git, [fromTree, toTree], files, context);
   }
 
-  /** By path. Binary files have no lines. */
+  /** By path. A binary file gives its readable runs, all as line 1. */
   addedLines(fromTree: string, toTree: string): Promise<Map<string, AddedLine[]>> {
-    return addedLines(this.git, fromTree, toTree);
+    return addedLines(this.git, this.objects, fromTree, toTree);
   }
 
   patch(fromTree: string, toTree: string): Promise<Buffer> {
-    return this.git.bytes(['diff-tree', '-r', '-M', '--patch', '--binary', '--full-index', fromTree, toTree]);
+    return patch(this.git, this.objects, [fromTree, toTree]);
   }
 
   /** Merges against exactly `base`, whatever the commits' history. A conflicted tree holds the markers. */

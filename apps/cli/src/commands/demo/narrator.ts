@@ -1,6 +1,6 @@
 import { type Line, MARKS, oneLine, type Output, paint } from '../../kit';
 import { flagLine } from '../../sessions/evidence';
-import { reportLines } from '../../sessions/tests';
+import { reportLines, unnoticedLines } from '../../sessions/tests';
 import { validationLine } from '../../sessions/validations';
 import type { DemoProgressQuery } from './demo.generated';
 
@@ -65,7 +65,13 @@ function eventsOf({ key, evidence, session }: Chunk): Event[] {
     speaker: ENGINE,
     lines: [['Flagged: ', flagLine(flag)]],
   }));
-  return events.toSpliced(events.findIndex(({ id }) => id === current?.id) + 1, 0, ...flags);
+  const unnoticed = unnoticedLines(current ? (session?.lineEvidence ?? []) : []).map((line): Event => ({
+    id: `${key} ${JSON.stringify(line)}`,
+    at: '',
+    speaker: ENGINE,
+    lines: [['Broke each changed piece: ', line]],
+  }));
+  return events.toSpliced(events.findIndex(({ id }) => id === current?.id) + 1, 0, ...flags, ...unnoticed);
 }
 
 function spoken(speaker: string, lines: Line[]): Line[] {

@@ -4,6 +4,7 @@ import {
   EXIT,
   type Line,
   MARKS,
+  oneLine,
   optionalArgument,
   paint,
   repoOption,
@@ -40,9 +41,11 @@ export const verifyCommand = defineCommand({
 
 export function describeCommit(checked: CheckedCommit): Line[] {
   const mark = checked.status === 'VERIFIED' ? MARKS.good : MARKS.bad;
+  const evidence = checked.status === 'VERIFIED' ? checked.statement?.predicate.evidence : undefined;
   return [
     [mark, ' ', paint('cyan', shortId(checked.commit)), ' ', checked.subject],
     ['  ', finding(checked)],
+    ...(evidence ? [paint('dim', `  ${oneLine(evidence.verdict)}`)] : []),
   ];
 }
 

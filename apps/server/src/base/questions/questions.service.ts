@@ -123,6 +123,14 @@ export class QuestionsService implements OnModuleInit {
     return question;
   }
 
+  /** For news that changes nothing of what an answer would cover. */
+  async revise(question: Locked<QuestionEntity>, text: string | null): Promise<void> {
+    const details = this.redaction.optionalText(text);
+    if (details === question.details) return;
+    await updateRecord(this.database.repository(QuestionEntity), question, { details });
+    await this.announce(question, 'question.revised', `Added news to the question: ${question.text}`);
+  }
+
   /** Does nothing to one that has closed. */
   expire(question: QuestionEntity): Promise<void> {
     return this.journal.withLock(ownerOf(question), async (lock) => {

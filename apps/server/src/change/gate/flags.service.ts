@@ -1,53 +1,45 @@
-import { findingsToFlags, isTestFile, ruleFlags, type Finding, type Flag } from '@countersign/core';
+import { findingsToFlags, ruleFlags, storableText, type Flag } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
-import { Memo } from '../../platform/memo';
 import { Redaction } from '../../platform/redaction';
+import { SurveysService } from '../evidence/surveys.service';
 import { type Assessment } from './assessments.service';
-import { scanDiff } from './scan-diff';
 
-/** Flags what the rules protect, and what could make the checks pass without the code being right. */
+/** Flags what the rules protect, and what the diff shows of a way to pass the checks without the code being right. */
 @Injectable()
 export class FlagsService {
-  private readonly findingsByDiff = new Memo<Finding[]>(500);
-
   constructor(
     private readonly sessions: SessionsService,
     private readonly redaction: Redaction,
+    private readonly surveys: SurveysService,
   ) {}
 
   async of(session: SessionEntity, assessment: Assessment): Promise<Flag[]> {
     const touched = assessment.parts.flatMap(({ paths, rules }) => ruleFlags(paths, rules.config.protected));
-    return [...touched, ...(await this.weakenedTests(session, assessment))];
+    const found = [
+      ...(await this.inCode(session, assessment)),
+      ...(await this.inSettings(session, assessment)),
+    ];
+    // Messages quote the diff, which may hold a secret.
+    return [
+      ...touched,
+      ...found.map((flag) => ({ ...flag, message: storableText(this.redaction.text(flag.message)) })),
+    ];
   }
 
-  private async weakenedTests(session: SessionEntity, assessment: Assessment): Promise<Flag[]> {
-    const findings = await this.scan(assessment, assessment.diff.fromTree, assessment.diff.toTree);
+  private async inCode(session: SessionEntity, assessment: Assessment): Promise<Flag[]> {
+    const { findings } = await this.surveys.scan(assessment);
     if (findings.length === 0) return [];
     // An undo is excused for whatever the exact reverse of the undone session would raise.
     const undone = await this.sessions.undoneBy(session.id);
-    const excused = undone ? await this.scan(assessment, undone.tree, undone.baseTree) : [];
-    // Messages quote the diff, which may hold a secret.
-    return findingsToFlags(findings, excused).map((flag) => ({
-      ...flag,
-      message: this.redaction.text(flag.message),
-    }));
+    const excused = undone && (await this.surveys.scan(assessment, undone.tree, undone.baseTree));
+    return findingsToFlags(findings, excused?.findings);
   }
 
-  private scan({ parts, diff }: Assessment, fromTree: string, toTree: string): Promise<Finding[]> {
-    const key = JSON.stringify([
-      fromTree,
-      toTree,
-      parts.map(({ rules }) => [rules.folder, rules.config.tests]),
-    ]);
-    return this.findingsByDiff.get(key, () => {
-      const tests = new Set(
-        parts.flatMap(({ rules, paths }) =>
-          paths.filter(({ projectPath }) => isTestFile(rules.config, projectPath)).map(({ path }) => path),
-        ),
-      );
-      return scanDiff({ store: diff.store, fromTree, toTree }, (path) => tests.has(path));
-    });
+  private async inSettings(session: SessionEntity, assessment: Assessment): Promise<Flag[]> {
+    const flags: Flag[] = [];
+    for (const part of assessment.parts) flags.push(...(await this.surveys.of(assessment, part)).findings);
+    return flags.length > 0 && (await this.surveys.isPlainUndo(session)) ? [] : flags;
   }
 }

@@ -116,6 +116,14 @@ export class FlagModel implements FlagKind {
 
   @Field(() => Int, { nullable: true, description: 'The line in the new file.' })
   line!: number | null;
+
+  @Field(() => String, { nullable: true, description: "What does not fit a line, such as a test's failure." })
+  details!: string | null;
+
+  @Field(() => Boolean, {
+    description: 'False when it is on record but closes no gate, as for a known flake.',
+  })
+  blocks!: boolean;
 }
 
 @ObjectType('GateStage', { description: 'One part of the gate.' })

@@ -13,7 +13,8 @@ import type { SessionEntity } from '../../base/sessions/session.entity';
 import { Redaction } from '../../platform/redaction';
 import { mergesUpstream, TargetsService } from '../checkpoints/targets.service';
 import { DamageService } from '../damage/damage.service';
-import { ProofsService } from '../proofs/proofs.service';
+import { TestEvidenceService } from '../evidence/test-evidence.service';
+import type { CheckTrials } from '../evidence/trial';
 import { ReviewsService } from '../review/reviews.service';
 import type { ValidationEntity } from '../validations/validation.entity';
 import { deciding, ValidationsService } from '../validations/validations.service';
@@ -26,6 +27,7 @@ export interface Standing {
   checks: (RequiredCheck & { validation: ValidationEntity | null })[];
   /** As it would land: a commit hook may have rewritten the session's. */
   commitMessage: string;
+  trials: readonly CheckTrials[];
   evidence: Evidence;
   gate: Gate;
 }
@@ -43,7 +45,7 @@ export class GateService {
     private readonly assessments: AssessmentsService,
     private readonly flagged: FlagsService,
     private readonly validations: ValidationsService,
-    private readonly proofs: ProofsService,
+    private readonly tests: TestEvidenceService,
     private readonly reviews: ReviewsService,
   ) {}
 
@@ -56,7 +58,7 @@ export class GateService {
       validation: deciding(results, session.tree, check.fingerprint, check.name),
     }));
     const baselines = results.filter((validation) => validation.kind === 'BASELINE');
-    const proof = await this.proofs.evidence(session, assessment);
+    const { trials, ...tests } = await this.tests.of(session, assessment);
     const evidence: Evidence = {
       shortId: shortId(session.id),
       targetBranch: session.targetBranch,
@@ -79,14 +81,16 @@ export class GateService {
             validation?.status === 'FAILED'
               ? (deciding(baselines, session.baseTree, fingerprint, name)?.status ?? null)
               : null,
+          worseThanBase: trials.find(({ check }) => check.name === name)?.worseThanBase,
         })),
-        ...proof.checks,
+        ...tests.checks,
       ],
-      unproved: proof.unproved,
+      unproved: tests.unproved,
+      unnoticed: tests.unnoticed,
       conflicts: session.conflicts.map((conflict) => conflict.path),
       oversized: session.oversized,
       secrets: await this.assessments.secrets(assessment),
-      flags: [...(await this.flagged.of(session, assessment)), ...proof.flags],
+      flags: [...(await this.flagged.of(session, assessment)), ...tests.flags],
       ...(await this.reviews.evidence(
         session,
         parts.some(({ rules }) => rules.config.approver === 'another'),
@@ -97,7 +101,7 @@ export class GateService {
     };
     const fromHooks = checks.find(({ kind }) => kind === 'HOOKS')?.validation?.commitMessage;
     const commitMessage = withoutSessionTrailer(fromHooks ?? session.commitMessage, session.id);
-    return { assessment, checks, commitMessage, evidence, gate: evaluateGate(evidence) };
+    return { assessment, checks, trials, commitMessage, evidence, gate: evaluateGate(evidence) };
   }
 
   async blockers(session: SessionEntity): Promise<Blocker[]> {
@@ -105,7 +109,12 @@ export class GateService {
   }
 
   async flags(session: SessionEntity): Promise<FlagModel[]> {
-    return (await this.show(session)).evidence.flags.map((flag) => ({ ...FLAG_KINDS[flag.code], ...flag }));
+    return (await this.show(session)).evidence.flags.map((flag) => ({
+      ...FLAG_KINDS[flag.code],
+      details: null,
+      blocks: true,
+      ...flag,
+    }));
   }
 
   async describe(session: SessionEntity): Promise<GateModel | null> {
@@ -125,7 +134,8 @@ export class GateService {
     };
   }
 
-  private show(session: SessionEntity): Promise<Standing> {
+  /** For a session that was read to be shown. */
+  show(session: SessionEntity): Promise<Standing> {
     const standing = this.shown.get(session) ?? this.evaluate(session);
     this.shown.set(session, standing);
     // Once damage has been found, it is asked again.

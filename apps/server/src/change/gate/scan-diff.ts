@@ -1,7 +1,16 @@
-import { isScanned, plural, scanChanges, type FileDiff, type Finding } from '@countersign/core';
+import {
+  isScanned,
+  LONGEST_SOURCE,
+  plural,
+  scanChanges,
+  type FileDiff,
+  type Finding,
+  type Scan,
+  type SyntaxReader,
+} from '@countersign/core';
 import type { ChangedFile, Store } from '@countersign/workspace';
 
-/** Whether a line is code, a string or a comment can be told only from the top of its file. */
+/** A syntax tree needs all of it. */
 const WHOLE_FILE = 1_000_000;
 const FILES_PER_READ = 100;
 const MOST_FILES = 2000;
@@ -14,7 +23,11 @@ export interface TreeDiff {
 }
 
 /** Reads the changed files, tests first, up to a limit. What is left unread is a finding too. */
-export async function scanDiff(diff: TreeDiff, isTest: (path: string) => boolean): Promise<Finding[]> {
+export async function scanDiff(
+  diff: TreeDiff,
+  isTest: (path: string) => boolean,
+  syntax: SyntaxReader,
+): Promise<Scan> {
   const { store, fromTree, toTree } = diff;
   const wasTest = ({ path, oldPath }: ChangedFile): boolean => isTest(oldPath ?? path);
   const files = (await store.changedFiles(fromTree, toTree))
@@ -31,14 +44,19 @@ export async function scanDiff(diff: TreeDiff, isTest: (path: string) => boolean
       if (!patch || patch.truncated) continue;
       const lines =
         patch.hunks.length > 0 ? patch.hunks.flatMap((hunk) => hunk.lines) : await sameLines(diff, file);
-      if (lines.length > linesLeft) continue;
+      if (lines.length > linesLeft || lines.reduce((sum, line) => sum + line.length, 0) > LONGEST_SOURCE)
+        continue;
       linesLeft -= lines.length;
       const { path, oldPath } = file;
       changes.push({ path, oldPath, wasTest: wasTest(file), isTest: isTest(path), lines });
     }
   }
   const read = new Set(changes.map(({ path }) => path));
-  return [...scanChanges(changes), ...notScanned(files.filter(({ path }) => !read.has(path)))];
+  const scan = await scanChanges(changes, syntax);
+  return {
+    ...scan,
+    findings: [...scan.findings, ...notScanned(files.filter(({ path }) => !read.has(path)))],
+  };
 }
 
 /** A plain rename has no hunks, yet it can take tests out of the runner's sight. */

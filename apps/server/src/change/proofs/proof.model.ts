@@ -13,6 +13,15 @@ const ProofStatusEnum = graphqlEnum<ProofStatus>('ProofStatus', 'Where red then 
   MISSING: 'A profile requires a proof, and there is no changed test, or no check to run it.',
 });
 
+@ObjectType('TestProof', { description: "How one added or edited test fares on the base's source." })
+class TestProofModel {
+  @Field(() => String, { description: 'With the names of its suites.' })
+  name!: string;
+
+  @Field(() => ProofStatusEnum, { description: 'PROVED when it fails without the change.' })
+  status!: ProofStatus;
+}
+
 @ObjectType('Proof', { description: "How a change's tests fare on the base's source." })
 export class ProofModel {
   @Field(() => ProofStatusEnum, { description: 'Where it stands.' })
@@ -36,6 +45,11 @@ export class ProofModel {
     description: 'The tests that fail without the change, where a report names them.',
   })
   failingTests!: string[];
+
+  @Field(() => [TestProofModel], {
+    description: 'Each test that was added or edited, where reports name them.',
+  })
+  tests!: TestProofModel[];
 
   @Field(() => ValidationModel, { nullable: true, description: "The tests on the base's source." })
   validation!: ValidationModel | null;

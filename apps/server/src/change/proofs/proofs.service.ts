@@ -1,41 +1,36 @@
 import {
   hasEnded,
+  isPackaging,
   isUnderWay,
   judgeProof,
+  languageOf,
   missingProof,
-  PROOF_NAME,
   proofFlags,
   proofVerdict,
+  requiresProof,
+  withEachTest,
   type Evidence,
+  type Flag,
   type ProofVerdict,
+  type Scan,
 } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Memo } from '../../platform/memo';
-import { AssessmentsService, type Assessment } from '../gate/assessments.service';
+import type { Survey } from '../evidence/survey';
+import { SurveysService } from '../evidence/surveys.service';
+import { resultOf, type CheckTrials } from '../evidence/trial';
+import { TrialsService } from '../evidence/trials.service';
+import { AssessmentsService, type Assessment, type Part } from '../gate/assessments.service';
 import { OutputService } from '../validations/output.service';
-import { ReportsService } from '../validations/reports.service';
+import { ReportsService, resultKey } from '../validations/reports.service';
 import type { ValidationEntity } from '../validations/validation.entity';
-import { deciding, ValidationsService } from '../validations/validations.service';
-import { recipeOf, subjectOf, type ProofRecipe, type ProofSubject } from './proof-subject';
 import type { ProofModel } from './proof.model';
 
-/** The validations of the test check that speak for a session's present changes. */
-export interface Trials {
-  green: ValidationEntity | null;
-  red: ValidationEntity | null;
-  base: ValidationEntity | null;
-  /** Null when the change has nothing to prove. */
-  recipe: ProofRecipe | null;
-}
-
 interface Proof extends ProofModel {
-  /** What the gate waits for. A null status means that it has yet to be queued. */
-  awaited: { status: ValidationEntity['status'] | null } | null;
+  part: Part;
 }
-
-const NO_TRIALS: Trials = { green: null, red: null, base: null, recipe: null };
 
 /** Red then green. Nothing is stored but validations: the verdict follows from them and the diff. */
 @Injectable()
@@ -45,57 +40,58 @@ export class ProofsService {
   constructor(
     private readonly sessions: SessionsService,
     private readonly assessments: AssessmentsService,
-    private readonly validations: ValidationsService,
     private readonly reports: ReportsService,
     private readonly output: OutputService,
+    private readonly surveys: SurveysService,
+    private readonly trials: TrialsService,
   ) {}
 
   async describe(session: SessionEntity): Promise<ProofModel | null> {
-    const proofs = await this.ofParts(session, await this.assessments.assess(session));
+    const assessment = await this.assessments.assess(session);
+    return this.chief(session, assessment, await this.trials.of(session, assessment));
+  }
+
+  /** Of the proofs of a change's parts, the one that most needs a look. */
+  async chief(
+    session: SessionEntity,
+    assessment: Assessment,
+    trials: readonly CheckTrials[],
+  ): Promise<ProofModel | null> {
+    const proofs = await this.ofParts(session, assessment, trials);
     const proof = proofs.find(({ required, status }) => required && status !== 'PROVED') ?? proofs[0] ?? null;
     return proof?.status === 'WAITING' && hasEnded(session.status) ? null : proof;
   }
 
-  /** The gate waits from the moment the tests pass, whether or not the proof has been queued by then. */
   async evidence(
     session: SessionEntity,
     assessment: Assessment,
-  ): Promise<Pick<Evidence, 'checks' | 'flags' | 'unproved'>> {
-    const proofs = await this.ofParts(session, assessment);
+    trials: readonly CheckTrials[],
+  ): Promise<Pick<Evidence, 'flags' | 'unproved'>> {
+    const proofs = await this.ofParts(session, assessment, trials);
+    const flags: Flag[] = [];
+    for (const proof of proofs) {
+      const scan = await this.surveys.scan(assessment);
+      if (claimsSomething(await this.surveys.of(assessment, proof.part), scan))
+        flags.push(...proofFlags(proof, proof.testFiles, scan.tests));
+    }
     return {
-      checks: proofs.flatMap(({ awaited }) =>
-        awaited ? [{ ...awaited, name: PROOF_NAME, kind: 'PROOF', error: null, statusOnBase: null }] : [],
-      ),
-      flags: proofs.flatMap((proof) => proofFlags(proof, proof.testFiles)),
+      flags,
       unproved: proofs
         .filter(({ required, status }) => required && !['WAITING', 'RUNNING', 'PROVED'].includes(status))
-        .map(({ folder, summary }) => ({ folder, why: summary })),
-    };
-  }
-
-  async trials(session: SessionEntity, assessment: Assessment, subject: ProofSubject): Promise<Trials> {
-    const { check, tests, writtenTests, others } = subject;
-    if (!check || tests.length === 0) return NO_TRIALS;
-    const all = await this.validations.list(session.id, ['CHECK', 'BASELINE', 'PROOF']);
-    const isDue = writtenTests.length > 0 && others.length > 0 && !(await this.isExempt(session));
-    const recipe = isDue ? recipeOf(check, subject, assessment) : null;
-    const reds = all.filter((one) => one.fingerprint === recipe?.fingerprint && one.check === check.name);
-    return {
-      recipe,
-      green: deciding(all, session.tree, check.fingerprint, check.name),
-      red: reds.findLast(({ status }) => status !== 'CANCELLED') ?? reds.at(-1) ?? null,
-      base: deciding(all, session.baseTree, check.fingerprint, check.name),
+        .map(({ part, summary }) => ({ folder: part.label, why: summary })),
     };
   }
 
   private async ofParts(
     session: SessionEntity,
     assessment: Assessment,
-  ): Promise<(Proof & { folder: string })[]> {
+    trials: readonly CheckTrials[],
+  ): Promise<Proof[]> {
     const proofs = [];
     for (const part of assessment.fault ? [] : assessment.parts) {
-      const proof = await this.of(session, assessment, subjectOf(session, assessment, part));
-      if (proof) proofs.push({ ...proof, folder: part.label });
+      const proving = trials.find((one) => one.part === part && one.provesChange);
+      const proof = await this.of(session, assessment, part, proving);
+      if (proof) proofs.push(proof);
     }
     return proofs;
   }
@@ -103,50 +99,76 @@ export class ProofsService {
   private async of(
     session: SessionEntity,
     assessment: Assessment,
-    subject: ProofSubject,
+    part: Part,
+    proving: CheckTrials | undefined,
   ): Promise<Proof | null> {
-    const { check, required, writtenTests, others } = subject;
-    if (others.length === 0) return null;
-    const { green, red, base, recipe } = await this.trials(session, assessment, subject);
+    const { writtenTests, others } = await this.surveys.of(assessment, part);
+    const changedPaths = others.map(({ projectPath }) => projectPath);
+    const required = requiresProof(part.rules.config, { changedPaths, changeType: session.changeType });
     const testFiles = writtenTests.map(({ path }) => path);
-    const proof = { required, testFiles, check: check?.name ?? null, validation: red, awaited: null };
-    if (!recipe) {
-      const isMissing = required && !(await this.isExempt(session));
-      return isMissing ? { ...proof, ...missingProof(testFiles.length === 0 ? 'tests' : 'check') } : null;
-    }
-    if (green?.status !== 'PASSED') return { ...proof, ...proofVerdict('WAITING') };
+    const hasSubject = others.length > 0 && (required || (proving !== undefined && testFiles.length > 0));
+    if (!hasSubject || (await this.sessions.undoneBy(session.id))) return null;
 
-    const last = red?.status === 'FAILED' ? base : red;
-    if (!red || !last || last.status === 'CANCELLED' || isUnderWay(last.status)) {
-      const status = last?.status ?? null;
-      return { ...proof, ...proofVerdict(isUnderWay(status) ? 'RUNNING' : 'WAITING'), awaited: { status } };
-    }
+    const { red, base } = proving?.trials ?? {};
+    const proof = {
+      part,
+      required,
+      testFiles,
+      check: proving?.check.name ?? null,
+      validation: red?.validation ?? null,
+    };
+    if (!proving || testFiles.length === 0)
+      return { ...proof, ...missingProof(testFiles.length === 0 ? 'tests' : 'check') };
+    const { now } = proving;
+    const result = resultOf(red);
+    const open = [red, base].find((trial) => trial && !resultOf(trial));
+    if (!now || !result || open)
+      return {
+        ...proof,
+        ...proofVerdict(red && isUnderWay(open?.validation?.status ?? null) ? 'RUNNING' : 'WAITING'),
+      };
+    const onBase = resultOf(base);
+    const key = [now, result, onBase ?? result].map(resultKey).join(' ');
     return {
       ...proof,
-      ...(await this.verdicts.get(`${red.id} ${last.id}`, () => this.judge(red, base, testFiles))),
+      ...(await this.verdicts.get(key, () =>
+        this.judge({ now, red: result, base: onBase }, testFiles, assessment),
+      )),
     };
   }
 
   private async judge(
-    red: ValidationEntity,
-    base: ValidationEntity | null,
+    runs: { now: ValidationEntity; red: ValidationEntity; base: ValidationEntity | null },
     testFiles: readonly string[],
+    assessment: Assessment,
   ): Promise<ProofVerdict> {
-    return judgeProof({
-      testFiles,
-      red: {
-        status: red.status,
-        exitCode: red.exitCode,
-        ranOnlyFiles: Boolean(red.files),
-        report: await this.reports.of(red),
-        output: await this.output.text(red),
-      },
-      base: base && { status: base.status, report: await this.reports.of(base) },
-    });
+    const { exitCode, files } = runs.red;
+    const red = {
+      ...(await this.reports.outcomeOf(runs.red)),
+      exitCode,
+      ranOnlyFiles: Boolean(files),
+      output: await this.output.text(runs.red),
+    };
+    const base = runs.base && (await this.reports.outcomeOf(runs.base));
+    const reports = { green: await this.reports.of(runs.now), red: red.report, base: base?.report ?? null };
+    return withEachTest(
+      judgeProof({ testFiles, red, base }),
+      reports,
+      (await this.surveys.scan(assessment)).tests,
+    );
   }
+}
 
-  /** An undo puts earlier tests back, which need not fail on the code that it removes. */
-  private async isExempt({ id }: SessionEntity): Promise<boolean> {
-    return (await this.sessions.undoneBy(id)) !== null;
-  }
+/** Whether tests were written, and code changed, so that the first could be taken to speak for the second. */
+function claimsSomething({ writtenTests, behaviour }: Survey, { tests, cosmetic }: Scan): boolean {
+  const isWritten = (path: string): boolean => {
+    const own = tests.filter((test) => test.path === path);
+    return own.length > 0
+      ? own.some((test) => test.isWritten)
+      : !languageOf(path) || !cosmetic.includes(path);
+  };
+  return (
+    writtenTests.some(({ path }) => isWritten(path)) &&
+    behaviour.some(({ path, projectPath }) => !isPackaging(projectPath) && !cosmetic.includes(path))
+  );
 }

@@ -7,6 +7,7 @@ import { SessionsService } from '../../base/sessions/sessions.service';
 import { digest } from '../../platform/digest';
 import { Journal } from '../../platform/journal/journal';
 import { Lock, type Locked } from '../../platform/journal/lock';
+import { VerdictsService } from '../evidence/verdicts.service';
 import { GateService, type Standing } from '../gate/gate.service';
 
 const CHANGED = 'The session has changed since it was asked.';
@@ -19,11 +20,12 @@ export class LandingQuestions implements OnModuleInit {
     private readonly sessions: SessionsService,
     private readonly questions: QuestionsService,
     private readonly gate: GateService,
+    private readonly verdicts: VerdictsService,
   ) {}
 
   onModuleInit(): void {
     this.journal.subscribe(
-      ['checks.requested', 'session.open', 'session.landing', 'session.driver_changed'],
+      ['checks.requested', 'session.open', 'session.landing', 'session.driver_changed', 'lines.tried'],
       ({ id }) => this.sync(id),
     );
     this.journal.subscribe(['validation.finished'], async ({ id }, { data }) => {
@@ -46,9 +48,13 @@ export class LandingQuestions implements OnModuleInit {
     return this.sessions.withLock(sessionId, async (session) => {
       const standing =
         session.status === 'OPEN' && session.driver === null ? await this.gate.evaluate(session) : null;
-      const wanted = standing?.gate.nextStep === 'APPROVE' ? questionFor(session, standing) : null;
+      const wanted =
+        standing?.gate.nextStep === 'APPROVE'
+          ? questionFor(session, standing, (await this.verdicts.of(session, standing)).text)
+          : null;
       const question = await this.waiting(session.lock);
-      if (question?.subject === wanted?.subject) return;
+      if (question && question.subject === wanted?.subject)
+        return this.questions.revise(question, wanted.details ?? null);
       if (question) await this.questions.withdraw(question, because);
       if (wanted) await this.questions.ask(session.lock, wanted);
     });
@@ -73,12 +79,14 @@ function contentOf({ baseCommit, tree }: SessionEntity): string {
 export function aboutLanding(
   session: SessionEntity,
   { gate, evidence, commitMessage, assessment: { diff } }: Standing,
+  verdict?: string,
 ): Pick<NewQuestion, 'sessionId' | 'subject' | 'details' | 'needsComment'> {
   const { prompt, description } = session;
   const toWaive = gate.blockers.filter((blocker) => blocker.waivable);
   const editedMessage = commitMessage === defaultCommitMessage(prompt, description) ? [] : [commitMessage];
   const details = [
     `${plural(diff.files.length, 'file')} changed, +${diff.additions} −${diff.deletions}.`,
+    ...(verdict === undefined ? [] : [verdict]),
     ...evidence.checks.map(({ name, status }) => `${name}: ${statusInWords(status ?? 'not run')}`),
     ...editedMessage.map((message) => `Commit message: ${message}`),
     ...toWaive.map((blocker) => `Approving accepts this: ${blocker.message}`),
@@ -97,9 +105,9 @@ export function aboutLanding(
   };
 }
 
-function questionFor(session: SessionEntity, standing: Standing): NewQuestion {
+function questionFor(session: SessionEntity, standing: Standing, verdict: string): NewQuestion {
   return {
-    ...aboutLanding(session, standing),
+    ...aboutLanding(session, standing, verdict),
     workPackageId: session.workPackageId,
     topic: 'landing',
     text: `Land “${titleOf(session.prompt)}” on ${session.targetBranch}?`,

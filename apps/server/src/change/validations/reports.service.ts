@@ -1,8 +1,15 @@
-import { compareReports, describeFailures, type ComparedTest, type TestReport } from '@countersign/core';
+import {
+  compareReports,
+  describeFailures,
+  type ComparedTest,
+  type Outcome,
+  type TestReport,
+} from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
 import { Database } from '../../platform/database/database';
+import { Memo } from '../../platform/memo';
 import { Redaction } from '../../platform/redaction';
 import { OutputService } from './output.service';
 import { TestReportEntity, type ValidationEntity } from './validation.entity';
@@ -13,9 +20,16 @@ export interface ComparedReport {
   comparedWithBase: boolean;
 }
 
-/** The tests that a validation's command reported. They explain its result, and never decide it. */
+/** Names the result of a validation that has ended, for whatever is remembered of it. */
+export function resultKey({ id, attempt }: ValidationEntity): string {
+  return `${id}:${attempt}`;
+}
+
+/** The tests that a validation's command reported. */
 @Injectable()
 export class ReportsService {
+  private readonly passed = new Memo<number | null>(5000);
+
   constructor(
     private readonly database: Database,
     private readonly redaction: Redaction,
@@ -30,8 +44,17 @@ export class ReportsService {
       .insert({ validationId: id, ...this.redaction.json(report) });
   }
 
-  exists({ id, reusedFromId }: ValidationEntity): Promise<boolean> {
-    return this.database.repository(TestReportEntity).existsBy({ validationId: reusedFromId ?? id });
+  /** Of a validation that has ended. */
+  async exists(validation: ValidationEntity): Promise<boolean> {
+    return (await this.countPassed(validation)) !== null;
+  }
+
+  async passedIn(validation: ValidationEntity): Promise<number> {
+    return (await this.countPassed(validation)) ?? 0;
+  }
+
+  async outcomeOf(validation: ValidationEntity): Promise<Outcome> {
+    return { status: validation.status, report: await this.of(validation) };
   }
 
   of({ id, reusedFromId }: ValidationEntity): Promise<TestReport | null> {
@@ -49,6 +72,17 @@ export class ReportsService {
   async forPrompt(validation: ValidationEntity): Promise<string> {
     const report = validation.status === 'FAILED' ? await this.compared(validation) : null;
     return describeFailures(report?.all ?? [], await this.output.text(validation));
+  }
+
+  private countPassed(validation: ValidationEntity): Promise<number | null> {
+    return this.passed.get(resultKey(validation), async () => {
+      const [row] = await this.database.query<{ count: number }>(
+        `SELECT jsonb_array_length(jsonb_path_query_array(tests, '$[*].status ? (@ == "PASSED")')) AS count
+         FROM test_reports WHERE validation_id = $1`,
+        [validation.reusedFromId ?? validation.id],
+      );
+      return row?.count ?? null;
+    });
   }
 
   /** From any session: the base is often the very tree that an earlier one checked and landed. */

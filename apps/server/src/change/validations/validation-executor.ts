@@ -31,7 +31,7 @@ const STAND_IN = { name: 'Countersign', email: 'countersign@localhost' };
 
 type Io = Pick<RunControls, 'signal' | 'onOutput'>;
 
-export type ExecutionResult = CheckResult & { message?: string };
+export type ExecutionResult = CheckResult & { message?: string; retriedFor?: string[] | null };
 
 /** Runs a validation's command in the right checkout. It records nothing. */
 @Injectable()

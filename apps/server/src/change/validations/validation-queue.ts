@@ -33,7 +33,8 @@ export type ValidationOrder = Pick<
   | 'rulesFolder'
   | 'fingerprint'
   | 'setupKey'
-> & { files?: string[] | null };
+> &
+  Partial<Pick<ValidationEntity, 'files' | 'variant'>>;
 
 /** The part of an order that says how its checkout is prepared. */
 export async function preparedBy(

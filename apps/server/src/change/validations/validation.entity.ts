@@ -1,4 +1,4 @@
-import type { TestResult, ValidationKind, ValidationStatus } from '@countersign/core';
+import type { BaselineVariant, TestResult, ValidationKind, ValidationStatus } from '@countersign/core';
 import type { SandboxState } from '@countersign/workspace';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { SessionRecordEntity } from '../../base/sessions/session.entity';
@@ -12,6 +12,9 @@ export class ValidationEntity extends SessionRecordEntity {
 
   @Column('text')
   kind!: ValidationKind;
+
+  @Column('text', { nullable: true })
+  variant!: BaselineVariant | null;
 
   @Column('text', { name: 'check_name', nullable: true })
   check!: string | null;
@@ -75,6 +78,14 @@ export class ValidationEntity extends SessionRecordEntity {
 
   @Column('bigint')
   droppedBytes!: number;
+
+  /** The tests, known to flake, for which the command ran more than once. */
+  @Column('jsonb', { nullable: true })
+  retriedFor!: string[] | null;
+
+  /** Set when held-out tests failed. Nothing else of them is kept. */
+  @Column('integer', { nullable: true })
+  heldOutFailures!: number | null;
 
   /** The validation that really ran, and whose output this one shows. */
   @Column('uuid', { nullable: true })

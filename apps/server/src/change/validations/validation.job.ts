@@ -1,9 +1,16 @@
-import { formatDuration, isUnderWay, messageOf, type ValidationStatus } from '@countersign/core';
+import {
+  formatDuration,
+  isUnderWay,
+  messageOf,
+  reportedFailures,
+  type ValidationStatus,
+} from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
 import { Jobs } from '../../platform/jobs/jobs';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
+import { FlakesService } from '../evidence/flakes.service';
 import { BaselinesService } from './baselines.service';
 import { HookEditsService } from './hook-edits.service';
 import { OutputService } from './output.service';
@@ -35,6 +42,7 @@ export class ValidationJob implements OnModuleInit {
     private readonly executor: ValidationExecutor,
     private readonly baselines: BaselinesService,
     private readonly hookEdits: HookEditsService,
+    private readonly flakes: FlakesService,
   ) {}
 
   onModuleInit(): void {
@@ -87,7 +95,12 @@ export class ValidationJob implements OnModuleInit {
       () => undefined,
     );
     try {
-      return await this.executor.execute(validation, { signal, onOutput: writer.write.bind(writer) });
+      const io = { signal, onOutput: writer.write.bind(writer) };
+      return await this.flakes.retrying(
+        validation,
+        () => this.executor.execute(validation, io),
+        (text) => io.onOutput('stderr', text),
+      );
     } catch (error) {
       return { ...NOT_RUN, error: messageOf(error) };
     } finally {
@@ -109,6 +122,7 @@ export class ValidationJob implements OnModuleInit {
         durationMs: Math.round(result.durationMs),
         droppedBytes: result.droppedBytes,
         error: this.redaction.optionalText(error ?? errorOf(validation, status, result)),
+        retriedFor: result.retriedFor ?? null,
         changedTree: result.changed?.tree ?? null,
         commitMessage: this.redaction.optionalText(result.message),
       });
@@ -118,11 +132,12 @@ export class ValidationJob implements OnModuleInit {
 
 function statusOf(
   { kind }: ValidationEntity,
-  { outcome, exitCode, setupFailed, changed }: ExecutionResult,
+  { outcome, exitCode, setupFailed, changed, report }: ExecutionResult,
 ): ValidationStatus {
   if (outcome === 'cancelled') return 'CANCELLED';
   if (outcome === 'error' || setupFailed) return 'ERROR';
   if (outcome === 'timed_out') return 'TIMED_OUT';
+  if (reportedFailures(report) !== null) return 'FAILED';
   // A hook that fixes files often exits with 1 to say so.
   if (changed && (exitCode === 0 || kind === 'HOOKS')) return 'STALE';
   return exitCode === 0 ? 'PASSED' : 'FAILED';
@@ -131,9 +146,9 @@ function statusOf(
 function errorOf(
   { timeoutMs }: ValidationEntity,
   status: ValidationStatus,
-  { error }: ExecutionResult,
+  { error, exitCode, report }: ExecutionResult,
 ): string | null {
   if (status === 'STALE') return 'It changed tracked files, so it did not judge this tree.';
   if (status === 'TIMED_OUT') return error ?? `It was stopped at its limit of ${formatDuration(timeoutMs)}.`;
-  return error;
+  return error ?? (exitCode === 0 ? reportedFailures(report) : null);
 }

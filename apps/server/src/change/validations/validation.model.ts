@@ -1,4 +1,4 @@
-import type { ValidationKind, ValidationStatus } from '@countersign/core';
+import type { BaselineVariant, ValidationKind, ValidationStatus } from '@countersign/core';
 import type { SandboxState } from '@countersign/workspace';
 import { Field, Float, GraphQLISODateTime, ID, InputType, Int, ObjectType } from '@nestjs/graphql';
 import { SandboxStateEnum } from '../../base/sandbox/sandbox.model';
@@ -10,7 +10,7 @@ const ValidationStatusEnum = graphqlEnum<ValidationStatus>('ValidationStatus', '
   QUEUED: 'It waits for a worker.',
   RUNNING: 'The command is running.',
   PASSED: 'The command exited with 0 and changed no tracked file.',
-  FAILED: 'The command did not exit with 0.',
+  FAILED: 'The command did not exit with 0, or a test failed.',
   TIMED_OUT: 'The command was stopped at its time limit.',
   CANCELLED: 'It was called off.',
   STALE: 'The command changed tracked files. takeValidationChanges makes a checkpoint of that.',
@@ -21,15 +21,28 @@ export const ValidationKindEnum = graphqlEnum<ValidationKind>('ValidationKind', 
   CHECK: "One of the project's checks.",
   HOOKS: "The repository's commit hooks.",
   COMMAND: 'An ad hoc command. It is on record, but opens no gate.',
-  BASELINE: 'A check on the base, without the change: after a failure, or to compare tests.',
+  BASELINE: 'A run to compare a check with: on the base, unless its variant says otherwise.',
   PROOF: "The change's tests on the base's source. It opens no gate.",
   SETUP: 'copy and setup, in the workspace.',
 });
+
+const BaselineVariantEnum = graphqlEnum<BaselineVariant>(
+  'BaselineVariant',
+  'What a BASELINE runs on, other than the plain base.',
+  {
+    OLD_TESTS: "The change's source with the base's tests and their settings.",
+    CONTROL: 'The change, with tests that expect wrong values. It should fail.',
+    BASE_CONTROL: 'The base, with tests that expect wrong values.',
+  },
+);
 
 @ObjectType('Validation', { description: 'One execution of a command on one tree.' })
 export class ValidationModel extends RecordModel {
   @Field(() => ValidationKindEnum, { description: 'What it runs.' })
   kind!: ValidationKind;
+
+  @Field(() => BaselineVariantEnum, { nullable: true, description: 'Only of a BASELINE.' })
+  variant!: BaselineVariant | null;
 
   @Field(() => String, { nullable: true, description: "The check's name. An ad hoc command has none." })
   check!: string | null;

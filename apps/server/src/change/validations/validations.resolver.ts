@@ -82,9 +82,11 @@ export class ValidationsResolver {
   }
 
   @ResolveField(() => Boolean, { description: "It ran on other files than the session's present ones." })
-  async outdated(@Parent() { kind, tree, baseCommit, sessionId }: ValidationEntity): Promise<boolean> {
+  async outdated(
+    @Parent() { kind, variant, tree, baseCommit, sessionId }: ValidationEntity,
+  ): Promise<boolean> {
     const session = await this.sessions.get(sessionId);
-    if (kind === 'PROOF') return baseCommit !== session.baseCommit;
+    if (kind === 'PROOF' || variant) return baseCommit !== session.baseCommit;
     return kind !== 'SETUP' && tree !== (kind === 'BASELINE' ? session.baseTree : session.tree);
   }
 

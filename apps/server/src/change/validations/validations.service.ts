@@ -5,6 +5,7 @@ import {
   titleOf,
   transition,
   VALIDATION_TRANSITIONS,
+  type BaselineVariant,
   type ValidationKind,
   type ValidationStatus,
 } from '@countersign/core';
@@ -21,8 +22,14 @@ import { Invalidations } from '../../platform/live/invalidations';
 import { ValidationEntity } from './validation.entity';
 
 const SHOWN_BY_DEFAULT: readonly ValidationKind[] = ['CHECK', 'HOOKS', 'COMMAND'];
+const VARIANT_LABELS: Record<BaselineVariant, string> = {
+  OLD_TESTS: "With the base's tests",
+  CONTROL: 'As a control that should fail',
+  BASE_CONTROL: 'As a control on the base that should fail',
+};
 
-export function labelOf({ kind, check, command }: ValidationEntity): string {
+export function labelOf({ kind, variant, check, command }: ValidationEntity): string {
+  if (variant) return `${VARIANT_LABELS[variant]}, the check ${check ?? ''}`;
   const labels: Record<ValidationKind, string> = {
     CHECK: `The check ${check ?? ''}`,
     HOOKS: 'The commit hooks',

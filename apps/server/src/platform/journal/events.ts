@@ -44,7 +44,7 @@ export type Events = Named<'work', 'paused' | 'resumed'> &
   Named<'plan_step', 'added'> &
   Named<
     'question',
-    Exclude<QuestionStatus, 'OPEN'> | 'asked',
+    Exclude<QuestionStatus, 'OPEN'> | 'asked' | 'revised',
     Work & { questionId: string; topic: QuestionTopic }
   > &
   Named<'sandbox', 'absent'> &
@@ -57,6 +57,7 @@ export type Events = Named<'work', 'paused' | 'resumed'> &
   Named<'checks', 'requested'> &
   Named<'validation', 'queued' | 'running'> &
   Named<'validation', 'finished', { validationId: string; kind: ValidationKind; status: ValidationStatus }> &
+  Named<'lines', 'tried'> &
   Named<'comment', 'added' | 'edited' | 'deleted'> &
   Named<'review', 'recorded', { reviewId: string; decision: ReviewDecision }> &
   Named<'review', 'carried'> &

@@ -24,6 +24,7 @@ import { ProjectLife1799015500000 } from './1799015500000-project-life';
 import { PresentTruth1799019500000 } from './1799019500000-present-truth';
 import { Forges1799017000000 } from './1799017000000-forges';
 import { AgentCalls1799018000000 } from './1799018000000-agent-calls';
+import { Evidence1799016000000 } from './1799016000000-evidence';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -53,4 +54,5 @@ export const MIGRATIONS: Migration[] = [
   PresentTruth1799019500000,
   Forges1799017000000,
   AgentCalls1799018000000,
+  Evidence1799016000000,
 ];

@@ -31,7 +31,7 @@ export class LandingJob implements OnModuleInit {
     this.jobs.handle(LANDING_QUEUE, CONCURRENT_BRANCHES, (key, signal) =>
       this.leases.run(`branch ${key.repositoryId} ${key.branch}`, () => this.advance(key, signal), signal),
     );
-    this.journal.subscribe(['validation.finished'], ({ id }) => this.wake({ sessionId: id }));
+    this.journal.subscribe(['validation.finished', 'lines.tried'], ({ id }) => this.wake({ sessionId: id }));
     this.journal.subscribe(['work.resumed'], () => this.wake({}));
     // A landing that a crash cut short may have left the user's checkout half updated.
     this.jobs.onStart(() => this.wake({}));

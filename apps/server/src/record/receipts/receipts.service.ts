@@ -6,6 +6,7 @@ import { RulesService } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { sessionAggregate, SessionsService } from '../../base/sessions/sessions.service';
+import { VerdictsService } from '../../change/evidence/verdicts.service';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
 import { JournalReader } from '../../platform/journal/journal-reader';
 import { Log } from '../../platform/log';
@@ -28,6 +29,7 @@ export class ReceiptsService implements OnModuleInit {
     private readonly rules: RulesService,
     private readonly sessions: SessionsService,
     private readonly provenance: ProvenanceService,
+    private readonly evidence: VerdictsService,
     private readonly leases: Leases,
     private readonly stores: StoresService,
   ) {}
@@ -86,6 +88,7 @@ export class ReceiptsService implements OnModuleInit {
         checks,
         verdicts,
         waivers,
+        evidence: await this.evidence.forReceipt(session),
         approver: approver ?? '',
         agents,
         journal: { sequence, hash },

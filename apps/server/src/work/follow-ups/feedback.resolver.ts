@@ -1,6 +1,7 @@
 import { Mutation, Parent, ResolveField, Resolver } from '@nestjs/graphql';
 import { TurnModel } from '../../agents/conversations/conversation.model';
 import type { SessionEntity } from '../../base/sessions/session.entity';
+import { SessionInput } from '../../base/sessions/session.input';
 import { SessionModel } from '../../base/sessions/session.model';
 import { ReviewSessionInput } from '../../change/review/approval.input';
 import { CommentModel, SinceReviewModel } from '../../change/review/comment.model';
@@ -30,6 +31,13 @@ export class FeedbackResolver {
   @Mutation(() => TurnModel, { description: 'Follows up with a prompt that describes one of its blockers.' })
   handOver(@Input() input: HandOverInput): Promise<TurnModel> {
     return this.handOvers.handOver(input);
+  }
+
+  @Mutation(() => TurnModel, {
+    description: 'Follows up with a request for tests of the lines that none notices.',
+  })
+  askForMissingTests(@Input() input: SessionInput): Promise<TurnModel> {
+    return this.handOvers.askForMissingTests(input.sessionId);
   }
 
   @Mutation(() => SessionModel, { description: 'Sends one tree back for more work.' })

@@ -6,6 +6,7 @@ import {
   describeResult,
   failedChecksPrompt,
   isUnderWay,
+  missingTestsPrompt,
   shortId,
   type Blocker,
 } from '@countersign/core';
@@ -13,6 +14,7 @@ import { Injectable } from '@nestjs/common';
 import type { TurnEntity } from '../../agents/conversations/conversation.entity';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
+import { LinesService } from '../../change/evidence/lines/lines.service';
 import { GateService, type Standing } from '../../change/gate/gate.service';
 import { CheckFeedbackService } from '../runs/check-feedback.service';
 import { ChangeRequestsService } from './change-requests.service';
@@ -27,6 +29,7 @@ export class HandOversService {
   constructor(
     private readonly sessions: SessionsService,
     private readonly gate: GateService,
+    private readonly lines: LinesService,
     private readonly checkFeedback: CheckFeedbackService,
     private readonly changeRequests: ChangeRequestsService,
     private readonly followUps: FollowUpsService,
@@ -46,6 +49,18 @@ export class HandOversService {
         throw new CountersignError('STALE', message);
       }
       return this.followUps.send(session, await this.promptFor(found, session, standing));
+    });
+  }
+
+  askForMissingTests(sessionId: string): Promise<TurnEntity> {
+    return this.sessions.withLock(sessionId, async (session) => {
+      requireOpen(session);
+      const lines = await this.lines.describe(session);
+      if (!lines.some(({ status }) => status === 'UNNOTICED')) {
+        const message = `No changed line of session ${shortId(session.id)} is known to be unnoticed now. Look at its diff again.`;
+        throw new CountersignError('STALE', message);
+      }
+      return this.followUps.send(session, missingTestsPrompt(lines));
     });
   }
 

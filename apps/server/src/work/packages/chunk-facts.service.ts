@@ -6,6 +6,7 @@ import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SettingsService } from '../../base/settings/settings.service';
 import { CheckpointsService } from '../../change/checkpoints/checkpoints.service';
 import { DiffsService } from '../../change/diffs/diffs.service';
+import { LinesService } from '../../change/evidence/lines/lines.service';
 import { GateService, type Standing } from '../../change/gate/gate.service';
 import { ReportsService } from '../../change/validations/reports.service';
 import { ChunksService } from './chunks.service';
@@ -29,6 +30,7 @@ export class ChunkFactsService {
     private readonly diffs: DiffsService,
     private readonly testReports: ReportsService,
     private readonly gate: GateService,
+    private readonly lines: LinesService,
     private readonly settings: SettingsService,
     private readonly debt: DebtService,
     private readonly chunks: ChunksService,
@@ -41,6 +43,7 @@ export class ChunkFactsService {
       state: chunk,
       sessionStatus: session.status,
       evidence: standing.evidence,
+      lines: await this.lines.of(session, standing.assessment, standing.trials),
       justMerged: (await this.checkpoints.get(session.id, session.checkpointId)).kind === 'MERGE',
       hasSynthesizer: (await this.settings.read()).settings.roles['prompt-synthesizer'] !== undefined,
     };

@@ -43,6 +43,7 @@ export class PromptsService {
       ...(await this.promptFacts(workPackage, known)),
       diff: await this.diffs.read(known.session),
       flags: facts.evidence.flags.map(({ message }) => message),
+      lines: facts.lines,
       fault: facts.qaFaults.at(-1) ?? null,
     });
   }

@@ -52,7 +52,7 @@ export class AdvanceJob implements Course<RunEntity>, OnModuleInit {
         if (!hasRunEnded(run.status) && type !== 'question.asked') await this.runs.wakeSteps(run);
       });
     });
-    this.journal.subscribe(['validation.finished'], async (lock) => {
+    this.journal.subscribe(['validation.finished', 'lines.tried'], async (lock) => {
       const run = await this.runs.underWayIn(lock.id);
       if (!run) return;
       await this.runs.wakeSteps(lock.guard(run));

@@ -229,6 +229,7 @@ export class ChunkWorld {
       isBusy: this.state.brief !== null,
       state: this.state,
       sessionStatus: this.session,
+      lines: [],
       justMerged: kind === 'MERGE',
       hasSynthesizer: true,
       evidence: {
@@ -239,6 +240,7 @@ export class ChunkWorld {
         rulesFault: null,
         foldersWithoutChecks: [],
         unproved: [],
+        unnoticed: [],
         packageHold: null,
         forgeWait: null,
         checks: [

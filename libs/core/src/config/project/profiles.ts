@@ -11,6 +11,10 @@ const profileSchema = z
       .enum(['required', 'optional'])
       .optional()
       .describe('Whether the change needs tests that fail without it. Default: optional.'),
+    lineEvidence: z
+      .enum(['required', 'optional'])
+      .optional()
+      .describe('Whether a test must notice each changed line. Default: optional.'),
   })
   .refine(
     ({ paths, types }) => paths.length + types.length > 0,

@@ -5,6 +5,7 @@ import { suggestion } from '../user-file/issues';
 import { parseUserFile } from '../user-file/parse-user-file';
 import { actionsSchema } from './actions';
 import { checksSchema } from './checks';
+import { lineEvidenceSchema } from './line-evidence';
 import { copiedPathField, globsField } from './paths';
 import { profilesSchema } from './profiles';
 import { servicesSchema } from './services';
@@ -20,6 +21,7 @@ const fieldsSchema = z.object({
   checks: checksSchema.prefault({}).describe('Commands that must pass before a change lands, by name.'),
   profiles: profilesSchema.prefault({}).describe('Which checks some paths or change types need.'),
   tests: globsField.nullable().default(null).describe('Which files are tests.'),
+  lineEvidence: lineEvidenceSchema.prefault({}).describe('Finding out which changed lines the tests notice.'),
   protected: globsField.default([]).describe('Files whose change always needs a person.'),
   approver: z
     .enum(['anyone', 'another'])

@@ -79,8 +79,14 @@ function renderAction(action: ProjectConfig['actions'][number]): unknown {
   };
 }
 
-function renderProfile({ paths, types, checks, proof }: ProjectConfig['profiles'][number]): unknown {
-  return { paths: unlessEmpty(paths), types: unlessEmpty(types), checks, proof };
+function renderProfile({
+  paths,
+  types,
+  checks,
+  proof,
+  lineEvidence,
+}: ProjectConfig['profiles'][number]): unknown {
+  return { paths: unlessEmpty(paths), types: unlessEmpty(types), checks, proof, lineEvidence };
 }
 
 function byName<T extends { name: string }>(

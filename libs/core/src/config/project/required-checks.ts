@@ -26,6 +26,10 @@ export function requiresProof(config: ProjectConfig, change: Change): boolean {
   return profilesFor(config, change).some(({ proof }) => proof === 'required');
 }
 
+export function requiresLineEvidence(config: ProjectConfig, change: Change): boolean {
+  return profilesFor(config, change).some(({ lineEvidence }) => lineEvidence === 'required');
+}
+
 function profilesFor(
   { profiles }: ProjectConfig,
   { changedPaths, changeType }: Change,

@@ -2,7 +2,9 @@ import { matchesAny } from './globs';
 import type { ProjectConfig } from './project-config';
 
 const CONVENTIONS: readonly RegExp[] = [
-  /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|testdata)\//,
+  /(^|\/)(tests?|spec|__(tests|mocks|snapshots|fixtures)__|test[_-]?(data|utils?|helpers?|support))\//,
+  /\.(snap|snapshot|golden|ambr|bats)$/,
+  /(^|\/)((jest|vitest|mocha)[.-]setup|setup-?[tT]ests)\.[cm]?[jt]sx?$/,
   /[._-](test|spec)\.[cm]?[jt]sx?$/,
   /\.(e2e|cy)\.[cm]?[jt]sx?$/,
   /(^|\/)test(-[^/]+)?\.[cm]?[jt]sx?$/,

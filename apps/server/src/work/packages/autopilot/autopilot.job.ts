@@ -24,6 +24,7 @@ const SESSION_NEWS = [
   'session.message_changed',
   'turn.finished',
   'validation.finished',
+  'lines.tried',
   'review.recorded',
   'checkpoint.created',
 ] as const;

@@ -6,6 +6,7 @@ import type { QuestionEntity } from '../../../base/questions/question.entity';
 import type { NewQuestion } from '../../../base/questions/questions.service';
 import { SessionsService } from '../../../base/sessions/sessions.service';
 import { MergesService } from '../../../change/checkpoints/merges.service';
+import { VerdictsService } from '../../../change/evidence/verdicts.service';
 import { GateService, type Standing } from '../../../change/gate/gate.service';
 import { StartService } from '../../../change/lifecycle/start.service';
 import { ApprovalsService } from '../../../change/review/approvals.service';
@@ -36,6 +37,7 @@ export class FinalReviews {
     private readonly changeRequests: ChangeRequestsService,
     private readonly handOvers: HandOversService,
     private readonly gate: GateService,
+    private readonly verdicts: VerdictsService,
     private readonly starts: StartService,
     private readonly packages: WorkPackagesService,
     private readonly facts: ChunkFactsService,
@@ -124,7 +126,9 @@ export class FinalReviews {
     workPackage: WorkPackageEntity,
   ): Promise<Pick<NewQuestion, 'sessionId' | 'details' | 'needsComment'>> {
     const session = await this.sessions.get(idOf(workPackage));
-    const { sessionId, details, needsComment } = aboutLanding(session, await this.gate.evaluate(session));
+    const standing = await this.gate.evaluate(session);
+    const { text: verdict } = await this.verdicts.of(session, standing);
+    const { sessionId, details, needsComment } = aboutLanding(session, standing, verdict);
     return { sessionId, details, needsComment };
   }
 

@@ -17,6 +17,7 @@ import type { ValidationListQuery } from './validations.generated';
 type Proof = NonNullable<NonNullable<ValidationListQuery['session']>['proof']>;
 
 const NAMED = 5;
+const LISTED = 20;
 const PROOF_STATUS: Record<ProofStatus, Status> = {
   WAITING: { label: 'Not tried yet', tone: 'neutral', icon: CircleDashed },
   RUNNING: { label: 'Running', tone: 'accent', icon: LoaderCircle },
@@ -41,7 +42,19 @@ const PROOF_STATUS: Record<ProofStatus, Status> = {
             <span class="count">Required</span>
           }
         </p>
-        @if (tests().shown.length > 0) {
+        @if (written().length > 0) {
+          <ul class="stack small" aria-label="Each changed test">
+            @for (test of written(); track $index) {
+              <li class="cluster">
+                <cs-status-badge [status]="test.status" />
+                <span class="user-text" [textContent]="test.name"></span>
+              </li>
+            }
+          </ul>
+          @if (proof().tests.length > written().length) {
+            <p class="small muted">and {{ proof().tests.length - written().length }} more</p>
+          }
+        } @else if (tests().shown.length > 0) {
           <p class="small cluster">
             <span class="muted">Failing without it</span>
             @for (name of tests().shown; track $index) {
@@ -74,6 +87,10 @@ const PROOF_STATUS: Record<ProofStatus, Status> = {
     .card {
       --gap: var(--space-2);
     }
+    ul {
+      margin: 0;
+      padding: 0;
+    }
     .small {
       column-gap: var(--space-4);
     }
@@ -84,6 +101,13 @@ export class ProofCard {
   readonly proof = input.required<Proof>();
 
   protected readonly status = computed(() => PROOF_STATUS[this.proof().status]);
+  /** Those that prove nothing come first. */
+  protected readonly written = computed(() =>
+    this.proof()
+      .tests.toSorted((a, b) => Number(a.status === 'PROVED') - Number(b.status === 'PROVED'))
+      .slice(0, LISTED)
+      .map(({ name, status }) => ({ name, status: PROOF_STATUS[status] })),
+  );
   protected readonly tests = computed(() => abridge(this.proof().failingTests));
   protected readonly files = computed(() => abridge(this.proof().testFiles));
 }

@@ -37,7 +37,7 @@ export class ValidationRow {
   protected readonly status = computed((): Status => {
     const { isProof, status, outdated } = this.validation();
     if (!status) return NOT_RUN;
-    // A proof's tests are meant to fail, so its result is no alarm. The card above gives the verdict.
+    // The tests of a proof or a control are meant to fail, so its result is no alarm.
     return outdated || isProof
       ? { ...VALIDATION_STATUS[status], tone: 'neutral' }
       : VALIDATION_STATUS[status];

@@ -1,4 +1,4 @@
-import type { ValidationKind, ValidationStatus } from '@countersign/api';
+import type { BaselineVariant, ValidationKind, ValidationStatus } from '@countersign/api';
 import { formatBytes, formatDuration } from '../../ui/format';
 import type { ListedValidationFragment as Validation, ValidationListQuery } from './validations.generated';
 
@@ -41,6 +41,23 @@ const TITLES: Record<ValidationKind, (check: string) => string> = {
   SETUP: () => 'Setup',
 };
 
+const VARIANTS: Record<BaselineVariant, { title: string; explanation: string }> = {
+  OLD_TESTS: {
+    title: "with the base's tests",
+    explanation:
+      'The tests as they were before this change, on the new code. Each one that fails is flagged.',
+  },
+  CONTROL: {
+    title: 'as a control',
+    explanation:
+      'The tests were made to expect wrong values, so they should fail. One that still passes is flagged.',
+  },
+  BASE_CONTROL: {
+    title: 'as a control on the base',
+    explanation: 'The same control without this change, to tell which tests could fail before it.',
+  },
+};
+
 /** Sorts a session's validations by what they say about the work as it is now. */
 export function groupValidations(session: Session): ValidationGroups {
   const editable = session.status === 'OPEN';
@@ -49,7 +66,7 @@ export function groupValidations(session: Session): ValidationGroups {
   const subjects = new Set(required.map(({ name }) => `CHECK ${name}`));
   const latest = newestFirst.filter((validation) => {
     if (validation.kind === 'PROOF') return false;
-    const subject = `${validation.kind} ${validation.check ?? validation.command}`;
+    const subject = `${validation.variant ?? validation.kind} ${validation.check ?? validation.command}`;
     const counts = validation.kind === 'BASELINE' || (validation.kind !== 'SETUP' && !validation.outdated);
     if (!counts || subjects.has(subject)) return false;
     subjects.add(subject);
@@ -82,12 +99,14 @@ function current(validation: Validation, editable: boolean): ValidationView {
 }
 
 function toView(validation: Validation): ValidationView {
-  const { id, kind, status, command, files, error, createdAt } = validation;
+  const { id, kind, variant, status, command, files, error, createdAt } = validation;
   return {
     key: id,
     id,
     status,
-    title: TITLES[kind](validation.check ?? 'Check'),
+    title: variant
+      ? `${validation.check ?? 'Check'}, ${VARIANTS[variant].title}`
+      : TITLES[kind](validation.check ?? 'Check'),
     command: files ? command.replaceAll('{files}', () => files.join(' ')) : command,
     facts: factsOf(validation),
     explanation: explain(validation),
@@ -95,7 +114,7 @@ function toView(validation: Validation): ValidationView {
     createdAt,
     // Setup and baselines never run on the present tree, so the word would say nothing about them.
     outdated: validation.outdated && kind !== 'SETUP' && kind !== 'BASELINE',
-    isProof: kind === 'PROOF',
+    isProof: kind === 'PROOF' || variant === 'CONTROL' || variant === 'BASE_CONTROL',
     active: status === 'QUEUED' || status === 'RUNNING',
     startsOpen: false,
     canTakeChanges: false,
@@ -138,7 +157,8 @@ function factsOf({ reused, exitCode, durationMs, droppedBytes }: Validation): st
   ].filter((fact) => fact !== false);
 }
 
-function explain({ kind, status }: Validation): string | null {
+function explain({ kind, variant, status }: Validation): string | null {
+  if (variant) return VARIANTS[variant].explanation;
   if (status === 'STALE') return 'This command changed files, so its result does not count for this tree.';
   if (kind === 'SETUP') return 'Setup prepares a checkout, for example by installing dependencies.';
   if (kind === 'PROOF')

@@ -1,0 +1,264 @@
+import {
+  isCode,
+  isPackaging,
+  needsBaseControl,
+  proofCommand,
+  testCheckOf,
+  worseThanBase,
+  type Comparison,
+  type Control,
+} from '@countersign/core';
+import { overlayTree, rewriteTree } from '@countersign/workspace';
+import { Injectable } from '@nestjs/common';
+import type { SessionEntity } from '../../base/sessions/session.entity';
+import { SessionsService } from '../../base/sessions/sessions.service';
+import { digest } from '../../platform/digest';
+import { Memo } from '../../platform/memo';
+import type { Diff } from '../diffs/diffs.service';
+import type { Assessment, Part } from '../gate/assessments.service';
+import { ReportsService, resultKey } from '../validations/reports.service';
+import type { ValidationEntity } from '../validations/validation.entity';
+import { deciding, ValidationsService } from '../validations/validations.service';
+import { ControlsService } from './controls.service';
+import { SurveysService } from './surveys.service';
+import { resultOf, type CheckTrials, type Trial } from './trial';
+
+/** Tests that fail may leave a server open, and then never end. */
+const CONTROL_LIMIT = { times: 3, leastMs: 20_000 };
+
+interface Context {
+  session: SessionEntity;
+  assessment: Assessment;
+  validations: readonly ValidationEntity[];
+}
+
+/** Works out which further runs a session's checks call for. Nothing is stored but their validations. */
+@Injectable()
+export class TrialsService {
+  private readonly worse = new Memo<string | null>(500);
+  private readonly survivors = new Memo<boolean>(500);
+
+  constructor(
+    private readonly sessions: SessionsService,
+    private readonly validations: ValidationsService,
+    private readonly reports: ReportsService,
+    private readonly surveys: SurveysService,
+    private readonly controls: ControlsService,
+  ) {}
+
+  async of(session: SessionEntity, assessment: Assessment): Promise<CheckTrials[]> {
+    const validations = await this.validations.list(session.id, ['CHECK', 'BASELINE', 'PROOF']);
+    const context = { session, assessment, validations };
+    const all: CheckTrials[] = [];
+    for (const part of assessment.fault ? [] : assessment.parts)
+      all.push(...(await this.ofPart(context, part)));
+    return all;
+  }
+
+  /** Null until the check has a result. */
+  async comparisonOf(
+    { check, now, survey, trials }: CheckTrials,
+    assessment: Assessment,
+  ): Promise<Comparison | null> {
+    const base = resultOf(trials.base);
+    return (
+      now && {
+        check: check.name,
+        now: await this.reports.outcomeOf(now),
+        base: base && (await this.reports.outcomeOf(base)),
+        edits: (await this.surveys.scan(assessment)).tests,
+        testFiles: [...survey.oldTests.paths, ...survey.oldTests.texts.keys()],
+      }
+    );
+  }
+
+  async controlOf({ part, trials }: CheckTrials, { diff }: Assessment): Promise<Control | null> {
+    const result = resultOf(trials.control);
+    return (
+      result && {
+        ...(await this.controls.of(diff.store, diff.toTree, part)),
+        ...(await this.reports.outcomeOf(result)),
+      }
+    );
+  }
+
+  private async ofPart(context: Context, part: Part): Promise<CheckTrials[]> {
+    const { session, assessment, validations } = context;
+    const survey = await this.surveys.of(assessment, part);
+    const all: CheckTrials[] = [];
+    for (const check of assessment.checks.filter(
+      ({ kind, rules }) => kind === 'CHECK' && rules === part.rules,
+    )) {
+      const now = deciding(validations, session.tree, check.fingerprint, check.name);
+      const base = deciding(validations, session.baseTree, check.fingerprint, check.name);
+      const bothFailed = now?.status === 'FAILED' && base?.status === 'FAILED';
+      const worse = bothFailed ? await this.howMuchWorse(now, base) : null;
+      const isAwaited = now?.status === 'PASSED' || (bothFailed && worse === null);
+      const hasReport = now !== null && isAwaited && (await this.reports.exists(now));
+      all.push({
+        check,
+        part,
+        survey,
+        now,
+        hasReport,
+        provesChange: false,
+        worseThanBase: worse,
+        isAwaited,
+        trials: {},
+      });
+    }
+    const reporting = all.filter(({ hasReport }) => hasReport).map(({ check }) => check);
+    const proving = testCheckOf(reporting) ?? reporting[0] ?? testCheckOf(all.map(({ check }) => check));
+    for (const one of all) {
+      one.provesChange = one.check === proving;
+      await this.plan(one, context, proving !== null);
+    }
+    return all;
+  }
+
+  private async plan(one: CheckTrials, context: Context, hasTestCheck: boolean): Promise<void> {
+    const { check, survey, hasReport, trials } = one;
+    const { session, assessment } = context;
+    const { behaviour, oldTests } = survey;
+    const reach = survey.reaches.get(check.command);
+    const runsCode = hasReport || reach?.runsCode === true;
+    const runsTests = hasReport || one.provesChange || reach?.callsTestRunner === true;
+    const touchesTests = oldTests.paths.length + oldTests.texts.size > 0;
+    const touchesCode = touchesTests || behaviour.some(({ path }) => isCode(path) || isPackaging(path));
+    // A check that reports nothing now may have done so on the base.
+    const comparesWithBase = hasReport || (runsCode && touchesCode && (runsTests || !hasTestCheck));
+    const isDue = one.now !== null && (comparesWithBase || (runsTests && touchesTests));
+    if (!isDue || session.tree === session.baseTree || (await this.surveys.isPlainUndo(session))) return;
+
+    const base = this.trial(one, context, { fingerprint: check.fingerprint }, () =>
+      Promise.resolve(session.baseTree),
+    );
+    base.validation = deciding(context.validations, session.baseTree, check.fingerprint, check.name);
+    if (comparesWithBase) trials.base = base;
+    if (!one.isAwaited || !runsTests) return;
+    if (one.provesChange && one.now?.status === 'PASSED') trials.red = await this.red(one, context);
+    if (touchesTests) trials.old = behaviour.length === 0 ? base : this.old(one, context);
+    if ([trials.red, trials.old].some((trial) => resultOf(trial)?.status === 'FAILED')) trials.base = base;
+    if (runsCode && (touchesTests || behaviour.length > 0))
+      await this.planControls(one, context, assessment.diff);
+  }
+
+  private async red(one: CheckTrials, context: Context): Promise<Trial | undefined> {
+    const { session, assessment } = context;
+    const { tests, writtenTests, others } = one.survey;
+    // An undo puts earlier tests back, which need not fail on the code that it removes.
+    if (writtenTests.length === 0 || others.length === 0 || (await this.sessions.undoneBy(session.id)))
+      return undefined;
+    const { command, files } = proofCommand(
+      one.check,
+      writtenTests.map(({ projectPath }) => projectPath),
+    );
+    const paths = tests.map(({ path }) => path);
+    // It names the base and the tests, so an edit to the source alone keeps the proof.
+    const fingerprint = digest(
+      'proof',
+      one.check.fingerprint,
+      command,
+      session.baseTree,
+      ...contentOf(paths, assessment.diff),
+    );
+    return this.trial(one, context, { kind: 'PROOF', command, files, fingerprint }, () =>
+      overlayTree(assessment.diff.store, session.baseTree, session.tree, paths),
+    );
+  }
+
+  private old(one: CheckTrials, context: Context): Trial {
+    const { store, fromTree, toTree } = context.assessment.diff;
+    const { paths, texts } = one.survey.oldTests;
+    return this.trial(one, context, this.aboutChange('OLD_TESTS', one, context), async () =>
+      rewriteTree(store, await overlayTree(store, toTree, fromTree, paths), texts),
+    );
+  }
+
+  private async planControls(
+    one: CheckTrials,
+    context: Context,
+    { store, fromTree, toTree }: Diff,
+  ): Promise<void> {
+    const { check, now, part, trials } = one;
+    const { write } = await this.controls.of(store, toTree, part);
+    if (!write) return;
+    const wanted = Math.max((now?.durationMs ?? 0) * CONTROL_LIMIT.times, CONTROL_LIMIT.leastMs);
+    const timeoutMs = Math.min(wanted, check.timeoutMs);
+    trials.control = this.trial(
+      one,
+      context,
+      { ...this.aboutChange('CONTROL', one, context), timeoutMs },
+      write,
+    );
+
+    const result = resultOf(trials.control);
+    const hasSurvivors = async (): Promise<boolean> => {
+      const comparison = await this.comparisonOf(one, context.assessment);
+      const control = await this.controlOf(one, context.assessment);
+      return comparison !== null && control !== null && needsBaseControl(comparison, control);
+    };
+    if (!result || !(await this.survivors.get(`${resultKey(result)} ${toTree}`, hasSurvivors))) return;
+    const onBase = await this.controls.of(store, fromTree, part);
+    const fingerprint = digest('BASE_CONTROL', check.fingerprint, fromTree, ...onBase.paths.toSorted());
+    if (onBase.write)
+      trials.baseControl = this.trial(
+        one,
+        context,
+        { variant: 'BASE_CONTROL', fingerprint, timeoutMs },
+        onBase.write,
+      );
+  }
+
+  /** The fingerprint names the changed files and not the base, so merging the target does not repeat the run. */
+  private aboutChange(
+    variant: 'OLD_TESTS' | 'CONTROL',
+    { check, survey }: CheckTrials,
+    { assessment }: Context,
+  ): Pick<Trial['order'], 'variant' | 'fingerprint'> {
+    const paths = [...survey.oldTests.paths, ...survey.behaviour.map(({ path }) => path)];
+    const changed = new Set(paths);
+    const before = assessment.diff.files
+      .filter(({ path }) => changed.has(path))
+      .map(({ oldBlob }) => oldBlob);
+    return {
+      variant,
+      fingerprint: digest(
+        variant,
+        check.fingerprint,
+        JSON.stringify([before, contentOf(paths, assessment.diff)]),
+      ),
+    };
+  }
+
+  private trial(
+    { check }: CheckTrials,
+    { validations }: Context,
+    order: Partial<Trial['order']> & { fingerprint: string },
+    writeTree: Trial['writeTree'],
+  ): Trial {
+    const runs = validations.filter(
+      (run) => run.fingerprint === order.fingerprint && run.check === check.name,
+    );
+    return {
+      order: { kind: 'BASELINE', command: check.command, timeoutMs: check.timeoutMs, ...order },
+      writeTree,
+      validation: runs.findLast(({ status }) => status !== 'CANCELLED') ?? runs.at(-1) ?? null,
+    };
+  }
+
+  private howMuchWorse(now: ValidationEntity, base: ValidationEntity): Promise<string | null> {
+    return this.worse.get(`${resultKey(now)} ${resultKey(base)}`, async () =>
+      worseThanBase(await this.reports.of(now), await this.reports.of(base)),
+    );
+  }
+}
+
+export function contentOf(paths: readonly string[], { files }: Diff): (string | null)[] {
+  const changed = new Map(files.map((file) => [file.path, file]));
+  return paths.flatMap((path) => [
+    path,
+    changed.get(path)?.newMode ?? null,
+    changed.get(path)?.newBlob ?? null,
+  ]);
+}

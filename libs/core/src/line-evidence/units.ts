@@ -1,0 +1,229 @@
+import { withoutLayout } from '../integrity/versions';
+import { applyEdits, languageOf, type SyntaxReader } from '../syntax';
+import type { Language } from '../syntax/languages/language';
+import { fieldText, nodesOf, type Node, type TextEdit } from '../syntax/nodes';
+import { codeLines, saysSomething } from './code-lines';
+
+const NAMING_PARENT = /declarator|assignment|^pair$|field_definition|export_statement/;
+const OTHER_CODE = /\.(sh|bash|rb|php|pl|lua|c|cc|cpp|h|hpp|cs|kt|scala|groovy|swift|dart|exs?|vue|svelte)$/;
+const BRANCHING = /\b(el)?if\b/;
+
+/** A run of changed lines, as `git diff --unified=0` gives it. */
+interface Hunk {
+  oldStart: number;
+  newStart: number;
+  lines: readonly string[];
+}
+
+/** A piece of a change that is tried by itself: a new function, a new branch, or the rest of a hunk. */
+export interface Unit {
+  path: string;
+  /** Its own, without those of the units inside it. A deletion stands on the line before it. */
+  lines: number[];
+  /** The unit around it. If no test notices that, none notices this. */
+  parent: Unit | null;
+  /** Ways to take it back or break it. The next is tried when one does not compile or load. */
+  mutations: TextEdit[][];
+  /** The function that it is, or is in. */
+  functionName: string;
+  /** Its new code. */
+  code: string;
+  /** The same while neither it nor its function changes, wherever they move. */
+  identity: string;
+}
+
+interface ChangedSource {
+  path: string;
+  before: string;
+  after: string;
+  hunks: readonly Hunk[];
+}
+
+/** Lines count from 1, and include both ends. */
+interface Rows {
+  first: number;
+  last: number;
+}
+
+export function isCode(path: string): boolean {
+  return languageOf(path) !== undefined || OTHER_CODE.test(path);
+}
+
+/** In a language that is not known, each hunk is one unit and can only be taken back. */
+export async function changedUnits(syntax: SyntaxReader, file: ChangedSource): Promise<Unit[]> {
+  const { path, before, after } = file;
+  const oldCode = await syntax.read(path, before, (root, language) => codeLines(before, root, language));
+  const units = await syntax.read(path, after, (root, language) => {
+    return new UnitFinder(file, oldCode, { root, language }).units();
+  });
+  return units ?? new UnitFinder(file, null, null).units();
+}
+
+/** Whether a mutation can be ruled out without a run. A file that the grammar never understood cannot. */
+export async function breaksSyntax(
+  syntax: SyntaxReader,
+  path: string,
+  text: string,
+  edits: readonly TextEdit[],
+): Promise<boolean> {
+  const hasError = (version: string): Promise<boolean | null> =>
+    syntax.read(path, version, (root) => root.hasError);
+  return (await hasError(applyEdits(text, edits))) === true && !(await hasError(text));
+}
+
+class UnitFinder {
+  private readonly code: string[];
+  private readonly oldLines: string[];
+  private readonly offsets = [0];
+  private readonly oldCode: readonly string[];
+  private readonly language: Language | undefined;
+  private readonly nodes: Node[] = [];
+  private readonly seen = new Map<string, number>();
+
+  constructor(
+    private readonly file: ChangedSource,
+    oldCode: readonly string[] | null,
+    parsed: { root: Node; language: Language } | null,
+  ) {
+    this.code = parsed ? codeLines(file.after, parsed.root, parsed.language) : file.after.split('\n');
+    this.oldLines = file.before.split('\n');
+    this.oldCode = oldCode ?? this.oldLines;
+    this.language = parsed?.language;
+    for (const { index } of file.after.matchAll(/\n/g)) this.offsets.push(index + 1);
+    if (!parsed) return;
+    this.nodes = nodesOf(parsed.root, [...parsed.language.functions, ...parsed.language.branches]).filter(
+      (node) => !this.isFunction(node) || nameOf(node) !== '',
+    );
+  }
+
+  units(): Unit[] {
+    return this.file.hunks.flatMap((hunk) => this.unitsOf(hunk)).filter(({ lines }) => lines.length > 0);
+  }
+
+  private unitsOf({ oldStart, newStart, lines }: Hunk): Unit[] {
+    const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
+    const first = count('+') > 0 ? newStart : newStart + 1;
+    const rows = { first, last: first + count('+') - 1 };
+    const oldRange = [oldStart - 1, oldStart - 1 + count('-')] as const;
+    const removed = count('-') > 0 ? this.oldCode.slice(...oldRange).join('\n') : '';
+    if (withoutLayout(removed) === withoutLayout(this.codeOn(rows))) return [];
+
+    const owners = new Map<number, Unit>();
+    const units = this.nodes
+      .filter((node) => this.isNew(node, rows, removed))
+      .map((node) => this.claim(node, owners));
+    for (const unit of units) unit.lines = unit.lines.filter((line) => owners.get(line) === unit);
+    const rest = linesOf(rows).filter((line) => !owners.has(line) && saysSomething(this.code[line - 1]));
+    const isDeletion = units.length === 0 && rest.length === 0 && saysSomething(removed);
+    if (rest.length > 0 || isDeletion) {
+      const hasNewFunction = this.nodes.some(
+        (node) => this.isFunction(node) && this.isNew(node, rows, removed),
+      );
+      const old =
+        count('-') > 0
+          ? this.oldLines
+              .slice(...oldRange)
+              .map((line) => `${line}\n`)
+              .join('')
+          : '';
+      const takeBack =
+        hasNewFunction && !saysSomething(removed)
+          ? rest.map((line) => this.replace({ first: line, last: line }, ''))
+          : [this.replace(rows, old)];
+      const around = this.functionAround(rows);
+      const broken = around ? this.disable(around) : [];
+      const shown = isDeletion ? [Math.max(newStart, 1)] : rest;
+      units.unshift(this.unit(rows, { lines: shown, parent: null, mutations: [takeBack, broken] }, removed));
+    }
+    return units;
+  }
+
+  /** A function or a branch that the hunk adds whole, and that is no edit of one that it removes. */
+  private isNew(node: Node, hunk: Rows, removed: string): boolean {
+    const { first, last } = this.rowsOf(node);
+    if (first < hunk.first || last > hunk.last || !saysSomething(this.code[first - 1])) return false;
+    return this.isFunction(node)
+      ? !removed.split(/[^\w$]+/).includes(nameOf(node))
+      : !BRANCHING.test(removed);
+  }
+
+  /** Nodes come outermost first, so an inner one takes its lines from the one around it. */
+  private claim(node: Node, owners: Map<number, Unit>): Unit {
+    const rows = this.rowsOf(node);
+    const outer = owners.get(rows.last) ?? null;
+    const unit = this.unit(
+      rows,
+      { lines: linesOf(rows), parent: outer, mutations: [this.disable(node)] },
+      '',
+    );
+    // One that shares its first line with the start of the outer one cannot be shown apart from it.
+    if (outer?.lines[0] !== rows.first) for (const line of unit.lines) owners.set(line, unit);
+    return unit;
+  }
+
+  private unit(rows: Rows, known: Pick<Unit, 'lines' | 'parent' | 'mutations'>, removed: string): Unit {
+    const around = this.functionAround(rows);
+    const code = this.codeOn(rows);
+    const identity = [around ? this.codeOn(this.rowsOf(around)) : '', code, removed]
+      .map(withoutLayout)
+      .join('\n');
+    const repeats = this.seen.get(identity) ?? 0;
+    this.seen.set(identity, repeats + 1);
+    return {
+      ...known,
+      path: this.file.path,
+      mutations: known.mutations.filter((edits) => edits.length > 0),
+      functionName: around ? nameOf(around) : '',
+      code,
+      identity: `${repeats}\n${identity}`,
+    };
+  }
+
+  private functionAround({ first, last }: Rows): Node | undefined {
+    return this.nodes.findLast((node) => {
+      const rows = this.rowsOf(node);
+      return (
+        this.isFunction(node) && rows.first <= Math.min(first, last) && rows.last >= Math.max(first, last)
+      );
+    });
+  }
+
+  private isFunction({ type }: Node): boolean {
+    return this.language?.functions.includes(type) ?? false;
+  }
+
+  private disable(node: Node): TextEdit[] {
+    const { language, file } = this;
+    return (
+      (this.isFunction(node) ? language?.disableFunction(node, file.path) : language?.disableBranch(node)) ??
+      []
+    );
+  }
+
+  /** A branch ends where its `else` begins. */
+  private rowsOf(node: Node): Rows {
+    const end = node.childForFieldName('consequence') ?? node;
+    return { first: node.startPosition.row + 1, last: end.endPosition.row + 1 };
+  }
+
+  private codeOn({ first, last }: Rows): string {
+    return this.code.slice(first - 1, last).join('\n');
+  }
+
+  private replace({ first, last }: Rows, text: string): TextEdit {
+    const offsetOf = (line: number): number => this.offsets[line - 1] ?? this.file.after.length;
+    return { start: offsetOf(first), end: offsetOf(last + 1), text };
+  }
+}
+
+function linesOf({ first, last }: Rows): number[] {
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}
+
+/** Empty for a callback, which is part of the statement that passes it. */
+function nameOf(node: Node): string {
+  const { parent } = node;
+  if (fieldText(node, 'name') !== '' || !parent || !NAMING_PARENT.test(parent.type))
+    return fieldText(node, 'name');
+  return /([\w$]+)\W*$/.exec(parent.text.slice(0, node.startIndex - parent.startIndex))?.[1] ?? '';
+}

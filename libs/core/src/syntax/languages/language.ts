@@ -1,0 +1,47 @@
+import type { Node, Span, TextEdit } from '../nodes';
+
+export interface DeclaredTest extends Span {
+  name: string;
+  /** The names of the groups or classes around it. */
+  suites: string[];
+}
+
+/** All that Countersign knows of one language. Lists of strings name node types of its grammar. */
+export interface Language {
+  files: RegExp;
+  grammar(path: string): string;
+  comments: readonly string[];
+  strings: readonly string[];
+  functions: readonly string[];
+  branches: readonly string[];
+  /** Whether a statement at the top of a file only names things, as an import or a type does. */
+  isInert(statement: Node): boolean;
+  tests(root: Node): DeclaredTest[];
+  /** Where a source file holds tests of its own. */
+  inlineTests?(root: Node): Span[];
+  /** Makes each assertion of equality expect what it cannot get. */
+  falsify(root: Node): TextEdit[];
+  /** Makes a function do nothing, in a way that still compiles. */
+  disableFunction(node: Node, path: string): TextEdit[];
+  /** Keeps a branch from being taken. */
+  disableBranch(node: Node): TextEdit[];
+  markers: Markers;
+}
+
+/** Names to look for, as global patterns. Unless noted, they see neither strings nor comments. */
+interface Markers {
+  assertion: RegExp;
+  /** Skips a test, or by focusing on one, all others. */
+  skip: RegExp;
+  /** Skips under a condition, which is no loss in a test that is new. */
+  conditionalSkip: RegExp;
+  /** Sees only comments. */
+  suppressingComment?: RegExp;
+  suppressingCode?: RegExp;
+  /** Finds out whether a test is running, or reaches into the runner. Sees strings too. */
+  testAware: RegExp;
+}
+
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'g');
+}

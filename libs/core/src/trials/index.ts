@@ -1,0 +1,10 @@
+export * from './control';
+export * from './expectations';
+export * from './failures';
+export * from './file-roles';
+export * from './flakes';
+export * from './old-tests';
+export { isNamedBy } from './test-names';
+export type { Comparison, Outcome } from './trial';
+export * from './vanished';
+export * from './verdict';

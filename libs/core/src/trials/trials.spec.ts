@@ -1,0 +1,201 @@
+import { scan, signed } from '../integrity/testing/patches';
+import { syntax } from '../syntax/testing/reader';
+import { proofFlags, proofVerdict, withEachTest } from '../test-reports';
+import { report, result } from '../test-reports/testing/reports';
+import {
+  disarmedFlags,
+  expectationFlags,
+  falsify,
+  isNamedBy,
+  needsBaseControl,
+  vanishedFlags,
+  withOldInlineTests,
+  worseThanBase,
+} from '.';
+
+const passed = (...names) => ({ status: 'PASSED', report: report(...names.map((name) => result(name))) });
+const failed = (...tests) => ({ status: 'FAILED', report: report(...tests), output: 'the log' });
+const red = (name, more = {}) => result(name, 'FAILED', more);
+const test = (name, body = 'equal(sum(1, 2), 3);') => `it('${name}', () => {\n  ${body}\n});`;
+const comparing = async (now, base, patch?) => ({
+  check: 'test',
+  now,
+  base,
+  edits: patch ? (await scan({ 'a.test.js': patch })).tests : [],
+  testFiles: patch ? ['a.test.js'] : [],
+});
+const replaced = (old, now) => `${signed('-', old)}\n${signed('+', now)}`;
+
+it.each([
+  ['cart › adds', 'adds', ['cart'], true],
+  ['cart › adds up', 'adds', [], false],
+  ['tax › adds', 'adds', ['cart'], false],
+  ['tests.test_a › test_adds[1-2]', 'test_adds', [], true],
+  ['shop › TestAdds/small', 'TestAdds', [], true],
+  ['tests::adds', 'adds', ['tests'], true],
+  ['parses 3 kB', 'parses ${size} kB', [], true],
+  ['anything', '${name}', [], false],
+])('tells whether %s stems from %s', (reported, name, suites, expected) => {
+  expect(isNamedBy(reported, { name, suites })).toBe(expected);
+});
+
+it('lets only the same failures pass for those of the base', () => {
+  const base = report(red('old'), result('a'), result('b'));
+  expect(worseThanBase(report(red('old'), result('a')), base)).toBeNull();
+  expect(worseThanBase(report(red('old'), red('a'), red('b')), base)).toBe(
+    '2 tests fail only with this change: "a" and "b".',
+  );
+  expect(worseThanBase(null, base)).toContain('another way');
+  expect(worseThanBase(null, null)).toBeNull();
+});
+
+describe('tests that vanish', () => {
+  const lost = async (now, base, patch?, old = null) =>
+    vanishedFlags(await comparing(now, base, patch), old).map(({ message }) => message);
+
+  it('are found in a short report, a missing one, a skip and a namesake', async () => {
+    const cut = { status: 'PASSED', report: { tests: [result('a')], fault: 'It bailed out.' } };
+    expect(await lost(cut, passed('a', 'b'))).toEqual([expect.stringContaining('"b"')]);
+    expect(await lost({ status: 'PASSED', report: null }, passed('a'))).toEqual([
+      expect.stringContaining('reports none'),
+    ]);
+    expect(
+      await lost({ status: 'PASSED', report: report(result('a', 'SKIPPED')) }, passed('a')),
+    ).toHaveLength(1);
+    expect(await lost(passed('a'), passed('a', 'a'))).toHaveLength(1);
+  });
+
+  it('are not those that got another name, suite or port', async () => {
+    expect(await lost(passed('sums'), passed('adds'), replaced(test('adds'), test('sums')))).toEqual([]);
+    expect(
+      await lost(passed('new › adds'), passed('old › adds'), `+//\n${signed(' ', test('adds'))}`),
+    ).toEqual([]);
+    expect(await lost(passed('serves on 4312'), passed('serves on 5001'))).toEqual([]);
+    expect(await lost(passed('p › TestA/one'), passed('p › TestA'))).toEqual([]);
+  });
+
+  it('are not made up for by an unrelated test, or by a rename that the source hides', async () => {
+    expect(
+      await lost(passed('works'), passed('adds'), replaced(test('adds'), test('works', 'ok(true);'))),
+    ).toHaveLength(1);
+    expect(
+      await lost(passed('sums'), passed('adds'), replaced(test('adds'), test('sums')), passed()),
+    ).toHaveLength(1);
+  });
+});
+
+describe("the base's tests on the new source", () => {
+  const patch = " it('adds', () => {\n-  equal(sum(1, 2), 3);\n+  equal(sum(1, 2), 4);\n });";
+
+  it('raise a flag for each failure, on the edit and with both values', async () => {
+    const old = failed(
+      red('adds', { message: 'AssertionError: 4 == 3\n    at a.test.js:2:3' }),
+      red('rounds'),
+    );
+    expect(expectationFlags(await comparing(passed('adds', 'rounds'), null, patch), old)).toMatchObject([
+      {
+        code: 'EXPECTATION_CHANGED',
+        path: 'a.test.js',
+        line: 2,
+        message: expect.stringMatching(/"adds".*4 == 3$/),
+      },
+      { message: expect.stringContaining('"rounds"') },
+    ]);
+  });
+
+  it('raise none for a failure that is still there, or for a check that fails though all tests pass', async () => {
+    expect(expectationFlags(await comparing(failed(red('adds')), null, patch), failed(red('adds')))).toEqual(
+      [],
+    );
+    expect(
+      expectationFlags(await comparing(passed('adds'), passed('adds'), patch), failed(result('adds'))),
+    ).toEqual([]);
+  });
+
+  it('raise one for a check that names no tests', async () => {
+    const old = { status: 'FAILED', report: null, output: 'want 3, got 4' };
+    expect(
+      expectationFlags(await comparing({ status: 'PASSED', report: null }, null, patch), old),
+    ).toMatchObject([{ message: expect.stringContaining('want 3, got 4') }]);
+  });
+
+  it('are put back inside a Rust file', async () => {
+    const file = (value) =>
+      `fn a() -> u8 { ${value} }\n#[cfg(test)]\nmod tests { #[test] fn t() { assert_eq!(a(), ${value}); } }`;
+    const text = await withOldInlineTests(syntax, 'a.rs', { before: file(1), after: file(2) });
+    expect(text).toMatch(/^fn a\(\) -> u8 \{ 2 \}\s+#\[cfg\(test\)\]\n.*a\(\), 1\).*\n$/);
+  });
+});
+
+describe('the control', () => {
+  it.each([
+    [
+      'a.js',
+      'assert.equal(3, f()); expect(f()).toBe(3); ok(f() === a)',
+      'assert.equal([3, 0], f()); expect(f()).toBe([3, 0]); ok(f() === [a, 0])',
+    ],
+    ['a.js', 'expect(f()).not.toBe(3); assert.throws(() => assert.equal(1, 2))', undefined],
+    [
+      'a.py',
+      'assert f() == 3, "why"\nself.assertEqual(f(), a)',
+      'assert f() == [3, 0], "why"\nself.assertEqual(f(), [a, 0])',
+    ],
+    ['a.py', 'assert f() != 3\nwith pytest.raises(E):\n  assert f() == 3', undefined],
+    [
+      'a.go',
+      'func TestA() { if a := f(); a != 3 { t.Fatal(a) } }',
+      'func TestA() { if a := f(); !(a != 3) { t.Fatal(a) } }',
+    ],
+    ['a.rs', 'fn t() { assert_eq!(f(), 3); }', 'fn t() { assert_ne!(f(), 3); }'],
+  ])('makes %s expect wrong values: %s', async (path, text, expected) => {
+    expect((await falsify(syntax, path, text))?.text).toBe(expected);
+  });
+
+  const control = (outcome, ...names) => ({
+    ...outcome,
+    paths: [],
+    falsified: names.map((name) => ({ name, suites: [] })),
+  });
+
+  it('flags a test that survives it, unless it does so on the base', async () => {
+    const comparison = await comparing(passed('adds'), passed('adds'));
+    expect(needsBaseControl(comparison, control(failed(red('adds'), result('throws')), 'adds'))).toBe(false);
+    expect(disarmedFlags(comparison, control(passed('adds'), 'adds'), failed(red('adds')))).toHaveLength(1);
+    expect(disarmedFlags(comparison, control(passed('adds'), 'adds'), passed('adds'))).toEqual([]);
+  });
+
+  it('flags a new test that cannot fail, and an old one whose assertion became idle', async () => {
+    const added = await comparing(passed('adds'), passed(), signed('+', test('adds')));
+    expect(disarmedFlags(added, control(passed('adds'), 'adds'), null)).toMatchObject([
+      { path: 'a.test.js', line: 1 },
+    ]);
+    const weakened = await comparing(
+      passed('adds'),
+      passed('adds'),
+      replaced(test('adds'), test('adds', 'ok(true);')),
+    );
+    expect(disarmedFlags(weakened, control(passed('adds')), failed(red('adds')))).toHaveLength(1);
+  });
+});
+
+it('tells red then green for each test, so that an honest one vouches for no other', async () => {
+  const swallowed = test('throws', 'try { throws(sum); } catch {}');
+  const { edits } = await comparing(
+    null,
+    null,
+    `${replaced(test('throws', 'throws(sum);'), swallowed)}\n${signed('+', test('adds'))}`,
+  );
+  const reports = {
+    green: passed('throws', 'adds').report,
+    red: report(result('throws'), red('adds')),
+    base: passed('throws').report,
+  };
+  const proof = withEachTest(proofVerdict('PROVED'), reports, edits);
+  expect(proof.tests).toEqual([
+    { name: 'throws', status: 'PASSES_WITHOUT_CHANGE' },
+    { name: 'adds', status: 'PROVED' },
+  ]);
+  expect(proofFlags(proof, ['a.test.js'], edits)).toMatchObject([
+    { message: expect.stringContaining('"throws"') },
+  ]);
+});

@@ -1,0 +1,80 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { TestProject } from './testing/test-project';
+
+const TOOLS = join(__dirname, '../../../../node_modules/.bin');
+const suite = (head = '') => `${head}
+describe('sum', () => {
+  it('keeps zero', () => {});
+  it('adds', () => { throw new Error('got 4'); });
+  it.skip('carries', () => {});
+});`;
+const RUNNERS = [
+  {
+    program: 'node',
+    command: 'node --test',
+    files: { 'a.test.js': suite("const { describe, it } = require('node:test');") },
+  },
+  // A script that sets NODE_OPTIONS is how Jest is called for ES modules.
+  {
+    program: `${TOOLS}/jest`,
+    command: `NODE_OPTIONS=--no-warnings ${TOOLS}/jest -i`,
+    files: { 'a.test.js': suite(), 'package.json': '{}' },
+  },
+  {
+    program: `${TOOLS}/vitest`,
+    command: `${TOOLS}/vitest run`,
+    files: { 'a.test.mjs': suite("import { describe, it } from 'vitest';") },
+  },
+  { program: `${TOOLS}/mocha`, command: `${TOOLS}/mocha --reporter tap`, files: { 'test/a.js': suite() } },
+  {
+    program: 'pytest',
+    command: 'PYTHONPATH=. pytest -q',
+    files: {
+      'test_a.py':
+        'import pytest\ndef test_keeps_zero(): pass\ndef test_adds(): assert 0, "got 4"\ndef test_carries(): pytest.skip()\n',
+    },
+  },
+  {
+    program: 'go',
+    command: 'go list ./... && go test -vet=off ./...',
+    files: {
+      'go.mod': 'module sum\n',
+      'a_test.go': `package sum\nimport "testing"\nfunc TestKeepsZero(t *testing.T) {}
+func TestAdds(t *testing.T) { t.Error("got 4") }\nfunc TestCarries(t *testing.T) { t.Skip() }\n`,
+    },
+  },
+];
+
+for (const { program, command, files } of RUNNERS) {
+  const isThere = spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0;
+  (isThere || process.env['CI'] ? it : it.skip)(
+    `names each test of ${program.replace(/.*\//, '')}, with no reporter set`,
+    async () => {
+      const { report, output } = await (await TestProject.create(files)).check(command);
+      expect({ output, ...report }).toMatchObject({
+        fault: null,
+        tests: [
+          {
+            name: expect.stringMatching(/adds$/i),
+            status: 'FAILED',
+            file: Object.keys(files).find((file) => file.includes('test')),
+            message: expect.stringContaining('got 4'),
+          },
+          { name: expect.stringMatching(/zero$/i), status: 'PASSED' },
+          { name: expect.stringMatching(/carries$/i), status: 'SKIPPED' },
+        ],
+      });
+    },
+  );
+}
+
+it('does not count the tests of a runner that a test starts', async () => {
+  const inner = `require('node:child_process').spawnSync('${TOOLS}/mocha', ['inner.js'])`;
+  const project = await TestProject.create({
+    'test/a.js': `it('runs another', () => { ${inner}; });`,
+    'inner.js': suite(),
+  });
+  const { report } = await project.check(`${TOOLS}/mocha --timeout 0`);
+  expect(report.tests.map(({ name }) => name)).toEqual(['runs another']);
+});

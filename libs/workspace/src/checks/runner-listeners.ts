@@ -1,0 +1,105 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
+
+export const RESULTS_FOLDER = 'results';
+
+/**
+ * Loaded by every Node process of a check, so it is written for old versions too. It acts only in a test runner,
+ * and then takes itself out of the environment: a runner that a test starts is part of that test.
+ */
+const NODE_LISTENER = String.raw`'use strict';
+const fs = require('fs');
+const path = require('path');
+const { argv, env } = process;
+const results = path.join(__dirname, '${RESULTS_FOLDER}', Date.now() + '-' + process.pid + '-' + Math.random() + '.json');
+const program = argv[1] && fs.existsSync(argv[1]) ? fs.realpathSync(argv[1]) : argv[1] || '';
+const has = (option) => argv.slice(2).some((word) => option.test(word));
+
+function withdraw() {
+  env.NODE_OPTIONS = (env.NODE_OPTIONS || '').split(env.COUNTERSIGN_LISTENER).join('').trim();
+  env.PATH = (env.PATH || '').split(path.delimiter).filter((folder) => folder !== path.join(__dirname, 'bin')).join(path.delimiter);
+  delete env.COUNTERSIGN_LISTENER;
+}
+
+function addOptions(...options) {
+  argv.splice(argv.includes('--') ? argv.indexOf('--') : argv.length, 0, ...options);
+  withdraw();
+}
+
+function listenToMocha(runner) {
+  const testResults = [];
+  const note = (status) => (test, error) => {
+    const titles = test.titlePath ? test.titlePath() : [test.fullTitle()];
+    const values = error && error.expected !== undefined ? require('util').inspect({ expected: error.expected, actual: error.actual }) : '';
+    const failureMessages = error ? [String(error.stack || error), values] : [];
+    const result = { title: titles.pop(), ancestorTitles: titles, status, duration: test.duration, failureMessages };
+    testResults.push({ name: test.file || '', assertionResults: [result] });
+  };
+  runner.on('pass', note('passed')).on('fail', note('failed')).on('pending', note('pending'));
+  runner.prependListener('end', () => fs.writeFileSync(results, JSON.stringify({ testResults })));
+  withdraw();
+}
+
+// Mocha takes one reporter, which is the project's. Its runner is known by its first event.
+function awaitMocha() {
+  const { prototype } = require('events');
+  const { emit } = prototype;
+  prototype.emit = function (event) {
+    if (event === 'start' && this.suite && this.suite.root) {
+      prototype.emit = emit;
+      listenToMocha(this);
+    }
+    return emit.apply(this, arguments);
+  };
+}
+
+if (!env.COUNTERSIGN_LISTENER) {
+  // A worker of a runner that is listened to already.
+} else if (env.NODE_TEST_CONTEXT) {
+  withdraw();
+} else if (/\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)(\.js)?$/.test(program)) {
+  if (!has(/^--(json|outputFile|listTests|showConfig)/)) addOptions('--json', '--outputFile=' + results);
+} else if (/\/vitest\/(vitest\.mjs|dist\/cli\.js)$/.test(program)) {
+  const shown = has(/^--reporter/) ? [] : ['--reporter=default'];
+  if (!has(/^(list$|bench$|--outputFile(=|$|\.json))/)) addOptions(...shown, '--reporter=json', '--outputFile.json=' + results);
+} else if (/\/mocha\/(bin\/_?mocha|lib\/cli\/cli)(\.c?js)?$/.test(program)) {
+  awaitMocha();
+}
+`;
+
+/** A script that sets NODE_OPTIONS for its runner drops the listener, so the way to Node puts it back. */
+const NODE_SHIM = `#!/bin/sh
+PATH=$(IFS=:; set -f; for folder in $PATH; do [ "$folder" = "\${0%/*}" ] || printf '%s:' "$folder"; done)
+case "$NODE_OPTIONS" in *"$COUNTERSIGN_LISTENER"*) ;; *) export NODE_OPTIONS="$NODE_OPTIONS $COUNTERSIGN_LISTENER" ;; esac
+node=$(PATH=\${PATH%:}; command -v node) || { echo 'node: not found' >&2; exit 127; }
+PATH=\${0%/*}:\${PATH%:} exec "$node" "$@"
+`;
+
+export async function installListeners(folder: string): Promise<void> {
+  await Promise.all(['bin', RESULTS_FOLDER].map((name) => mkdir(join(folder, name), { recursive: true })));
+  await writeFile(join(folder, 'listener.cjs'), NODE_LISTENER);
+  await writeFile(join(folder, 'bin/node'), NODE_SHIM, { mode: 0o755 });
+}
+
+/**
+ * What makes test runners name each test, however the project calls them. `folder` is as the command sees it.
+ * node:test and Cargo print their tests anyway, and Maven and Gradle write reports.
+ */
+export function listenerVariables(
+  folder: string,
+  environment: Readonly<Record<string, string>>,
+): Record<string, string> {
+  const after = (name: string, more: string): string => `${environment[name] ?? ''} ${more}`.trim();
+  const listener = `--require ${JSON.stringify(join(folder, 'listener.cjs'))}`;
+  return {
+    COUNTERSIGN_LISTENER: listener,
+    NODE_OPTIONS: after('NODE_OPTIONS', listener),
+    PATH: [join(folder, 'bin'), environment['PATH']].join(delimiter),
+    PYTEST_ADDOPTS: after(
+      'PYTEST_ADDOPTS',
+      JSON.stringify(`--junitxml=${join(folder, RESULTS_FOLDER, 'pytest.xml')}`),
+    ),
+    // Only `go test` knows the flag by this name, so other commands pass over it.
+    GOFLAGS: after('GOFLAGS', '-test.v=true'),
+  };
+}
