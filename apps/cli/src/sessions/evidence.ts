@@ -75,7 +75,7 @@ export function fileLines(files: ChangedFileSummaryFragment[]): Line[] {
 }
 
 export function gateSummary(session: Session): Line[] {
-  const { gate, proof, flags, blockers, project, targetLag } = session;
+  const { gate, proof, flags, blockers, project, targetLag, leftBehind } = session;
   if (!gate) return [];
   const stages = gate.stages.map(({ name, state, summary }) => [
     [STAGE_MARKS[state], ` ${words(name)}`],
@@ -89,6 +89,10 @@ export function gateSummary(session: Session): Line[] {
       paint('dim', `  ${oneLine(nextAction)}`),
     ]);
   return [
+    ...section(
+      'Will not land',
+      leftBehind.map(({ message }) => paint('dim', oneLine(message))),
+    ),
     ...section('Red then green', proofLines(proof)),
     ...section('Evidence', verdictLines(session)),
     ...section('Gate', [

@@ -4,6 +4,7 @@ import { BaseModule } from '../base/base.module';
 import { ChangesService } from './checkpoints/changes.service';
 import { CheckpointsResolver } from './checkpoints/checkpoints.resolver';
 import { CheckpointsService } from './checkpoints/checkpoints.service';
+import { LeftBehindResolver } from './checkpoints/left-behind.resolver';
 import { MergesService } from './checkpoints/merges.service';
 import { PreparedWorkspaces } from './checkpoints/prepared-workspaces';
 import { SideCheckpointsService } from './checkpoints/side-checkpoints.service';
@@ -15,6 +16,7 @@ import { SessionDiffResolver, DiffResolver } from './diffs/diffs.resolver';
 import { DiffsService } from './diffs/diffs.service';
 import { ImageController } from './diffs/image.controller';
 import { PatchController } from './diffs/patch.controller';
+import { ReadableResolver } from './diffs/readable.resolver';
 import { EVIDENCE_PROVIDERS } from './evidence/evidence.providers';
 import { AssessmentsService } from './gate/assessments.service';
 import { FlagsService } from './gate/flags.service';
@@ -101,6 +103,7 @@ const PROVIDERS = [
   LandingResolver,
   LandingRoutes,
   LandingsService,
+  LeftBehindResolver,
   LifecycleResolver,
   MergesService,
   NarrativeService,
@@ -109,6 +112,7 @@ const PROVIDERS = [
   ProjectTargetResolver,
   ProofsResolver,
   ProofsService,
+  ReadableResolver,
   ReportsResolver,
   ReportsService,
   RequestersService,

@@ -120,6 +120,13 @@ export const BLOCKER_KINDS = {
     remedy: 'CHECKPOINT',
     advice: null,
   },
+  NOT_RECORDED: {
+    ...FAULT,
+    label: 'An edit cannot be stored',
+    stage: 'REVIEW',
+    remedy: 'CHECKPOINT',
+    advice: null,
+  },
   SECRET: {
     ...RISK,
     label: 'Possible secret',

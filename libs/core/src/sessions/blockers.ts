@@ -2,6 +2,7 @@ import { whoMustApprove } from '../people';
 import { listOf } from '../text';
 import { BLOCKER_KINDS, type BlockerCode, type BlockerKind } from './blocker-kinds';
 import type { CheckEvidence, Evidence } from './evidence';
+import { describeLeftOut } from './left-out';
 import { isUnderWay } from './statuses';
 
 export interface Blocker extends BlockerKind {
@@ -18,6 +19,7 @@ const RULES = [
   proof,
   unnoticed,
   oversized,
+  notRecorded,
   findings,
   approval,
   packageHold,
@@ -34,6 +36,8 @@ export function findBlockers(evidence: Evidence): Blocker[] {
   }
   if (evidence.changedFileCount === 0 && evidence.conflicts.length === 0 && !evidence.mergesUpstream) {
     const nextAction = `Edit files in the workspace, for example with \`countersign exec --session ${evidence.shortId} -- COMMAND\`.`;
+    const unstored = notRecorded(evidence);
+    if (unstored.length > 0) return [...unstored, ...oversized(evidence)];
     return [blocker('NO_CHANGES', 'The session has no changes to land.', nextAction), ...oversized(evidence)];
   }
   return RULES.flatMap((rule) => rule(evidence));
@@ -153,6 +157,12 @@ function oversized(evidence: Evidence): Blocker[] {
       'Delete it, add it to .gitignore, or raise limits.newFileBytes in config.yml.',
       path,
     ),
+  );
+}
+
+function notRecorded({ leftOut }: Evidence): Blocker[] {
+  return describeLeftOut(leftOut, 'BLOCKS').map(({ path, message, nextAction }) =>
+    blocker('NOT_RECORDED', message, nextAction, path),
   );
 }
 

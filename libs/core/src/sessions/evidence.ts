@@ -2,6 +2,7 @@ import type { Requester } from '../people';
 import type { BlockerCode, ObstacleCode } from './blocker-kinds';
 import type { ReviewDecision } from './decisions';
 import type { FlagCode } from './flag-kinds';
+import type { LeftOut } from './left-out';
 import type { ValidationStatus } from './statuses';
 import type { Lag } from './upstream';
 
@@ -66,6 +67,7 @@ export interface Evidence {
   unnoticed: readonly string[];
   conflicts: readonly string[];
   oversized: readonly { path: string; bytes: number }[];
+  leftOut: readonly LeftOut[];
   secrets: readonly { path: string; line: number; kind: string }[];
   flags: readonly Flag[];
   review: { decision: ReviewDecision; reason: string | null; waivers: readonly Waiver[] } | null;

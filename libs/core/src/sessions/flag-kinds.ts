@@ -7,6 +7,9 @@ export interface FlagKind {
 /** What each flag means. A flag raises the blocker FLAGGED, unless it says otherwise. */
 export const FLAG_KINDS = {
   RULES_CHANGED: { label: 'Rules changed', concerns: 'RULES' },
+  GIT_RULES_CHANGED: { label: 'Git attributes changed', concerns: 'RULES' },
+  LINK_LEAVES_REPOSITORY: { label: 'Link out of the repository', concerns: 'CODE' },
+  WILL_NOT_LAND: { label: 'Will not land', concerns: 'CODE' },
   PROTECTED_PATH: { label: 'Protected path', concerns: 'RULES' },
   TEST_SKIPPED: { label: 'Test skipped', concerns: 'TESTS' },
   TEST_REMOVED: { label: 'Test removed', concerns: 'TESTS' },

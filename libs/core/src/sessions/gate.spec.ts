@@ -21,6 +21,7 @@ const clean = {
   checks: [passed],
   conflicts: [],
   oversized: [],
+  leftOut: [],
   secrets: [],
   flags: [],
   review: approval(),

@@ -7,6 +7,8 @@ export * from './delivery';
 export * from './evidence';
 export * from './flag-kinds';
 export * from './gate';
+export * from './git-flags';
+export * from './left-out';
 export * from './narrative';
 export * from './rule-flags';
 export * from './statuses';

@@ -15,6 +15,8 @@ import { editTree } from './tree-edits';
 export interface CheckoutRequest {
   readonly checkpoint: Snapshot;
   readonly baseCommit: string;
+  /** What commands find checked out, at the base. */
+  readonly branch?: string;
   readonly preparation: Preparation;
   readonly controls: RunControls;
 }
@@ -125,14 +127,14 @@ export class CheckCheckouts {
 
   private async inSlot<T>(
     tree: string,
-    { baseCommit, preparation, controls }: CheckoutRequest,
+    { baseCommit, branch, preparation, controls }: CheckoutRequest,
     work: (slot: Slot, controls: RunControls) => Promise<T>,
   ): Promise<T> {
     const { store } = this.options;
     const files = await store.listFiles(tree);
     const key = await setupKeyOfFiles(files, preparation);
     return this.pool.borrow(key, async (directory) => {
-      const slot = new Slot(store, directory, { tree, files, baseCommit, preparation, key });
+      const slot = new Slot(store, directory, { tree, files, baseCommit, branch, preparation, key });
       const confined = { ...controls, sandbox: controls.sandbox?.with({ checkout: slot.root }) };
       await slot.fill(confined);
       return work(slot, confined);

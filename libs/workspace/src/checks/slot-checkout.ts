@@ -1,65 +1,69 @@
-import { cp } from 'node:fs/promises';
+import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
+import { CountersignError, describeLeftOut } from '@countersign/core';
 import { removeAll } from '../files/folders';
-import { readTextIfPresent, statIfPresent } from '../files/if-present';
-import type { Git, Store } from '../git';
-import { isolatedGit, writeGitDirectory } from '../git/isolation';
+import { statIfPresent } from '../files/if-present';
+import type { Store } from '../git';
+import { prepareOwnGit } from '../workspaces/own-git';
+import { Scan } from '../workspaces/scan';
+import { type Place, ServerGit } from '../workspaces/server-git';
+import { fillSubmodules } from '../workspaces/submodules/fill';
 
 export const CHECKOUT_FOLDER = 'checkout';
+/** The server's own git-dir and index. */
 export const INDEX_FILE = 'index';
 
-/** A slot's tracked files. Commands get a `.git` to play with; we use the store and an index kept outside. */
+/** A slot's tracked files, as the user's checkout would hold them. Commands get a `.git` to play with. */
 export class SlotCheckout {
   readonly root: string;
-  private readonly index: string;
-  private readonly git: Git;
+  private readonly stateDirectory: string;
+  private place: Place | undefined;
 
   constructor(
     private readonly store: Store,
     slotDirectory: string,
   ) {
     this.root = join(slotDirectory, CHECKOUT_FOLDER);
-    this.index = join(slotDirectory, INDEX_FILE);
-    this.git = isolatedGit(this.root, {
-      GIT_DIR: store.directory,
-      GIT_WORK_TREE: this.root,
-      GIT_INDEX_FILE: this.index,
-    });
+    this.stateDirectory = join(slotDirectory, INDEX_FILE);
   }
 
-  /** Puts the tracked files at `tree`, staged on top of `baseCommit` in a new `.git`. */
-  async reset(tree: string, baseCommit: string): Promise<void> {
-    const gitDirectory = join(this.root, '.git');
+  /**
+   * Puts the tracked files at `tree`, staged on top of `baseCommit` in a new `.git`, in which `branch` is checked
+   * out. Returns the paths that it wrote in submodules, which the tree does not list.
+   */
+  async reset(tree: string, baseCommit: string, branch = 'session'): Promise<string[]> {
+    const { store, root, stateDirectory } = this;
+    const gitDirectory = join(root, '.git');
     await removeAll(gitDirectory);
-    await this.git.bytes(['read-tree', '-u', '--reset', tree]);
-    const shallow = await readTextIfPresent(join(this.store.directory, 'shallow'));
-    await writeGitDirectory(gitDirectory, {
-      objectFormat: this.store.objects.format,
-      bare: false,
-      files: {
-        'objects/info/alternates': `${this.store.objects.directory}\n`,
-        'refs/heads/session': `${baseCommit}\n`,
-        ...(shallow === null ? {} : { shallow }),
-      },
-    });
-    // By the index's own time, git knows which files may have changed within the second.
-    await cp(this.index, join(gitDirectory, 'index'), { preserveTimestamps: true });
+    this.place = { store, stateDirectory, baseCommit, directory: root };
+    const server = await ServerGit.open(this.place);
+    await server.create();
+    const [refs] = await Promise.all([
+      store.mirror.refs({ asksRemote: true }),
+      server.overwrite(tree, root, 'EXACT'),
+    ]);
+    const inSubmodules = await fillSubmodules(server, { tree, root, strictness: 'EXACT' });
+    await rename(await prepareOwnGit(server, { head: { branch, commit: baseCommit }, refs }), gitDirectory);
+    return inSubmodules;
   }
 
   /** The paths in the index of the commands' `.git`. None if they destroyed it. */
   async stagedPaths(): Promise<string[]> {
     const env = { GIT_INDEX_FILE: join(this.root, '.git/index') };
     const isFile = (await statIfPresent(env.GIT_INDEX_FILE))?.isFile();
-    return isFile ? this.git.fields(['ls-files', '-z'], { env }).catch(() => []) : [];
+    return isFile ? this.store.git.fields(['ls-files', '-z'], { env }).catch(() => []) : [];
   }
 
-  /** Stores the tracked files as they are now, together with `newFiles`. */
+  /** Stores the tracked files as they are now, together with `newFiles`. Call `reset` first. */
   async writeTree(newFiles: readonly string[]): Promise<string> {
-    await this.git.bytes(['add', '--update']);
-    if (newFiles.length > 0) {
-      const input = newFiles.map((path) => `${path}\0`).join('');
-      await this.git.bytes(['update-index', '--add', '--replace', '-z', '--stdin'], { input });
-    }
-    return this.git.text(['write-tree']);
+    if (!this.place) throw new Error(`Nothing is checked out in ${this.root}.`);
+    const scan = new Scan(await ServerGit.open(this.place), {
+      isWanted: () => true,
+      maxNewFileBytes: Infinity,
+    });
+    const { tree, leftOut } = await scan.ofTracked(newFiles);
+    const [refused] = describeLeftOut(leftOut, 'BLOCKS');
+    if (refused) throw new CountersignError('CONFLICT', `${refused.message} ${refused.nextAction}`);
+    return tree;
   }
 }

@@ -18,6 +18,7 @@ export interface SlotContents {
   readonly tree: string;
   readonly files: readonly TreeFile[];
   readonly baseCommit: string;
+  readonly branch?: string;
   readonly preparation: Preparation;
   readonly key: string;
 }
@@ -94,19 +95,20 @@ export class Slot {
     this.manifest = await recordedManifest(this.directory);
     // First, so that git meets no link where the tree has a folder.
     if (!(await sweep(this.root, this.tracked, this.manifest))) return false;
-    await this.checkout.reset(this.contents.tree, this.contents.baseCommit);
+    await this.checkout.reset(this.contents.tree, this.contents.baseCommit, this.contents.branch);
     return true;
   }
 
   private async rebuild(controls: RunControls): Promise<void> {
-    const { tree, baseCommit, preparation, key } = this.contents;
+    const { tree, baseCommit, branch, preparation, key } = this.contents;
     await removeAll(this.directory);
     await mkdir(this.root, { recursive: true });
-    await this.checkout.reset(tree, baseCommit);
+    await this.checkout.reset(tree, baseCommit, branch);
     await prepareQuietly(this.projectDirectory, preparation, controls);
     // Setup may have rewritten a lockfile, which is not the one that would land.
-    await this.checkout.reset(tree, baseCommit);
-    this.manifest = await recordManifest(this.root, this.tracked);
+    const inSubmodules = await this.checkout.reset(tree, baseCommit, branch);
+    const files = new Set([...this.tracked.files, ...inSubmodules]);
+    this.manifest = await recordManifest(this.root, { ...this.tracked, files });
     await recordSetup(this.directory, key, this.manifest);
   }
 }

@@ -71,6 +71,9 @@ export class Batch {
     const state = await this.overlay.read(path);
     const actual = state && this.history.blobId(state.content);
     if (actual === expected.toLowerCase()) return;
+    // Where git converts the file, a client knows it by the blob that a checkpoint has.
+    const isOnDisk = state !== null && !this.overlay.isPlanned(path);
+    if (isOnDisk && (await this.history.storedBlob(path)) === expected.toLowerCase()) return;
     throw new CountersignError(
       'CONFLICT',
       `Expected blob ${expected}, but the file ${actual ? `is now blob ${actual}` : 'does not exist'}. ` +

@@ -54,6 +54,14 @@ export class History {
     if (differing.length > 0) await this.secure(differing);
   }
 
+  /** The blob that git makes of a file on disk. */
+  async storedBlob(file: string): Promise<string | undefined> {
+    const fromRoot = this.pathFromRoot(file);
+    const onDisk = await this.workspace.snapshot({ parent: this.parent, message: file, paths: [fromRoot] });
+    if (onDisk.leftOut.length + onDisk.oversized.length > 0) return undefined;
+    return (await this.workspace.entriesAt(onDisk, [fromRoot])).get(fromRoot)?.id;
+  }
+
   /** Has a folder's files recorded, so that only those that no checkpoint can hold are left out of it. */
   secureFolder(folder: string): Promise<void> {
     return this.secure([this.pathFromRoot(folder)]);

@@ -17,6 +17,8 @@ export const MODES = { file: '100644', executable: '100755', link: '120000' } as
 export class Overlay {
   /** Null marks a deletion. */
   private readonly pending = new Map<string, FileState | null>();
+  /** The deletions, by their names in lower case. */
+  private readonly removed = new Map<string, string>();
   /** How many pending files each folder has below it. */
   private readonly pendingBelow = new Map<string, number>();
 
@@ -54,7 +56,7 @@ export class Overlay {
     const absolute = path.join(this.root, file);
     const stats = await statIfPresent(absolute);
     if (stats?.isSymbolicLink()) return { content: await readlink(absolute, 'buffer'), kind: 'link' };
-    if (!stats?.isFile()) return null;
+    if (!stats?.isFile() || (await this.isRemovedInOtherCase(file, stats.ino))) return null;
     return { content: await readFile(absolute), kind: stats.mode & 0o100 ? 'executable' : 'file' };
   }
 
@@ -79,6 +81,14 @@ export class Overlay {
       this.pendingBelow.set(folder, (this.pendingBelow.get(folder) ?? 0) + growth);
     }
     this.pending.set(file, state);
+    if (!state) this.removed.set(file.toLowerCase(), file);
+  }
+
+  /** Where the file system ignores case, a file that is to be renamed is still found under its new name. */
+  private async isRemovedInOtherCase(file: string, inode: number): Promise<boolean> {
+    const other = this.removed.get(file.toLowerCase());
+    if (other === undefined || other === file || this.pending.get(other) !== null) return false;
+    return (await statIfPresent(path.join(this.root, other)))?.ino === inode;
   }
 
   /** Whether a planned file or deletion stands above this path and so covers what the disk has there. */

@@ -4,7 +4,7 @@ import type { ObjectDatabase } from './objects';
 import { PatchParser, type ParsedHunks } from './patch-parser';
 import type { AddedLine, ChangedFile, FileHunks } from './types';
 
-const MAX_HUNK_BYTES = 5_000_000;
+export const MAX_HUNK_BYTES = 5_000_000;
 /** Keeps a command line within the system's limit. */
 const FILES_PER_CALL = 400;
 const PATCH = ['--patch', '--full-index'];

@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Git, type GitEnvironment } from './git';
 import type { ObjectFormat } from './types';
+import type { Setting } from './user-config';
 
 export const COUNTERSIGN_IDENTITY = { name: 'Countersign', email: 'countersign@localhost' } as const;
 
@@ -20,7 +21,7 @@ const SETTINGS = Object.entries({
 });
 
 /** Git that reads none of the user's configuration, runs no hooks, and syncs what it writes. */
-export function isolatedGit(directory: string, env: GitEnvironment): Git {
+export function isolatedGit(directory: string, env: GitEnvironment, more: readonly Setting[] = []): Git {
   return new Git(directory, {
     GIT_CONFIG_GLOBAL: '/dev/null',
     GIT_CONFIG_NOSYSTEM: '1',
@@ -29,15 +30,18 @@ export function isolatedGit(directory: string, env: GitEnvironment): Git {
     GIT_AUTHOR_EMAIL: COUNTERSIGN_IDENTITY.email,
     GIT_COMMITTER_NAME: COUNTERSIGN_IDENTITY.name,
     GIT_COMMITTER_EMAIL: COUNTERSIGN_IDENTITY.email,
-    GIT_CONFIG_COUNT: String(SETTINGS.length),
-    ...Object.fromEntries(
-      SETTINGS.flatMap(([key, value], index) => [
-        [`GIT_CONFIG_KEY_${index}`, key],
-        [`GIT_CONFIG_VALUE_${index}`, value],
-      ]),
-    ),
+    ...asVariables([...SETTINGS, ...more]),
     ...env,
   });
+}
+
+/** Settings as the environment gives them, where they outrank every file. */
+export function asVariables(settings: readonly Setting[]): GitEnvironment {
+  const variables = settings.flatMap(([key, value], index): Setting[] => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]);
+  return { GIT_CONFIG_COUNT: String(settings.length), ...Object.fromEntries(variables) };
 }
 
 interface GitDirectoryLayout {
@@ -68,4 +72,14 @@ export async function writeGitDirectory(directory: string, layout: GitDirectoryL
   await Promise.all(
     Object.entries(files).map(([name, content]) => writeFile(path.join(directory, name), content)),
   );
+}
+
+/** As git reads a value in its config, or a path in a list of them. */
+export function quote(value: string): string {
+  return `"${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+}
+
+/** For the commands that git hands to a shell. */
+export function shellWord(value: string): string {
+  return `'${value.replaceAll("'", `'\\''`)}'`;
 }

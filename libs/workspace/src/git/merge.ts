@@ -1,18 +1,22 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { hasConflictMarkers, hasLeftoverMarkers } from '@countersign/core';
+import { Conversion } from './conversion';
 import { type Git, GitError } from './git';
 import { writeGitDirectory } from './isolation';
 import type { ObjectDatabase } from './objects';
+import type { Store } from './store';
 import { hasContent, listTree } from './trees';
 import type { Conflict, MergeCommits, MergeResult } from './types';
 
 /** A fixed date makes a repeated merge reuse its synthetic commits. */
 const FIXED_DATE = { GIT_AUTHOR_DATE: '@0 +0000', GIT_COMMITTER_DATE: '@0 +0000' };
-// Git reports some conflicts over renamed folders without a path, which nobody could then resolve.
-const MERGE = ['-c', 'merge.directoryRenames=false', 'merge-tree', '--write-tree', '-z', '--name-only'];
+const MERGE = ['merge-tree', '--write-tree', '-z', '--name-only', '--messages', 'session', 'target'];
 
-export async function merge(git: Git, objects: ObjectDatabase, commits: MergeCommits): Promise<MergeResult> {
+/** Merges as the user's git would on the target: with its attributes, and their settings and drivers. */
+export async function merge(store: Store, commits: MergeCommits): Promise<MergeResult> {
+  const { git, objects } = store;
+  const conversion = await Conversion.on(store, commits.trusted ?? commits.theirs, { uses: 'merge' });
   // `merge-tree --merge-base` needs git 2.40. Two children of one root leave it no other base to find.
   const copy = (commit: string, label: string, ...parent: string[]): Promise<string> =>
     git.text(['commit-tree', '-m', label, ...parent, `${commit}^{tree}`], { env: FIXED_DATE });
@@ -27,20 +31,36 @@ export async function merge(git: Git, objects: ObjectDatabase, commits: MergeCom
   try {
     await writeGitDirectory(scratch, {
       objectFormat: objects.format,
-      bare: true,
-      files: { 'refs/heads/session': `${session}\n`, 'refs/heads/target': `${target}\n` },
+      bare: false,
+      files: {
+        'refs/heads/session': `${session}\n`,
+        'refs/heads/target': `${target}\n`,
+        'info/attributes': conversion.config.rules.localAttributes,
+      },
     });
-    const args = [...MERGE, '--no-messages', 'session', 'target'];
-    const result = await git.attempt(args, {
-      env: { GIT_DIR: scratch, GIT_OBJECT_DIRECTORY: objects.directory },
-    });
-    const [tree, ...paths] = result.stdout.toString().split('\0').filter(Boolean);
+    const result = await conversion.git(conversion.files, { GIT_DIR: scratch }, 'ADD').attempt(MERGE);
+    const [tree, ...fields] = result.stdout.toString().split('\0');
+    const paths = result.exitCode === 1 ? conflictedPaths(fields) : [];
     const conflicted = result.exitCode === 1 && paths.length > 0;
-    if (!tree || (result.exitCode !== 0 && !conflicted)) throw new GitError(git.directory, args, result);
+    if (!tree || (result.exitCode !== 0 && !conflicted)) throw new GitError(git.directory, MERGE, result);
     return { tree, conflicts: await inspect(git, objects, tree, paths) };
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
+}
+
+/** After the files come the messages. A conflict over a renamed folder is named only there. */
+function conflictedPaths(fields: readonly string[]): string[] {
+  const end = fields.indexOf('');
+  const paths = new Set(fields.slice(0, end));
+  for (let start = end + 1; start < fields.length - 1;) {
+    const count = Number(fields[start]);
+    const named = fields.slice(start + 1, start + 1 + count);
+    const isConflict = fields[start + 1 + count]?.startsWith('CONFLICT');
+    if (isConflict && !named.some((file) => paths.has(file))) for (const file of named) paths.add(file);
+    start += count + 3;
+  }
+  return [...paths];
 }
 
 export async function unresolved(

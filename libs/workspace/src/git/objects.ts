@@ -45,6 +45,11 @@ export class ObjectDatabase {
     this.reader = new ObjectReader(git);
   }
 
+  /** Git knows it even when no store holds it. */
+  get emptyTree(): string {
+    return this.identify('tree', Buffer.alloc(0)).id;
+  }
+
   /** Feed it the content to get the object's id. */
   hasher(type: ObjectType, size: number): Hash {
     return createHash(this.format).update(header(type, size));
@@ -55,10 +60,11 @@ export class ObjectDatabase {
   }
 
   /** The commit that `git commit-tree` would make under Countersign's identity. */
-  identifyCommit(tree: string, parent: string, message: string): GitObject {
+  identifyCommit(tree: string, parents: readonly string[], message: string): GitObject {
     const { name, email } = COUNTERSIGN_IDENTITY;
     const signature = `${name} <${email}> ${Math.floor(Date.now() / 1000)} +0000`;
-    const headers = `tree ${tree}\nparent ${parent}\nauthor ${signature}\ncommitter ${signature}\n`;
+    const ancestry = parents.map((parent) => `parent ${parent}\n`).join('');
+    const headers = `tree ${tree}\n${ancestry}author ${signature}\ncommitter ${signature}\n`;
     return this.identify('commit', Buffer.from(`${headers}\n${commitMessage(message)}`));
   }
 

@@ -3,15 +3,20 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Mutex } from 'async-mutex';
+import { LRUCache } from 'lru-cache';
+import { type RuleFile, ruleFilesOf } from './attributes';
 import { addedLines, changedFiles, fileHunks, patch } from './diff';
 import { fetchBase, hasBase } from './fetch';
 import { type Git, GitError } from './git';
 import { isolatedGit, writeGitDirectory } from './isolation';
+import { LargeFiles } from './large-files';
 import { merge, unresolved } from './merge';
+import { Mirror } from './mirror';
 import { commitMessage, missingObject, ObjectDatabase } from './objects';
 import { packOf, receiverOf } from './packs';
 import { toRawPath } from './raw-path';
 import { SharedLock } from './shared-lock';
+import { Source } from './source';
 import { TreeEditor } from './tree-editor';
 import { hasContent, isTreePath, listTree } from './trees';
 import type {
@@ -25,23 +30,34 @@ import type {
   TreeFile,
 } from './types';
 
+interface StoreOptions {
+  readonly objectFormat?: ObjectFormat;
+  /** The user's git-dir, or a URL. Without it, files are converted by their attributes alone. */
+  readonly source?: { readonly location: string; readonly isUrl: boolean };
+}
+
 /** Countersign's own bare clone of a repository. It borrows no objects, and loses one only to `purge`. */
 export class Store {
   readonly trees: TreeEditor;
   /** Share it from writing an object until a ref or a row names that. */
   readonly access = new SharedLock();
+  readonly lfs: LargeFiles;
+  readonly mirror = new Mirror(this);
   private readonly fetching = new Mutex();
+  private readonly knownRuleFiles = new LRUCache<string, RuleFile[]>({ max: 500 });
 
   private constructor(
     readonly directory: string,
     readonly git: Git,
     readonly objects: ObjectDatabase,
+    readonly source: Source,
   ) {
+    this.lfs = new LargeFiles(this);
     this.trees = new TreeEditor(objects);
   }
 
   /** Creates the store when it is missing; `objectFormat` matters only then. */
-  static async open(directory: string, options: { objectFormat?: ObjectFormat } = {}): Promise<Store> {
+  static async open(directory: string, options: StoreOptions = {}): Promise<Store> {
     const root = path.resolve(directory);
     if (!isCreated(root)) await create(root, options.objectFormat ?? 'sha1');
     const git = isolatedGit(root, { GIT_DIR: root });
@@ -53,14 +69,17 @@ export class Store {
       return readFormat();
     });
     const format = written === 'sha256' ? 'sha256' : 'sha1';
-    return new Store(root, git, new ObjectDatabase(git, path.join(root, 'objects'), format));
+    const objects = new ObjectDatabase(git, path.join(root, 'objects'), format);
+    if (!options.source) return new Store(root, git, objects, Source.NONE);
+    const { location, isUrl } = options.source;
+    return new Store(root, git, objects, isUrl ? new Source(root, location) : new Source(location));
   }
 
   /** Copies a commit for good. The source is only read. */
   async fetchCommit(sourcePath: string, commit: string): Promise<void> {
     if (await hasBase(this.git, commit)) return;
     await this.access.shared(() =>
-      this.fetching.runExclusive(() => fetchBase(this.git, path.resolve(sourcePath), commit)),
+      this.fetching.runExclusive(() => fetchBase(this, path.resolve(sourcePath), commit)),
     );
   }
 
@@ -84,6 +103,13 @@ export class Store {
     return (
       (await this.git.attempt(['rev-list', '--quiet', '--objects', id, '--not', '--all'])).exitCode === 0
     );
+  }
+
+  /** Those of these objects that it does not hold. */
+  async missing(ids: readonly string[]): Promise<Set<string>> {
+    if (ids.length === 0) return new Set();
+    const answers = await this.git.text(['cat-file', '--batch-check'], { input: `${ids.join('\n')}\n` });
+    return new Set([...answers.matchAll(/^(\w+) missing$/gm)].map(([, id = '']) => id));
   }
 
   async treeOf(commit: string): Promise<string> {
@@ -137,6 +163,23 @@ export class Store {
     return this.git.text(['commit-tree', ...parents, commit.tree], { input: commitMessage(commit.message) });
   }
 
+  /** The attributes of a commit or a tree, by its full id. */
+  async ruleFiles(id: string): Promise<RuleFile[]> {
+    const files = this.knownRuleFiles.get(id) ?? (await ruleFilesOf(this, id));
+    this.knownRuleFiles.set(id, files);
+    return files;
+  }
+
+  /** As `commitTree`, and it holds the tree's new Git LFS objects too. Such a commit is never pushed. */
+  async commitCheckpoint(commit: {
+    tree: string;
+    parents: readonly string[];
+    message: string;
+  }): Promise<string> {
+    const carriers = await this.lfs.carriers(commit.tree, commit.parents);
+    return this.commitTree({ ...commit, parents: [...commit.parents, ...carriers] });
+  }
+
   /** Points a ref at a commit's full id. It writes the ref itself, because a process costs more than a small checkpoint. */
   async keep(ref: string, commit: string): Promise<void> {
     if (!ref.startsWith('refs/') || !isTreePath(ref)) throw new Error(`${ref} is not the name of a ref.`);
@@ -174,7 +217,7 @@ export class Store {
 
   /** Merges against exactly `base`, whatever the commits' history. A conflicted tree holds the markers. */
   merge(commits: MergeCommits): Promise<MergeResult> {
-    return merge(this.git, this.objects, commits);
+    return merge(this, commits);
   }
 
   /** The conflicts whose markers are still in `tree`, and those without markers whose path is unchanged. */

@@ -30,7 +30,11 @@ export class TreeEditor {
   /** Returns the new tree's id and the objects that the caller has yet to write. */
   async edit(tree: string, edits: TreeEdits): Promise<{ tree: string; created: GitObject[] }> {
     const root = planFolders(edits);
-    await this.loadAll(root, tree);
+    for (const { prefix, children, files, entries } of await this.loadAll(root, tree)) {
+      for (const name of [...children.keys(), ...files.keys()]) {
+        if (entries.get(name)?.mode === GITLINK_MODE) throw insideSubmodule(prefix + name);
+      }
+    }
     const created: GitObject[] = [];
     return { tree: this.rebuild(root, created), created };
   }
@@ -74,9 +78,6 @@ export class TreeEditor {
     for (const folder of folders) {
       const content = contents.get(folder.id);
       if (content) folder.entries = parseTree(content, this.objects.format === 'sha1' ? 20 : 32);
-      for (const name of [...folder.children.keys(), ...folder.files.keys()]) {
-        if (folder.entries.get(name)?.mode === GITLINK_MODE) throw insideSubmodule(folder.prefix + name);
-      }
       for (const [name, child] of folder.children) {
         const entry = folder.entries.get(name);
         if (entry?.mode === FOLDER_MODE) child.id = entry.id;
@@ -154,6 +155,6 @@ function serializeTree(entries: Entries): Buffer {
 function insideSubmodule(path: RawPath): CountersignError {
   return new CountersignError(
     'BAD_INPUT',
-    `${readablePath(path)} is a submodule. To change it, add its own repository as a project.`,
+    `${readablePath(path)} is a submodule. To change its files, add its own repository as a project. To move it to another commit, use git.`,
   );
 }

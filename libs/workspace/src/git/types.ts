@@ -53,6 +53,8 @@ export interface MergeCommits {
   readonly ours: string;
   /** Labelled `target` in conflict markers. */
   readonly theirs: string;
+  /** The commit whose attributes and merge drivers apply, which no session has made. Default: `theirs`. */
+  readonly trusted?: string;
 }
 
 export interface MergeResult {

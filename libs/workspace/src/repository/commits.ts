@@ -38,6 +38,7 @@ export async function createCommit(git: Git, { store, tree, parents, message }: 
   const draft = await store.git.text([...commitTree, '-m', 'Draft']);
   const needed = (await missingObjects(git, store, draft)).filter((id) => id !== draft);
   await importObjects(git, store, needed);
+  await store.lfs.handOver(draft);
 
   const args = [...SYNCED, ...commitTree];
   const input = `${message.trimEnd()}\n`;

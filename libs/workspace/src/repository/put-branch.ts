@@ -25,6 +25,7 @@ export async function putBranch(git: Git, { store, branch, commit, expected }: B
   }
 
   await importObjects(git, store, await missingObjects(git, store, commit));
+  await store.lfs.handOver(commit);
   const update = [
     'update-ref',
     '--no-deref',

@@ -1,17 +1,16 @@
 import { CountersignError, HOW_TO_ADD_A_FORGE, namesProtection } from '@countersign/core';
 import { Mutex } from 'async-mutex';
 import type { Git, GitResult, ObjectFormat, Store } from '../git';
-import { baseRef, FETCH, hasBase } from '../git/fetch';
+import { baseRef, fetchInto, hasBase, TRANSFER_TIMEOUT_MS } from '../git/fetch';
 import { RECEIPTS_REF, type ReceiptNotes } from '../receipts/receipt-notes';
 import { busy, type Landing, type LandingResult } from './landing/landing';
+import { pushLargeFiles } from './push-large-files';
 import { type BranchUpdate, movedByUser, requireOwnBranch } from './put-branch';
 import { Repository } from './repository';
-import { branchName, branchRef, SYNCED, userGit } from './user-git';
+import { branchName, branchRef, remoteGit } from './user-git';
 
 const LISTING_TIMEOUT_MS = 60_000;
-const TRANSFER_TIMEOUT_MS = 30 * 60_000;
 const SHA256_LENGTH = 64;
-const TRANSPORT_VARIABLE = /^GIT_(SSH|SSH_COMMAND|SSH_VARIANT|ASKPASS|SSL_\w+|PROXY_\w+)$/;
 
 /**
  * A repository that is reached by URL. The store is its clone here: commits are made in it, and pushed by
@@ -118,29 +117,19 @@ export class RemoteRepository extends Repository {
     return (await listRefs(this.git, this.url, [branchRef(branch)])).tips.get(branchRef(branch)) ?? null;
   }
 
-  /** Only bases are offered as what we have: the remote has never seen a checkpoint. */
   private fetch(refspec: string): Promise<GitResult> {
-    const options = ['--no-auto-gc', '--no-prune', `--negotiation-tip=${baseRef('*')}`];
-    return this.git.attempt([...SYNCED, ...FETCH, ...options, '--', this.url, refspec], {
-      timeoutMs: TRANSFER_TIMEOUT_MS,
-    });
+    return fetchInto(this.store, { url: this.url, gitDirectory: null }, ['--no-prune'], [refspec]);
   }
 
   /** With `expected`, it succeeds only while the ref is there; null means that it must not exist. */
-  private push(source: string, ref: string, expected?: string | null): Promise<GitResult> {
+  private async push(source: string, ref: string, expected?: string | null): Promise<GitResult> {
+    const uploaded =
+      source === RECEIPTS_REF ? null : await pushLargeFiles(this.git, this.store, source, 'origin');
+    if (uploaded && uploaded.exitCode !== 0) return uploaded;
     const condition = expected === undefined ? [] : [`--force-with-lease=${ref}:${expected ?? ''}`];
     const args = ['push', '--quiet', '--no-follow-tags', ...condition, '--', this.url, `${source}:${ref}`];
     return this.git.attempt(args, { timeoutMs: TRANSFER_TIMEOUT_MS });
   }
-}
-
-/** With the user's credentials, and never a prompt for them. */
-export function remoteGit(directory: string, env: Record<string, string> = {}): Git {
-  const transport = Object.entries(process.env).flatMap(([name, value]) =>
-    TRANSPORT_VARIABLE.test(name) && value !== undefined ? [[name, value] as const] : [],
-  );
-  const silent = { SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'force' };
-  return userGit(directory, { ...Object.fromEntries(transport), ...silent, ...env });
 }
 
 async function listRefs(

@@ -1,13 +1,12 @@
 import { CountersignError, parseRemoteAddress, type RemoteAddress, truncate } from '@countersign/core';
-import type { Git, GitEnvironment, GitResult } from '../git';
-import { FETCH } from '../git/fetch';
+import type { Git, GitEnvironment, GitResult, Store } from '../git';
+import { FETCH, TRANSFER_TIMEOUT_MS } from '../git/fetch';
 import { ReceiptNotes, RECEIPTS_REF } from '../receipts/receipt-notes';
-import { remoteGit } from './remote-repository';
+import { pushLargeFiles } from './push-large-files';
 import { resolveSshHost } from './ssh-host';
-import { branchRef, SYNCED, textOrNull } from './user-git';
+import { branchRef, remoteGit, SYNCED, textOrNull } from './user-git';
 
 const LISTING_TIMEOUT_MS = 60_000;
-const TRANSFER_TIMEOUT_MS = 30 * 60_000;
 const RECEIPT_ATTEMPTS = 5;
 const URL_CREDENTIALS = /^(https?:\/\/)[^/]*@/i;
 
@@ -89,6 +88,17 @@ export class Remote {
   async fetch(commit: string): Promise<void> {
     const args = [...SYNCED, ...FETCH, '--no-auto-gc', '--refmap=', '--', this.location, commit];
     this.require(await this.git.attempt(args, { timeoutMs: TRANSFER_TIMEOUT_MS }));
+  }
+
+  /** Call it before `push`, so that no pointer of Git LFS arrives without its object. */
+  async pushLargeFiles(store: Store, commit: string): Promise<void> {
+    const { exitCode, stderr } = await pushLargeFiles(this.git, store, commit, this.location);
+    if (exitCode === 0) return;
+    throw new CountersignError(
+      'UNAVAILABLE',
+      `Git LFS could not upload to ${this.url}, so nothing was pushed: ${stderr.trim()}\n` +
+        'Check that `git lfs push` works, with no prompt, wherever Countersign runs.',
+    );
   }
 
   /** Without `replacing` it only moves the branch forward. With it, it replaces exactly that commit, or with null, none. */

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chownSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { Source } from '../git/source';
 import { fetchMain, temporaryDirectory, TestRepository, writeFiles } from '../git/testing';
 import { Repository } from './repository';
 import { checkpoint, prepareLanding, scene, stateOf } from './testing';
@@ -54,7 +55,7 @@ describe('reading', () => {
     const repository = Repository.at(user.directory);
     writeFiles(process.env['HOME'] ?? '', { '.config/git/ignore': '*.global' });
     user.write({ '.git/info/exclude': '*.local', a: 'mine' });
-    expect(await repository.ignoreRules()).toBe('*.global\n*.local\n');
+    expect((await new Source(user.path('.git')).config()).rules.ignored).toBe('*.global\n*.local\n');
     expect((await repository.readWorkingFile('a'))?.toString()).toBe('mine');
     expect(await repository.readWorkingFile('absent')).toBeNull();
     expect(await repository.hooks()).toEqual({ directory: user.path('.git/hooks'), configuredPath: null });

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { CountersignError, normalizeRelativePath } from '@countersign/core';
 import type { Git, ObjectFormat, Store } from '../git';
@@ -6,6 +5,7 @@ import { ReceiptNotes } from '../receipts/receipt-notes';
 import { createCommit, type Identity, type NewCommit, readIdentity } from './commits';
 import { findDefaultBranch, findRoot } from './discovery';
 import { readOrNull } from './files';
+import { followSubmodules } from './landing/follow-submodules';
 import { land } from './landing/land';
 import type { Landing, LandingResult } from './landing/landing';
 import { recoverLanding } from './landing/recover';
@@ -101,19 +101,6 @@ export class Repository {
     return readIdentity(this.git);
   }
 
-  /** The ignore rules that no tree holds. Later lines win, as `info/exclude` does over the global file. */
-  async ignoreRules(): Promise<string> {
-    const configHome =
-      process.env['XDG_CONFIG_HOME'] || path.join(process.env['HOME'] ?? homedir(), '.config');
-    const files = [
-      (await textOrNull(this.git, ['config', '--type=path', 'core.excludesFile'])) ??
-        path.join(configHome, 'git/ignore'),
-      path.join(await this.commonDirectory(), 'info/exclude'),
-    ];
-    const contents = await Promise.all(files.map((file) => readOrNull(path.resolve(this.root, file))));
-    return contents.map((content) => (content ? `${content.toString()}\n` : '')).join('');
-  }
-
   /** A file as it is in the user's checkout, committed or not. `file` is relative to the root. */
   async readWorkingFile(file: string): Promise<Buffer | null> {
     const content = await readOrNull(path.join(this.root, normalizeRelativePath(file)));
@@ -142,6 +129,11 @@ export class Repository {
   /** The only way a target branch moves. Record the intent first, and call `recoverLanding` after a crash or throw. */
   land(landing: Landing): Promise<LandingResult> {
     return land(this.git, landing);
+  }
+
+  /** Call it after a landing. It never fails, since the branch has moved either way. */
+  async followSubmodules(store: Store, landing: Landing): Promise<void> {
+    await followSubmodules(this.git, store, landing).catch(() => undefined);
   }
 
   /** Finds out how an interrupted landing ended. If it did not land, puts the user's files and index back. */

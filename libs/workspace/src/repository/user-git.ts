@@ -1,17 +1,34 @@
-import { Git, GitError, type GitEnvironment } from '../git';
+import { Git, GitError, type GitEnvironment } from '../git/git';
 
 /** The variables that choose a person's configuration and identity, and cannot redirect a command. */
 const PERSONAL_VARIABLE = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|(AUTHOR|COMMITTER)_(NAME|EMAIL))$/;
+
+const TRANSPORT_VARIABLE = /^GIT_(SSH|SSH_COMMAND|SSH_VARIANT|ASKPASS|SSL_\w+|PROXY_\w+|LFS_\w+)$/;
 
 /** Makes git sync objects and refs, which it does not by default. */
 export const SYNCED = ['-c', 'core.fsync=objects,pack-metadata,reference,index'];
 
 /** Git with the user's own configuration. */
 export function userGit(directory: string, env: GitEnvironment = {}): Git {
-  const personal = Object.entries(process.env).flatMap(([name, value]) =>
-    PERSONAL_VARIABLE.test(name) && value !== undefined ? [[name, value] as const] : [],
+  return new Git(directory, { ...inherited(PERSONAL_VARIABLE), ...env });
+}
+
+/** With the user's credentials too, and never a prompt for them. */
+export function remoteGit(directory: string, env: GitEnvironment = {}): Git {
+  return new Git(directory, { ...userVariables(), ...env });
+}
+
+/** All that `remoteGit` sets. */
+export function userVariables(): GitEnvironment {
+  const silent = { SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'force' };
+  return { ...inherited(PERSONAL_VARIABLE), ...inherited(TRANSPORT_VARIABLE), ...silent };
+}
+
+function inherited(pattern: RegExp): GitEnvironment {
+  const variables = Object.entries(process.env).flatMap(([name, value]) =>
+    pattern.test(name) && value !== undefined ? [[name, value] as const] : [],
   );
-  return new Git(directory, { ...Object.fromEntries(personal), ...env });
+  return Object.fromEntries(variables);
 }
 
 /** The output of a command that answers "there is none" by failing. */

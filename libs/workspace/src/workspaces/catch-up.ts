@@ -38,7 +38,12 @@ export async function catchUp(workspace: Workspace, request: CatchUp): Promise<v
   const onDisk = { commit, tree };
   let target = to;
   if (tree !== from.tree && tree !== to.tree) {
-    const merged = await store.merge({ base: from.commit, ours: commit, theirs: to.commit });
+    const merged = await store.merge({
+      base: from.commit,
+      ours: commit,
+      theirs: to.commit,
+      trusted: baseCommit,
+    });
     const isClean = merged.conflicts.length === 0;
     if (isClean && keepsEdits) target = { commit: to.commit, tree: merged.tree };
     else if (!isClean || merged.tree !== to.tree) await setAside(onDisk);

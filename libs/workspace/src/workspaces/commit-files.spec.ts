@@ -14,8 +14,8 @@ describe('committing files', () => {
     expect(readdirSync(session.directory).sort()).toEqual(['.git', 'a', 'b', '新']);
   });
 
-  it('makes what a snapshot would: modes, links and ignored paths', async () => {
-    const session = await TestSession.create({ '.gitignore': 'out\n', private: '1' });
+  it('makes what a snapshot would: modes, links and empty files', async () => {
+    const session = await TestSession.create({ private: '1' });
     chmodSync(session.path('private'), 0o600);
     const { commit } = await session.commit([
       { path: 'run', content: Buffer.from('sh'), mode: '100755' },

@@ -2,7 +2,11 @@ import { symlink, writeFile } from 'node:fs/promises';
 import { CountersignError } from '@countersign/core';
 import { foldersAbove, toRawPath } from '../git/raw-path';
 import { isTreePath } from '../git/trees';
+import { convertWrites } from './convert-writes';
+import { inBatches } from './disk';
 import { excludedPaths } from './path-rules';
+import { isIgnoreFile, noteUnjudged } from './second-look';
+import type { ServerGit } from './server-git';
 import type { FileTransaction } from './transaction';
 import type { FileWrite, Snapshot, WorkspaceOptions } from './types';
 
@@ -17,32 +21,55 @@ const GIT_DIRECTORY = /(?:^|[/\\])(?:\.git|git~1)[. ]*(?:$|[/\\:])/i;
 const IGNORED_BY_HFS = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
 const MAX_NAME_BYTES = 255;
 
-/** Touches neither the index nor any other path, so its cost does not grow with the repository. */
+/** Unless git has to convert a file, it touches no index and no other path, so its cost does not grow with the repository. */
 export async function commitFiles(
   options: WorkspaceOptions,
+  server: ServerGit,
   transaction: FileTransaction,
   { parent, message, writes }: CommitRequest,
 ): Promise<Snapshot> {
-  const { objects, trees } = options.store;
+  const { objects, trees, lfs } = options.store;
   const lastWrites = [...new Map(writes.map((write) => [write.path, write])).values()];
   refuseInvalid(options, lastWrites);
 
-  const files = lastWrites.map((write) => ({
-    path: toRawPath(write.path),
-    next: write.content && { mode: write.mode, ...objects.identify('blob', write.content) },
-  }));
+  const before = await trees.find(
+    parent.tree,
+    lastWrites.map((write) => toRawPath(write.path)),
+  );
+  const hasLinks = server.conversion.config.isOn('core.symlinks', true);
+  const converted = await convertWrites(server, parent.tree, lastWrites);
+  const files = lastWrites.map((write) => {
+    const path = toRawPath(write.path);
+    if (write.content === null) return { path, blob: null, entry: null };
+    const blob = objects.identify('blob', write.content);
+    // Without links, git keeps one in a plain file.
+    const mode = !hasLinks && before.get(path)?.mode === '120000' ? '120000' : write.mode;
+    return { path, blob, entry: { mode, id: converted?.get(path) ?? blob.id } };
+  });
   const { tree, created } = await trees.edit(
     parent.tree,
-    new Map(files.map(({ path, next }) => [path, next])),
+    new Map(files.map(({ path, entry }) => [path, entry])),
   );
-  const commit = objects.identifyCommit(tree, parent.commit, message);
-  const blobs = files.flatMap(({ next }) => next ?? []);
+  // The bytes on disk of a converted file, which may be a secret's plain text, are never stored.
+  const unwritten = [
+    ...files.flatMap(({ path, blob }) => (blob && !converted?.has(path) ? blob : [])),
+    ...created,
+  ];
+  if (converted) await inBatches(unwritten.splice(0).map((object) => () => objects.write(object)));
+  const carriers = converted ? await lfs.carriers(tree, [parent.commit]) : [];
+  const commit = objects.identifyCommit(tree, [parent.commit, ...carriers], message);
+  const unjudged = files.filter(({ path, entry }) => entry && (!before.has(path) || isIgnoreFile(path)));
 
   const to = { commit: commit.id, tree };
-  const steps = files.map(({ path, next }) => ({ path, blob: next?.id ?? null }));
+  const steps = files.map(({ path, blob }) => ({ path, blob: blob?.id ?? null }));
   await transaction.run({ from: parent, to, steps }, [
-    ...[...blobs, ...created, commit].map((object) => () => objects.write(object)),
+    ...[...unwritten, commit].map((object) => () => objects.write(object)),
     ...lastWrites.map((write, index) => () => stage(`${transaction.stagingPrefix}${index}`, write)),
+    () =>
+      noteUnjudged(
+        server,
+        unjudged.map(({ path }) => path),
+      ),
   ]);
   return to;
 }

@@ -21,8 +21,8 @@ export interface PreparationOptions {
 }
 
 interface Preparation {
-  /** The tree that it holds, or null when there is nothing to take. */
-  readonly tree: Promise<string | null>;
+  /** Null when there is nothing to take. */
+  readonly made: Promise<ServerGit | null>;
   readonly hurry: AbortController;
 }
 
@@ -32,22 +32,19 @@ interface Preparation {
  */
 export class PreparedCheckout {
   private readonly files: string;
-  private readonly git: ServerGit;
   private next: Preparation | null = null;
   /** Whatever uses the folder waits for this. It never rejects. */
   private inUse: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly options: PreparationOptions) {
-    const { store, directory } = options;
-    this.files = path.join(directory, 'files');
-    this.git = new ServerGit({ store, directory: this.files, stateDirectory: directory });
+    this.files = path.join(options.directory, 'files');
   }
 
   /** Begins in the background, unless one is there already. */
-  prepare(tree: string, fileCount: number): void {
+  prepare(baseCommit: string, fileCount: number): void {
     if (this.next || fileCount < this.options.minFiles) return;
     const hurry = new AbortController();
-    this.next = { hurry, tree: this.inTurn(() => this.checkOut(tree, hurry.signal)) };
+    this.next = { hurry, made: this.inTurn(() => this.checkOut(baseCommit, hurry.signal)) };
   }
 
   /** Resolves once nothing is being made or removed. */
@@ -55,16 +52,17 @@ export class PreparedCheckout {
     await this.inUse;
   }
 
-  /** Moves the files and their index away for good, and returns their tree. Null when there are none. */
-  async claim(to: { directory: string; indexFile: string }): Promise<string | null> {
+  /** Moves the files and their index away for good, and returns their commit. Null when there are none. */
+  async claim(server: ServerGit, directory: string): Promise<string | null> {
     const preparation = this.take();
     if (!preparation) return null;
     return this.inTurn(async () => {
-      const tree = await preparation.tree;
-      if (tree === null) return null;
-      await rename(this.git.indexFile, to.indexFile);
-      await rename(this.files, to.directory);
-      return tree;
+      const made = await preparation.made;
+      if (made === null) return null;
+      await server.remember('checked-out', await made.remembered('checked-out'));
+      await rename(made.indexFile, server.indexFile);
+      await rename(this.files, directory);
+      return made.place.baseCommit;
     });
   }
 
@@ -80,14 +78,16 @@ export class PreparedCheckout {
     return next;
   }
 
-  private async checkOut(tree: string, hurry: AbortSignal): Promise<string | null> {
+  private async checkOut(baseCommit: string, hurry: AbortSignal): Promise<ServerGit | null> {
     const wait = (ms: number): Promise<boolean> => sleep(ms, true, { signal: hurry }).catch(() => false);
     if (!(await wait(HEAD_START_MS))) return null;
-    await removeAll(this.options.directory);
-    await this.git.create();
-    await this.git.checkOut(tree, this.files);
-    if (await wait(AGEING_MS)) await this.git.loadIndex(tree);
-    return tree;
+    const { store, directory: stateDirectory } = this.options;
+    await removeAll(stateDirectory);
+    const server = await ServerGit.open({ store, baseCommit, stateDirectory, directory: this.files });
+    await server.create();
+    await server.checkOut(baseCommit, this.files);
+    if (await wait(AGEING_MS)) await server.loadIndex(baseCommit);
+    return server;
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T | null> {

@@ -2,14 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, renameSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { pathOnDisk } from '../git/raw-path';
-import { testGit, TestRepository } from '../git/testing';
+import { testGit } from '../git/testing';
 import { TestSession } from './testing';
 
 describe('taking a snapshot', () => {
   it('returns the parent when nothing changed', async () => {
     const session = await TestSession.create({ a: '1' });
     session.write({ a: '1' });
-    expect(await session.snapshot()).toEqual({ ...session.start, oversized: [] });
+    expect(await session.snapshot()).toEqual({ ...session.start, oversized: [], leftOut: [] });
   });
 
   it('sees an edit that left the size and the second of a file as they were', async () => {
@@ -48,8 +48,9 @@ describe('taking a snapshot', () => {
   });
 
   it("leaves out copied files and what the user's rules ignore", async () => {
-    const settings = { subdirectory: 'app', excluded: ['.env', './keys/'], ignoreRules: '*.swp\n' };
+    const settings = { subdirectory: 'app', excluded: ['.env', './keys/'] };
     const session = await TestSession.create({ 'app/a': '1' }, settings);
+    session.repository.write({ '.git/info/exclude': '*.swp' });
     session.write({ 'app/.env': 's', 'app/keys/k': 's', 'app/a.swp': 's', '.env': 'not copied' });
     await session.snapshot();
     expect(await session.recordedPaths()).toEqual(['.env', 'app/a']);
@@ -84,32 +85,6 @@ describe('taking a snapshot', () => {
     expect((await session.snapshot()).commit).toBe(commit);
   });
 
-  it('leaves submodules, LFS pointers and line endings as they are', async () => {
-    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'a'.repeat(64)}\nsize 9\n`;
-    const files = { 'big.bin': pointer, 'crlf.txt': 'a\r\nb\r\n', 'lf.bat': 'a\nb\n' };
-    const repository = await TestRepository.create(files);
-    repository.write({ '.gitattributes': '* text=auto\n*.bat eol=crlf\n*.bin filter=lfs\n' });
-    await repository.git.text([
-      'update-index',
-      '--add',
-      '--cacheinfo',
-      `160000,${'1'.repeat(40)},sub`,
-      '.gitattributes',
-    ]);
-    await repository.git.text(['commit', '-m', 'Attributes']);
-    const session = await TestSession.create(repository);
-    expect(Object.keys(files).map((file) => session.read(file))).toEqual(Object.values(files));
-
-    session.write({ ...files, 'crlf.txt': 'x\r\nb\r\n', sub: null });
-    const { tree } = await session.snapshot();
-    expect(await session.store.changedFiles(session.start.tree, tree)).toMatchObject([{ path: 'crlf.txt' }]);
-    expect(await session.recorded('crlf.txt')).toBe('x\r\nb\r\n');
-    await expect(session.commit({ 'sub/a': '1' })).rejects.toThrow('sub is a submodule');
-    session.write({ 'sub/a': '1' });
-    await session.snapshot();
-    expect(await (await session.open()).filledSubmodules()).toEqual(['sub']);
-  });
-
   it('names oversized files without storing them, and counts them as disk use', async () => {
     const session = await TestSession.create({ grown: '1', held: 'x'.repeat(200) }, { maxNewFileBytes: 100 });
     const objects = await session.store.git.text(['count-objects']);
@@ -119,7 +94,7 @@ describe('taking a snapshot', () => {
         { path: 'grown', bytes: 101 },
         { path: 'big', bytes: 2_000_000 },
       ];
-      expect(await session.snapshot()).toEqual({ ...session.start, oversized });
+      expect(await session.snapshot()).toEqual({ ...session.start, oversized, leftOut: [] });
     }
     expect(await session.store.git.text(['count-objects'])).toBe(objects);
     expect(await (await session.open()).diskBytes()).toBeGreaterThan(2_000_000);

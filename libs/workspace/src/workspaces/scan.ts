@@ -1,83 +1,195 @@
-import { CountersignError } from '@countersign/core';
+import type { LeftOut } from '@countersign/core';
 import { statIfPresent } from '../files/if-present';
-import { type Git, GitError } from '../git';
-import { foldersAbove, pathOnDisk, rawFields, rawInput, type RawPath, readablePath } from '../git/raw-path';
+import type { Git } from '../git';
+import { foldersAbove, pathOnDisk, rawFields, type RawPath, readablePath, toRawPath } from '../git/raw-path';
+import type { TreeEntry } from '../git/tree-editor';
+import { type Difference, parseDifferences } from '../git/trees';
+import { GITLINK_MODE } from '../git/types';
+import { addFiles } from './add-files';
 import { inBatches, isFileOrLink } from './disk';
-import { excludedPaths, matching, type PathFilter } from './path-rules';
-import type { OversizedFile, WorkspaceOptions } from './types';
+import { listIndex, removeEntries, setEntries } from './index-edits';
+import type { PathFilter } from './path-rules';
+import { respelled } from './respelled';
+import { addAgain, dropIgnored, isIgnoreFile, noteUnjudged } from './second-look';
+import type { ServerGit } from './server-git';
+import { declaredOnDisk, inspectSubmodules } from './submodules/inspect';
+import type { OversizedFile } from './types';
 
 const PLACEHOLDER = '.countersign-placeholder';
+
+export interface ScanResult {
+  readonly tree: string;
+  readonly oversized: OversizedFile[];
+  /** What git could not store. */
+  readonly leftOut: LeftOut[];
+  /** The commits of new submodules, which only the workspace had. */
+  readonly adopted: string[];
+}
 
 /** One pass that brings the server's index, which holds the parent's tree, up to what is on disk. */
 export class Scan {
   private readonly oversized: OversizedFile[] = [];
-  private readonly isWanted: PathFilter;
+  private readonly leftOut: LeftOut[] = [];
+  private readonly adopted: string[] = [];
+  private readonly git: Git;
 
   constructor(
-    private readonly options: WorkspaceOptions,
-    private readonly git: Git,
-    paths: readonly string[] | undefined,
+    private readonly server: ServerGit,
+    private readonly limits: { readonly isWanted: PathFilter; readonly maxNewFileBytes: number },
   ) {
-    const isExcluded = excludedPaths(options);
-    const isSelected = paths ? matching(paths) : (): boolean => true;
-    this.isWanted = (file) => isSelected(file) && !isExcluded(file);
+    this.git = server.git;
   }
 
-  async run(): Promise<{ tree: string; oversized: OversizedFile[] }> {
+  /** As `git add --all` would, in a clone whose index has these changes `staged`. */
+  async ofAll(staged: readonly Difference[]): Promise<ScanResult> {
     const changed = await this.changedFiles();
-    const sizes = await this.sizesOf([...changed.keys()]);
-    // Removals go first: git does not look into a repository that has replaced a tracked file.
-    await this.remove([...changed.keys()].filter((file) => !sizes.has(file)));
-    for (const [file, bytes] of await this.sizesOf(await this.untrackedFiles())) sizes.set(file, bytes);
+    const index = await listIndex(this.git);
+    await this.recordSubmodules(index);
+    const isFile = ({ after }: Difference): boolean => after !== null && after.mode !== GITLINK_MODE;
+    const forced = new Set(staged.filter((one) => !one.before && isFile(one)).map(({ path }) => path));
+    const untracked = await this.untrackedFiles(index);
+    await this.add(changed, [...untracked, ...[...forced].filter((file) => !index.has(file))]);
+    await dropIgnored(this.server, forced);
+    await this.takeStagedModes(staged);
 
-    const storable = [];
-    for (const [file, bytes] of sizes) {
-      if (bytes <= this.options.maxNewFileBytes || (await this.hasSize(changed.get(file), bytes)))
-        storable.push(file);
-      else this.oversized.push({ path: readablePath(file), bytes });
-    }
-    await this.add(storable);
-    return { tree: await this.git.text(['write-tree']), oversized: this.oversized };
+    const first = await this.result();
+    const settled = new Set([...first.oversized, ...first.leftOut].map(({ path }) => path));
+    const again = await addAgain(
+      this.server,
+      first.tree,
+      (file) => this.wants(file) && !settled.has(readablePath(file)),
+    );
+    if (again === null) return first;
+    this.leftOut.push(...again);
+    return this.result();
   }
 
-  /** Tracked files whose times or size differ, with the blob that the parent holds. Nothing is hashed for it. */
+  /** Files alone, for a writer who shares the workspace. */
+  async ofFiles(): Promise<ScanResult> {
+    const changed = await this.changedFiles();
+    await this.add(changed, await this.untrackedFiles());
+    return this.result();
+  }
+
+  /** As `git add --update` would, with these files too. */
+  async ofTracked(newFiles: readonly string[]): Promise<ScanResult> {
+    await this.add(await this.changedFiles(), newFiles.map(toRawPath));
+    return this.result();
+  }
+
+  private async result(): Promise<ScanResult> {
+    const { oversized, leftOut, adopted } = this;
+    return { tree: await this.git.text(['write-tree']), oversized, leftOut, adopted };
+  }
+
+  private wants(file: RawPath): boolean {
+    return this.limits.isWanted(readablePath(file));
+  }
+
+  /** Tracked files whose times or size differ, with the blob that the parent holds. Those that are gone are removed. */
   private async changedFiles(): Promise<Map<RawPath, string | undefined>> {
-    const fields = rawFields(await this.git.bytes(['diff-files', '-z', '--raw', '--ignore-submodules=all']));
-    const changed = new Map<RawPath, string | undefined>();
-    for (let index = 0; index < fields.length; index += 2) {
-      const [record = '', file = ''] = fields.slice(index, index + 2);
-      if (this.isWanted(readablePath(file))) changed.set(file, record.split(' ')[2]);
+    await this.server.writeRules();
+    const args = ['diff-files', '-z', '--raw', '--ignore-submodules=all'];
+    const changed = parseDifferences(await this.git.bytes(args, { timeoutMs: this.server.timeoutMs })).filter(
+      ({ path, before }) => before?.mode !== GITLINK_MODE && this.wants(path),
+    );
+    const present = await this.sizesOf(changed.map(({ path }) => path));
+    // Removals go first: git does not look into a repository that has replaced a tracked file.
+    await removeEntries(
+      this.git,
+      changed.filter(({ path }) => !present.has(path)).map(({ path }) => path),
+    );
+    return new Map(
+      changed.filter(({ path }) => present.has(path)).map(({ path, before }) => [path, before?.id]),
+    );
+  }
+
+  private async recordSubmodules(index: ReadonlyMap<RawPath, TreeEntry>): Promise<void> {
+    for (const { path, commit, isAdopted, leftOut } of await inspectSubmodules(this.server, index)) {
+      if (!this.limits.isWanted(path)) continue;
+      if (leftOut) this.leftOut.push(leftOut);
+      if (commit === null) await removeEntries(this.git, [toRawPath(path)]);
+      else if (commit) await setEntries(this.git, [[toRawPath(path), { mode: GITLINK_MODE, id: commit }]]);
+      if (commit && isAdopted) this.adopted.push(commit);
     }
-    return changed;
+  }
+
+  private async untrackedFiles(index?: ReadonlyMap<RawPath, TreeEntry>): Promise<RawPath[]> {
+    const exact = await this.listUntracked(['-c', 'core.ignoreCase=false']);
+    if (exact.length === 0) return exact;
+    const tracked = (index ?? (await listIndex(this.git))).keys();
+    await removeEntries(this.git, await respelled(this.server.place.directory, tracked, exact));
+    // That setting also applies to the ignore rules.
+    return this.server.conversion.config.isOn('core.ignorecase') ? this.listUntracked([]) : exact;
   }
 
   /**
    * Git lists a nested repository as `folder/` and does not look inside, unless the index has an entry there.
-   * A placeholder entry makes it list the files as plain ones, under the usual ignore rules.
+   * Where it is no submodule, a placeholder entry makes git list its files as plain ones, under the usual rules.
    */
-  private async untrackedFiles(): Promise<RawPath[]> {
-    const emptyBlob = this.options.store.objects.identify('blob', Buffer.alloc(0)).id;
+  private async listUntracked(options: readonly string[]): Promise<RawPath[]> {
+    const empty = {
+      mode: '100644',
+      id: this.server.place.store.objects.identify('blob', Buffer.alloc(0)).id,
+    };
     const placeholders = new Set<RawPath>();
     for (;;) {
-      const listed = rawFields(await this.git.bytes(['ls-files', '-z', '--others', '--exclude-standard']));
-      const nested = listed
-        .filter((file) => file.endsWith('/'))
-        .map((folder) => folder + PLACEHOLDER)
-        .filter((placeholder) => !placeholders.has(placeholder));
+      const listed = rawFields(
+        await this.git.bytes([...options, 'ls-files', '-z', '--others', '--exclude-standard']),
+      );
+      const folders = listed.filter((file) => file.endsWith('/') && !placeholders.has(file + PLACEHOLDER));
+      const declared = folders.length > 0 ? await declaredOnDisk(this.server) : null;
+      const nested = folders
+        .filter((folder) => !declared?.has(readablePath(folder.slice(0, -1))))
+        .map((folder) => folder + PLACEHOLDER);
       if (nested.length === 0) {
-        await this.remove([...placeholders]);
-        return listed.filter((file) => this.isWanted(readablePath(file)));
+        await removeEntries(this.git, [...placeholders]);
+        return listed.filter((file) => !file.endsWith('/') && this.wants(file));
       }
-      const input = rawInput(nested.map((placeholder) => `100644 ${emptyBlob}\t${placeholder}`));
-      await this.git.bytes(['update-index', '-z', '--index-info'], { input });
+      await setEntries(
+        this.git,
+        nested.map((placeholder) => [placeholder, empty]),
+      );
       for (const placeholder of nested) placeholders.add(placeholder);
     }
+  }
+
+  private async add(
+    changed: ReadonlyMap<RawPath, string | undefined>,
+    added: readonly RawPath[],
+  ): Promise<void> {
+    const storable = [];
+    const wanted = [...new Set(added)].filter((file) => this.wants(file));
+    for (const [file, bytes] of [
+      ...(await this.sizesOf([...changed.keys()])),
+      ...(await this.sizesOf(wanted)),
+    ]) {
+      if (bytes <= this.limits.maxNewFileBytes || (await this.isHeld(file, changed.get(file), bytes)))
+        storable.push(file);
+      else this.oversized.push({ path: readablePath(file), bytes });
+    }
+    await noteUnjudged(this.server, storable.filter(isIgnoreFile));
+    this.leftOut.push(...(await addFiles(this.server, storable)));
+  }
+
+  /** Where git ignores the modes on disk, `git update-index --chmod` is how one is set. */
+  private async takeStagedModes(staged: readonly Difference[]): Promise<void> {
+    if (staged.length === 0 || this.server.conversion.config.isOn('core.filemode', true)) return;
+    const index = await listIndex(this.git);
+    const entries = staged.flatMap(({ path, before, after }) => {
+      const entry = index.get(path);
+      const isSet = after?.mode.startsWith('10') && after.mode !== (before?.mode ?? '100644');
+      return after && isSet && entry?.mode.startsWith('10')
+        ? [[path, { id: entry.id, mode: after.mode }] as const]
+        : [];
+    });
+    await setEntries(this.git, entries);
   }
 
   /** Leaves out what is gone, is no file, or now lies behind a link. */
   private async sizesOf(files: readonly RawPath[]): Promise<Map<RawPath, number>> {
     const stat = (file: RawPath): ReturnType<typeof statIfPresent> =>
-      statIfPresent(pathOnDisk(this.options.directory, file));
+      statIfPresent(pathOnDisk(this.server.place.directory, file));
     const folders = new Set<RawPath>();
     await inBatches(
       [...new Set(files.flatMap(foldersAbove))].map((folder) => async () => {
@@ -95,40 +207,13 @@ export class Scan {
     return new Map([...sizes].sort(([a], [b]) => (a < b ? -1 : 1)));
   }
 
-  private async hasSize(blob: string | undefined, bytes: number): Promise<boolean> {
-    return blob !== undefined && Number(await this.git.text(['cat-file', '-s', blob])) === bytes;
-  }
-
-  private async remove(files: readonly RawPath[]): Promise<void> {
-    if (files.length === 0) return;
-    await this.git.bytes(['update-index', '--force-remove', '-z', '--stdin'], { input: rawInput(files) });
-  }
-
-  private async add(files: readonly RawPath[]): Promise<void> {
-    if (files.length === 0) return;
-    // One disk flush for all the blobs. `--remove` covers a file that vanished a moment ago.
-    const args = [
-      '-c',
-      'core.fsyncMethod=batch',
-      'update-index',
-      '--add',
-      '--remove',
-      '--replace',
-      '-z',
-      '--stdin',
-    ];
-    try {
-      await this.git.bytes(args, { input: rawInput(files) });
-    } catch (cause) {
-      if (!(cause instanceof GitError)) throw cause;
-      const remedy = /no space left|out of diskspace/i.test(cause.stderr)
-        ? 'Free some space, as with `countersign clean`.'
-        : 'Make that file readable, or ignore it, or wait until it is no longer being written.';
-      throw new CountersignError(
-        'CONFLICT',
-        `Could not record the files in ${this.options.directory}: ${cause.stderr.trim()}\n${remedy} Then try again.`,
-        { cause },
-      );
-    }
+  /** Whether a large file is no larger than its blob, or is what that blob stands for, as in Git LFS. */
+  private async isHeld(file: RawPath, blob: string | undefined, bytes: number): Promise<boolean> {
+    if (blob === undefined) return false;
+    if (Number(await this.git.text(['cat-file', '-s', blob])) === bytes) return true;
+    if (!this.server.conversion.rewrites && !this.server.conversion.convertsLineEnds) return false;
+    return (
+      (await this.git.attempt(['hash-object', '--', readablePath(file)])).stdout.toString().trim() === blob
+    );
   }
 }

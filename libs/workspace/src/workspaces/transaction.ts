@@ -13,7 +13,7 @@ const snapshotSchema = z.object({ commit: z.string(), tree: z.string() });
 const intentSchema = z.object({
   from: snapshotSchema,
   to: snapshotSchema,
-  /** A null blob removes the file. */
+  /** The id of a file's bytes on disk, which git may store as another blob. Null removes the file. */
   steps: z.array(z.object({ path: z.string(), blob: z.string().nullable() })),
 });
 

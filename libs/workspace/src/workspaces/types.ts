@@ -29,6 +29,6 @@ export interface WorkspaceOptions {
   readonly maxNewFileBytes: number;
   /** For commits that someone makes in the disposable `.git`. */
   readonly identity?: { readonly name: string; readonly email: string };
-  /** The user's global and `info/exclude` patterns. */
-  readonly ignoreRules?: string;
+  /** What the base is called in that `.git`. */
+  readonly targetBranch?: string;
 }

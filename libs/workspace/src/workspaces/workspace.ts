@@ -1,18 +1,25 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import type { LeftOut } from '@countersign/core';
 import { diskUsage, isEmptyOrMissing, removeAll } from '../files/folders';
 import { readTextIfPresent, statIfPresent } from '../files/if-present';
 import { readablePath, toRawPath } from '../git/raw-path';
 import type { TreeEntry } from '../git/tree-editor';
+import type { Difference } from '../git/trees';
 import { commitFiles, type CommitRequest } from './commit-files';
 import { DisposableGit } from './disposable-git';
 import { gitOnlyWork } from './git-only-work';
+import { listIndex } from './index-edits';
+import { leftBehind } from './left-behind';
 import { moveFiles } from './move';
+import { excludedPaths, matching } from './path-rules';
 import type { PreparedCheckout } from './prepared-checkout';
-import { Scan } from './scan';
+import { Scan, type ScanResult } from './scan';
 import { ServerGit } from './server-git';
+import { fillSubmodules } from './submodules/fill';
+import { inspectSubmodules } from './submodules/inspect';
 import { FileTransaction } from './transaction';
-import type { OversizedFile, Snapshot, WorkspaceOptions } from './types';
+import type { Snapshot, WorkspaceOptions } from './types';
 
 /**
  * A session's checkout. Calls on one workspace must take turns.
@@ -23,7 +30,6 @@ import type { OversizedFile, Snapshot, WorkspaceOptions } from './types';
 export class Workspace {
   readonly directory: string;
   readonly projectDirectory: string;
-  private readonly server: ServerGit;
   private readonly disposable: DisposableGit;
   private readonly transaction: FileTransaction;
   /** Names the base that the disposable HEAD was last set to. Written last, so it also says that all is built. */
@@ -31,11 +37,14 @@ export class Workspace {
   /** Where the folder is while it is only half there. */
   private readonly partialDirectory: string;
 
-  private constructor(private readonly options: WorkspaceOptions) {
+  private constructor(
+    private readonly options: WorkspaceOptions,
+    /** On the present base. */
+    private server: ServerGit,
+  ) {
     this.directory = options.directory;
     this.projectDirectory = path.join(options.directory, options.subdirectory);
-    this.server = new ServerGit(options);
-    this.disposable = new DisposableGit(options, this.server);
+    this.disposable = new DisposableGit(options);
     this.transaction = new FileTransaction(options);
     this.baseFile = path.join(options.stateDirectory, 'base');
     this.partialDirectory = path.join(options.stateDirectory, 'partial');
@@ -46,11 +55,12 @@ export class Workspace {
    * A missing workspace is taken from `prepared`, which then makes the next.
    */
   static async open(options: WorkspaceOptions & { prepared?: PreparedCheckout }): Promise<Workspace> {
-    const workspace = new Workspace({
+    const resolved = {
       ...options,
       directory: path.resolve(options.directory),
       stateDirectory: path.resolve(options.stateDirectory),
-    });
+    };
+    const workspace = new Workspace(resolved, await ServerGit.open(resolved));
     await workspace.reconcile(options.prepared);
     return workspace;
   }
@@ -66,22 +76,47 @@ export class Workspace {
     parent: Snapshot;
     message: string;
     paths?: readonly string[];
-  }): Promise<Snapshot & { oversized: OversizedFile[] }> {
+  }): Promise<Snapshot & Pick<ScanResult, 'oversized' | 'leftOut'>> {
     const { parent, message, paths } = request;
+    const { store, maxNewFileBytes } = this.options;
     await this.transaction.recover(parent);
-    await Promise.all([this.server.loadIndex(parent.tree), this.server.writeIgnoreRules()]);
-    const { tree, oversized } = await new Scan(this.options, this.server.in(this.directory), paths).run();
-    if (tree === parent.tree) return { commit: parent.commit, tree, oversized };
-    const { objects } = this.options.store;
-    const commit = objects.identifyCommit(tree, parent.commit, message);
-    await objects.write(commit);
-    return { commit: commit.id, tree, oversized };
+    await this.server.loadIndex(parent.tree);
+    const isExcluded = excludedPaths(this.options);
+    const isSelected = paths ? matching(paths) : (): boolean => true;
+    const scan = new Scan(this.server, {
+      maxNewFileBytes,
+      isWanted: (file) => isSelected(file) && !isExcluded(file),
+    });
+    const { tree, adopted, ...unstored } = await (paths ? scan.ofFiles() : scan.ofAll(await this.staged()));
+    if (tree === parent.tree) return { commit: parent.commit, tree, ...unstored };
+    const carriers = await store.lfs.carriers(tree, [parent.commit]);
+    const commit = store.objects.identifyCommit(
+      tree,
+      [...new Set([parent.commit, ...carriers, ...adopted])],
+      message,
+    );
+    await store.objects.write(commit);
+    return { commit: commit.id, tree, ...unstored };
+  }
+
+  /** What else will not land with the whole snapshot just taken, besides what that names. */
+  async leftBehind(snapshot: Snapshot & Pick<ScanResult, 'oversized' | 'leftOut'>): Promise<LeftOut[]> {
+    const named = [...snapshot.oversized, ...snapshot.leftOut].map((one) => `${one.path}/`);
+    const [staged, others] = await Promise.all([
+      this.staged(),
+      this.server.git.fields(['ls-files', '-z', '--others', '--directory']),
+    ]);
+    const project = `${this.options.subdirectory}/`;
+    const unrecorded = others.filter(
+      (file) => file !== project && !named.some((one) => one.startsWith(file.replace(/\/?$/, '/'))),
+    );
+    return leftBehind(this.server, this.disposable, { tree: snapshot.tree, staged, unrecorded });
   }
 
   /** Writes files all-or-nothing, and commits the parent's tree plus just those paths. */
   async commitFiles(request: CommitRequest): Promise<Snapshot> {
     await this.transaction.recover(request.parent);
-    return commitFiles(this.options, this.transaction, request);
+    return commitFiles(this.options, this.server, this.transaction, request);
   }
 
   /** What a snapshot has at these paths. It reads only the folders above them. */
@@ -93,8 +128,10 @@ export class Workspace {
   /** Makes the files match `to`, given that `from` is a whole snapshot just taken. */
   async moveTo(move: { from: Snapshot; to: Snapshot; baseCommit: string }): Promise<void> {
     await this.transaction.recover(move.from);
-    await moveFiles(this.options, this.server, this.transaction, move);
-    if ((await readTextIfPresent(this.baseFile)) !== move.baseCommit) await this.setBase(move.baseCommit);
+    const next = await ServerGit.open({ ...this.server.place, baseCommit: move.baseCommit });
+    await moveFiles(this.transaction, { ...move, present: this.server, next });
+    this.server = next;
+    if ((await readTextIfPresent(this.baseFile)) !== move.baseCommit) await this.setBase();
   }
 
   /** Makes the last `commitFiles` or `moveTo` final. */
@@ -104,24 +141,18 @@ export class Workspace {
 
   /** What the whole snapshot just taken left out: what is ignored, excluded or oversized. */
   unrecordedPaths(): Promise<string[]> {
-    const git = this.server.in(this.directory);
-    return git.fields(['ls-files', '-z', '--others', '--directory', '--no-empty-directory']);
+    return this.server.git.fields(['ls-files', '-z', '--others', '--directory', '--no-empty-directory']);
   }
 
-  /** The submodules of the whole snapshot just taken that have files, which no snapshot records. */
+  /** The submodules of the whole snapshot just taken that have edits, commits or branches which nothing else holds. */
   async filledSubmodules(): Promise<string[]> {
-    const folders: string[] = [];
-    for (const entry of await this.server.in(this.directory).fields(['ls-files', '-z', '--stage'])) {
-      const folder = entry.slice(entry.indexOf('\t') + 1);
-      if (entry.startsWith('160000') && !(await isEmptyOrMissing(path.join(this.directory, folder))))
-        folders.push(folder);
-    }
-    return folders;
+    const states = await inspectSubmodules(this.server, await listIndex(this.server.git));
+    return states.filter(({ leftOut, hasOwnRefs }) => leftOut ?? hasOwnRefs).map((state) => state.path);
   }
 
   /** Where its own `.git` has work that neither the whole snapshot just taken nor an earlier one holds. */
   gitOnlyWork(): Promise<string[]> {
-    return gitOnlyWork(this.options.store, this.disposable, this.options.baseCommit);
+    return gitOnlyWork(this.options.store, this.disposable, this.server.place.baseCommit);
   }
 
   diskBytes(): Promise<number> {
@@ -139,6 +170,10 @@ export class Workspace {
     await removeAll(this.options.stateDirectory);
   }
 
+  private staged(): Promise<Difference[]> {
+    return this.disposable.staged(this.options.store, this.server.place.baseCommit);
+  }
+
   private async reconcile(prepared?: PreparedCheckout): Promise<void> {
     const { checkpoint, baseCommit } = this.options;
     const [isUsable, knownBase] = await Promise.all([
@@ -148,31 +183,35 @@ export class Workspace {
     const isMissing = !isUsable && (await isEmptyOrMissing(this.directory));
     if (isMissing) await this.build(prepared);
     else await this.transaction.recover(checkpoint);
-    if (!isUsable || knownBase !== baseCommit) await this.setBase(baseCommit);
-    if (isMissing) prepared?.prepare(checkpoint.tree, await this.server.fileCount());
+    if (!isUsable || knownBase !== baseCommit) await this.setBase();
+    if (isMissing) prepared?.prepare(baseCommit, await this.server.fileCount());
   }
 
   private async build(prepared?: PreparedCheckout): Promise<void> {
-    const { checkpoint, subdirectory } = this.options;
+    const { store, checkpoint, subdirectory } = this.options;
     await this.transaction.settle();
     await removeAll(this.partialDirectory);
     await this.server.create();
     await this.server.discardIndex();
-    const claimed = await prepared?.claim({
-      directory: this.partialDirectory,
-      indexFile: this.server.indexFile,
-    });
-    if (!claimed) await this.server.checkOut(checkpoint.tree, this.partialDirectory);
-    else if (claimed !== checkpoint.tree) await this.server.overwrite(checkpoint.tree, this.partialDirectory);
+    const { server, partialDirectory: root } = this;
+    // The commit, since the server has often read the attributes of that already.
+    const tree = checkpoint.commit === server.place.baseCommit ? checkpoint.commit : checkpoint.tree;
+    const stamp = server.conversion.stampOf(await store.ruleFiles(tree));
+    const claimed = await prepared?.claim(server, root);
+    if (!claimed) await server.checkOut(tree, root);
+    else if (claimed !== tree || stamp !== (await server.remembered('checked-out')))
+      await server.overwrite(tree, root);
+    await fillSubmodules(server, { tree, root, strictness: 'LENIENT' });
     await mkdir(path.join(this.partialDirectory, subdirectory), { recursive: true });
     await mkdir(path.dirname(this.directory), { recursive: true });
     await rename(this.partialDirectory, this.directory);
   }
 
-  private async setBase(baseCommit: string): Promise<void> {
+  private async setBase(): Promise<void> {
+    const { baseCommit } = this.server.place;
     await rm(this.baseFile, { force: true });
     await this.server.create();
-    await this.disposable.reset(baseCommit);
+    await this.disposable.reset(this.server);
     await writeFile(this.baseFile, baseCommit);
   }
 }

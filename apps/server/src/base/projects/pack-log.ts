@@ -237,7 +237,7 @@ export class PackLog {
     const { pool, store, repositoryId } = this.parts;
     const refs = await store.refs();
     const unknown = await pool.query<{ ref: string }>(
-      `SELECT ref FROM unnest($2::text[]) given (ref) WHERE ref NOT LIKE 'refs/notes/%'
+      `SELECT ref FROM unnest($2::text[]) given (ref) WHERE ref !~ '^refs/(notes|mirror|submodules)/'
          AND NOT EXISTS (SELECT FROM packs WHERE repository_id = $1 AND packs.ref = given.ref)
          AND NOT EXISTS (SELECT FROM erasures WHERE repository_id = $1
            AND (given.ref = ANY(refs) OR substring(given.ref FROM '${ID_PATTERN}')::uuid = ANY(erased_ids)))

@@ -191,7 +191,10 @@ export class StoresService {
     { root }: ProjectEntity,
   ): Promise<Clone> {
     const { dataFolder, identity, sharesDatabase } = this.config;
-    const store = await Store.open(dataFolder.path('stores', `${id}.git`), { objectFormat });
+    const store = await Store.open(dataFolder.path('stores', `${id}.git`), {
+      objectFormat,
+      source: { location, isUrl: isGitUrl(location) },
+    });
     const remote = isGitUrl(location) ? await RemoteRepository.over(store, location) : null;
     const repository = remote ?? Repository.at(location);
     const parts = {

@@ -1,4 +1,4 @@
-import type { Obstacle, SessionStatus } from '@countersign/core';
+import type { LeftOut, Obstacle, SessionStatus } from '@countersign/core';
 import type { Conflict } from '@countersign/workspace';
 import { Column, Entity } from 'typeorm';
 import { RecordEntity } from '../../platform/database/record.entity';
@@ -86,6 +86,10 @@ export class SessionEntity extends RecordEntity {
   /** Files in the workspace that were too large to store. */
   @Column('jsonb')
   oversized!: { path: string; bytes: number }[];
+
+  /** What else was done in the workspace that its checkpoint does not hold. */
+  @Column('jsonb')
+  leftOut!: LeftOut[];
 
   /** What `copy` ever put in the workspace. It stays out of checkpoints, whatever the rules say later. */
   @Column('text', { array: true })

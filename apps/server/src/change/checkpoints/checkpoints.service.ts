@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { hasEnded, titleOf, type CheckpointKind } from '@countersign/core';
+import { hasEnded, leftOutSummary, titleOf, type CheckpointKind, type LeftOut } from '@countersign/core';
 import type { Conflict, Snapshot } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { StoresService } from '../../base/projects/stores.service';
@@ -10,6 +10,7 @@ import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
 import { insertRecord } from '../../platform/database/record.entity';
 import type { Locked } from '../../platform/journal/lock';
+import { Redaction } from '../../platform/redaction';
 import { CheckpointEntity } from './checkpoint.entity';
 import type { RestoreCheckpointInput } from './checkpoint.model';
 import { SideCheckpointsService } from './side-checkpoints.service';
@@ -44,6 +45,7 @@ export function snapshotOf({ commit, tree }: Snapshot): Snapshot {
 export class CheckpointsService {
   constructor(
     private readonly database: Database,
+    private readonly redaction: Redaction,
     private readonly sessions: SessionsService,
     private readonly workspaces: WorkspacesService,
     private readonly stores: StoresService,
@@ -83,8 +85,11 @@ export class CheckpointsService {
   async capture(held: HeldWorkspace, options: CaptureOptions = {}): Promise<CheckpointEntity> {
     const { description = 'Work written in the workspace', paths } = options;
     const parent = snapshotOf(held.session);
-    const { oversized, ...snapshot } = await held.workspace.snapshot({ parent, message: description, paths });
-    if (!paths) await this.noteOversized(held, oversized);
+    const snapshot = await held.workspace.snapshot({ parent, message: description, paths });
+    if (!paths) {
+      await this.noteOversized(held, snapshot.oversized);
+      await this.noteLeftOut(held, [...snapshot.leftOut, ...(await held.workspace.leftBehind(snapshot))]);
+    }
     if (snapshot.tree === parent.tree) return this.get(held.session.id, held.session.checkpointId);
     return this.record(held, snapshot, { kind: 'WORKSPACE', description });
   }
@@ -94,7 +99,10 @@ export class CheckpointsService {
     const from = snapshotOf(held.session);
     const { baseCommit } = next.base ?? held.session;
     const parents = next.kind === 'MERGE' ? [from.commit, baseCommit] : [from.commit];
-    const to = { commit: await held.store.commitTree({ tree, parents, message: next.description }), tree };
+    const to = {
+      commit: await held.store.commitCheckpoint({ tree, parents, message: next.description }),
+      tree,
+    };
     await held.workspace.moveTo({ from, to, baseCommit });
     return this.record(held, to, next);
   }
@@ -145,6 +153,19 @@ export class CheckpointsService {
       },
     });
     return checkpoint;
+  }
+
+  private async noteLeftOut(held: HeldWorkspace, found: LeftOut[]): Promise<void> {
+    const leftOut = this.redaction.json(found);
+    if (isDeepStrictEqual(leftOut, held.session.leftOut)) return;
+    held.session = await this.sessions.withLock(held.session.id, async (session) => {
+      await this.sessions.update(session, { leftOut });
+      await this.sessions.record(session.id, {
+        type: 'workspace.left_out',
+        summary: leftOutSummary(leftOut),
+      });
+      return session;
+    });
   }
 
   private async noteOversized(held: HeldWorkspace, oversized: SessionEntity['oversized']): Promise<void> {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { CountersignError, listOf } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { StoresService } from '../../base/projects/stores.service';
@@ -55,6 +56,9 @@ export class MergesService {
         if (conflicts.length === 0) await this.reviews.carryOver(merged, session);
       },
     });
+    // The target may have brought attributes under which the session's own files are stored differently.
+    const [before, after] = await Promise.all([store.ruleFiles(session.baseCommit), store.ruleFiles(target)]);
+    if (!isDeepStrictEqual(before, after)) await this.checkpoints.capture(held);
   }
 
   /** A binary file, or one deleted on one side, has no markers to remove, so keeping it takes a word. */

@@ -36,7 +36,7 @@ export interface HeldWorkspace {
   readonly workspace: Workspace;
 }
 
-type UserSettings = Pick<Parameters<typeof Workspace.open>[0], 'identity' | 'ignoreRules'>;
+type UserSettings = Pick<Parameters<typeof Workspace.open>[0], 'identity'>;
 
 @Injectable()
 export class WorkspacesService {
@@ -124,6 +124,7 @@ export class WorkspacesService {
       subdirectory: project.subdirectory,
       checkpoint,
       baseCommit: session.baseCommit,
+      targetBranch: session.targetBranch,
       excluded: session.copiedPaths,
       maxNewFileBytes: this.config.limits.newFileBytes,
       ...(await this.userSettings.get(session.id, () => readUserSettings(project))),
@@ -166,7 +167,6 @@ export class WorkspacesService {
 async function readUserSettings(project: ProjectEntity): Promise<UserSettings> {
   // The work must stay within reach when the user's checkout has moved.
   if (project.url !== null || !existsSync(project.root)) return {};
-  const repository = Repository.at(project.root);
-  const [identity, ignoreRules] = await Promise.all([repository.identity(), repository.ignoreRules()]);
-  return { ignoreRules, ...(identity && { identity }) };
+  const identity = await Repository.at(project.root).identity();
+  return identity ? { identity } : {};
 }

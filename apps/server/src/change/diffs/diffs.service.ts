@@ -1,10 +1,18 @@
 import { isUtf8 } from 'node:buffer';
-import type { ChangedFile, FileHunks, Store } from '@countersign/workspace';
+import { CountersignError } from '@countersign/core';
+import {
+  type ChangedFile,
+  type ConvertedFile,
+  type FileHunks,
+  ReadableFiles,
+  type Store,
+} from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
+import { currentActor } from '../../platform/auth/actor';
 import { requireBetween } from '../../platform/input';
 import { Memo } from '../../platform/memo';
 import type { CheckpointEntity } from '../checkpoints/checkpoint.entity';
@@ -17,6 +25,7 @@ const MOST_CONTEXT_LINES = 1_000_000;
 export interface Diff extends DiffModel {
   sessionId: string;
   store: Store;
+  baseCommit: string;
   /** Set when it is empty only because it cannot be read. */
   damage?: Error;
 }
@@ -25,7 +34,7 @@ export interface Diff extends DiffModel {
 function unreadable(session: SessionEntity, store: Store): Diff {
   const { id } = store.objects.identify('tree', Buffer.alloc(0));
   const nothing = { fromTree: id, toTree: id, files: [], additions: 0, deletions: 0 };
-  return { ...nothing, sessionId: session.id, store, damage: damageError(session) };
+  return { ...nothing, sessionId: session.id, store, baseCommit: id, damage: damageError(session) };
 }
 
 /** Reads a session's files and diffs from the store, so they outlive its workspace. */
@@ -59,6 +68,7 @@ export class DiffsService {
       files.reduce((sum, file) => sum + file[lines], 0);
     return {
       sessionId: session.id,
+      baseCommit: newer.baseCommit,
       store,
       fromTree,
       toTree,
@@ -72,6 +82,27 @@ export class DiffsService {
     const wanted = new Set(paths);
     const chosen = files.filter((file) => wanted.has(file.path));
     return store.hunks(fromTree, toTree, chosen, requireBetween(context, 'context', 0, MOST_CONTEXT_LINES));
+  }
+
+  async convertedFiles({ store, baseCommit, files }: Diff): Promise<ConvertedFile[]> {
+    return (await ReadableFiles.on(store, baseCommit)).converted(files);
+  }
+
+  /** The one way to the plain text of an encrypted file. Everything else here gives the stored bytes. */
+  async readable(
+    { store, baseCommit, files }: Diff,
+    path: string,
+    context: number,
+  ): Promise<FileHunks | null> {
+    if (currentActor().kind !== 'person')
+      throw new CountersignError(
+        'FORBIDDEN',
+        'Only a person may see a readable diff. Ask for `hunks` instead.',
+      );
+    const file = files.find((one) => one.path === path);
+    if (!file) throw new CountersignError('NOT_FOUND', 'That file is not in this diff. Load the diff again.');
+    const readable = await ReadableFiles.on(store, baseCommit);
+    return readable.hunks(file, requireBetween(context, 'context', 0, MOST_CONTEXT_LINES));
   }
 
   patch({ store, fromTree, toTree, damage }: Diff): Promise<Buffer> {
@@ -98,7 +129,9 @@ export class DiffsService {
 
   async bytes(sessionId: string, tree: string, path: string): Promise<Buffer | null> {
     const store = await this.storeOf(await this.sessions.get(sessionId));
-    return (await store.readFile(tree, path))?.content ?? null;
+    const file = await store.readFile(tree, path);
+    // Git LFS hides nothing, so its files are shown to whoever sees the diff.
+    return file && ((await store.lfs.read(file.blob)) ?? file.content);
   }
 
   /** A checkpoint's work on another base. Conflicts keep their markers, so a diff from it shows their resolution. */

@@ -21,6 +21,7 @@ import { deciding, ValidationsService } from '../validations/validations.service
 import { AssessmentsService, type Assessment, type RequiredCheck } from './assessments.service';
 import { FlagsService } from './flags.service';
 import { FlagModel, type GateModel } from './gate.model';
+import { gitFlags } from './git-flags';
 
 export interface Standing {
   assessment: Assessment;
@@ -89,8 +90,13 @@ export class GateService {
       unnoticed: tests.unnoticed,
       conflicts: session.conflicts.map((conflict) => conflict.path),
       oversized: session.oversized,
+      leftOut: session.leftOut,
       secrets: await this.assessments.secrets(assessment),
-      flags: [...(await this.flagged.of(session, assessment)), ...tests.flags],
+      flags: [
+        ...(await this.flagged.of(session, assessment)),
+        ...(await gitFlags(session, diff)),
+        ...tests.flags,
+      ],
       ...(await this.reviews.evidence(
         session,
         parts.some(({ rules }) => rules.config.approver === 'another'),

@@ -118,7 +118,10 @@ export class Lander {
     if (landing.status !== 'MOVING') return 'progressed';
 
     const result = await repository.land({ branch: landing.branch, from, to });
-    if (result.outcome === 'landed') return { moved: to };
+    if (result.outcome === 'landed') {
+      await repository.followSubmodules(store, { branch: landing.branch, from, to });
+      return { moved: to };
+    }
     if (result.outcome === 'moved') return this.requeue(landing);
     return this.block(landing, {
       code: 'TARGET_BUSY',

@@ -78,6 +78,7 @@ export class StartService {
         startedBy: currentActor().name,
         commitMessage: defaultCommitMessage(request.prompt, request.description),
         oversized: [],
+        leftOut: [],
         copiedPaths: [],
         updatedAt: new Date(),
       });

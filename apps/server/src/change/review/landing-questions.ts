@@ -1,4 +1,11 @@
-import { defaultCommitMessage, plural, statusInWords, titleOf, whoMustApprove } from '@countersign/core';
+import {
+  defaultCommitMessage,
+  leftBehindLines,
+  plural,
+  statusInWords,
+  titleOf,
+  whoMustApprove,
+} from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { QuestionEntity } from '../../base/questions/question.entity';
 import { APPROVAL_OPTIONS, QuestionsService, type NewQuestion } from '../../base/questions/questions.service';
@@ -33,7 +40,7 @@ export class LandingQuestions implements OnModuleInit {
     });
     // Work in progress asks nothing, and an edit should not pay for a look at the whole gate.
     this.journal.subscribe(
-      ['checkpoint.created', 'session.message_changed', 'workspace.oversized'],
+      ['checkpoint.created', 'session.message_changed', 'workspace.oversized', 'workspace.left_out'],
       async (lock) => {
         const { id } = lock;
         const question = await this.waiting(lock);
@@ -89,6 +96,7 @@ export function aboutLanding(
     ...(verdict === undefined ? [] : [verdict]),
     ...evidence.checks.map(({ name, status }) => `${name}: ${statusInWords(status ?? 'not run')}`),
     ...editedMessage.map((message) => `Commit message: ${message}`),
+    ...leftBehindLines(session.leftOut),
     ...toWaive.map((blocker) => `Approving accepts this: ${blocker.message}`),
     ...(evidence.requesters ? [whoMustApprove(evidence.requesters)] : []),
   ];

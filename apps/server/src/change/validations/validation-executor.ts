@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { CountersignError, withFiles, withSessionTrailer } from '@countersign/core';
+import { CountersignError, shortId, withFiles, withSessionTrailer } from '@countersign/core';
 import {
   CheckCheckouts,
   findHooks,
@@ -14,7 +14,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import type { ProjectEntity } from '../../base/projects/project.entity';
 import { ProjectsService } from '../../base/projects/projects.service';
-import { preparationFor, RulesService } from '../../base/projects/rules.service';
+import { OWN_BRANCHES, preparationFor, type Rules, RulesService } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
 import { ProjectSecrets } from '../../base/sessions/project-secrets';
@@ -71,6 +71,7 @@ export class ValidationExecutor {
     const request: CheckoutRequest = {
       checkpoint: snapshotOf(validation),
       baseCommit: validation.baseCommit,
+      branch: await this.branchOf(sessionId, project, rules),
       preparation: preparationFor(project, rules),
       controls: {
         ...io,
@@ -106,6 +107,15 @@ export class ValidationExecutor {
       });
     this.checkoutsByProject.set(project.id, checkouts);
     return checkouts;
+  }
+
+  /** The branch that the commit will be made on. Hooks that keep commits off a protected one must see it. */
+  private async branchOf(sessionId: string, project: ProjectEntity, rules: Rules): Promise<string> {
+    const { targetBranch } = await this.sessions.get(sessionId);
+    const isProposed =
+      rules.config.landing === 'pull-request' ||
+      (await this.stores.forgeHead(project, targetBranch)) !== null;
+    return isProposed ? `${OWN_BRANCHES}${shortId(sessionId)}` : targetBranch;
   }
 
   private async prepareWorkspace(

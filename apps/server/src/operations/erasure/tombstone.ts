@@ -37,6 +37,7 @@ export function tombstoneOf({ baseCommit, baseTree, mergeHead }: SessionEntity):
     extraChecks: null,
     conflicts: [],
     oversized: [],
+    leftOut: [],
     copiedPaths: [],
     obstacle: null,
     sandboxNotice: null,

@@ -1,4 +1,4 @@
-import { hasEnded, messageOf, type Settings } from '@countersign/core';
+import { describeLeftOut, hasEnded, messageOf, type Settings } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { SessionsService } from '../../base/sessions/sessions.service';
@@ -103,7 +103,8 @@ export class CleanUpService {
     const parent = snapshotOf(held.session);
     const description = 'Edits found at clean-up';
     const { oversized, ...snapshot } = await held.workspace.snapshot({ parent, message: description });
-    const loss = await whatWouldBeLost(held, oversized[0]?.path);
+    const [unstored] = describeLeftOut(snapshot.leftOut, 'BLOCKS');
+    const loss = (await whatWouldBeLost(held, oversized[0]?.path)) ?? unstored?.message ?? null;
     if (loss !== null) return kept(loss);
     const hasNewEdits = snapshot.tree !== parent.tree;
     const ignored = await held.workspace.unrecordedPaths();

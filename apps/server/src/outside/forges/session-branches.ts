@@ -1,4 +1,10 @@
-import { CountersignError, HOW_TO_ADD_A_FORGE, namesProtection, shortId } from '@countersign/core';
+import {
+  CountersignError,
+  describeLeftOut,
+  HOW_TO_ADD_A_FORGE,
+  namesProtection,
+  shortId,
+} from '@countersign/core';
 import { Ancestry, type Remote } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { ForgesService } from '../../base/forges/forges.service';
@@ -50,7 +56,10 @@ export class SessionBranches {
 
   /** False when the branch is not where it was expected. */
   async push({ project, session }: Subject, { remote, branch, commit, replacing }: Push): Promise<boolean> {
+    const [unstored] = session.landedCommit === null ? describeLeftOut(session.leftOut, 'BLOCKS') : [];
+    if (unstored) throw new CountersignError('GATE_CLOSED', `${unstored.message} ${unstored.nextAction}`);
     const transport = await this.forges.transport(remote);
+    await transport.pushLargeFiles(await this.stores.of(project), commit);
     const result = await transport.push(commit, branch, replacing);
     if (result === 'moved') return false;
     if (result !== 'pushed') throw await this.refusal(project, remote, branch, result.refused);

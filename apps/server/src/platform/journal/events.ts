@@ -52,7 +52,7 @@ export type Events = Named<'work', 'paused' | 'resumed'> &
   Named<'checkpoint', 'created', { kind: CheckpointKind; tree: string }> &
   Named<'checkpoint', 'set_aside'> &
   Named<'changes', 'refused'> &
-  Named<'workspace', 'oversized' | 'removed'> &
+  Named<'workspace', 'oversized' | 'left_out' | 'removed'> &
   Named<'exec', 'finished'> &
   Named<'checks', 'requested'> &
   Named<'validation', 'queued' | 'running'> &

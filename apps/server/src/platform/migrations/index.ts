@@ -25,6 +25,7 @@ import { PresentTruth1799019500000 } from './1799019500000-present-truth';
 import { Forges1799017000000 } from './1799017000000-forges';
 import { AgentCalls1799018000000 } from './1799018000000-agent-calls';
 import { Evidence1799016000000 } from './1799016000000-evidence';
+import { LeftOut1799015000000 } from './1799015000000-left-out';
 
 /** Once released, a migration never changes. They only go forward: the way back is a backup. */
 export const MIGRATIONS: Migration[] = [
@@ -55,4 +56,5 @@ export const MIGRATIONS: Migration[] = [
   Forges1799017000000,
   AgentCalls1799018000000,
   Evidence1799016000000,
+  LeftOut1799015000000,
 ];

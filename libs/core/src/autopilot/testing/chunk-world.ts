@@ -254,6 +254,7 @@ export class ChunkWorld {
         ],
         conflicts,
         oversized: [],
+        leftOut: [],
         secrets: [],
         flags: flagged
           ? [{ code: 'SKIPPED_TEST', message: 'A test is skipped.', path: 'a.ts', line: 1 }]

@@ -34,7 +34,8 @@ export class TestProject {
   }
 
   static async create(files: Files, rules: object = {}, subdirectory = ''): Promise<TestProject> {
-    return new TestProject(await TestRepository.create(files), await temporaryStore(), rules, subdirectory);
+    const user = await TestRepository.create(files);
+    return new TestProject(user, await temporaryStore(undefined, user), rules, subdirectory);
   }
 
   restart(): CheckCheckouts {

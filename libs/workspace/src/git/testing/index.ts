@@ -1,3 +1,4 @@
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -9,6 +10,14 @@ import type { ObjectFormat } from '../types';
 export type Files = Readonly<Record<string, string | Uint8Array | null>>;
 
 const directories: string[] = [];
+
+// The user's own configuration is read, which here must not be this machine's.
+beforeAll(() => {
+  for (const name of Object.keys(process.env)) {
+    if (/^(GIT_|XDG_|SSH_|GNUPG)/.test(name)) Reflect.deleteProperty(process.env, name);
+  }
+  Object.assign(process.env, { HOME: temporaryDirectory(), GIT_CONFIG_NOSYSTEM: '1' });
+});
 
 afterAll(() => {
   for (const directory of directories) rmSync(directory, { recursive: true, force: true });
@@ -36,6 +45,23 @@ export function writeFiles(directory: string, files: Files): void {
 /** Git as a user or an agent would run it, without this machine's configuration. */
 export function testGit(directory: string): Git {
   return new Git(directory, { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' });
+}
+
+/** Stops at the first command that fails. */
+export function sh(directory: string, script: string): string {
+  const env = { ...process.env, GIT_CONFIG_NOSYSTEM: '1' };
+  return execFileSync('sh', ['-ec', script], {
+    cwd: directory,
+    env,
+    encoding: 'utf8',
+    stdio: 'pipe',
+  }).trimEnd();
+}
+
+/** A test that needs a program is skipped without it, except in CI. */
+export function describeWith(program: string): jest.Describe {
+  const isThere = spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
+  return isThere || process.env['CI'] ? describe : describe.skip;
 }
 
 /** A real repository in a temporary folder. */
@@ -67,6 +93,11 @@ export class TestRepository {
     writeFiles(this.directory, files);
   }
 
+  /** Runs a script in it, and gives the output. */
+  sh(script: string): string {
+    return sh(this.directory, script);
+  }
+
   /** Writes the files, commits everything and returns the commit. */
   async commit(files: Files = {}, message = 'Change'): Promise<string> {
     this.write(files);
@@ -76,8 +107,9 @@ export class TestRepository {
   }
 }
 
-export function temporaryStore(objectFormat?: ObjectFormat): Promise<Store> {
-  return Store.open(path.join(temporaryDirectory(), 'store.git'), { objectFormat });
+export function temporaryStore(objectFormat?: ObjectFormat, of?: TestRepository): Promise<Store> {
+  const source = of && { location: of.path('.git'), isUrl: false };
+  return Store.open(path.join(temporaryDirectory(), 'store.git'), { objectFormat, source });
 }
 
 /** Copies the tip of `main` into the store and returns it. */

@@ -13,14 +13,6 @@ import {
 import type { Landing } from '../landing/landing';
 import { Repository } from '../repository';
 
-// Repository reads the user's own configuration, which here must not be this machine's.
-beforeAll(() => {
-  for (const name of Object.keys(process.env)) {
-    if (/^(GIT_|XDG_|SSH_|GNUPG)/.test(name)) Reflect.deleteProperty(process.env, name);
-  }
-  Object.assign(process.env, { HOME: temporaryDirectory(), GIT_CONFIG_NOSYSTEM: '1' });
-});
-
 /** A commit that only the store has: `files` on top of `parent`. */
 export async function checkpoint(store: Store, parent: string, files: Files): Promise<string> {
   const directory = temporaryDirectory();

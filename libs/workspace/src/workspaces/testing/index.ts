@@ -1,21 +1,22 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { SlotCheckout } from '../../checks/slot-checkout';
 import type { Git, ObjectFormat, Store } from '../../git';
 import {
   fetchMain,
   type Files,
+  sh,
   temporaryDirectory,
   temporaryStore,
   testGit,
   TestRepository,
   writeFiles,
 } from '../../git/testing';
-import type { FileWrite, OversizedFile, Snapshot, WorkspaceOptions } from '../types';
+import { Repository } from '../../repository';
+import type { FileWrite, Snapshot, WorkspaceOptions } from '../types';
 import { Workspace } from '../workspace';
 
-type Settings = Partial<
-  Pick<WorkspaceOptions, 'subdirectory' | 'excluded' | 'maxNewFileBytes' | 'ignoreRules'>
->;
+type Settings = Partial<Pick<WorkspaceOptions, 'subdirectory' | 'excluded' | 'maxNewFileBytes'>>;
 
 export function fileWrites(files: Files): FileWrite[] {
   return Object.entries(files).map(([file, content]) =>
@@ -54,8 +55,16 @@ export class TestSession {
   ): Promise<TestSession> {
     const repository =
       source instanceof TestRepository ? source : await TestRepository.create(source, { objectFormat });
-    const store = await temporaryStore(objectFormat);
-    const commit = await fetchMain(store, repository.directory);
+    const store = await temporaryStore(objectFormat, repository);
+    return TestSession.over(repository, store, await fetchMain(store, repository.directory), settings);
+  }
+
+  static async over(
+    repository: TestRepository,
+    store: Store,
+    commit: string,
+    settings: Settings = {},
+  ): Promise<TestSession> {
     const session = new TestSession(
       repository,
       store,
@@ -68,7 +77,7 @@ export class TestSession {
 
   open(): Promise<Workspace> {
     const { store, directory, stateDirectory, checkpoint, baseCommit } = this;
-    const defaults = { subdirectory: '', excluded: [], maxNewFileBytes: 1_000_000 };
+    const defaults = { subdirectory: '', excluded: [], maxNewFileBytes: 1_000_000, targetBranch: 'main' };
     return Workspace.open({
       ...defaults,
       ...this.settings,
@@ -80,7 +89,7 @@ export class TestSession {
     });
   }
 
-  async snapshot(paths?: string[]): Promise<Snapshot & { oversized: OversizedFile[] }> {
+  async snapshot(paths?: string[]): ReturnType<Workspace['snapshot']> {
     const snapshot = await (
       await this.open()
     ).snapshot({ parent: this.checkpoint, message: 'Snapshot', paths });
@@ -106,6 +115,49 @@ export class TestSession {
     this.checkpoint = to;
     this.baseCommit = baseCommit;
     await workspace.settle();
+  }
+
+  /** Merges the user's main, and returns the paths that conflict. */
+  async merge(): Promise<string[]> {
+    const { commit: ours } = await this.snapshot();
+    const theirs = await fetchMain(this.store, this.repository.directory);
+    const { tree, conflicts } = await this.store.merge({ base: this.baseCommit, ours, theirs });
+    const commit = await this.store.commitCheckpoint({ tree, parents: [ours, theirs], message: 'Merge' });
+    await this.restore({ commit, tree }, theirs);
+    return conflicts.map((conflict) => conflict.path);
+  }
+
+  /** Lands what is on disk on the user's main. */
+  async land(): Promise<void> {
+    const { store, baseCommit: from } = this;
+    const { tree, leftOut } = await this.snapshot();
+    expect(leftOut).toEqual([]);
+    const repository = Repository.at(this.repository.directory);
+    const to = await repository.createCommit({ store, tree, parents: [from], message: 'Land' });
+    expect(await repository.land({ branch: 'main', from, to })).toEqual({ outcome: 'landed' });
+    await repository.followSubmodules(store, { branch: 'main', from, to });
+  }
+
+  /** The kind and the path of all that a snapshot leaves out. */
+  async leftOut(): Promise<string[]> {
+    const snapshot = await this.snapshot();
+    const all = [...snapshot.leftOut, ...(await (await this.open()).leftBehind(snapshot))];
+    return all.map((one) => `${one.kind} ${one.path}`);
+  }
+
+  /** Runs a script in a check's checkout of what is on disk. */
+  async check(script: string, slot = temporaryDirectory()): Promise<string> {
+    const checkout = new SlotCheckout(this.store, slot);
+    mkdirSync(checkout.root, { recursive: true });
+    const { tree } = await this.snapshot();
+    await checkout.reset(tree, this.baseCommit, 'main');
+    const output = sh(checkout.root, script);
+    expect(await checkout.writeTree([])).toBe(tree);
+    return output;
+  }
+
+  sh(script: string): string {
+    return sh(this.directory, script);
   }
 
   path(file: string): string {

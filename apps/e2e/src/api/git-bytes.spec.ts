@@ -1,0 +1,105 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import {
+  type Countersign,
+  createFolder,
+  createRepository,
+  scrubbedEnvironment,
+  startCountersign,
+} from '../harness';
+import { projectToken, TokenHolder } from './testing/agents';
+import { addProject, codes, Session } from './testing/sessions';
+
+const hasPrograms = ['git-crypt', 'git-lfs'].every((name) => spawnSync(name, ['version']).status === 0);
+const withFilters = hasPrograms || process.env['CI'] ? it : it.skip;
+
+let countersign: Countersign;
+beforeAll(async () => (countersign = await startCountersign()));
+afterAll(() => countersign.stop());
+
+withFilters(
+  'encrypts and stores files as the user’s git does, and shows plain text only to a person',
+  async () => {
+    const check =
+      'grep -q old big.bin && grep -q launch vault/b.txt && git describe --tags && git diff --name-only main';
+    const project = await addProject(countersign, { 'countersign.yml': `checks:\n  test: ${check}\n` });
+    const { repository } = project;
+    repository.git('crypt', 'init');
+    repository.git('lfs', 'install', '--local');
+    const attributes = 'vault/** filter=git-crypt diff=git-crypt\n*.bin filter=lfs -text\n';
+    repository.commit('Filters', { '.gitattributes': attributes, 'big.bin': 'old\n' });
+    repository.git('tag', 'v1');
+    const token = await projectToken(countersign, project.id);
+    const agent = new TokenHolder(countersign, token);
+    const { sessionId, workspacePath } = await agent.call('start_session', { prompt: 'Add the codes' });
+    const session = new Session(countersign, sessionId, workspacePath);
+    session.write('vault/b.txt', 'launch codes\n');
+    session.write('new.bin', 'new\n');
+    session.write('data/scratch', 'x');
+
+    const checked = await session.validate();
+    expect(checked.validations).toMatchObject([{ status: 'PASSED', stdout: 'v1\nnew.bin\nvault/b.txt\n' }]);
+    const readable = await countersign.cli(['session', 'diff', sessionId, '--readable']);
+    expect(readable.stdout).toContain('+launch codes');
+    const questions = await countersign.graphql('{ questions { nodes { text details } } }');
+    expect(JSON.stringify(questions)).toContain('will not land: data/');
+    const outlets = [
+      await agent.call('show_diff', { sessionId }),
+      await session.get('diff { patch }'),
+      questions,
+    ];
+    expect(JSON.stringify(outlets)).not.toContain('launch codes');
+
+    await session.approve();
+    expect((await session.land()).status).toBe('LANDED');
+    expect(repository.git('cat-file', 'blob', 'main:vault/b.txt')).toMatch(/^\0GITCRYPT/);
+    expect(repository.git('cat-file', 'blob', 'main:new.bin')).toMatch(/^version https:/);
+    expect([repository.read('new.bin'), repository.git('status', '--porcelain')]).toEqual(['new\n', '']);
+  },
+);
+
+it('blocks what a filter cannot store, until the filter is set up', async () => {
+  const { repository, start } = await addProject(countersign, { '.gitattributes': 'vault/** filter=seal\n' });
+  const session = await start();
+  session.write('vault/b.txt', 'open\n');
+  await session.call('takeCheckpoint');
+  expect((await session.get()).blockers).toMatchObject([
+    { code: 'NOT_RECORDED', message: expect.stringMatching(/vault\/b.txt.*seal/) },
+  ]);
+  repository.git('config', 'filter.seal.clean', 'tr a-z A-Z');
+  expect(codes(await session.validate())).toEqual(['NOT_APPROVED']);
+  expect((await session.get('file(path: "vault/b.txt") { content }')).file.content).toBe('OPEN\n');
+});
+
+it('flags new attributes, a link out of the repository and a stash', async () => {
+  const session = await (await addProject(countersign, { '.gitignore': 'node_modules/\n' })).start();
+  session.write('a.txt', 'stashed\n');
+  execFileSync('git', ['stash'], { cwd: session.workspace, env: scrubbedEnvironment(createFolder()) });
+  session.write('.gitattributes', '* -text\n');
+  symlinkSync(createFolder(), `${session.workspace}/node_modules`);
+  symlinkSync('a.txt', `${session.workspace}/inside`);
+  await session.call('takeCheckpoint');
+  expect((await session.get()).flags).toEqual([
+    { code: 'GIT_RULES_CHANGED', path: '.gitattributes' },
+    { code: 'LINK_LEAVES_REPOSITORY', path: 'node_modules' },
+    { code: 'WILL_NOT_LAND', path: 'refs/stash' },
+  ]);
+});
+
+it('gives a hook the repository’s own configuration, and a check its submodules', async () => {
+  const { repository, start } = await addProject(countersign, {
+    'countersign.yml': 'checks:\n  test: git -C lib log --format=%s\n',
+  });
+  repository.git('-c', 'protocol.file.allow=always', 'submodule', 'add', createRepository().path, 'lib');
+  repository.commit('Library');
+  repository.git('config', 'hooks.forbidden', 'TODO');
+  repository.write(
+    '.git/hooks/pre-commit',
+    '#!/bin/sh\nword=$(git config hooks.forbidden) || exit 0\n! git diff --cached | grep "$word"\n',
+  );
+  const session = await start();
+  await session.create('b.txt', 'TODO\n');
+  expect(codes(await session.validate())).toContain('HOOK_FAILED');
+  await session.apply({ type: 'UPDATE', path: 'b.txt', content: 'Done\n' });
+  expect(codes(await session.validate())).toEqual(['NOT_APPROVED']);
+});

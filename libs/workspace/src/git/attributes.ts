@@ -1,0 +1,70 @@
+import type { Git } from './git';
+import { rawFields, rawInput, type RawPath } from './raw-path';
+import type { Store } from './store';
+import { differences } from './trees';
+
+const NAMES = ['filter', 'working-tree-encoding', 'ident', 'text', 'eol', 'crlf', 'diff'] as const;
+/** Git passes over a longer line. */
+const MAX_LINE_BYTES = 2047;
+
+/** A value, `set` or `unset`. What is unspecified is left out. */
+export type Attributes = Partial<Record<(typeof NAMES)[number], string>>;
+
+/** A file of a tree that tells git how to treat others. */
+export interface RuleFile {
+  readonly path: RawPath;
+  readonly id: string;
+  readonly content: Buffer;
+}
+
+export function isAttributesFile(path: string): boolean {
+  return /(^|\/)\.gitattributes$/.test(path);
+}
+
+/** Whether two files are stored alike. */
+export function areAlike(one: Attributes = {}, other: Attributes = {}): boolean {
+  return NAMES.every((name) => name === 'diff' || one[name] === other[name]);
+}
+
+/** Every `.gitattributes` of a tree, and its `.lfsconfig` and `.gitmodules`. Git follows no link to one. */
+export async function ruleFilesOf(store: Store, treeish: string): Promise<RuleFile[]> {
+  const patterns = [':(glob)**/.gitattributes', '.lfsconfig', '.gitmodules'];
+  const files = (await differences(store.git, store.objects.emptyTree, treeish, patterns)).flatMap(
+    ({ path, after }) => (after?.mode.startsWith('10') ? [{ path, id: after.id }] : []),
+  );
+  const contents = await store.objects.read(files.map(({ id }) => id));
+  return files.map((file) => ({ ...file, content: Buffer.from(contents.get(file.id) ?? '') }));
+}
+
+export async function checkAttributes(
+  git: Git,
+  paths: readonly RawPath[],
+): Promise<Map<RawPath, Attributes>> {
+  const found = new Map<RawPath, Attributes>();
+  if (paths.length === 0) return found;
+  const fields = rawFields(
+    await git.bytes(['check-attr', '-z', '--stdin', '--all'], { input: rawInput(paths) }),
+  );
+  for (let index = 0; index < fields.length; index += 3) {
+    const [path = '', name, value] = fields.slice(index, index + 3);
+    const known = NAMES.find((one) => one === name);
+    if (known) found.set(path, { ...found.get(path), [known]: value });
+  }
+  return found;
+}
+
+/** The value of an attribute that names something, such as a filter. */
+export function nameIn(value: string | undefined): string | null {
+  return value === undefined || value === 'set' || value === 'unset' ? null : value;
+}
+
+/** A line of an attributes file that gives exactly this path a filter. Null when git would not read it. */
+export function filterLine(path: RawPath, filter: string): string | null {
+  const pattern = path.replace(/[\\*?[]/g, '\\$&');
+  const quoted = pattern.replace(
+    /["\\\p{Cc}]/gu,
+    (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`,
+  );
+  const line = `"/${quoted}" filter=${filter}\n`;
+  return line.length > MAX_LINE_BYTES ? null : line;
+}
