@@ -211,3 +211,16 @@ it('removes only what the preview showed as going, as it was then', async () => 
   await mutate(countersign, 'cleanUp', 'CleanUpInput', { ...input, keys }, 'freedBytes');
   expect([going, kept, changed].map(({ workspace }) => existsSync(workspace))).toEqual([false, true, true]);
 });
+
+it('keeps a workspace in which a repository was made', async () => {
+  const session = await project.start();
+  session.write('inner/a.txt', 'a\n');
+  const inner = new Repository(path.join(session.workspace, 'inner'));
+  inner.git('init');
+  inner.git('-c', 'user.name=A', '-c', 'user.email=a@example.com', 'commit', '--allow-empty', '-m', 'Mine');
+  const input = { sessionIds: [session.id], idleDays: 0 };
+  expect(await mutate(countersign, 'cleanUp', 'CleanUpInput', input, 'workspaces { keptBecause }')).toEqual({
+    workspaces: [{ keptBecause: expect.stringContaining('The repository in inner has commits') }],
+  });
+  expect(inner.git('log', '--format=%s')).toBe('Mine');
+});

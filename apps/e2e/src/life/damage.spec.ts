@@ -93,6 +93,22 @@ it('goes back to the last whole checkpoint when the workspace is gone too', asyn
   expect(await hit.call('takeCheckpoint', 'SessionInput', {}, 'tree')).toEqual({ tree: first.tree });
 });
 
+it('lists, and repairs from the workspace, when a whole store has gone', async () => {
+  const before = storesOf(countersign);
+  const { start } = await addProject(countersign, { 'own.txt': 'own\n' });
+  const hit = await start();
+  await hit.create('hit.txt', 'hit\n');
+  await loseItsPacks(hit);
+  rmSync(
+    storesOf(countersign).find((store) => !before.includes(store)),
+    { recursive: true },
+  );
+  const { sessions } = await countersign.graphql('{ sessions(first: 2) { nodes { blockers { code } } } }');
+  expect(sessions.nodes.map((each) => codes(each).includes('DAMAGED'))).toEqual([true, false]);
+  await repair(hit);
+  expect(await hit.get('damage diff { additions }')).toEqual({ damage: null, diff: { additions: 1 } });
+});
+
 it('removes what a backup had written when SIGKILL ended it', async () => {
   const session = await project.start();
   // It cannot be compressed, so writing it takes long enough to be caught.

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { addProject, FILES, mutate, Session } from '../api/testing/sessions';
 import { eventually, startCountersign } from '../harness';
@@ -6,6 +7,7 @@ import { filesWith, journalFaults, sql, storesOf, tablesWith, tracesOf } from '.
 
 const cancel = (session) => session.call('finalizeSession', 'FinalizeSessionInput', { status: 'CANCELLED' });
 const erase = (session) => session.call('deleteSession', 'SessionInput', {}, 'memories remains');
+const withLfs = process.env.CI || spawnSync('git-lfs', ['version']).status === 0 ? it : it.skip;
 const PRINTING = { 'countersign.yml': 'checks:\n  test: cat *.txt\n' };
 
 describe('on the private database', () => {
@@ -133,6 +135,22 @@ describe('on a shared database', () => {
     await eventually(() => filesWith(second, 'LEAKED').length === 0);
     expect(await journalFaults(countersign)).toEqual([]);
     await (await start()).create('c.txt', 'c\n');
+  });
+
+  withLfs('erases the content of a large file', async () => {
+    const { start, repository } = await addProject(countersign, {
+      '.gitattributes': '*.bin filter=lfs -text\n',
+    });
+    repository.git('lfs', 'install', '--local', '--skip-repo');
+    const [session, other] = [await start(), await start()];
+    session.write('a.bin', 'LARGE-erased');
+    other.write('b.bin', 'LARGE-kept');
+    await Promise.all([cancel(session), cancel(other)]);
+    expect(filesWith(countersign, 'LARGE-erased').join()).toContain('/lfs/');
+
+    await erase(session);
+    expect(await tracesOf(countersign, 'LARGE-erased')).toEqual([]);
+    expect(filesWith(countersign, 'LARGE-kept').join()).toContain('objects of');
   });
 
   it('removes a project with its sessions and memories, and its store with the last', async () => {

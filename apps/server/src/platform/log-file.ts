@@ -34,11 +34,13 @@ export class LogFile {
     }
   }
 
-  dropLines(goes: (line: string) => boolean): void {
-    for (const file of this.files.flatMap(generationsOf).filter((each) => existsSync(each))) {
-      const lines = readFileSync(file, 'utf8').split('\n');
-      if (lines.some(goes)) writeFileSync(file, lines.filter((line) => !goes(line)).join('\n'));
-    }
+  /** Returns them. */
+  dropLines(goes: (line: string) => boolean): string[] {
+    return this.files.flatMap(generationsOf).flatMap((file) => {
+      const lines = Map.groupBy(existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [], goes);
+      if (lines.has(true)) writeFileSync(file, (lines.get(false) ?? []).join('\n'));
+      return lines.get(true) ?? [];
+    });
   }
 }
 

@@ -34,8 +34,12 @@ export class Log {
     process.stderr.write(this.redaction.text(`${message}: ${messageOf(error)}\n`));
   }
 
-  /** Drops every line that names one of the ids. */
+  /** Drops every line that names one of the ids, and then what was printed of those. */
   forget(ids: ReadonlySet<string>): void {
-    this.destination.dropLines((line) => idsIn(line).some((id) => ids.has(id)));
+    const dropped = this.destination.dropLines((line) => idsIn(line).some((id) => ids.has(id))).join('\n');
+    const isQuoted = (text: string): boolean =>
+      text !== '' && dropped.includes(JSON.stringify(text).slice(1, -1));
+    if (dropped !== '')
+      this.destination.dropLines((line) => !line.startsWith('{') && isQuoted(line.replace(/^.*?: /, '')));
   }
 }

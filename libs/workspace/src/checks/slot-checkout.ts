@@ -31,7 +31,12 @@ export class SlotCheckout {
    * Puts the tracked files at `tree`, staged on top of `baseCommit` in a new `.git`, in which `branch` is checked
    * out. Returns the paths that it wrote in submodules, which the tree does not list.
    */
-  async reset(tree: string, baseCommit: string, branch = 'session'): Promise<string[]> {
+  reset(tree: string, baseCommit: string, branch = 'session'): Promise<string[]> {
+    // A purge empties the caches that the files come from.
+    return this.store.access.shared(() => this.fill(tree, baseCommit, branch));
+  }
+
+  private async fill(tree: string, baseCommit: string, branch: string): Promise<string[]> {
     const { store, root, stateDirectory } = this;
     const gitDirectory = join(root, '.git');
     await removeAll(gitDirectory);

@@ -116,7 +116,7 @@ export class LargeFiles {
   /** The blob of each object that some checkpoint holds. */
   private async carried(): Promise<Map<string, string>> {
     const carriers = ['--max-parents=0', '--all', '--not', `--glob=${baseRef('*')}`];
-    const listing = await this.store.git.text(['rev-list', '--objects', ...carriers]);
+    const listing = await this.store.git.text(['rev-list', '--objects', '--missing=allow-any', ...carriers]);
     return new Map([...listing.matchAll(CARRIED)].map(([, blob = '', oid = '']) => [oid, blob]));
   }
 

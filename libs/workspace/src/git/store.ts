@@ -43,6 +43,7 @@ export class Store {
   readonly access = new SharedLock();
   readonly lfs: LargeFiles;
   readonly mirror = new Mirror(this);
+  private place = Source.NONE;
   private readonly fetching = new Mutex();
   private readonly knownRuleFiles = new LRUCache<string, RuleFile[]>({ max: 500 });
 
@@ -50,7 +51,6 @@ export class Store {
     readonly directory: string,
     readonly git: Git,
     readonly objects: ObjectDatabase,
-    readonly source: Source,
   ) {
     this.lfs = new LargeFiles(this);
     this.trees = new TreeEditor(objects);
@@ -70,9 +70,18 @@ export class Store {
     });
     const format = written === 'sha256' ? 'sha256' : 'sha1';
     const objects = new ObjectDatabase(git, path.join(root, 'objects'), format);
-    if (!options.source) return new Store(root, git, objects, Source.NONE);
-    const { location, isUrl } = options.source;
-    return new Store(root, git, objects, isUrl ? new Source(root, location) : new Source(location));
+    const store = new Store(root, git, objects);
+    return options.source ? store.follow(options.source) : store;
+  }
+
+  get source(): Source {
+    return this.place;
+  }
+
+  /** Says where the repository is. Whoever holds this store then follows a move. */
+  follow({ location, isUrl }: NonNullable<StoreOptions['source']>): this {
+    this.place = isUrl ? new Source(this.directory, location) : new Source(location);
+    return this;
   }
 
   /** Copies a commit for good. The source is only read. */

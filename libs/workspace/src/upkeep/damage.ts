@@ -15,7 +15,7 @@ export const DAMAGED = 'damaged';
 const MOST_SALVAGE_ATTEMPTS = 1000;
 
 const SIGNS =
-  /corrupt|inflate|unable to (read|unpack|parse)|(bad|missing|invalid|broken) (\w+ )?(object|tree|blob|ref)|not a (valid|tree) |could not read|does not hold|object file .* is empty|packfile|packed object/i;
+  /corrupt|inflate|unable to (read|unpack|parse)|(bad|missing|invalid|broken) (\w+ )?(object|tree|blob|ref)|not a (valid|tree) |could not read|does not hold|object file .* is empty|packfile|packed object|bad pack|not a git repository: '|\.git does not exist/i;
 
 /** Git has no code for it. A wrong guess costs only a look at the store. */
 export function looksLikeDamage(error: unknown): boolean {

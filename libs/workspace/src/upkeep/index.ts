@@ -1,4 +1,4 @@
 export { brokenAmong, findDamage, isWhole, looksLikeDamage, setAsideDamage } from './damage';
 export { packIfDue } from './pack';
 export { purge } from './purge';
-export { basesBelow, basesContaining, refsBySession } from './refs';
+export { basesBelow, refsBySession, refsContaining } from './refs';

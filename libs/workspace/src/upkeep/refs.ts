@@ -8,10 +8,15 @@ export async function refsBySession(store: Store): Promise<Map<string, string>> 
   return new Map([...listing.matchAll(/^(\S+) .*?(\S+)$/gm)].map(([, ref = '', id = '']) => [ref, id]));
 }
 
-/** None when the store lacks the commit. */
-export async function basesContaining(store: Store, commit: string): Promise<string[]> {
-  const args = ['for-each-ref', '--format=%(refname)', `--contains=${commit}`, baseRef('')];
-  return (await store.git.attempt(args)).stdout.toString().split('\n').filter(Boolean);
+/** The commit of each ref of these kinds that builds on the commit, by ref. None when the store lacks that. */
+export async function refsContaining(
+  store: Store,
+  commit: string,
+  kinds: readonly string[],
+): Promise<Map<string, string>> {
+  const args = ['for-each-ref', '--format=%(refname) %(objectname)', `--contains=${commit}`, ...kinds];
+  const listing = (await store.git.attempt(args)).stdout.toString();
+  return new Map([...listing.matchAll(/^(\S+) (\S+)$/gm)].map(([, ref = '', id = '']) => [ref, id]));
 }
 
 /** The commits of the user's repository that a checkpoint builds on. */

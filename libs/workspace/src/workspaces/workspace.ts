@@ -12,6 +12,7 @@ import { gitOnlyWork } from './git-only-work';
 import { listIndex } from './index-edits';
 import { leftBehind } from './left-behind';
 import { moveFiles } from './move';
+import { nestedRepositoriesWithWork } from './nested-repositories';
 import { excludedPaths, matching } from './path-rules';
 import type { PreparedCheckout } from './prepared-checkout';
 import { Scan, type ScanResult } from './scan';
@@ -153,6 +154,14 @@ export class Workspace {
   /** Where its own `.git` has work that neither the whole snapshot just taken nor an earlier one holds. */
   gitOnlyWork(): Promise<string[]> {
     return gitOnlyWork(this.options.store, this.disposable, this.server.place.baseCommit);
+  }
+
+  /** The repositories inside it whose commits nothing else holds. Call it after a whole snapshot. */
+  async nestedRepositoriesWithWork(): Promise<string[]> {
+    const index = await listIndex(this.server.git);
+    return nestedRepositoriesWithWork(this.options.store, this.directory, (file) =>
+      index.has(toRawPath(file)),
+    );
   }
 
   diskBytes(): Promise<number> {

@@ -4,6 +4,7 @@ import { messageOf } from '@countersign/core';
 import {
   baseRef,
   GitError,
+  looksLikeDamage,
   readIfPresent,
   replaceFile,
   type Repository,
@@ -104,11 +105,11 @@ export class PackLog {
 
   /** Unpacks all that was ever appended to a ref, this process's own too, for a store that has lost some of it. */
   async unpackAgain(ref: string): Promise<void> {
-    const { pool, store, repositoryId } = this.parts;
+    const { pool, repositoryId } = this.parts;
     await this.inTurn(async () => {
       for (const entry of await pool.query<Entry>(ENTRIES_OF_REF, [repositoryId, ref])) {
         const data = await this.dataOf(entry);
-        if (data) await store.unpack(data);
+        if (data) await this.unpack(entry, data);
       }
     });
   }
@@ -123,7 +124,7 @@ export class PackLog {
 
   /** Refs are set last: compaction moves objects that an early pack builds on into a later one. */
   private async readOn(): Promise<void> {
-    const { store, processId } = this.parts;
+    const { processId } = this.parts;
     const tips = new Map<string, string>();
     let { last } = this;
     let hasForeign = false;
@@ -142,8 +143,7 @@ export class PackLog {
           // It was compacted or erased since it was listed, so the list is read again.
           isDone &&= data !== null;
           if (data === null) break;
-          await store.unpack(data);
-          tips.set(entry.ref, entry.object);
+          if (await this.unpack(entry, data)) tips.set(entry.ref, entry.object);
         }
         last = entry;
       }
@@ -151,6 +151,18 @@ export class PackLog {
     for (const [ref, object] of tips) await this.keep(ref, object);
     this.last = last;
     if (hasForeign) await this.saveProgress();
+  }
+
+  /** A pack that is corrupt harms its own session, and must not hold up every later one. */
+  private async unpack({ ref }: Entry, data: Buffer): Promise<boolean> {
+    try {
+      await this.parts.store.unpack(data);
+      return true;
+    } catch (error) {
+      if (!looksLikeDamage(error)) throw error;
+      this.parts.log.info('A pack in the database is corrupt', { ref, cause: messageOf(error) });
+      return false;
+    }
   }
 
   /** Git takes all that a ref reaches to be here, and would never again fetch a base that is missing below one. */

@@ -84,12 +84,14 @@ export class StoresService {
   mend(project: ProjectEntity): Promise<void> {
     return this.mending.run(project.repositoryId, async () => {
       const { store, heads } = await this.cloneOf(project);
+      // Opening it lays it out anew, should its folder or its HEAD be gone.
+      await Store.open(store.directory, { objectFormat: store.objects.format });
+      heads.clear();
       const lost = await store.access.shared(() => setAsideDamage(store));
       if (lost.length === 0) return;
       this.log.info('Damaged objects were set aside', { store: store.directory, count: lost.length });
       if (project.url === null && !isLost(project))
         await (await this.repository(project)).restoreObjects(store, lost);
-      heads.clear();
     });
   }
 
@@ -180,7 +182,7 @@ export class StoresService {
     const repository = await this.database.repository(RepositoryEntity).findOneByOrFail({ id });
     if (known?.location === repository.location) return Object.assign(known, { root: project.root });
     if (known) this.clones.delete(id);
-    const clone = this.clones.get(id) ?? this.open(repository, project);
+    const clone = this.clones.get(id) ?? this.open(repository, project, known?.store);
     this.clones.set(id, clone);
     clone.catch(() => this.clones.delete(id));
     return clone;
@@ -189,13 +191,14 @@ export class StoresService {
   private async open(
     { id, location, objectFormat }: RepositoryEntity,
     { root }: ProjectEntity,
+    beforeMove: Store | undefined,
   ): Promise<Clone> {
     const { dataFolder, identity, sharesDatabase } = this.config;
-    const store = await Store.open(dataFolder.path('stores', `${id}.git`), {
-      objectFormat,
-      source: { location, isUrl: isGitUrl(location) },
-    });
-    const remote = isGitUrl(location) ? await RemoteRepository.over(store, location) : null;
+    const source = { location, isUrl: isGitUrl(location) };
+    const store =
+      beforeMove?.follow(source) ??
+      (await Store.open(dataFolder.path('stores', `${id}.git`), { objectFormat, source }));
+    const remote = source.isUrl ? await RemoteRepository.over(store, location) : null;
     const repository = remote ?? Repository.at(location);
     const parts = {
       pool: this.pool,

@@ -57,6 +57,10 @@ export class UpstreamsService {
         const message = `Brought ${branch} up to ${lag.upstream}, by ${plural(lag.behind, 'commit')}.`;
         return { message, session: null };
       }
+      if ((await this.stores.forgeHead(project, branch)) !== null) {
+        const message = `${describeLag(branch, lag)}. Work starts from the forge's ${branch}, so yours is left for you to rebase.`;
+        return { message, session: null };
+      }
       const session = await this.mergingSession(project, branch, lag);
       const message = `${describeLag(branch, lag)}. Session ${shortId(session.id)} merges the two, and ${branch} moves when it lands.`;
       return { message, session };

@@ -21,6 +21,7 @@ const JOB_WAITS = 40;
 
 const LIVE_PACKAGES = `
   SELECT id FROM work_packages WHERE (id = $1 OR project_id = $1) AND status IN ('ACTIVE', 'WAITING', 'IN_REVIEW')`;
+const OPEN_PULL_REQUEST = 'SELECT id FROM pull_requests WHERE session_id = $1 AND NOT is_settled';
 const CAPTURED = "SELECT memory_id AS id FROM memory_uses WHERE session_id = $1 AND kind = 'CAPTURED'";
 /** Not those that hold for the user everywhere, or for a repository in which other projects remain. */
 const PROJECT_MEMORIES = `
@@ -58,13 +59,21 @@ export class DeletionsService {
   async deleteSession(sessionId: string): Promise<Deletion> {
     const { id, projectId } = await this.sessions.get(sessionId);
     const project = await this.projects.get(projectId);
+    const pullRequests = await this.database.query<{ url: string }>(
+      'SELECT url FROM pull_requests WHERE session_id = $1 AND url IS NOT NULL',
+      [id],
+    );
     const { session, memories } = await this.whenQuiet([id], async () => {
       const present = await this.sessions.get(id);
       if (present.deletedAt !== null) return { session: present, memories: 0 };
       await this.requireOver(present);
-      const refs = await this.refs.of(project, [present], await this.rows.belongingTo('session', [id]));
+      const { refs, validationIds } = await this.refs.of(
+        project,
+        [present],
+        await this.rows.belongingTo('session', [id]),
+      );
       return this.sessions.withLock(id, async () => {
-        const belongings = await this.rows.belongingTo('session', [id]);
+        const belongings = await this.rows.belongingTo('session', [id, ...validationIds]);
         const memoryIds = await this.ids(CAPTURED, id);
         await this.eraser.erase({ project, sessions: [present], belongings, refs, memoryIds });
         await this.sessions.record(id, { type: 'session.deleted', summary: 'Deleted the session.' });
@@ -75,6 +84,7 @@ export class DeletionsService {
     const remains = [
       ...(landedCommit ? [`Commit ${landedCommit.slice(0, 8)} and its receipt are in your repository.`] : []),
       ...(branch ? [`The branch ${branch} is in your repository. Delete it there if you want it gone.`] : []),
+      ...pullRequests.map(({ url }) => `The pull request ${url} is on the forge.`),
     ];
     return { sessions: 1, memories, remains: [...remains, ...(await this.sweeper.sweep())] };
   }
@@ -98,8 +108,8 @@ export class DeletionsService {
       (await this.ids('SELECT id FROM projects WHERE repository_id = $1', repositoryId)).length === 1;
     const takesStore = await isLast();
     // A store that goes whole is not opened, so one that is beyond repair can go too.
-    const refs = takesStore
-      ? []
+    const { refs, validationIds } = takesStore
+      ? { refs: [], validationIds: [] }
       : await this.refs.of(project, sessions, await this.rows.belongingTo('project', [id]));
     await this.database.transaction(async () => {
       for (const session of sessions) await this.sessions.withLock(session.id, () => Promise.resolve());
@@ -112,7 +122,10 @@ export class DeletionsService {
           'CONFLICT',
           `Work has just begun in ${project.name}. Look at that, then try again.`,
         );
-      const belongings = await this.rows.belongingTo('project', takesStore ? [id, repositoryId] : [id]);
+      const belongings = await this.rows.belongingTo(
+        'project',
+        takesStore ? [id, repositoryId] : [id, ...validationIds],
+      );
       const memoryIds = await this.ids(PROJECT_MEMORIES, id, repositoryId);
       await this.eraser.erase({ project, sessions, belongings, refs, memoryIds });
       await this.journal.record(projectAggregate(id), {
@@ -157,6 +170,11 @@ export class DeletionsService {
       );
     }
     if (workPackageId !== null) await this.requireNoLivePackage(workPackageId);
+    if ((await this.ids(OPEN_PULL_REQUEST, id)).length > 0)
+      throw new CountersignError(
+        'CONFLICT',
+        'Its pull request is still being wound up on the forge. Try again when that is done.',
+      );
     const service = (await this.services.all()).find(
       (each) => each.sessionId === id && each.state !== 'FAILED',
     );

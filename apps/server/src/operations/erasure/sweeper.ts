@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf } from '@countersign/core';
-import { purge, readIfPresent, removeAll, replaceFile } from '@countersign/workspace';
+import { hasCode, purge, readIfPresent, removeAll, replaceFile } from '@countersign/workspace';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Any, Not } from 'typeorm';
 import type { ProjectEntity } from '../../base/projects/project.entity';
@@ -139,7 +139,7 @@ export class Sweeper implements OnModuleInit, OnModuleDestroy {
     );
     for (const kind of [...kinds.map(({ name }) => name), 'logs/change-sessions']) {
       const folder = dataFolder.path(kind);
-      for (const name of existsSync(folder) ? await readdir(folder) : [])
+      for (const name of await readdir(folder).catch(noneIfNotOurs))
         if (idsIn(name).some((id) => ids.has(id))) await removeAll(path.join(folder, name));
     }
   }
@@ -155,10 +155,19 @@ export class Sweeper implements OnModuleInit, OnModuleDestroy {
     refs: ReadonlySet<string>,
   ): Promise<void> {
     await this.stores.mend(project);
-    await purge(await this.stores.of(project), {
+    const store = await this.stores.of(project);
+    // It may still hold a branch as that was before the user rewrote it.
+    await store.mirror.refs({ asksRemote: true });
+    await purge(store, {
       dropsRef: (ref, isNamed) => idsIn(ref).some((id) => ids.has(id)) || (refs.has(ref) && !isNamed),
       named: () => this.rows.objectsInUse(project.repositoryId),
       spareSince: () => this.jobs.busySince,
     });
   }
+}
+
+/** A data folder that is a disk of its own has a lost+found. */
+function noneIfNotOurs(error: unknown): string[] {
+  if (hasCode(error, 'ENOENT', 'EACCES')) return [];
+  throw error;
 }

@@ -169,6 +169,9 @@ async function whatWouldBeLost(
   const [submodule] = await workspace.filledSubmodules();
   if (submodule !== undefined)
     return `No checkpoint holds the files of the submodule ${submodule}. Take what you need, then empty that folder.`;
+  const [nested] = await workspace.nestedRepositoriesWithWork();
+  if (nested !== undefined)
+    return `The repository in ${nested} has commits that nothing else holds. Push or move them, or delete it.`;
   const [place] = await workspace.gitOnlyWork();
   if (place !== undefined)
     return `Its .git has work in ${place} that no checkpoint holds. Take what you need, then delete .git.`;

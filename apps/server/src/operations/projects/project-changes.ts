@@ -4,7 +4,7 @@ import { IsNull } from 'typeorm';
 import { ProjectEntity } from '../../base/projects/project.entity';
 import { projectAggregate, ProjectsService } from '../../base/projects/projects.service';
 import { requireUsersBranch } from '../../base/projects/rules.service';
-import { StoresService } from '../../base/projects/stores.service';
+import { isLost, StoresService } from '../../base/projects/stores.service';
 import { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { SessionTargets } from '../../change/targets/session-targets';
@@ -35,7 +35,10 @@ export class ProjectChanges {
   ) {}
 
   problemOf(project: ProjectEntity): Promise<string | null> {
-    return this.stores.recentHead(project, project.targetBranch).then(
+    const read = isLost(project)
+      ? this.stores.repository(project)
+      : this.stores.recentHead(project, project.targetBranch);
+    return read.then(
       () => null,
       (error: unknown) => this.redaction.text(messageOf(error)),
     );
