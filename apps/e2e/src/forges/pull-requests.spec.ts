@@ -235,10 +235,9 @@ it('lands directly on an unprotected branch, unless the command or a part of the
   expect([project.clone.exists('c.txt'), hosted.all.length]).toEqual([true, 2]);
 });
 
-it('lands a package as one pull request that keeps its chunks’ commits', async () => {
-  const { hosted, project } = await hostedProject({
-    files: { 'developer.sh': 'echo done > $key.txt; echo Wrote it.', 'qa.sh': 'pass' },
-  });
+it('lands a package as one pull request that keeps its chunks’ commits, past a red check', async () => {
+  const files = { 'developer.sh': 'echo done > ${key:-mended}.txt; echo Wrote it.', 'qa.sh': 'pass' };
+  const { hosted, project } = await hostedProject({ ...HELD, files });
   const text = JSON.stringify({ title: 'Export', chunks: [chunk('csv')] });
   const { id } = await mutate(countersign, 'importWorkPackage', 'ImportWorkPackageInput', {
     projectId: project.id,
@@ -246,10 +245,19 @@ it('lands a package as one pull request that keeps its chunks’ commits', async
   });
   const workPackage = new WorkPackage(countersign, id, project.clone, project.id);
   await workPackage.call('approveWorkPackage');
-  await workPackage.answer(/Export/, 'approve');
+  const { reviewSession, chunks } = await workPackage.until('IN_REVIEW');
+  const review = new Session(countersign, reviewSession.id, '');
+  let head;
+  for (const result of ['failure', 'success']) {
+    await approveWhenAsked(countersign, review);
+    head = (await waiting(review, head)).pullRequest.headCommit;
+    await hosted.report(head, 'ci', result);
+  }
   await workPackage.until('COMPLETED');
+  const fresh = hosted.clone();
   expect(await hosted.pulls()).toMatchObject([{ state: 'merged', merged: { style: 'merge' } }]);
-  expect(await verify(countersign, hosted.clone())).toEqual(['VERIFIED']);
+  expect(fresh.git('log', '--format=%B', 'HEAD', '--', 'csv.txt')).toContain(chunks[0].session.id);
+  expect([fresh.exists('mended.txt'), ...(await verify(countersign, fresh))]).toEqual([true, 'VERIFIED']);
 });
 
 it('opens one pull request from a fork behind an SSH alias, by the action and by landing, and leaves the merge to a maintainer', async () => {

@@ -57,6 +57,8 @@ export class ForgeFeedback {
       const landing = await this.landings.proposed(session.id);
       if (landing) await this.landings.stop(landing, `Pull request #${visit.pull.number} sent it back.`);
       else if (session.status !== 'OPEN' || session.driver !== null) return;
+      // A package that asked for the landing takes its final review back once a follow-up has ended.
+      if (session.workPackageId !== null) await this.sessions.setDriver(session.id, null);
       await this.sessions.withLock(session.id, (open) => this.sendBack(visit, open, news));
     });
     return true;
@@ -110,7 +112,8 @@ export class ForgeFeedback {
   private async sendBack(visit: OpenVisit, session: Locked<SessionEntity>, news: News): Promise<void> {
     const { row, base, pull } = visit;
     const { attempts } = base.server.settings;
-    const hasAgent = (await this.followUps.describe(session)).takesReviews;
+    const { agent, takesReviews } = await this.followUps.describe(session);
+    const hasAgent = takesReviews || (agent !== null && session.workPackageId !== null);
     const isForAgent = hasAgent && row.attempts < attempts;
     const message = describe(pull.number, news);
     const feedback = [

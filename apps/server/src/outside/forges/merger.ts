@@ -59,7 +59,7 @@ export class Merger {
     const waits = mergeWaits({
       ...row.standing,
       // A queue decides for itself whom it takes.
-      hold: policy.hasQueue ? null : hasVouched ? 'the forge to see that it is approved' : pull.hold,
+      hold: policy.hasQueue ? null : (hasVouched ? await base.pulls.get(pull.number) : pull).hold,
       isFresh: Date.now() - row.pushedAt.getTime() < base.server.settings.poll,
       canWrite: policy.canWrite,
       style,
