@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { chunk, SETTINGS, WorkPackage } from '../api/testing/packages';
 import { mutate, Session } from '../api/testing/sessions';
-import { type Countersign, createRepository, eventually, startCountersign } from '../harness';
+import { type Countersign, createRepository, eventually, Repository, startCountersign } from '../harness';
 import { Answer } from './testing/fake-forge';
 import { FakeGithub } from './testing/fake-github';
 import { AGENT, countersignOptions, type HostingOptions } from './testing/hosted';
@@ -23,6 +23,8 @@ beforeAll(async () => {
   const { settings, env } = countersignOptions([await forge.start()], { attempts: 1 });
   const agents = { ...SETTINGS.agents, mender: AGENT };
   countersign = await startCountersign({ settings: { ...settings, agents, roles: SETTINGS.roles }, env });
+  configureGit('user.name', 'Test User');
+  configureGit('user.email', 'user@example.com');
 });
 afterAll(async () => {
   await countersign?.stop();
@@ -33,13 +35,19 @@ afterEach(() => {
   expect(forge.departures.splice(0)).toEqual([]);
 });
 
+function configureGit(key: string, value: string): void {
+  new Repository(countersign.userHome).git('config', '--file', '.gitconfig', key, value);
+}
+
 async function hostedProject(options?: HostingOptions) {
   const hosted = await forge.host(options);
   return { hosted, project: await ForgeProject.add(countersign, hosted) };
 }
 
-it('checks again when the target moves, and keeps a teammate’s commit for checks and approval', async () => {
-  const { hosted, project } = await hostedProject({ ...HELD, styles: ['merge'] });
+it('checks again when the target of a project by URL moves, and keeps a teammate’s commit for checks and approval', async () => {
+  const hosted = await forge.host({ ...HELD, styles: ['merge'] });
+  configureGit(`url.${hosted.gitUrl}.insteadOf`, `${hosted.webUrl}.git`);
+  const project = await ForgeProject.byUrl(countersign, `${hosted.webUrl}.git`);
   const { session, branch, head } = await project.proposed();
   const moved = hosted.push('main', { 'c.txt': 'c\n' });
   const onMoved = (await waiting(session, head)).pullRequest.headCommit;
@@ -293,28 +301,7 @@ it('opens one pull request from a fork behind an SSH alias, by the action and by
 
 it('says how to set up a forge where none serves the remote', async () => {
   const hosted = await forge.host();
-  const added = await countersign.cli(['project', 'add', `file://${hosted.gitUrl}`, '--json']);
-  const { startSession } = await countersign.graphql(
-    'mutation ($id: ID!) { startSession(input: { projectId: $id, prompt: "Add b" }) { id workspacePath } }',
-    { id: added.json().id },
-  );
-  createRepository().git(
-    'config',
-    '--file',
-    path.join(countersign.userHome, '.gitconfig'),
-    'user.name',
-    'Test User',
-  );
-  createRepository().git(
-    'config',
-    '--file',
-    path.join(countersign.userHome, '.gitconfig'),
-    'user.email',
-    'user@example.com',
-  );
-  const session = new Session(countersign, startSession.id, startSession.workspacePath);
-  await session.create('b.txt', 'b\n');
-  await session.ready();
+  const session = await (await ForgeProject.byUrl(countersign, `file://${hosted.gitUrl}`)).approved();
   expect((await session.land()).blockers).toMatchObject([
     {
       message: expect.stringContaining('which is protected'),

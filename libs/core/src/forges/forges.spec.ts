@@ -110,7 +110,7 @@ it('keeps a file’s content, mentions and commands out of a pull request’s bo
       sessionId: 's',
       tree: 't',
       checks: [],
-      proof: null,
+      summary: '',
       verdicts: [],
       agents: [],
       approver: null,

@@ -14,8 +14,8 @@ export interface PullRequestEvidence extends Pick<Evidence, 'checks' | 'flags'> 
   sessionId: string;
   tree: string;
   diff: { files: readonly { path: string }[]; additions: number; deletions: number };
-  /** How its new tests did without the change. */
-  proof: string | null;
+  /** The evidence in a line. */
+  summary: string;
   verdicts: readonly { role: string; verdict: string }[];
   agents: readonly { role: string; agent: string; model: string | null }[];
   approver: string | null;
@@ -25,15 +25,16 @@ export interface PullRequestEvidence extends Pick<Evidence, 'checks' | 'flags'> 
 }
 
 export function pullRequestBody(evidence: PullRequestEvidence): string {
-  const { diff, checks, proof, flags, verdicts, agents, approver, waivers, blockers, issue } = evidence;
+  const { diff, checks, summary, flags, verdicts, agents, approver, waivers, blockers, issue } = evidence;
   const paths = truncate(listOf(diff.files.map(({ path }) => path)), 5 * LONGEST_ITEM);
   return [
+    asText(summary),
     asText(`Changes ${plural(diff.files.length, 'file')} (+${diff.additions} −${diff.deletions}): ${paths}.`),
     ...(issue === null ? [] : [`Closes #${issue}`]),
-    ...listed('Checks', [
-      ...checks.map(({ name, status }) => `${name}: ${statusInWords(status ?? 'NOT_RUN')}`),
-      ...(proof === null ? [] : [proof]),
-    ]),
+    ...listed(
+      'Checks',
+      checks.map(({ name, status }) => `${name}: ${statusInWords(status ?? 'NOT_RUN')}`),
+    ),
     ...listed(
       'Flags',
       flags.map(({ code, path }) => FLAG_KINDS[code].label + (path === null ? '' : `: ${path}`)),

@@ -10,12 +10,19 @@ export class ForgeProject {
   private constructor(
     private readonly countersign: Countersign,
     readonly id: string,
-    readonly clone: Repository,
+    readonly clone?: Repository,
   ) {}
 
   static async add(countersign: Countersign, hosted: Hosted, clone = hosted.clone()): Promise<ForgeProject> {
     const { id } = await mutate(countersign, 'addProject', 'AddProjectInput', { path: clone.path });
     return new ForgeProject(countersign, id, clone);
+  }
+
+  static async byUrl(countersign: Countersign, url: string): Promise<ForgeProject> {
+    return new ForgeProject(
+      countersign,
+      (await mutate(countersign, 'addProject', 'AddProjectInput', { path: url })).id,
+    );
   }
 
   start(prompt: string): Promise<Session> {

@@ -43,7 +43,7 @@ export class ForgeTargets {
   async see(project: ProjectEntity, link: ForgeLink, branch: string, head: string): Promise<void> {
     if ((await this.stores.forgeHead(project, branch)) !== null)
       await this.follow(project, link, branch, head);
-    else await this.forges.fetch(project, link, head, [await this.stores.ownHead(project, branch)]);
+    else await this.forges.fetch(project, link, head, await this.stores.ownHead(project, branch));
   }
 
   /** The user's own copy of the rules decides, since the answer decides where the rules in force are read. */
@@ -68,7 +68,7 @@ export class ForgeTargets {
   private async follow(project: ProjectEntity, link: ForgeLink, branch: string, head: string): Promise<void> {
     const before = await this.stores.forgeHead(project, branch);
     if (head === before) return;
-    await this.forges.fetch(project, link, head, [before ?? (await this.stores.ownHead(project, branch))]);
+    await this.forges.fetch(project, link, head, before ?? (await this.stores.ownHead(project, branch)));
     await this.database.query(
       'INSERT INTO forge_branches VALUES ($1, $2, $3) ON CONFLICT (repository_id, branch) DO UPDATE SET head = $3',
       [project.repositoryId, branch, head],

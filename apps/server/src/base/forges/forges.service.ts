@@ -8,11 +8,12 @@ import {
   type RemoteAddress,
   repositoryOn,
 } from '@countersign/core';
-import { type Forge, ForgeServer, Remote } from '@countersign/workspace';
+import { baseRef, type Forge, ForgeServer, Remote } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { ProjectEntity } from '../projects/project.entity';
 import { StoresService } from '../projects/stores.service';
+import type { SessionEntity } from '../sessions/session.entity';
 import { SettingsService } from '../settings/settings.service';
 
 /** Someone's access is asked for again after this many polls. */
@@ -99,16 +100,22 @@ export class ForgesService {
     return link ? remote.with(await link.server.gitEnvironment()) : remote;
   }
 
-  /** Brings a commit from the forge into the project's repository, and into the store of every process. */
-  async fetch(
+  /** Brings a commit of a target into the project's repository, and for good into the store of every process. */
+  async fetch(project: ProjectEntity, link: ForgeLink, commit: string, known: string): Promise<void> {
+    await this.copy(project, link, commit);
+    await this.stores.keep(project, `refs/forge/${commit}`, commit, [known]);
+  }
+
+  /** The same for a commit that has a session's work and has not landed. It goes when that session is deleted. */
+  async fetchFor(
+    session: SessionEntity,
     project: ProjectEntity,
     link: ForgeLink,
     commit: string,
-    known: readonly string[],
   ): Promise<void> {
-    await (await this.transport(link.remote)).fetch(commit);
-    await (await this.stores.repository(project)).copyCommit(await this.stores.of(project), commit);
-    await this.stores.keep(project, `refs/forge/${commit}`, commit, known);
+    await this.copy(project, link, commit);
+    await this.stores.keep(project, `refs/fetched/${session.id}/${commit}`, commit, [session.baseCommit]);
+    await (await this.stores.of(project)).git.bytes(['update-ref', '-d', baseRef(commit)]);
   }
 
   async isWriter(link: ForgeLink, person: ForgePerson): Promise<boolean> {
@@ -149,6 +156,11 @@ export class ForgesService {
       }
     }
     return null;
+  }
+
+  private async copy(project: ProjectEntity, link: ForgeLink, commit: string): Promise<void> {
+    await (await this.transport(link.remote)).fetch(commit);
+    await (await this.stores.repository(project)).copyCommit(await this.stores.of(project), commit);
   }
 
   private async rootOf(project: ProjectEntity): Promise<string> {

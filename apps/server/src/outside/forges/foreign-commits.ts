@@ -27,7 +27,7 @@ export class ForeignCommits {
     if (ours.includes(tip) || tip === (await this.branches.lastPushed(held, row.branch))) {
       await this.pullRequests.update(row, { headCommit: tip });
     } else if (held.session.conflicts.length === 0) {
-      await this.forges.fetch(project, fork, tip, [held.session.baseCommit]);
+      await this.forges.fetchFor(held.session, project, fork, tip);
       await this.merge(
         visit,
         held,

@@ -42,9 +42,11 @@ export class MergedTrees {
     commit: string,
   ): Promise<Merge> {
     const { session, store } = held;
-    await this.forges.fetch(project, base, commit, [session.baseCommit]);
+    if (commit === pull.mergedCommit) await this.forges.fetch(project, base, commit, session.baseCommit);
+    else await this.forges.fetchFor(session, project, base, commit);
     // The head may be someone else's, and its branch deleted. A forge keeps it for the pull request.
-    if (pull.head !== row.headCommit) await this.forges.fetch(project, base, pull.head, [session.baseCommit]);
+    if (pull.head !== row.headCommit && pull.head !== commit)
+      await this.forges.fetchFor(session, project, base, pull.head);
     const ancestry = new Ancestry(store);
     const proposal = row.proposals.findLast((one) => one.commit === pull.head) ?? row.proposals.at(-1);
     const from = proposal?.content.baseCommit ?? session.baseCommit;

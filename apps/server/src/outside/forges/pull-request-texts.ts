@@ -2,6 +2,7 @@ import { firstLineOf, pullRequestBody, truncate } from '@countersign/core';
 import type { PullText } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import type { SessionEntity } from '../../base/sessions/session.entity';
+import { VerdictsService } from '../../change/evidence/verdicts.service';
 import { GateService } from '../../change/gate/gate.service';
 import { Redaction } from '../../platform/redaction';
 import { ProvenanceService } from '../../record/provenance/provenance.service';
@@ -16,6 +17,7 @@ export class PullRequestTexts {
   constructor(
     private readonly redaction: Redaction,
     private readonly gate: GateService,
+    private readonly summaries: VerdictsService,
     private readonly provenance: ProvenanceService,
     private readonly issues: IssuesService,
     private readonly pullRequests: PullRequestsService,
@@ -34,7 +36,8 @@ export class PullRequestTexts {
   }
 
   private async textOf(session: SessionEntity): Promise<PullText> {
-    const { gate, evidence, assessment, commitMessage } = await this.gate.evaluate(session);
+    const standing = await this.gate.evaluate(session);
+    const { gate, evidence, assessment, commitMessage } = standing;
     const { verdicts, agents, approver, waivers } = await this.provenance.of(session);
     const body = pullRequestBody({
       sessionId: session.id,
@@ -42,7 +45,7 @@ export class PullRequestTexts {
       diff: assessment.diff,
       checks: evidence.checks,
       flags: evidence.flags,
-      proof: null,
+      summary: (await this.summaries.of(session, standing)).text,
       verdicts,
       agents,
       approver,
