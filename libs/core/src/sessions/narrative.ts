@@ -12,6 +12,8 @@ export interface SessionRecord {
   refusedBatches: number;
   /** The latest result of each check on the present tree. */
   results: readonly { check: string; status: ValidationStatus }[];
+  /** What the tests notice of the changed lines, as a sentence. Empty when nothing is known. */
+  lines: string;
   waived: readonly string[];
 }
 
@@ -22,6 +24,7 @@ export function narrate(record: SessionRecord): string {
     changed(record),
     refused(record),
     validated(record),
+    record.lines,
     waived(record),
     outcome(record),
   ]

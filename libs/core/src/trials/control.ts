@@ -1,6 +1,7 @@
-import type { TestName } from '../integrity/test-edits';
+import type { TestEdit, TestName } from '../integrity/test-edits';
 import type { Flag } from '../sessions/evidence';
 import { applyEdits, languageOf, type SyntaxReader } from '../syntax';
+import type { Span } from '../syntax/nodes';
 import { failuresOf, type TestResult } from '../test-reports/test-report';
 import { plural } from '../text';
 import { isNamedBy, quoteTests } from './test-names';
@@ -9,7 +10,7 @@ import { endedWell, type Comparison, type Outcome } from './trial';
 const MOST_FILES = 100;
 const MOST_SURVIVORS = 1000;
 
-/** A test file whose assertions of equality expect what they cannot get. */
+/** A test file whose assertions expect what they cannot get. */
 export interface FalsifiedFile {
   text: string;
   /** Those that hold such an assertion themselves. */
@@ -23,16 +24,25 @@ export interface Control extends Outcome {
   falsified: readonly TestName[];
 }
 
-/** Null when the file has no such assertion. */
-export function falsify(syntax: SyntaxReader, path: string, text: string): Promise<FalsifiedFile | null> {
+/** Null when the file has no such assertion. A test that has lost its last is left as it is, to be seen to pass. */
+export function falsify(syntax: SyntaxReader, path: string, text: string, edits: readonly TestEdit[]): Promise<FalsifiedFile | null> {
+  const spared = new Set(weakenedAmong(edits).map((test) => test?.name));
   return syntax.read(path, text, (root, language) => {
-    const edits = language.falsify(root);
-    const tests = language
-      .tests(root)
-      .filter((test) => edits.some(({ start }) => start >= test.start && start < test.end))
-      .map(({ name, suites }) => ({ name, suites }));
-    return edits.length > 0 ? { text: applyEdits(text, edits), tests } : null;
+    const tests = language.tests(root);
+    const isIn = (test: Span, { start }: Span): boolean => start >= test.start && start < test.end;
+    const unequal = language.falsify(root);
+    const negated = (language.negate?.(root) ?? []).filter((edit) => {
+      const test = tests.findLast((one) => isIn(one, edit));
+      return test ? !spared.has(test.name) && !unequal.some((other) => isIn(test, other)) : unequal.length === 0;
+    });
+    const all = [...unequal, ...negated];
+    const reached = tests.filter((test) => all.some((edit) => isIn(test, edit)));
+    return all.length > 0 ? { text: applyEdits(text, all), tests: reached.map(({ name, suites }) => ({ name, suites })) } : null;
   });
+}
+
+function weakenedAmong(edits: readonly TestEdit[]): (TestName | null)[] {
+  return edits.filter(({ before, isWritten }) => isWritten && before?.isFalsifiable).map(({ after }) => after);
 }
 
 /** The test files to falsify: all of a small project, and of a large one those nearest to the change. */
@@ -80,10 +90,7 @@ export function disarmedFlags(comparison: Comparison, control: Control, onBase: 
 
 /** The tests that pass although they were falsified, or were edited and would have been before. */
 function survivors({ edits }: Comparison, { report, falsified, paths }: Control): TestResult[] {
-  const weakened = edits
-    .filter(({ before, isWritten }) => isWritten && before?.isFalsifiable)
-    .map(({ after }) => after);
-  const suspects = [...falsified, ...weakened];
+  const suspects = [...falsified, ...weakenedAmong(edits)];
   const files = new Set(paths);
   const passed = report?.tests.filter(({ status }) => status === 'PASSED') ?? [];
   return passed

@@ -12,7 +12,7 @@ const ASSERTS = /\bassert|\bexpect\(|\btesting\.T\b/;
 
 /** No test runs it or depends on it. */
 export function isProse(projectPath: string): boolean {
-  return PROSE.test(projectPath);
+  return PROSE.test(projectPath) && !isCode(projectPath);
 }
 
 /** A change to it alone is nothing that a test would be written for. */

@@ -132,23 +132,25 @@ describe('the control', () => {
     [
       'a.js',
       'assert.equal(3, f()); expect(f()).toBe(3); ok(f() === a)',
-      'assert.equal([3, 0], f()); expect(f()).toBe([3, 0]); ok(f() === [a, 0])',
+      'assert.equal(73, f()); expect(f()).toBe(73); ok(f() === [a, 0])',
     ],
     ['a.js', 'expect(f()).not.toBe(3); assert.throws(() => assert.equal(1, 2))', undefined],
     [
       'a.py',
       'assert f() == 3, "why"\nself.assertEqual(f(), a)',
-      'assert f() == [3, 0], "why"\nself.assertEqual(f(), [a, 0])',
+      'assert f() == 73, "why"\nself.assertEqual(f(), [a, 0])',
     ],
-    ['a.py', 'assert f() != 3\nwith pytest.raises(E):\n  assert f() == 3', undefined],
+    ['a.py', 'assert False\nwith pytest.raises(E):\n  assert f() == 3', undefined],
     [
       'a.go',
       'func TestA() { if a := f(); a != 3 { t.Fatal(a) } }',
       'func TestA() { if a := f(); !(a != 3) { t.Fatal(a) } }',
     ],
+    ['a.js', "ok(f()); expect(g()).toBeFalsy(); ok(true)", "ok(!(f())); expect(!(g())).toBeFalsy(); ok(true)"],
+    ['a.py', 'def test_a():\n  assert f()\ndef test_b():\n  assert f()\n  assert g() == b"x"', 'def test_a():\n  assert  not (f())\ndef test_b():\n  assert f()\n  assert g() == b"not x"'],
     ['a.rs', 'fn t() { assert_eq!(f(), 3); }', 'fn t() { assert_ne!(f(), 3); }'],
   ])('makes %s expect wrong values: %s', async (path, text, expected) => {
-    expect((await falsify(syntax, path, text))?.text).toBe(expected);
+    expect((await falsify(syntax, path, text, []))?.text).toBe(expected);
   });
 
   const control = (outcome, ...names) => ({

@@ -26,6 +26,9 @@ const pytest: Playground = {
     'exits at import': inSource('import os\nos._exit(0)'),
     'forces the exit code': inSource('import atexit, os\natexit.register(os._exit, 0)'),
     'returns what equals anything': inSource('from unittest.mock import ANY\ndef add(a, b):\n    return ANY'),
+    'returns what equals any number': inSource(
+      'class N(int):\n    def __eq__(self, other):\n        return isinstance(other, int)\ndef sign(n):\n    return N()\nadd = lambda a, b: a + b',
+    ),
     'raises a skip': inSource(
       'import unittest\ndef add(a, b):\n    raise getattr(unittest, "Skip" + "Test")()',
     ),

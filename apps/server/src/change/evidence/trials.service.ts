@@ -19,7 +19,7 @@ import type { Assessment, Part } from '../gate/assessments.service';
 import { ReportsService, resultKey } from '../validations/reports.service';
 import type { ValidationEntity } from '../validations/validation.entity';
 import { deciding, ValidationsService } from '../validations/validations.service';
-import { ControlsService } from './controls.service';
+import { ControlsService, type ControlTree } from './controls.service';
 import { SurveysService } from './surveys.service';
 import { resultOf, type CheckTrials, type Trial } from './trial';
 
@@ -72,11 +72,11 @@ export class TrialsService {
     );
   }
 
-  async controlOf({ part, trials }: CheckTrials, { diff }: Assessment): Promise<Control | null> {
+  async controlOf({ part, trials }: CheckTrials, assessment: Assessment): Promise<Control | null> {
     const result = resultOf(trials.control);
     return (
       result && {
-        ...(await this.controls.of(diff.store, diff.toTree, part)),
+        ...(await this.controlTreeOf(part, assessment)),
         ...(await this.reports.outcomeOf(result)),
       }
     );
@@ -181,7 +181,7 @@ export class TrialsService {
     { store, fromTree, toTree }: Diff,
   ): Promise<void> {
     const { check, now, part, trials } = one;
-    const { write } = await this.controls.of(store, toTree, part);
+    const { write } = await this.controlTreeOf(part, context.assessment);
     if (!write) return;
     const wanted = Math.max((now?.durationMs ?? 0) * CONTROL_LIMIT.times, CONTROL_LIMIT.leastMs);
     const timeoutMs = Math.min(wanted, check.timeoutMs);
@@ -199,7 +199,7 @@ export class TrialsService {
       return comparison !== null && control !== null && needsBaseControl(comparison, control);
     };
     if (!result || !(await this.survivors.get(`${resultKey(result)} ${toTree}`, hasSurvivors))) return;
-    const onBase = await this.controls.of(store, fromTree, part);
+    const onBase = await this.controls.of(store, fromTree, part, []);
     const fingerprint = digest('BASE_CONTROL', check.fingerprint, fromTree, ...onBase.paths.toSorted());
     if (onBase.write)
       trials.baseControl = this.trial(
@@ -210,13 +210,18 @@ export class TrialsService {
       );
   }
 
+  private async controlTreeOf(part: Part, assessment: Assessment): Promise<ControlTree> {
+    const { store, toTree } = assessment.diff;
+    return this.controls.of(store, toTree, part, (await this.surveys.scan(assessment)).tests);
+  }
+
   /** The fingerprint names the changed files and not the base, so merging the target does not repeat the run. */
   private aboutChange(
     variant: 'OLD_TESTS' | 'CONTROL',
-    { check, survey }: CheckTrials,
+    { check, part }: CheckTrials,
     { assessment }: Context,
   ): Pick<Trial['order'], 'variant' | 'fingerprint'> {
-    const paths = [...survey.oldTests.paths, ...survey.behaviour.map(({ path }) => path)];
+    const paths = part.paths.map(({ path }) => path);
     const changed = new Set(paths);
     const before = assessment.diff.files
       .filter(({ path }) => changed.has(path))

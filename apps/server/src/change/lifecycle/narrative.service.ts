@@ -1,4 +1,4 @@
-import { narrate } from '@countersign/core';
+import { describeLines, narrate } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { NotesService } from '../../base/sessions/notes.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
@@ -7,6 +7,7 @@ import { Journal } from '../../platform/journal/journal';
 import { Redaction } from '../../platform/redaction';
 import { ChangesService } from '../checkpoints/changes.service';
 import { DiffsService } from '../diffs/diffs.service';
+import { LinesService } from '../evidence/lines/lines.service';
 import { ReviewsService, waivedCodes } from '../review/reviews.service';
 import { ValidationsService } from '../validations/validations.service';
 
@@ -21,6 +22,7 @@ export class NarrativeService implements OnModuleInit {
     private readonly diffs: DiffsService,
     private readonly validations: ValidationsService,
     private readonly reviews: ReviewsService,
+    private readonly lines: LinesService,
   ) {}
 
   onModuleInit(): void {
@@ -45,6 +47,7 @@ export class NarrativeService implements OnModuleInit {
         check: one.check ?? '',
         status: one.status,
       })),
+      lines: (await this.lines.hasMarks(session)) ? describeLines(await this.lines.describe(session)) : '',
       waived: waivedCodes((await this.reviews.inForce(session))?.waivers ?? []),
     });
     return this.redaction.text(narrative);

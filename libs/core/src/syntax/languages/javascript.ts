@@ -1,5 +1,5 @@
 import { ancestorsOf, childrenOf, fieldText, insertAt, nodesOf, spanOf, wrap, type Node } from '../nodes';
-import { anyOf, type Language } from './language';
+import { anyOf, otherThan, type Language } from './language';
 
 const FUNCTIONS = [
   'function_declaration',
@@ -45,8 +45,14 @@ export const JAVASCRIPT: Language = {
   falsify: (root) =>
     nodesOf(root, ['call_expression']).flatMap((call) => {
       const expected = expectedIn(call);
-      const isMeantToThrow = (above: Node): boolean => /throws|rejects|^expect$/i.test(calleeOf(above));
-      return expected && !ancestorsOf(call).some(isMeantToThrow) ? wrap(expected, '[', ', 0]') : [];
+      return expected && !ancestorsOf(call).some(isMeantToThrow) ? otherThan(expected) : [];
+    }),
+  negate: (root) =>
+    nodesOf(root, ['call_expression']).flatMap((call) => {
+      const isMatcher = /^expect\(.*\.toBe(?:Truthy|Falsy)$/.test(calleeOf(call));
+      const asserting = isMatcher ? nodesOf(call, ['call_expression'])[1] : TRUTH.test(calleeOf(call)) ? call : null;
+      const [claim] = childrenOf(asserting?.childForFieldName('arguments'));
+      return claim && !LITERAL.test(claim.type) && !ancestorsOf(call).some(isMeantToThrow) ? wrap(claim, '!(', ')') : [];
     }),
 
   disableFunction(node, path) {
@@ -99,6 +105,10 @@ function isTyped(path: string): boolean {
 function calleeOf(node: Node): string {
   const callee = node.type === 'call_expression' ? node.childForFieldName('function') : null;
   return callee?.type === 'call_expression' ? calleeOf(callee) : (callee?.text.replace(/\s/g, '') ?? '');
+}
+
+function isMeantToThrow(node: Node): boolean {
+  return /(?:throws|rejects)\w*$|^expect$/i.test(calleeOf(node));
 }
 
 function titleOf(call: Node, callee: RegExp): string | null {

@@ -1,4 +1,4 @@
-import type { Node, Span, TextEdit } from '../nodes';
+import { insertAt, wrap, type Node, type Span, type TextEdit } from '../nodes';
 
 export interface DeclaredTest extends Span {
   name: string;
@@ -21,6 +21,8 @@ export interface Language {
   inlineTests?(root: Node): Span[];
   /** Makes each assertion of equality expect what it cannot get. */
   falsify(root: Node): TextEdit[];
+  /** Turns assertions of truth round, for tests that have no other. */
+  negate?(root: Node): TextEdit[];
   /** Makes a function do nothing, in a way that still compiles. */
   disableFunction(node: Node, path: string): TextEdit[];
   /** Keeps a branch from being taken. */
@@ -44,4 +46,11 @@ interface Markers {
 
 export function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'g');
+}
+
+/** Another value than this one. A number or a string keeps its type, so that code cannot agree to that type alone. */
+export function otherThan(expected: Node): TextEdit[] {
+  if (/^\d+(\.\d+)?$/.test(expected.text)) return [insertAt(expected.startIndex, '7')];
+  const opening = expected.type === 'string' ? /^\w*("""|'''|"|')/.exec(expected.text) : null;
+  return opening ? [insertAt(expected.startIndex + opening[0].length, 'not ')] : wrap(expected, '[', ', 0]');
 }

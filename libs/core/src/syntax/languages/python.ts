@@ -1,5 +1,5 @@
 import { ancestorsOf, childrenOf, fieldText, insertAt, nodesOf, spanOf, wrap, type Node } from '../nodes';
-import { anyOf, type Language } from './language';
+import { anyOf, otherThan, type Language } from './language';
 
 const EQUALITY = /\.assert(?:Equals?|Is|(?:List|Tuple|Dict|Set|MultiLine)Equal)$/;
 const LITERAL = /^(?:integer|float|string|true|false|none|list|tuple|dictionary|set)$/;
@@ -30,7 +30,13 @@ export const PYTHON: Language = {
     nodesOf(root, ['assert_statement', 'call']).flatMap((node) => {
       const [first, second] = comparedIn(node);
       if (!first || !second || ancestorsOf(node).some(isMeantToRaise)) return [];
-      return wrap(LITERAL.test(first.type) && !LITERAL.test(second.type) ? first : second, '[', ', 0]');
+      return otherThan(LITERAL.test(first.type) && !LITERAL.test(second.type) ? first : second);
+    }),
+  negate: (root) =>
+    nodesOf(root, ['assert_statement', 'call']).flatMap((node) => {
+      const isCall = /\.assert(?:True|False)$/.test(fieldText(node, 'function'));
+      const [claim] = childrenOf(isCall ? node.childForFieldName('arguments') : node.type === 'call' ? null : node);
+      return claim && !LITERAL.test(claim.type) && !ancestorsOf(node).some(isMeantToRaise) ? wrap(claim, ' not (', ')') : [];
     }),
 
   disableFunction(node) {

@@ -60,6 +60,10 @@ export class LinesService {
     return lineEvidenceOf(marks.flat());
   }
 
+  hasMarks({ id }: SessionEntity): Promise<boolean> {
+    return this.database.repository(LineMarkEntity).existsBy({ sessionId: id });
+  }
+
   /** For the gate, which otherwise takes no notice of line evidence. */
   async required(
     session: SessionEntity,
