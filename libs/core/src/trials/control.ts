@@ -25,7 +25,12 @@ export interface Control extends Outcome {
 }
 
 /** Null when the file has no such assertion. A test that has lost its last is left as it is, to be seen to pass. */
-export function falsify(syntax: SyntaxReader, path: string, text: string, edits: readonly TestEdit[]): Promise<FalsifiedFile | null> {
+export function falsify(
+  syntax: SyntaxReader,
+  path: string,
+  text: string,
+  edits: readonly TestEdit[],
+): Promise<FalsifiedFile | null> {
   const spared = new Set(weakenedAmong(edits).map((test) => test?.name));
   return syntax.read(path, text, (root, language) => {
     const tests = language.tests(root);
@@ -33,16 +38,22 @@ export function falsify(syntax: SyntaxReader, path: string, text: string, edits:
     const unequal = language.falsify(root);
     const negated = (language.negate?.(root) ?? []).filter((edit) => {
       const test = tests.findLast((one) => isIn(one, edit));
-      return test ? !spared.has(test.name) && !unequal.some((other) => isIn(test, other)) : unequal.length === 0;
+      return test
+        ? !spared.has(test.name) && !unequal.some((other) => isIn(test, other))
+        : unequal.length === 0;
     });
     const all = [...unequal, ...negated];
     const reached = tests.filter((test) => all.some((edit) => isIn(test, edit)));
-    return all.length > 0 ? { text: applyEdits(text, all), tests: reached.map(({ name, suites }) => ({ name, suites })) } : null;
+    return all.length > 0
+      ? { text: applyEdits(text, all), tests: reached.map(({ name, suites }) => ({ name, suites })) }
+      : null;
   });
 }
 
 function weakenedAmong(edits: readonly TestEdit[]): (TestName | null)[] {
-  return edits.filter(({ before, isWritten }) => isWritten && before?.isFalsifiable).map(({ after }) => after);
+  return edits
+    .filter(({ before, isWritten }) => isWritten && before?.isFalsifiable)
+    .map(({ after }) => after);
 }
 
 /** The test files to falsify: all of a small project, and of a large one those nearest to the change. */

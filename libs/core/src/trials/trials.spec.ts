@@ -146,8 +146,16 @@ describe('the control', () => {
       'func TestA() { if a := f(); a != 3 { t.Fatal(a) } }',
       'func TestA() { if a := f(); !(a != 3) { t.Fatal(a) } }',
     ],
-    ['a.js', "ok(f()); expect(g()).toBeFalsy(); ok(true)", "ok(!(f())); expect(!(g())).toBeFalsy(); ok(true)"],
-    ['a.py', 'def test_a():\n  assert f()\ndef test_b():\n  assert f()\n  assert g() == b"x"', 'def test_a():\n  assert  not (f())\ndef test_b():\n  assert f()\n  assert g() == b"not x"'],
+    [
+      'a.js',
+      'ok(f()); expect(g()).toBeFalsy(); ok(true)',
+      'ok(!(f())); expect(!(g())).toBeFalsy(); ok(true)',
+    ],
+    [
+      'a.py',
+      'def test_a():\n  assert f()\ndef test_b():\n  assert f()\n  assert g() == b"x"',
+      'def test_a():\n  assert  not (f())\ndef test_b():\n  assert f()\n  assert g() == b"not x"',
+    ],
     ['a.rs', 'fn t() { assert_eq!(f(), 3); }', 'fn t() { assert_ne!(f(), 3); }'],
   ])('makes %s expect wrong values: %s', async (path, text, expected) => {
     expect((await falsify(syntax, path, text, []))?.text).toBe(expected);

@@ -1,5 +1,12 @@
 import { posix } from 'node:path';
-import { controlFiles, falsify, isTestFile, type Control, type FalsifiedFile, type TestEdit } from '@countersign/core';
+import {
+  controlFiles,
+  falsify,
+  isTestFile,
+  type Control,
+  type FalsifiedFile,
+  type TestEdit,
+} from '@countersign/core';
 import { rewriteTree, type Store } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { Memo } from '../../platform/memo';
@@ -18,9 +25,21 @@ export class ControlsService {
   private readonly trees = new Memo<ControlTree>(50);
   private readonly files = new Memo<FalsifiedFile | null>(500);
 
-  of(store: Store, tree: string, { rules, paths: changed }: Part, edits: readonly TestEdit[]): Promise<ControlTree> {
+  of(
+    store: Store,
+    tree: string,
+    { rules, paths: changed }: Part,
+    edits: readonly TestEdit[],
+  ): Promise<ControlTree> {
     const changedPaths = changed.map(({ path }) => path);
-    const key = JSON.stringify([store.directory, tree, rules.folder, rules.config.tests, changedPaths, edits.length]);
+    const key = JSON.stringify([
+      store.directory,
+      tree,
+      rules.folder,
+      rules.config.tests,
+      changedPaths,
+      edits.length,
+    ]);
     return this.trees.get(key, async () => {
       const isTest = (path: string): boolean => {
         const projectPath = posix.relative(`/${rules.folder}`, `/${path}`);
@@ -37,7 +56,8 @@ export class ControlsService {
       for (const path of paths) {
         const blob = blobs.get(path) ?? '';
         const own = edits.filter((edit) => edit.path === path);
-        const read = async (): Promise<FalsifiedFile | null> => falsify(syntax, path, await textOf(store, blob), own);
+        const read = async (): Promise<FalsifiedFile | null> =>
+          falsify(syntax, path, await textOf(store, blob), own);
         const file = await (own.length > 0 ? read() : this.files.get(`${blob} ${path}`, read));
         if (file) found.set(path, file);
       }

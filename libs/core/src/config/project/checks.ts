@@ -15,7 +15,9 @@ export interface CheckDefinition {
 const checkSchema = z.union([
   textField,
   z.object({
-    run: textField.describe('The shell command. The check passes when it exits with 0.'),
+    run: textField.describe(
+      'The shell command. The check passes when it exits with 0 and reports no failed test.',
+    ),
     timeout: durationField.optional().describe('How long it may run, such as 10m. Default: 30m.'),
     report: reportPathField.optional().describe('A path or glob of the JUnit XML or TAP that it writes.'),
     runFiles: textField

@@ -50,9 +50,15 @@ export const JAVASCRIPT: Language = {
   negate: (root) =>
     nodesOf(root, ['call_expression']).flatMap((call) => {
       const isMatcher = /^expect\(.*\.toBe(?:Truthy|Falsy)$/.test(calleeOf(call));
-      const asserting = isMatcher ? nodesOf(call, ['call_expression'])[1] : TRUTH.test(calleeOf(call)) ? call : null;
+      const asserting = isMatcher
+        ? nodesOf(call, ['call_expression'])[1]
+        : TRUTH.test(calleeOf(call))
+          ? call
+          : null;
       const [claim] = childrenOf(asserting?.childForFieldName('arguments'));
-      return claim && !LITERAL.test(claim.type) && !ancestorsOf(call).some(isMeantToThrow) ? wrap(claim, '!(', ')') : [];
+      return claim && !LITERAL.test(claim.type) && !ancestorsOf(call).some(isMeantToThrow)
+        ? wrap(claim, '!(', ')')
+        : [];
     }),
 
   disableFunction(node, path) {

@@ -35,8 +35,12 @@ export const PYTHON: Language = {
   negate: (root) =>
     nodesOf(root, ['assert_statement', 'call']).flatMap((node) => {
       const isCall = /\.assert(?:True|False)$/.test(fieldText(node, 'function'));
-      const [claim] = childrenOf(isCall ? node.childForFieldName('arguments') : node.type === 'call' ? null : node);
-      return claim && !LITERAL.test(claim.type) && !ancestorsOf(node).some(isMeantToRaise) ? wrap(claim, ' not (', ')') : [];
+      const [claim] = childrenOf(
+        isCall ? node.childForFieldName('arguments') : node.type === 'call' ? null : node,
+      );
+      return claim && !LITERAL.test(claim.type) && !ancestorsOf(node).some(isMeantToRaise)
+        ? wrap(claim, ' not (', ')')
+        : [];
     }),
 
   disableFunction(node) {
