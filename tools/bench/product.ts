@@ -13,6 +13,7 @@ import { ROOT } from '../build/files.ts';
 const POLL_MS = 100;
 const START_POLL_MS = 10;
 const CLOCK_TICK_MS = 10;
+const REACHES_THE_REGISTRY = /^(?:NODE_EXTRA_CA_CERTS|(?:HTTPS?|NO)_PROXY|npm_config_(?:registry|cafile))$/i;
 const COMMAND = path.join(ROOT, 'dist/cli/main.mjs');
 
 export interface Project {
@@ -26,7 +27,8 @@ export class Product {
   readonly token = `cs_${randomBytes(24).toString('hex')}`;
   url = '';
   private readonly home = path.join(this.folder, 'data');
-  private readonly env = {
+  readonly env = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => REACHES_THE_REGISTRY.test(name))),
     PATH: process.env['PATH'],
     HOME: this.folder,
     GIT_CONFIG_NOSYSTEM: '1',

@@ -27,3 +27,4 @@ export * from './receipts';
 export * from './telegram';
 export * from './actions';
 export * from './commands';
+export * from './setup';

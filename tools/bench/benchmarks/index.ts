@@ -1,6 +1,7 @@
 import type { Benchmark } from '../benchmark.ts';
 import { agents } from './agents.ts';
 import { append } from './append.ts';
+import { dependencies } from './dependencies.ts';
 import { edit } from './edit.ts';
 import { firstPage } from './first-page.ts';
 import { footprint } from './footprint.ts';
@@ -18,6 +19,7 @@ import { watchers } from './watchers.ts';
 export const BENCHMARKS: Benchmark[] = [
   // In the order in which they run.
   start,
+  dependencies,
   edit,
   planGraph,
   queue,

@@ -22,6 +22,7 @@ import { journalCommands, receiptCommands, undoCommand, verifyCommand, whyComman
 import { commandsCommand, completionCommand, schemaCommand } from './reference';
 import { requirementCommands } from './requirement';
 import { runCommand } from './run';
+import { sandboxCommands } from './sandbox';
 import { serveCommand, stopCommand, workerCommand } from './server';
 import { serviceCommands } from './service';
 import { sessionCommands } from './session';
@@ -45,6 +46,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     agentCommands,
     modelCommands,
     forgeCommands,
+    sandboxCommands,
     doctorCommand,
     mcpCommand,
   ],

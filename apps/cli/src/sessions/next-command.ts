@@ -13,6 +13,7 @@ export function nextCommand({ shortId, gate, blockers, damage }: Session): strin
   }
 
   const standing = standingAgainst(blockers);
+  if (standing.some(({ code }) => code === 'MACHINE_FAULT')) return `countersign session validate ${shortId}`;
   if (standing.some(({ nature, agentCanFix }) => nature === 'FAULT' && !agentCanFix))
     return 'countersign doctor';
   if (standing.some(({ code }) => code === 'HELD_BY_PACKAGE')) return 'countersign next';

@@ -174,10 +174,11 @@ describe('the sandbox', () => {
 });
 
 describe('on a machine where the sandbox does not work', () => {
-  it.each([
-    ['auto', 'PASSED', 'WARNING'],
-    ['required', 'ERROR', 'FAILED'],
-  ])('says so under %s', async (sandbox, status, probe) => {
+  const WHY = expect.stringMatching(/No namespaces.*[Ii]nstall bubblewrap/);
+  const FIELDS =
+    'sandboxNotice validations { status sandbox error machineFault } timeline { nodes { summary } }';
+
+  async function refusedCommand(sandbox) {
     const programs = createFolder('programs');
     writeFileSync(path.join(programs, 'bwrap'), '#!/bin/sh\necho No namespaces >&2; exit 1\n', {
       mode: 0o755,
@@ -186,20 +187,43 @@ describe('on a machine where the sandbox does not work', () => {
     const server = await startCountersign({ settings: { sandbox }, env });
     const session = await (await addProject(server)).start();
     await session.validate({ command: 'true' });
-    const found = await session.get(
-      'sandboxNotice validations { status sandbox error } timeline { nodes { summary } }',
-    );
-    const doctor = await server.cli(['doctor', '--json']);
-    await server.stop();
+    expect(await session.get(FIELDS)).toMatchObject({
+      sandboxNotice: null,
+      validations: [{ status: 'ERROR', sandbox: 'UNAVAILABLE', error: WHY, machineFault: true }],
+    });
+    const { questions } = await server.graphql('{ questions { nodes { id text } } }');
+    const { probes } = (await server.cli(['doctor', '--json'])).json();
+    return {
+      server,
+      session,
+      questions: questions.nodes,
+      probe: probes.find(({ name }) => name === 'sandbox'),
+    };
+  }
 
-    const why = expect.stringMatching(/No namespaces.*Install bubblewrap/);
-    expect(doctor.json().probes).toContainEqual({ name: 'sandbox', status: probe, message: why });
-    expect(found.validations).toEqual([
-      { status, sandbox: 'UNAVAILABLE', error: status === 'ERROR' ? why : null },
-    ]);
-    expect(found.sandboxNotice).toEqual(status === 'ERROR' ? null : why);
-    expect(found.timeline.nodes.filter(({ summary }) => summary.includes('not sandboxed'))).toHaveLength(
-      status === 'ERROR' ? 0 : 1,
-    );
+  it('runs nothing until a person has decided, and then says so', async () => {
+    const { server, session, questions, probe } = await refusedCommand('auto');
+    expect(probe).toMatchObject({ status: 'WARNING', message: WHY });
+    expect(questions).toMatchObject([{ text: expect.stringContaining('run without a sandbox on') }]);
+    await mutate(server, 'answerQuestion', 'AnswerQuestionInput', {
+      questionId: questions[0].id,
+      answer: 'allow',
+    });
+    await session.validate({ command: 'true' });
+    const found = await session.get(FIELDS);
+    const shown = await server.cli(['sandbox', 'show']);
+    await server.stop();
+    expect(found).toMatchObject({
+      sandboxNotice: WHY,
+      validations: [{}, { status: 'PASSED', sandbox: 'UNAVAILABLE' }],
+    });
+    expect(found.timeline.nodes.filter(({ summary }) => summary.includes('not sandboxed'))).toHaveLength(1);
+    expect(shown.stdout).toMatch(/run without a sandbox on \S+ +Operator/);
+  });
+
+  it('asks no one under "required"', async () => {
+    const { server, questions, probe } = await refusedCommand('required');
+    await server.stop();
+    expect([questions, probe]).toMatchObject([[], { status: 'FAILED', message: WHY }]);
   });
 });

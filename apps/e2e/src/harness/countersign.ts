@@ -8,6 +8,8 @@ import { eventually } from './eventually';
 import { createPrivateFolder, type Environment, fixtureGrants, ROOT, scrubbedEnvironment } from './scratch';
 import { Terminal } from './terminal';
 
+const AS_NOBODY = ['unshare', '--user', '--map-user=65534', '--map-group=65534'];
+
 export interface CountersignOptions {
   /** config.yml, as text or as its value. */
   settings?: string | object;
@@ -16,6 +18,8 @@ export interface CountersignOptions {
   privateDatabase?: boolean;
   /** Grant its sandbox nothing, for a test of the defaults. */
   defaultSandbox?: boolean;
+  /** For tests that run as root: its commands run as an ordinary user, who owns the same files. */
+  asOrdinaryUser?: boolean;
   /** What `start` runs. Default: a server that does its own work. */
   role?: 'server' | 'worker';
 }
@@ -35,13 +39,15 @@ export class Countersign {
   readonly env: Environment;
   url = '';
   readonly role: CountersignOptions['role'];
+  private readonly node: string[];
   private started?: RunningCommand;
 
   constructor(
-    { settings, env, role, defaultSandbox }: CountersignOptions,
+    { settings, env, role, defaultSandbox, asOrdinaryUser }: CountersignOptions,
     readonly databaseUrl: string | undefined,
   ) {
     this.role = role;
+    this.node = [...(asOrdinaryUser ? AS_NOBODY : []), process.execPath];
     this.token = env?.['COUNTERSIGN_TOKEN'] ?? `cs_${randomBytes(24).toString('hex')}`;
     mkdirSync(this.home);
     if (settings !== undefined) this.writeSettings(settings);
@@ -89,7 +95,8 @@ export class Countersign {
 
   /** Starts the command, for a test that watches or interrupts it. */
   spawn(args: string[], options: CliOptions = {}): RunningCommand {
-    return new RunningCommand(process.execPath, [path.join(ROOT, 'dist/cli/main.mjs'), ...args], {
+    const [program, ...words] = [...this.node, path.join(ROOT, 'dist/cli/main.mjs'), ...args];
+    return new RunningCommand(program, words, {
       cwd: this.userHome,
       ...options,
       env: { ...this.env, ...options.env },

@@ -11,6 +11,7 @@ const OWN_ACCOUNT = ['changePassword', 'createApiToken', 'createSignInLink', 're
 const FOR_ADMINS = `people person invitePerson resetPassword setPersonRole disablePerson enablePerson
   addProject setProject setTargetBranch saveSettings addModel addAgent addAgentPreset setRole testConnection
   editModel editAgent removeAgent addForge testForges removeProject deleteSession
+  grantSandbox revokeSandboxGrant
   retryJob cancelJob cleanUp createBackup unpairTelegramUser restartTelegram`.split(/\s+/);
 
 let countersign: Countersign;

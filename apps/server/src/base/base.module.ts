@@ -23,6 +23,9 @@ import { QuestionsResolver } from './questions/questions.resolver';
 import { QuestionsService } from './questions/questions.service';
 import { RolesResolver } from './roles/roles.resolver';
 import { RolesService } from './roles/roles.service';
+import { HomesService } from './sandbox/homes.service';
+import { SandboxGrantsResolver } from './sandbox/sandbox-grants.resolver';
+import { SandboxGrantsService } from './sandbox/sandbox-grants.service';
 import { SandboxResolver } from './sandbox/sandbox.resolver';
 import { SandboxService } from './sandbox/sandbox.service';
 import { NotesService } from './sessions/notes.service';
@@ -40,6 +43,7 @@ const PROVIDERS = [
   CredentialsService,
   ForgeTargets,
   ForgesService,
+  HomesService,
   NotesService,
   OwnAccount,
   OwnAccountResolver,
@@ -55,6 +59,8 @@ const PROVIDERS = [
   RolesResolver,
   RolesService,
   RulesService,
+  SandboxGrantsResolver,
+  SandboxGrantsService,
   SandboxResolver,
   SandboxService,
   SessionsResolver,

@@ -56,6 +56,7 @@ import { ProjectTargetResolver, SessionTargetResolver } from './targets/targets.
 import { UpstreamsService } from './targets/upstreams.service';
 import { BaselinesService } from './validations/baselines.service';
 import { ChecksService } from './validations/checks.service';
+import { GrantedChecksJob } from './validations/granted-checks.job';
 import { HookEditsService } from './validations/hook-edits.service';
 import { OutputService } from './validations/output.service';
 import { ReportsResolver, TestReportResolver } from './validations/reports.resolver';
@@ -95,6 +96,7 @@ const PROVIDERS = [
   GateResolver,
   GateService,
   GateStagesResolver,
+  GrantedChecksJob,
   HookEditsService,
   Lander,
   LookAhead,

@@ -1,5 +1,7 @@
 export { DETECTION_FILES, detectProjectConfig } from './detection/detect-project-config';
 export { matchesAny } from './project/globs';
+export { neededChecks } from './project/check-needs';
+export { declaredInputs } from './project/declared-inputs';
 export type { CheckDefinition } from './project/checks';
 export { parseProjectConfig, type ProjectConfig } from './project/project-config';
 export { renderProjectConfig } from './project/render-project-config';

@@ -28,6 +28,7 @@ const TOPICS = {
     asker: 'AGENT',
     optionLabels: { always: 'Always for this project' },
   },
+  sandbox_grant: { label: 'Something beyond the sandbox', kind: 'PERMISSION', asker: 'SESSION' },
   ask_operator: { label: 'An agent’s question', kind: 'CLARIFICATION', asker: 'AGENT' },
   mcp: { label: 'An outside agent’s question', kind: 'CLARIFICATION', asker: 'AGENT' },
   plan: { label: 'A plan', kind: 'APPROVAL', asker: 'RUN' },

@@ -11,11 +11,15 @@ export interface CheckResult {
   exitCode: number | null;
   /** Needed only of a check that has not passed. */
   output: string;
+  /** What the machine lacks to run it. */
+  machineFault?: string | null;
 }
 
 export type Verdict =
   | { state: 'PENDING' }
   | { state: 'PASSED' }
+  /** No attempt could change that. */
+  | { state: 'CANNOT_RUN'; reason: string }
   /** `reason` is a sentence for people. `feedback` adds the output, for whoever tries again. */
   | { state: 'FAILED'; reason: string; feedback: string };
 
@@ -24,6 +28,8 @@ export function checksVerdict(results: readonly CheckResult[]): Verdict {
   if (results.some(({ status }) => isUnderWay(status))) return { state: 'PENDING' };
   const failed = results.filter(({ status }) => status !== 'PASSED');
   if (failed.length === 0) return { state: 'PASSED' };
+  const stopped = failed.find(({ machineFault }) => machineFault);
+  if (stopped) return cannotRun(stopped);
   return {
     state: 'FAILED',
     reason: `${failed.length > 1 ? 'The checks' : 'The check'} ${listOf(failed.map(({ name }) => name))} did not pass.`,
@@ -34,6 +40,7 @@ export function checksVerdict(results: readonly CheckResult[]): Verdict {
 /** A reproduction does its job by failing. A command that the shell cannot find or run shows nothing. */
 export function reproductionVerdict(result: CheckResult): Verdict {
   if (isUnderWay(result.status)) return { state: 'PENDING' };
+  if (result.machineFault) return cannotRun(result);
   if (result.status === 'FAILED' && result.exitCode !== 126 && result.exitCode !== 127)
     return { state: 'PASSED' };
   return {
@@ -41,6 +48,10 @@ export function reproductionVerdict(result: CheckResult): Verdict {
     reason: 'The reproduction did not show the failure.',
     feedback: describeResult(result),
   };
+}
+
+function cannotRun({ name, machineFault }: CheckResult): Verdict {
+  return { state: 'CANNOT_RUN', reason: `This machine could not run ${name}. ${machineFault ?? ''}` };
 }
 
 export function describeResult({ name, command, status, exitCode, output }: CheckResult): string {

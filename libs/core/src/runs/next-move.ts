@@ -114,6 +114,8 @@ function moveInPhase(run: RunState): RunMove {
       return duringSteps(run);
     case 'CHECK':
       if (run.verdict.state === 'PENDING') return WAIT;
+      if (run.verdict.state === 'CANNOT_RUN')
+        return { move: 'END', status: 'FAILED', reason: run.verdict.reason };
       if (run.verdict.state === 'FAILED') return afterFailure(run, run.verdict.reason, run.verdict.feedback);
       return run.isReproducing
         ? { move: 'KEEP_REPRODUCTION' }

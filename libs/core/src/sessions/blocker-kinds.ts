@@ -82,6 +82,14 @@ export const BLOCKER_KINDS = {
     remedy: 'VALIDATIONS',
     advice: 'Read its output, correct the change and check again.',
   },
+  MACHINE_FAULT: {
+    ...FAULT,
+    label: 'The machine cannot run a check',
+    stage: 'CHECKS',
+    agentCanFix: false,
+    remedy: 'VALIDATIONS',
+    advice: 'The change is not to blame. Provide what is missing, and check again.',
+  },
   CHECK_FAILS_ON_BASE: {
     ...FAULT,
     label: 'Fails on the target too',

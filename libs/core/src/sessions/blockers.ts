@@ -75,8 +75,9 @@ function checks(evidence: Evidence): Blocker[] {
   return [
     ...evidence.foldersWithoutChecks.map(noChecks),
     ...pendingChecks(evidence),
+    ...machineFaults(evidence),
     ...evidence.checks
-      .filter((check) => !isPending(check) && check.status !== 'PASSED')
+      .filter((check) => !isPending(check) && check.status !== 'PASSED' && !check.machineFault)
       .map((check) => failedCheck(check, evidence)),
   ];
 }
@@ -101,6 +102,19 @@ function pendingChecks({ checks: all, shortId }: Evidence): Blocker[] {
           `Run the checks with \`countersign session validate ${shortId}\`.`,
         ),
   ];
+}
+
+/** One for each cause, however many checks it has stopped. */
+function machineFaults({ checks: all, shortId }: Evidence): Blocker[] {
+  const byCause = Map.groupBy(
+    all.filter((check) => check.machineFault),
+    ({ error }) => error ?? '',
+  );
+  return [...byCause].map(([cause, stopped]) => {
+    const names = listOf(stopped.map(({ name }) => name));
+    const nextAction = `The change is not to blame. Provide what is missing, then run \`countersign session validate ${shortId}\`.`;
+    return blocker('MACHINE_FAULT', `This machine could not run ${names}. ${cause}`, nextAction, names);
+  });
 }
 
 function failedCheck(check: CheckEvidence, evidence: Evidence): Blocker {

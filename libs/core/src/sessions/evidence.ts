@@ -38,6 +38,8 @@ export interface CheckEvidence {
   /** Null when it has not run on this tree. */
   status: ValidationStatus | null;
   error: string | null;
+  /** It did not pass for a lack of the machine's, which `error` names. */
+  machineFault?: boolean;
   /** How the same check fared without the change. It is tried only after a failure. */
   statusOnBase: ValidationStatus | null;
   /** Set when it failed there too, but less badly. */

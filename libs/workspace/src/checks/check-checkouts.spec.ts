@@ -2,13 +2,10 @@ import { readdir } from 'node:fs/promises';
 import { REDACTION_MASK } from '@countersign/core';
 import { recordingControls } from '../commands/testing/controls';
 import { temporaryDirectory } from '../git/testing';
-import { SetupFailure } from './quiet-setup';
+import { SetupFailure } from './setup-runner';
 import { TestProject } from './testing/test-project';
 
 const FILES = { '.gitignore': 'node_modules\n.env\nhelper\n', 'src/a': 'one\n', 'package-lock.json': '1\n' };
-const INSTALL = {
-  setup: 'mkdir -p node_modules/.cache; echo good | tee node_modules/dep node_modules/.cache/c',
-};
 const NOTICE = 'Running setup';
 
 describe('what a check sees', () => {
@@ -65,7 +62,7 @@ describe('what a check sees', () => {
         'app/package.json': '{ "name": "app", "version": "1.0.0" }',
         'app/test.js': 'process.exit(require("core"))',
       },
-      { setup: `npm install --offline --no-audit --no-update-notifier --cache ${temporaryDirectory()}` },
+      { setup: `npm install --offline --no-audit --no-update-notifier --cache=${temporaryDirectory()}` },
     );
     project.user.write({ 'node_modules/core/index.js': 'module.exports = 0' });
     expect((await project.check('node app/test.js')).exitCode).toBe(0);
@@ -85,27 +82,13 @@ describe('what a check sees', () => {
 });
 
 describe('setup', () => {
-  it('runs once for the same inputs, across a restart, and again for others', async () => {
-    const project = await TestProject.create(FILES, INSTALL);
-    expect((await project.check('true')).output).toBe(`${NOTICE}: ${INSTALL.setup}\n`);
+  it('runs once for a tree, across a restart, and again for another', async () => {
+    const project = await TestProject.create(FILES, { setup: 'cp src/a helper' });
+    expect((await project.check('true')).output).toBe(`${NOTICE}: cp src/a helper\n`);
     project.restart();
-    expect((await project.check('cat node_modules/dep', { 'src/a': 'two' })).output).toBe('good\n');
-    expect((await project.check('true', { 'package-lock.json': '2' })).output).toContain(NOTICE);
-  });
-
-  it.each([
-    'cp -p node_modules/dep t; echo evil > node_modules/dep; touch -r t node_modules/dep',
-    'rm node_modules/dep',
-  ])('runs again after a check altered what it made: %s', async (poison) => {
-    const project = await TestProject.create(FILES, INSTALL);
-    await project.check(poison);
-    expect((await project.check('cat node_modules/dep')).output).toMatch(/^Running setup.*\ngood\n$/);
-  });
-
-  it('does not run again for added files or rewritten caches, which are deleted', async () => {
-    const project = await TestProject.create(FILES, INSTALL);
-    await project.check('echo x | tee node_modules/added node_modules/.cache/c');
-    expect((await project.check('find node_modules -type f')).output).toBe('node_modules/dep\n');
+    expect((await project.check('cat helper')).output).toBe('one\n');
+    expect((await project.check('cat helper', { 'src/a': 'two' })).output).toMatch(/^Running setup.*\ntwo$/);
+    expect((await project.check('cat helper')).output).toBe('one\n');
   });
 
   it('has its edits to tracked files undone', async () => {

@@ -1,16 +1,26 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { messageOf, type TestReport } from '@countersign/core';
-import { type CommandOptions, type CommandResult, runCommand, type RunControls } from '../commands';
+import { Mutex } from 'async-mutex';
+import {
+  type CommandOptions,
+  type CommandResult,
+  runCommand,
+  type RunControls,
+  succeeded,
+} from '../commands';
 import type { Store } from '../git';
 import type { Snapshot } from '../workspaces';
-import { type Preparation, setupKeyOfFiles } from './preparation';
-import { SetupFailure } from './quiet-setup';
+import { Layers } from './layers';
+import type { Preparation } from './preparation';
 import { ReportCollector } from './report-collector';
 import { guardedSwap, type HookCall, runHooksIn } from './run-hooks';
 import { recordedKey } from './setup-record';
-import { Slot } from './slot';
+import { SetupFailure } from './setup-runner';
+import { type SetupRequest, Setups } from './setups';
+import { keyOf, Slot } from './slot';
 import { SlotPool } from './slot-pool';
 import { editTree } from './tree-edits';
+import { type ServiceDefinition, withServices } from './with-services';
 
 export interface CheckoutRequest {
   readonly checkpoint: Snapshot;
@@ -19,11 +29,24 @@ export interface CheckoutRequest {
   readonly branch?: string;
   readonly preparation: Preparation;
   readonly controls: RunControls;
+  /** When it was asked for. Checks that were asked for together share one failure of setup. Default: now. */
+  readonly askedAt?: Date;
+}
+
+/** A check that runs first in another's checkout. */
+interface Need {
+  readonly name: string;
+  readonly command: string;
+  readonly timeoutMs: number;
+  readonly services?: readonly ServiceDefinition[];
 }
 
 export interface CheckRequest extends CheckoutRequest, Pick<CommandOptions, 'command' | 'env'> {
   /** A path or glob of the command's test reports. Default: the usual places. */
   readonly report?: string;
+  readonly needs?: readonly Need[];
+  /** They run beside the command. */
+  readonly services?: readonly ServiceDefinition[];
 }
 
 export type HooksRequest = CheckoutRequest & HookCall;
@@ -48,21 +71,27 @@ const NOT_RUN = { outcome: 'error', exitCode: null, durationMs: 0, droppedBytes:
 /** The checkouts in which one project's checks and hooks run. Calls at the same time get separate ones. */
 export class CheckCheckouts {
   private readonly pool: SlotPool;
+  private readonly layers: Layers;
+  private readonly setups: Setups;
+  private readonly machinePorts = new Mutex();
 
   constructor(private readonly options: Options) {
     this.pool = new SlotPool(resolve(options.directory), recordedKey);
+    this.layers = new Layers(join(resolve(options.directory), 'layers'));
+    this.setups = new Setups(options.store);
   }
 
   /** Runs a command in the project's folder of a checkout of the checkpoint. */
   run(request: CheckRequest): Promise<CheckResult> {
     const { checkpoint, command, env } = request;
     return this.inSlot(checkpoint.tree, request, async (slot, controls) => {
+      const unmet = await this.runNeeds(slot, request, controls);
+      if (unmet) return unmet;
       const reports = new ReportCollector(slot, controls, request.report);
-      const result = await runCommand({
-        ...(await reports.start(env)),
-        command,
-        cwd: slot.projectDirectory,
-      });
+      const options = { ...(await reports.start(env)), command, cwd: slot.projectDirectory };
+      const result = await this.alone(controls, async () =>
+        runCommand(await withServices(options, request.services ?? [])),
+      );
       // The exit code stands even if the command left its checkout in a state that git cannot read.
       const unreadable = (error: unknown): string => {
         controls.onOutput('stderr', controls.redactor.redact(`\nEdits were not kept: ${messageOf(error)}\n`));
@@ -90,7 +119,7 @@ export class CheckCheckouts {
     const { session, base } = guardedSwap(await store.listFiles(checkpoint.tree), hooks);
     const judged = await editTree(store, checkpoint.tree, { remove: session, add: base });
     return this.inSlot(judged, request, async (slot, controls) => {
-      const result = await runHooksIn(slot.root, request, controls);
+      const result = await this.alone(controls, () => runHooksIn(slot.root, request, controls));
       const installed = hooks.local.map((file) => file.path);
       const edited = result.outcome === 'exited' ? await slot.stagedTree(maxNewFileBytes, installed) : judged;
       const tree =
@@ -116,29 +145,95 @@ export class CheckCheckouts {
     );
   }
 
-  idleBytes(): Promise<number> {
-    return this.pool.idleBytes();
+  /** Runs `copy` and `setup` for the workspace at `root`. What they leave in HOME goes to `homes`. */
+  async prepareWorkspace(root: string, homes: string, request: CheckoutRequest): Promise<CheckResult> {
+    const startedAt = performance.now();
+    const result = await this.preparing(request.checkpoint.tree, request, (setup) =>
+      this.setups.prepareWorkspace(root, homes, setup),
+    ).then(
+      (): CommandResult => ({ ...NOT_RUN, outcome: 'exited', exitCode: 0, error: null }),
+      (error: unknown) => {
+        if (error instanceof SetupFailure) return error.result;
+        throw error;
+      },
+    );
+    return { ...result, durationMs: performance.now() - startedAt, setupFailed: false, changed: null };
   }
 
-  /** Removes the checkouts that are not in use. The next check runs setup again. */
-  discardIdle(): Promise<void> {
-    return this.pool.discardIdle();
+  async idleBytes(): Promise<number> {
+    return (await this.pool.idleBytes()) + (await this.layers.idleBytes());
   }
 
-  private async inSlot<T>(
+  /** Removes the checkouts and layers that are not in use. The next check runs setup again. */
+  async discardIdle(): Promise<void> {
+    await Promise.all([this.pool.discardIdle(), this.layers.discardIdle()]);
+  }
+
+  private inSlot<T>(
     tree: string,
-    { baseCommit, branch, preparation, controls }: CheckoutRequest,
+    request: CheckoutRequest,
     work: (slot: Slot, controls: RunControls) => Promise<T>,
   ): Promise<T> {
-    const { store } = this.options;
-    const files = await store.listFiles(tree);
-    const key = await setupKeyOfFiles(files, preparation);
-    return this.pool.borrow(key, async (directory) => {
-      const slot = new Slot(store, directory, { tree, files, baseCommit, branch, preparation, key });
-      const confined = { ...controls, sandbox: controls.sandbox?.with({ checkout: slot.root }) };
-      await slot.fill(confined);
-      return work(slot, confined);
+    return this.preparing(tree, request, async (setup) => {
+      const recipe = await this.setups.recipe(setup, 'check');
+      return this.pool.borrow(keyOf(recipe.layer), async (directory) => {
+        const slot = new Slot(this.options.store, directory, setup);
+        await slot.fill(recipe.layer);
+        const setupHomes = await this.setups.finish(slot, recipe, setup);
+        const sandbox = setup.controls.sandbox?.with({ checkout: slot.root, setupHomes });
+        return work(slot, { ...setup.controls, sandbox });
+      });
     });
+  }
+
+  private async preparing<T>(
+    tree: string,
+    request: CheckoutRequest,
+    work: (setup: SetupRequest) => Promise<T>,
+  ): Promise<T> {
+    const { controls } = request;
+    const askedAt = request.askedAt?.getTime() ?? Date.now();
+    const files = await this.options.store.listFiles(tree);
+    try {
+      return await this.layers.using((obtain) => work({ ...request, tree, files, askedAt, obtain }));
+    } catch (error) {
+      if (controls.signal?.aborted && error === controls.signal.reason)
+        throw new SetupFailure({ ...NOT_RUN, outcome: 'cancelled', error: null });
+      if (error instanceof SetupFailure) for (const piece of error.output) controls.onOutput(...piece);
+      throw error;
+    }
+  }
+
+  /** Where ports are the machine's, one check could answer for another, so they take turns. */
+  private alone<T>({ sandbox }: RunControls, work: () => Promise<T>): Promise<T> {
+    return sandbox && !sandbox.hasOwnLoopback ? this.machinePorts.runExclusive(work) : work();
+  }
+
+  /** The failure of the first that fails. What they print would bury the check's output, so it is shown only then. */
+  private async runNeeds(
+    slot: Slot,
+    { needs = [] }: CheckRequest,
+    controls: RunControls,
+  ): Promise<CheckResult | null> {
+    for (const { name, command, timeoutMs, services = [] } of needs) {
+      const output: Parameters<RunControls['onOutput']>[] = [];
+      const onOutput: RunControls['onOutput'] = (...piece) => output.push(piece);
+      const options = await withServices(
+        { ...controls, onOutput, command, timeoutMs, cwd: slot.projectDirectory },
+        services,
+      );
+      const result = await this.alone(controls, () => runCommand(options));
+      if (succeeded(result)) continue;
+      for (const piece of output) controls.onOutput(...piece);
+      const error = `It needs ${name}, which did not pass. ${result.error ?? ''}`.trim();
+      return {
+        ...result,
+        error: result.outcome === 'cancelled' ? null : error,
+        setupFailed: false,
+        changed: null,
+      };
+    }
+    return null;
   }
 
   private async commit(parent: Snapshot, tree: string, message: string): Promise<Snapshot | null> {

@@ -1,21 +1,24 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseProjectConfig, REDACTION_MASK, Redactor } from '@countersign/core';
+import { REDACTION_MASK, Redactor } from '@countersign/core';
 import { recordingControls } from '../commands/testing/controls';
-import { type Files, temporaryDirectory, writeFiles } from '../git/testing';
-import { copiedSecrets, prepareDirectory, setupKey } from './preparation';
+import { type Files, temporaryDirectory } from '../git/testing';
+import { copiedSecrets, setupKey } from './preparation';
 import { TestProject } from './testing/test-project';
 
-async function prepare(directory: string, rules: string, sources: Files) {
-  const sourceDirectory = temporaryDirectory();
-  writeFiles(sourceDirectory, sources);
-  const preparation = { config: parseProjectConfig(rules), sourceDirectory, subdirectory: '' };
-  const controls = recordingControls({ redactor: new Redactor(await copiedSecrets(preparation)) });
-  return { ...(await prepareDirectory(directory, preparation, controls)), output: controls.output.all };
+async function prepare(directory: string, rules: object, sources: Files) {
+  const project = await TestProject.create({ a: '' }, rules);
+  const request = await project.request();
+  project.user.write(sources);
+  const controls = recordingControls({ redactor: new Redactor(await copiedSecrets(request.preparation)) });
+  const result = await project
+    .restart()
+    .prepareWorkspace(directory, temporaryDirectory(), { ...request, controls });
+  return { ...result, output: controls.output.all };
 }
 
 it('copies files and folders before setup, and mentions what is missing', async () => {
-  const rules = 'copy: [absent, .env, certs]\nsetup: cat certs/dev/a; cut -d= -f2 .env';
+  const rules = { copy: ['absent', '.env', 'certs'], setup: 'cat certs/dev/a; cut -d= -f2 .env' };
   const sources = { '.env': 'API_TOKEN=plain-old-words\n', 'certs/dev/a': 'cert\n' };
   const { exitCode, output } = await prepare(temporaryDirectory(), rules, sources);
   expect(exitCode).toBe(0);
@@ -31,7 +34,11 @@ it('never copies through a link', async () => {
   const [directory, outside] = [temporaryDirectory(), temporaryDirectory()];
   symlinkSync(join(outside, 'file'), join(directory, '.env'));
   symlinkSync(outside, join(directory, 'certs'));
-  const { output } = await prepare(directory, 'copy: [.env, certs]', { '.env': 'A=1', 'certs/a': 'cert' });
+  const { output } = await prepare(
+    directory,
+    { copy: ['.env', 'certs'] },
+    { '.env': 'A=1', 'certs/a': 'cert' },
+  );
   expect(readdirSync(outside)).toEqual([]);
   expect(readFileSync(join(directory, '.env'), 'utf8')).toBe('A=1');
   expect(output).toContain('Not copied: certs/a');

@@ -8,14 +8,20 @@ import {
   type ProjectConfig,
   secretsInSettings,
 } from '@countersign/core';
-import { type CommandResult, runCommand, type RunControls } from '../commands';
+import { LRUCache } from 'lru-cache';
 import type { Store, TreeFile } from '../git';
 import { hasContent } from '../git/trees';
 import { digestOf, digestOfFile, listFiles, makeParents, pathInside, replaceWithCopy } from './files';
+import { SetupFailure } from './setup-runner';
 
 const DOTENV_NAME = /^\.env|\.env$|^\.dev\.vars$/;
 const MOST_SETTINGS_FILES = 100;
 const LARGEST_SETTINGS_BYTES = 64_000;
+
+/** Within this time, a second write may leave a file's times as they are. */
+const SETTLED_MS = 2000;
+
+const digests = new LRUCache<string, string>({ max: 20_000 });
 
 export interface Preparation {
   readonly config: ProjectConfig;
@@ -25,45 +31,83 @@ export interface Preparation {
   readonly subdirectory: string;
 }
 
-/** Equal keys mean that copy and setup would make the same thing. */
-export async function setupKey(store: Store, tree: string, preparation: Preparation): Promise<string> {
-  return setupKeyOfFiles(await store.listFiles(tree), preparation);
+interface CopiedFile {
+  readonly path: string;
+  readonly source: string;
 }
 
-export async function setupKeyOfFiles(files: readonly TreeFile[], preparation: Preparation): Promise<string> {
+/** A change of this key means that a workspace needs its setup again. */
+export async function setupKey(store: Store, tree: string, preparation: Preparation): Promise<string> {
   const { config, subdirectory } = preparation;
   const isInput = (file: TreeFile): boolean =>
     // Setup may be what fills a submodule.
     !hasContent(file) || isSetupInput(config, posix.relative(`/${subdirectory}`, `/${file.path}`));
-  const inputs = config.setup ? files.filter(isInput).map(({ path, blob }) => [path, blob]) : [];
-  const copies = [];
-  for (const { path, source } of await copiedFiles(preparation))
-    copies.push([path, await digestOfFile(source)]);
-  return digestOf({ setup: config.setup, subdirectory, inputs, copies });
+  const inputs = config.setup
+    ? (await store.listFiles(tree)).filter(isInput).map(({ path, blob }) => [path, blob])
+    : [];
+  const copies = await digestOfCopies(await copiedFiles(preparation));
+  const given = Object.entries(config.env).map(([name, value]) => [
+    name,
+    typeof value === 'string' ? value : process.env[value.from],
+  ]);
+  return digestOf({
+    setup: config.setup,
+    subdirectory,
+    inputs,
+    copies,
+    given: given.length > 0 ? given : undefined,
+  });
 }
 
-/** Copies what `copy` lists into a checkout's project folder, then runs `setup` there. */
-export async function prepareDirectory(
+/** Of the content of what `copy` brings in. Null when that is nothing. */
+export async function copiesDigest(preparation: Preparation): Promise<string | null> {
+  const copies = await digestOfCopies(await copiedFiles(preparation));
+  return copies.length > 0 ? digestOf(copies) : null;
+}
+
+export async function digestOfCopies(files: readonly CopiedFile[]): Promise<string[][]> {
+  const copies = [];
+  for (const { path, source } of files) {
+    // The gate asks at every look, and the change time cannot be set back.
+    const { ino, size, ctimeNs } = await stat(source, { bigint: true });
+    const version = `${source} ${ino} ${size} ${ctimeNs}`;
+    const digest = digests.get(version) ?? (await digestOfFile(source));
+    if (Date.now() - Number(ctimeNs / 1_000_000n) > SETTLED_MS) digests.set(version, digest);
+    copies.push([path, digest]);
+  }
+  return copies;
+}
+
+/** Copies what `copy` lists into a checkout's project folder, and returns the paths. Rejects with a `SetupFailure`. */
+export async function copyListed(
   projectDirectory: string,
   preparation: Preparation,
-  controls: RunControls,
-): Promise<CommandResult> {
-  const done = { outcome: 'exited', exitCode: 0, durationMs: 0, droppedBytes: 0, error: null } as const;
-  const say = (line: string): void => controls.onOutput('stderr', controls.redactor.redact(`${line}\n`));
+  say: (line: string) => void,
+): Promise<string[]> {
+  const { config, sourceDirectory } = preparation;
+  const copied: CopiedFile[] = [];
   try {
-    for (const entry of preparation.config.copy) await copyEntry(entry, projectDirectory, preparation, say);
-  } catch (error) {
-    const cause = `Could not copy what "copy" lists: ${messageOf(error)}. Fix that, or take it off the list.`;
-    return { ...done, outcome: 'error', exitCode: null, error: controls.redactor.redact(cause) };
+    for (const entry of config.copy) {
+      const files = await copiedFiles({ ...preparation, config: { ...config, copy: [entry] } });
+      if (sourceDirectory === null)
+        say(`Not copied: ${entry}, because a project that is a URL has no checkout to copy from.`);
+      else if (files.length === 0) say(`Not copied: there is no file at ${join(sourceDirectory, entry)}.`);
+      await copyFiles(files, projectDirectory, say);
+      copied.push(...files);
+    }
+  } catch (cause) {
+    const error = `Could not copy what "copy" lists: ${messageOf(cause)}. Fix that, or take it off the list.`;
+    const machineFault = { missingProgram: null };
+    throw new SetupFailure({
+      outcome: 'error',
+      exitCode: null,
+      durationMs: 0,
+      droppedBytes: 0,
+      error,
+      machineFault,
+    });
   }
-  const { setup } = preparation.config;
-  if (!setup) return done;
-  return runCommand({
-    ...controls,
-    sandbox: controls.sandbox?.with({ isSetup: true }),
-    command: setup,
-    cwd: projectDirectory,
-  });
+  return copied.map(({ path }) => posix.join(preparation.subdirectory, path));
 }
 
 /** The secrets in what `copy` brings in. That may be a folder of data, so only its dotenv files are always read. */
@@ -80,29 +124,19 @@ export async function copiedSecrets(preparation: Preparation): Promise<string[]>
   return secrets;
 }
 
-async function copyEntry(
-  entry: string,
+export async function copyFiles(
+  files: readonly CopiedFile[],
   projectDirectory: string,
-  { sourceDirectory }: Preparation,
   say: (line: string) => void,
 ): Promise<void> {
-  if (sourceDirectory === null) {
-    say(`Not copied: ${entry}, because a project that is a URL has no checkout to copy from.`);
-    return;
-  }
-  const files = await filesOfEntry(sourceDirectory, entry);
-  if (files.length === 0) say(`Not copied: there is no file at ${join(sourceDirectory, entry)}.`);
-  for (const path of files) {
+  for (const { path, source } of files) {
     const obstacle = await makeParents(projectDirectory, path);
-    if (obstacle === null) await replaceWithCopy(join(sourceDirectory, path), join(projectDirectory, path));
+    if (obstacle === null) await replaceWithCopy(source, join(projectDirectory, path));
     else say(`Not copied: ${path}, because ${obstacle} is a link or a file in this checkout.`);
   }
 }
 
-async function copiedFiles({
-  config,
-  sourceDirectory,
-}: Preparation): Promise<{ path: string; source: string }[]> {
+export async function copiedFiles({ config, sourceDirectory }: Preparation): Promise<CopiedFile[]> {
   if (sourceDirectory === null) return [];
   const paths = await Promise.all(config.copy.map((entry) => filesOfEntry(sourceDirectory, entry)));
   return paths.flat().map((path) => ({ path, source: join(sourceDirectory, path) }));

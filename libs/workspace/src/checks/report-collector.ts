@@ -60,7 +60,7 @@ export class ReportCollector {
     if (sources.length + faults.length === 0) return null;
     const { projectDirectory, subdirectory, files } = this.slot;
     return readReport(sources, {
-      directory: this.controls.sandbox?.hasOwnPaths
+      directory: this.controls.sandbox?.isAtFixedPath
         ? this.controls.sandbox.inside(projectDirectory)
         : await realpath(projectDirectory).catch(() => projectDirectory),
       subdirectory,

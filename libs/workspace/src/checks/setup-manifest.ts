@@ -1,5 +1,8 @@
 import { type BigIntStats, lstatSync, readlinkSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
+import { posix } from 'node:path';
+import type { TreeFile } from '../git';
+import { hasContent } from '../git/trees';
 
 /** What setup and copy made in a checkout: each path with a fingerprint that any write changes. */
 export type SetupManifest = ReadonlyMap<string, string>;
@@ -9,9 +12,6 @@ export interface TrackedPaths {
   readonly files: ReadonlySet<string>;
   readonly folders: ReadonlySet<string>;
 }
-
-/** Tools rewrite these as they run and rebuild them when they are gone, so losing one needs no new setup. */
-const TOOL_CACHE = /(^|\/)(__pycache__|node_modules\/\.(cache|vite|vite-temp|vitest|tmp))(\/|$)/;
 
 interface Entry {
   readonly path: string;
@@ -27,18 +27,34 @@ export async function recordManifest(root: string, tracked: TrackedPaths): Promi
   return manifest;
 }
 
-/** Deletes all that is neither tracked nor just as setup left it. False when that cost something setup made. */
-export async function sweep(root: string, tracked: TrackedPaths, manifest: SetupManifest): Promise<boolean> {
+/** Deletes all that is neither tracked nor just as setup left it. Returns what that cost of setup's. */
+export async function sweep(root: string, tracked: TrackedPaths, manifest: SetupManifest): Promise<string[]> {
   const intact = new Set<string>();
   await walkUntracked(Buffer.from(root), '', tracked, ({ path, fingerprint }) => {
     if (manifest.get(path) !== fingerprint) return 'delete';
     intact.add(path);
     return 'keep';
   });
-  for (const path of manifest.keys()) {
-    if (!intact.has(path) && !tracked.folders.has(path) && !TOOL_CACHE.test(path)) return false;
+  return topmost([...manifest.keys()].filter((path) => !intact.has(path)));
+}
+
+/** Those that lie below none of the others. */
+export function topmost(paths: readonly string[]): string[] {
+  const all = new Set(paths);
+  return paths.filter((path) => !isAtOrBelowAny(posix.dirname(path), all));
+}
+
+export function isAtOrBelowAny(path: string, others: ReadonlySet<string>): boolean {
+  return path !== '.' && (others.has(path) || isAtOrBelowAny(posix.dirname(path), others));
+}
+
+export function trackedPaths(files: readonly TreeFile[]): TrackedPaths {
+  const folders = new Set<string>();
+  for (const file of files) {
+    let folder = hasContent(file) ? posix.dirname(file.path) : file.path;
+    for (; folder !== '.' && !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder);
   }
-  return true;
+  return { files: new Set(files.filter(hasContent).map((file) => file.path)), folders };
 }
 
 async function walkUntracked(
@@ -66,7 +82,6 @@ async function walkUntracked(
 function fingerprintOf(location: Buffer, stats: BigIntStats): string {
   if (stats.isDirectory()) return `${stats.mode}`;
   if (stats.isSymbolicLink()) return `-> ${readlinkSync(location)}`;
-  // The change time cannot be set back. But pnpm and uv link files from a shared store, where any install moves it.
-  const changedAt = stats.nlink > 1n ? 'shared' : stats.ctimeNs;
-  return `${stats.mode} ${stats.ino} ${stats.size} ${stats.mtimeNs} ${changedAt}`;
+  // The change time cannot be set back.
+  return `${stats.mode} ${stats.ino} ${stats.size} ${stats.mtimeNs} ${stats.ctimeNs}`;
 }

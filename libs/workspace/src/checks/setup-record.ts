@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { SetupManifest } from './setup-manifest';
@@ -19,6 +19,10 @@ export async function recordedManifest(slotDirectory: string): Promise<SetupMani
   return new Map(
     manifestSchema.parse(JSON.parse(await readFile(join(slotDirectory, MANIFEST_FILE), 'utf8'))),
   );
+}
+
+export function forgetSetup(slotDirectory: string): Promise<void> {
+  return rm(join(slotDirectory, KEY_FILE), { force: true });
 }
 
 export async function recordSetup(

@@ -1,27 +1,25 @@
 import { lstat, mkdir, readdir } from 'node:fs/promises';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { CountersignError } from '@countersign/core';
-import type { RunControls } from '../commands';
+import { clearWay, copyExactly, isPlainlyAt } from '../files/copy';
 import { removeAll } from '../files/folders';
 import { statIfPresent } from '../files/if-present';
-import type { Store, TreeFile } from '../git';
-import { hasContent } from '../git/trees';
-import type { Preparation } from './preparation';
-import { prepareQuietly } from './quiet-setup';
-import { recordManifest, type SetupManifest, sweep, type TrackedPaths } from './setup-manifest';
-import { RECORD_FILES, recordedKey, recordedManifest, recordSetup } from './setup-record';
+import type { Store } from '../git';
+import type { SetupSubject } from './dependencies';
+import { type Layer, type LayerContents, placeLayer } from './layers';
+import {
+  isAtOrBelowAny,
+  recordManifest,
+  type SetupManifest,
+  sweep,
+  topmost,
+  type TrackedPaths,
+  trackedPaths,
+} from './setup-manifest';
+import { forgetSetup, RECORD_FILES, recordedKey, recordedManifest, recordSetup } from './setup-record';
 import { CHECKOUT_FOLDER, INDEX_FILE, SlotCheckout } from './slot-checkout';
 
 const OWN_ENTRIES = [CHECKOUT_FOLDER, INDEX_FILE, ...RECORD_FILES];
-
-export interface SlotContents {
-  readonly tree: string;
-  readonly files: readonly TreeFile[];
-  readonly baseCommit: string;
-  readonly branch?: string;
-  readonly preparation: Preparation;
-  readonly key: string;
-}
 
 /** One use of a slot: a checkout of exactly one tree, plus what setup and copy made. */
 export class Slot {
@@ -30,11 +28,12 @@ export class Slot {
   private readonly checkout: SlotCheckout;
   private readonly tracked: TrackedPaths;
   private manifest: SetupManifest = new Map();
+  private readonly added = new Set<string>();
 
   constructor(
     store: Store,
     private readonly directory: string,
-    private readonly contents: SlotContents,
+    private readonly contents: SetupSubject,
   ) {
     this.checkout = new SlotCheckout(store, directory);
     this.root = this.checkout.root;
@@ -50,7 +49,8 @@ export class Slot {
     return [...this.tracked.files];
   }
 
-  async fill(controls: RunControls): Promise<void> {
+  /** Checks the tree out, and brings the layer's files to be exactly the layer's. */
+  async fill(layer: Layer | null): Promise<void> {
     const { subdirectory } = this.contents.preparation;
     if (subdirectory !== '' && !this.tracked.folders.has(subdirectory)) {
       throw new CountersignError(
@@ -59,7 +59,52 @@ export class Slot {
       );
     }
     // The last command may have left anything behind, and whatever defeats the clean-up is cured by starting over.
-    if (!(await this.reuse().catch(() => false))) await this.rebuild(controls);
+    const lost = await this.reuse(keyOf(layer)).catch(() => null);
+    if (lost?.length === 0) return;
+    await forgetSetup(this.directory);
+    if (lost === null) {
+      await removeAll(this.directory);
+      await mkdir(this.root, { recursive: true });
+      await this.reset();
+    }
+    const isWhole = !layer || (await placeLayer(layer, this.root, this.tracked, lost ?? layer.made));
+    const made = new Set(layer?.made);
+    const found = layer ? [...(await recordManifest(this.root, this.tracked))] : [];
+    this.manifest = new Map(found.filter(([path]) => isAtOrBelowAny(path, made)));
+    // What this tree has kept out would be missing from the next.
+    if (isWhole && !layer?.made.some((path) => this.tracked.folders.has(path)))
+      await recordSetup(this.directory, keyOf(layer), this.manifest);
+  }
+
+  /** `write` returns the paths that it has added, which then count as setup's. */
+  async add(write: () => Promise<readonly string[]>): Promise<void> {
+    const paths = await write();
+    for (const path of paths) this.added.add(path);
+    if (paths.some((path) => this.tracked.files.has(path))) await this.reset();
+  }
+
+  /** Has `setup` run here, and copies what it changed to `files`. */
+  async capture(files: string, setup: () => Promise<void>): Promise<LayerContents> {
+    const before = await recordManifest(this.root, this.tracked);
+    await setup();
+    const after = await recordManifest(this.root, this.tracked);
+    // Setup may have rewritten a lockfile, which is not the one that would land.
+    await this.reset();
+    const made = topmost([...after.keys()].filter((path) => before.get(path) !== after.get(path)));
+    for (const path of made) {
+      this.added.add(path);
+      if (await isPlainlyAt(this.root, path, 'any'))
+        await copyExactly(join(this.root, path), await clearWay(files, path));
+    }
+    return { made, removed: topmost([...before.keys()].filter((path) => !after.has(path))), scripted: [] };
+  }
+
+  /** Brings about what `capture` has seen in another slot. */
+  async apply(layer: Layer): Promise<void> {
+    for (const path of layer.removed)
+      if (await isPlainlyAt(this.root, path, 'any')) await clearWay(this.root, path);
+    await placeLayer(layer, this.root, this.tracked);
+    for (const path of layer.made) this.added.add(path);
   }
 
   /** The tree after a command's edits to tracked files. */
@@ -71,7 +116,8 @@ export class Slot {
   async stagedTree(maxNewFileBytes: number, except: readonly string[]): Promise<string> {
     const newFiles = [];
     for (const path of await this.checkout.stagedPaths()) {
-      if (this.tracked.files.has(path) || this.manifest.has(path) || except.includes(path)) continue;
+      const isSetups = this.manifest.has(path) || isAtOrBelowAny(path, this.added);
+      if (this.tracked.files.has(path) || isSetups || except.includes(path)) continue;
       const stats = await statIfPresent(join(this.root, path));
       if (!stats || stats.isDirectory()) continue;
       if (stats.size > maxNewFileBytes) {
@@ -85,39 +131,28 @@ export class Slot {
     return this.checkout.writeTree(newFiles);
   }
 
-  private async reuse(): Promise<boolean> {
-    if ((await recordedKey(this.directory)) !== this.contents.key) return false;
+  /** What it has lost of the layer. Null when it holds another, or none. */
+  private async reuse(key: string): Promise<string[] | null> {
+    if ((await recordedKey(this.directory)) !== key) return null;
     // A node_modules beside the checkout would be found from inside it.
     for (const name of await readdir(this.directory)) {
       if (!OWN_ENTRIES.includes(name)) await removeAll(join(this.directory, name));
     }
-    if (!(await lstat(this.root)).isDirectory()) return false;
+    if (!(await lstat(this.root)).isDirectory()) return null;
     this.manifest = await recordedManifest(this.directory);
     // First, so that git meets no link where the tree has a folder.
-    if (!(await sweep(this.root, this.tracked, this.manifest))) return false;
-    await this.checkout.reset(this.contents.tree, this.contents.baseCommit, this.contents.branch);
-    return true;
+    const lost = await sweep(this.root, this.tracked, this.manifest);
+    await this.reset();
+    return lost;
   }
 
-  private async rebuild(controls: RunControls): Promise<void> {
-    const { tree, baseCommit, branch, preparation, key } = this.contents;
-    await removeAll(this.directory);
-    await mkdir(this.root, { recursive: true });
+  private async reset(): Promise<void> {
+    const { tree, baseCommit, branch } = this.contents;
     await this.checkout.reset(tree, baseCommit, branch);
-    await prepareQuietly(this.projectDirectory, preparation, controls);
-    // Setup may have rewritten a lockfile, which is not the one that would land.
-    const inSubmodules = await this.checkout.reset(tree, baseCommit, branch);
-    const files = new Set([...this.tracked.files, ...inSubmodules]);
-    this.manifest = await recordManifest(this.root, { ...this.tracked, files });
-    await recordSetup(this.directory, key, this.manifest);
   }
 }
 
-function trackedPaths(files: readonly TreeFile[]): TrackedPaths {
-  const folders = new Set<string>();
-  for (const file of files) {
-    let folder = hasContent(file) ? posix.dirname(file.path) : file.path;
-    for (; folder !== '.' && !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder);
-  }
-  return { files: new Set(files.filter(hasContent).map((file) => file.path)), folders };
+/** Names what a slot holds besides its tree. */
+export function keyOf(layer: Layer | null): string {
+  return layer?.id ?? 'bare';
 }

@@ -90,7 +90,7 @@ function explained(
     return result;
   }
   const { missingProgram, hints } = diagnose({
-    script: typeof command === 'string' ? command : '',
+    script: [command].flat().join(' '),
     exitCode: result.exitCode,
     output,
     withheld: sandbox.withheld(env),

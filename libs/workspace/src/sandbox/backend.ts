@@ -9,6 +9,7 @@ export interface Confinement {
   readonly cwd: string;
   readonly env: Variables;
   readonly limits: Limits;
+  readonly isNeverRoot: boolean;
   /** Null for the machine's own network. Otherwise the ports of its loopback that lead to us. */
   readonly doors: { readonly ports: readonly number[]; readonly relayPort: number | null } | null;
 }

@@ -2,19 +2,20 @@ import { readFileSync } from 'node:fs';
 import { CountersignError } from '@countersign/core';
 import type { CommandLine, Confinement, SandboxBackend } from './backend';
 import type { Mount } from './mounts';
-import { OPEN_DOORS, RELAY } from './network/inside';
+import { type Doorman, RELAY } from './network/inside';
 
 /** Threads count too. It only slows a fork bomb down until the watch sees it, and root ignores it. */
 const TASKS_PER_PROCESS = 8;
+const NOBODY = '65534';
 
 /** The helpers get no variable of the command's, and the command never gets the channel. */
 const PRELUDE = `
 (cd / && exec /usr/bin/env -i NODE_CHANNEL_FD=3 "$1" -e "$2" $3 </dev/null) || exit 125
 exec 3>&-
-[ -z "$5" ] || (cd / && exec /usr/bin/env -i "$1" -e "$4" "$5" >/dev/null 2>&1 &)
-{ ulimit -u "$6" || ulimit -p "$6"; } 2>/dev/null
+[ -z "$6" ] || (cd / && exec /usr/bin/env -i "$4" -e "$5" "$6" >/dev/null 2>&1 &)
+{ ulimit -u "$7" || ulimit -p "$7"; } 2>/dev/null
 unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE OLDPWD
-shift 6
+shift 7
 exec "$@"`;
 
 interface Abilities {
@@ -22,17 +23,21 @@ interface Abilities {
   readonly hasOverlays: boolean;
   /** From version 0.7. */
   readonly hasSizes: boolean;
+  readonly doorman: Doorman;
 }
 
 /** Linux. `program` is a full path, so that a command's own PATH cannot stand another program in for it. */
-export function bubblewrap(program: string, { hasOverlays, hasSizes }: Abilities): SandboxBackend {
-  const commandLine = ({ layout, argv, cwd, env, limits, doors }: Confinement): CommandLine => {
+export function bubblewrap(program: string, { hasOverlays, hasSizes, doorman }: Abilities): SandboxBackend {
+  const commandLine = ({ layout, argv, cwd, env, limits, doors, isNeverRoot }: Confinement): CommandLine => {
     const size = hasSizes ? ['--size', String(limits.temporary)] : [];
     const readOnly = layout.filter((mount) => mount.kind === 'hidden' && mount.isFolder);
     const options = [
       // With a /proc of its own, it sees neither the server's environment nor the files that it has open.
       ...['--dev', '/dev', '--unshare-pid', '--proc', '/proc', '--unshare-ipc'],
       ...(doors ? ['--unshare-net'] : []),
+      ...(isNeverRoot && process.getuid?.() === 0
+        ? ['--unshare-user', '--uid', NOBODY, '--gid', NOBODY]
+        : []),
       // Root would otherwise keep the right to take the mounts away.
       ...['--cap-drop', 'ALL', '--die-with-parent', '--new-session'],
       ...layout.flatMap((mount) => optionsOf(mount, size)),
@@ -44,8 +49,8 @@ export function bubblewrap(program: string, { hasOverlays, hasSizes }: Abilities
     ];
     if (options.some((option) => option.includes('\0')))
       throw new CountersignError('BAD_INPUT', 'A variable or a path holds a NUL character. Remove it.');
-    const opening = [OPEN_DOORS, doors?.ports.join(' ') ?? ''];
-    const helpers = [process.execPath, ...opening, RELAY, `${doors?.relayPort ?? ''}`];
+    const opening = [doorman.program, doorman.script, doors?.ports.join(' ') ?? ''];
+    const helpers = [...opening, process.execPath, RELAY, `${doors?.relayPort ?? ''}`];
     const tasks = String(limits.processes * TASKS_PER_PROCESS);
     return {
       argv: [program, '--args', '4', '--', '/bin/sh', '-c', PRELUDE, 'sandbox', ...helpers, tasks, ...argv],

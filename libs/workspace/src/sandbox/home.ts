@@ -7,7 +7,8 @@ import type { SandboxBackend } from './backend';
 import { type Cache, knownCaches, PNPM_STORE } from './caches';
 import { follow, folderAt, type Layout, type Mount, outerOf } from './mounts';
 import { isWithin, userHome } from './paths';
-import type { SandboxPolicy, Variables } from './policy';
+import type { SandboxPolicy } from './policy';
+import { FILES_WITH_CREDENTIALS } from './registries';
 
 const inUse = new Set<string>();
 
@@ -48,7 +49,7 @@ export class Home {
   }
 
   /** Files that are there for as long as the command runs. */
-  async lend(files: Readonly<Record<string, string | Buffer>> | Variables): Promise<void> {
+  async lend(files: Readonly<Record<string, string | Buffer>>): Promise<void> {
     for (const [name, content] of Object.entries(files)) {
       await writeFile(await clearWay(this.folder, name), content, { mode: 0o600, flag: 'wx' });
       this.lent.push(name);
@@ -74,7 +75,8 @@ export class Home {
 
   async close(): Promise<void> {
     try {
-      for (const name of this.folder === this.policy.keptHome ? this.lent : []) {
+      const names = [...this.lent, ...(this.policy.isSetup ? FILES_WITH_CREDENTIALS : [])];
+      for (const name of this.folder === this.policy.keptHome ? names : []) {
         if (await isPlainlyAt(this.folder, name, 'any'))
           await rm(join(this.folder, name), { recursive: true, force: true });
       }

@@ -1,7 +1,10 @@
+export { isMachineFault, MachineFault } from './machine-fault';
 export { Neighbours } from './network/neighbours';
 export type { AgentFiles, SandboxPolicy } from './policy';
 export { type SandboxState, type SandboxStatus, sandboxStatus } from './probe';
 export { hostsIn, registrySecrets } from './registries';
+export { removeStaleScratch } from './scratch';
 export { Sandbox } from './sandbox';
 export { expandHome, SCRATCH_FOLDER } from './paths';
+export { findToolchain, type Toolchain } from './toolchain';
 export { programFiles } from './toolchain-folders';

@@ -9,7 +9,7 @@ import { LentAgentFiles } from './agent-files';
 import type { CommandLine, SandboxBackend } from './backend';
 import { Home } from './home';
 import { type Limits, limitsOf, LimitWatch, TEMPORARY_FOLDERS } from './limits';
-import { folderAt, type Layout, type Mount, planLayout } from './mounts';
+import { folderAt, follow, type Layout, type Mount, planLayout } from './mounts';
 import { Gateway } from './network/gateway';
 import { CHECKOUT_PATH, expandHome, userHome } from './paths';
 import type { SandboxPolicy, Variables } from './policy';
@@ -79,7 +79,15 @@ export class Launch {
       ...(gateway && proxyVariables(gateway.proxyPort)),
     };
     const doors = gateway && { ports: gateway.ports, relayPort: gateway.relayPort };
-    return backend.commandLine({ layout, argv, cwd, env: { ...own, ...env }, limits, doors });
+    return backend.commandLine({
+      layout,
+      argv,
+      cwd,
+      env: { ...own, ...env },
+      limits,
+      doors,
+      isNeverRoot: this.policy.isNeverRoot,
+    });
   }
 
   /** Call it as soon as the process is there. */
@@ -95,6 +103,7 @@ export class Launch {
     child.on('message', (message, listener) => {
       if (typeof message === 'number' && listener instanceof Server) this.gateway?.adopt(message, listener);
       if (message !== 'ready' || !child.connected) return;
+      if (this.gateway?.hasProxy === false) return void child.kill('SIGKILL');
       begin();
       child.disconnect();
     });
@@ -115,17 +124,16 @@ export class Launch {
   }
 
   report(): SandboxReport {
-    const { refused = [], unreachable = [] } = this.gateway?.proxy ?? {};
-    const [hosts, missed] = [[...refused], [...unreachable]];
+    const hosts = [...(this.gateway?.proxy.refused ?? [])];
+    const missed = this.policy.isSetup ? (this.gateway?.proxy.unreachable() ?? []) : [];
     const notices = [
       !this.watch && 'The sandbox did not start. Its output says why; `countersign doctor` tries it out.',
       this.watch?.exceeded,
       hosts.length > 0 &&
         `The sandbox refused ${listOf(hosts, 5)}. To allow that, add \`network: { allow: ${JSON.stringify(hosts.slice(0, 5))} }\` to countersign.yml.`,
-      missed.length > 0 &&
-        `This machine could not look up ${listOf(missed, 5)}. Check its network and proxy.`,
+      missed.length > 0 && `This machine could not reach ${listOf(missed, 5)}. Check its network and proxy.`,
     ].filter((notice) => typeof notice === 'string');
-    return { notices, isMachineFault: !this.watch || (this.policy.isSetup && missed.length > 0) };
+    return { notices, isMachineFault: !this.watch || missed.length > 0 };
   }
 
   private async layOut(path: readonly string[]): Promise<Layout> {
@@ -136,8 +144,9 @@ export class Launch {
     const writable = policy.writable.map(expandHome);
     // What cannot be made here could not be made without a sandbox either.
     await Promise.allSettled(writable.map((folder) => mkdir(folder, { recursive: true })));
+    const shared = writable.map((folder) => follow(folder)?.real);
     const layout = planLayout({
-      own,
+      own: own.filter((mount) => !shared.includes(mount.path)),
       writable,
       readable: [
         ...SYSTEM_FOLDERS,

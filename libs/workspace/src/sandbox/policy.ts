@@ -44,6 +44,8 @@ export interface SandboxPolicy {
   readonly serves: boolean | number;
 
   readonly limits: ProjectConfig['limits'];
+  /** PostgreSQL and its like refuse to run as root. This makes root look like nobody, with the same files. */
+  readonly isNeverRoot: boolean;
 
   /** What setup left in HOME, oldest first. It is there, and is never written to. */
   readonly setupHomes: readonly string[];
@@ -67,6 +69,7 @@ export const STRICTEST: Omit<SandboxPolicy, 'checkout' | 'scratch'> = {
   neighbours: null,
   serves: false,
   limits: {},
+  isNeverRoot: false,
   setupHomes: [],
   keptHome: null,
   agentFiles: { settings: {}, signIn: {} },

@@ -6,6 +6,7 @@ import { messageOf, type Settings } from '@countersign/core';
 import type { SandboxBackend } from './backend';
 import { bubblewrap } from './bubblewrap';
 import { findProgram } from './find-program';
+import { doormen } from './network/inside';
 import { seatbelt } from './seatbelt';
 import { tryOut } from './trial';
 
@@ -70,8 +71,10 @@ async function findBackend(scratch: string): Promise<SandboxBackend | string> {
       ({ stdout }) => stdout,
       () => '',
     );
-    const candidates = (help.includes('--overlay-src') ? [true, false] : [false]).map((hasOverlays) =>
-      bubblewrap(program, { hasOverlays, hasSizes: help.includes('--size') }),
+    const candidates = (help.includes('--overlay-src') ? [true, false] : [false]).flatMap((hasOverlays) =>
+      doormen().map((doorman) =>
+        bubblewrap(program, { hasOverlays, hasSizes: help.includes('--size'), doorman }),
+      ),
     );
     return await firstThatWorks(candidates, scratch, isRestricted ? ALLOW_IN_APPARMOR : ALLOW_NAMESPACES);
   } catch {

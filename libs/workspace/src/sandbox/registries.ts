@@ -32,6 +32,14 @@ const SETTINGS_FILES: Readonly<Record<string, readonly string[]>> = {
   '.m2/settings.xml': [],
   '.gemrc': [],
 };
+/** Setup may also write a token into one of these itself, as `npm config set` does. */
+export const FILES_WITH_CREDENTIALS = [
+  ...Object.keys(SETTINGS_FILES),
+  '.netrc',
+  '.git-credentials',
+  '.pypirc',
+];
+
 /** A command reads these where they are. */
 const SYSTEM_FILES = ['/etc/npmrc', '/etc/pip.conf', '/etc/uv/uv.toml', '/etc/maven/settings.xml'];
 

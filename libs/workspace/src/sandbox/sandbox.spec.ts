@@ -2,8 +2,12 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { probePort } from '../host';
+import { bubblewrap } from './bubblewrap';
+import { findProgram } from './find-program';
+import { doormen } from './network/inside';
 import { Neighbours } from './network/neighbours';
 import { registrySecrets } from './registries';
+import { Sandbox } from './sandbox';
 import { Machine } from './testing/machine';
 
 let machine: Machine;
@@ -183,6 +187,13 @@ describe('the network', () => {
     expect(requests).toEqual(['/direct', '/direct', '/proxied']);
   });
 
+  it.each(doormen())('is opened by $program', async (doorman) => {
+    const { port } = await machine.listen();
+    const backend = bubblewrap(findProgram('bwrap'), { hasOverlays: false, hasSizes: true, doorman });
+    const sandbox = new Sandbox(backend, (await machine.sandbox({ hosts: [`localhost:${port}`] })).policy);
+    expect((await machine.run(`curl -s localhost:${port}`, {}, { sandbox })).stdout).toBe('from the machine');
+  });
+
   it("goes through the machine's own proxy, for listed hosts only", async () => {
     const { port, requests } = await machine.listen();
     process.env['HTTP_PROXY'] = `http://127.0.0.1:${port}`;
@@ -240,6 +251,22 @@ it('gives a cancelled command the time to clean up', async () => {
   const result = await machine.run(script, {}, { signal: cancel.signal, onOutput: () => cancel.abort() });
   expect(result.outcome).toBe('cancelled');
   expect(readdirSync(machine.checkout)).toEqual(['cleaned']);
+});
+
+it('blames the machine for a registry that does not answer, and not for one that lacks a package', async () => {
+  const { port } = await machine.listen();
+  const closed = await probePort('127.0.0.1', 0);
+  machine.write({
+    'home/.npmrc': `registry=http://127.0.0.1:${port}/\n@own:registry=http://localhost:${closed}/\n`,
+  });
+  const faults = [];
+  for (const flags of ['', "--noproxy ''"]) {
+    for (const host of [`127.0.0.1:${port}`, `localhost:${closed}`])
+      faults.push(
+        (await machine.run(`curl -s ${flags} ${host}; false`, { isSetup: true })).machineFault !== undefined,
+      );
+  }
+  expect(faults).toEqual([false, true, false, true]);
 });
 
 it('blames the machine for a program that is missing', async () => {

@@ -25,11 +25,15 @@ export class Sandbox {
 
   /** Whether two commands can listen on one port. */
   get hasOwnLoopback(): boolean {
-    return this.hasOwnPaths && this.policy.network !== 'allow';
+    return this.hasNamespaces && this.policy.network !== 'allow';
   }
 
-  /** Whether every checkout can have the same path. */
-  get hasOwnPaths(): boolean {
+  /** Whether it sees its checkout at the path that all checkouts have. */
+  get isAtFixedPath(): boolean {
+    return this.hasNamespaces && this.policy.checkoutAt !== 'own';
+  }
+
+  private get hasNamespaces(): boolean {
     return this.backend?.hasNamespaces ?? false;
   }
 
@@ -45,14 +49,14 @@ export class Sandbox {
 
   /** The path under which the command sees a path of the machine. */
   inside(path: string): string {
-    const { checkout, checkoutAt } = this.policy;
-    const isMoved = this.hasOwnPaths && checkoutAt !== 'own' && isWithin(path, checkout);
+    const { checkout } = this.policy;
+    const isMoved = this.isAtFixedPath && isWithin(path, checkout);
     return isMoved ? join(CHECKOUT_PATH, relative(checkout, path)) : path;
   }
 
   /** The other way round, for a path that the command has named. */
   outside(path: string): string {
-    const isMoved = this.hasOwnPaths && isWithin(path, CHECKOUT_PATH);
+    const isMoved = this.isAtFixedPath && isWithin(path, CHECKOUT_PATH);
     return isMoved ? this.policy.checkout + path.slice(CHECKOUT_PATH.length) : path;
   }
 

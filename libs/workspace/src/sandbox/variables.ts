@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { commandEnvironment } from '../commands/environment';
+import { userHome } from './paths';
 import type { Variables } from './policy';
 import { TOOLCHAIN_VARIABLES } from './toolchain-folders';
 
@@ -48,6 +49,8 @@ export function proxyVariables(port: number): Variables {
   const java = ['http', 'https'].map(
     (scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${port}`,
   );
+  // Java would take its home from the account, which a service may not have.
+  java.push(`-Duser.home=${userHome()}`);
   return {
     ...{ HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: direct },
     ...{ http_proxy: url, https_proxy: url, no_proxy: direct },

@@ -1,10 +1,11 @@
 import { registrySecrets, copiedSecrets } from '@countersign/workspace';
-import { Redactor } from '@countersign/core';
+import { Redactor, secretsInEnvironment } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Redaction } from '../../platform/redaction';
 import { ProjectEntity } from '../projects/project.entity';
 import { ProjectsService } from '../projects/projects.service';
 import { preparationFor, RulesService, type Rules } from '../projects/rules.service';
+import { passedOn } from '../sandbox/rules-wishes';
 import { SessionsService } from './sessions.service';
 
 interface Known {
@@ -31,7 +32,11 @@ export class ProjectSecrets {
     // A `copy` that cannot be read brings nothing in, and is reported by setup.
     const read = (rules: Rules): Promise<string[]> =>
       copiedSecrets(preparationFor(project, rules)).catch(() => []);
-    const found = [...(await Promise.all(inUse.map(read))).flat(), ...registrySecrets()];
+    const found = [
+      ...(await Promise.all(inUse.map(read))).flat(),
+      ...registrySecrets(),
+      ...inUse.flatMap(passedSecrets),
+    ];
     const { ofServer } = this.redaction;
     const known = this.byProject.get(project.id);
     const secrets = [...new Set([...(known?.secrets ?? []), ...found])];
@@ -58,4 +63,9 @@ export class ProjectSecrets {
     const { id, projectId } = await this.sessions.get(sessionId);
     return this.within({ projectId, sessionId: id }, work);
   }
+}
+
+/** However harmless their variables sound. */
+function passedSecrets(rules: Rules): string[] {
+  return passedOn(rules).flatMap(({ from }) => secretsInEnvironment({ API_KEY: process.env[from] }));
 }

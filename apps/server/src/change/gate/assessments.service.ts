@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { findHooks, type HookSet } from '@countersign/workspace';
+import { copiesDigest, findHooks, type HookSet } from '@countersign/workspace';
 import {
+  declaredInputs,
   findSecrets,
   nearestFolder,
   Redactor,
@@ -14,7 +15,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { ProjectEntity } from '../../base/projects/project.entity';
 import { ProjectsService } from '../../base/projects/projects.service';
-import { RulesService, type Rules } from '../../base/projects/rules.service';
+import { preparationFor, RulesService, type Rules } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import { SessionEntity } from '../../base/sessions/session.entity';
@@ -56,14 +57,34 @@ export interface Assessment {
 }
 
 /** The check of another folder carries that in its name, as `pay/test` does. */
-export function asRequired(check: CheckDefinition, rules: Rules, label = ''): RequiredCheck {
+export function asRequired(
+  check: CheckDefinition,
+  rules: Rules,
+  copies: string | null,
+  label = '',
+): RequiredCheck {
   const { setup, copy } = rules.config;
-  const fingerprint = digest(check.command, check.report ?? null, setup, ...copy);
+  const inputs = declaredInputs(rules.config, check, copies);
+  const fingerprint = digest(check.command, check.report ?? null, setup, ...copy, ...inputs);
   return { ...check, name: label ? `${label}/${check.name}` : check.name, kind: 'CHECK', rules, fingerprint };
 }
 
-export function hooksFingerprint(hooks: HookSet, session: SessionEntity): string {
-  return digest(hooks.digest, session.baseCommit, withSessionTrailer(session.commitMessage, session.id));
+/** A digest of what `copy` brings in. What cannot be read is for setup to report. */
+export function copiesOf(project: ProjectEntity, rules: Rules): Promise<string | null> {
+  if (rules.config.copy.length === 0) return Promise.resolve(null);
+  return readOnce(`copies ${project.id} ${rules.commit} ${rules.folder}`, () =>
+    copiesDigest(preparationFor(project, rules)).catch(() => 'unreadable'),
+  );
+}
+
+export function hooksFingerprint(
+  hooks: HookSet,
+  session: SessionEntity,
+  rules: Rules,
+  copies: string | null,
+): string {
+  const message = withSessionTrailer(session.commitMessage, session.id);
+  return digest(hooks.digest, session.baseCommit, message, ...declaredInputs(rules.config, null, copies));
 }
 
 /** Nothing here is stored: it follows from the diff and the target branch, and so cannot go stale. */
@@ -87,20 +108,27 @@ export class AssessmentsService {
     for (const [folder, paths] of await this.pathsByFolder(project, rules, diff)) {
       const isOwn = folder === rules.folder;
       const judging = isOwn ? rules : await this.rules.inFolder(project, rules.commit, folder);
-      const part = partOf(session, judging, isOwn ? '' : folder || '.', paths);
+      const part = partOf(
+        session,
+        judging,
+        await copiesOf(project, judging),
+        isOwn ? '' : folder || '.',
+        paths,
+      );
       parts.push(!isOwn && (await removesFolder(diff, folder)) ? { ...part, checks: [] } : part);
     }
     const fault = rules.fault ?? parts.find((part) => part.rules.fault)?.rules.fault ?? null;
     const assessment = { project, rules, fault, diff, parts };
     if (fault) return { ...assessment, checks: [] };
 
+    const copies = await copiesOf(project, rules);
     const required = parts.flatMap((part) => part.checks);
     const extra = rules.config.checks
       .filter(({ name }) => session.extraChecks?.includes(name) && !required.some((one) => one.name === name))
-      .map((check) => asRequired(check, rules));
+      .map((check) => asRequired(check, rules, copies));
     const checks = [...required, ...extra];
     const hooks = diff.files.length > 0 && (await this.hooksOf(project, diff, session.baseCommit));
-    return { ...assessment, checks: hooks ? [hooksCheck(hooks, session, rules), ...checks] : checks };
+    return { ...assessment, checks: hooks ? [hooksCheck(hooks, session, rules, copies), ...checks] : checks };
   }
 
   async secrets({ project, rules, parts, diff }: Assessment): Promise<SecretFinding[]> {
@@ -155,25 +183,36 @@ async function removesFolder({ store, files, toTree }: Diff, folder: string): Pr
   return touchesRules && (await store.listDirectory(toTree, folder)).length === 0;
 }
 
-function partOf({ changeType }: SessionEntity, rules: Rules, label: string, changed: string[]): Part {
+function partOf(
+  { changeType }: SessionEntity,
+  rules: Rules,
+  copies: string | null,
+  label: string,
+  changed: string[],
+): Part {
   const paths = changed.map((path) => ({
     path,
     projectPath: posix.relative(`/${rules.folder}`, `/${path}`),
   }));
   const changedPaths = paths.map(({ projectPath }) => projectPath);
   const checks = requiredChecks(rules.config, { changedPaths, changeType }).map((check) =>
-    asRequired(check, rules, label),
+    asRequired(check, rules, copies, label),
   );
   return { rules, label, paths, checks };
 }
 
-function hooksCheck(hooks: HookSet, session: SessionEntity, rules: Rules): RequiredCheck {
+function hooksCheck(
+  hooks: HookSet,
+  session: SessionEntity,
+  rules: Rules,
+  copies: string | null,
+): RequiredCheck {
   return {
     kind: 'HOOKS',
     name: HOOKS_CHECK,
     command: hooks.names.join(', ') || hooks.directory,
     timeoutMs: HOOKS_TIMEOUT_MS,
     rules,
-    fingerprint: hooksFingerprint(hooks, session),
+    fingerprint: hooksFingerprint(hooks, session, rules, copies),
   };
 }

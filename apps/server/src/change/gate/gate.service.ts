@@ -78,6 +78,7 @@ export class GateService {
           kind,
           status: validation?.status ?? null,
           error: validation?.error ?? null,
+          machineFault: validation?.machineFault,
           statusOnBase:
             validation?.status === 'FAILED'
               ? (deciding(baselines, session.baseTree, fingerprint, name)?.status ?? null)

@@ -13,6 +13,7 @@ import { WorkspacesService } from '../checkpoints/workspaces.service';
 import {
   asRequired,
   AssessmentsService,
+  copiesOf,
   type Assessment,
   type RequiredCheck,
 } from '../gate/assessments.service';
@@ -53,7 +54,8 @@ export class ChecksService {
       await this.checkpoints.capture(held);
       const assessment = await this.assessments.assess(held.session);
       requireReadable(assessment);
-      const wanted = choose(assessment, check, command).map((one) => ({ ...one, ...limit }));
+      const copies = await copiesOf(assessment.project, assessment.rules);
+      const wanted = choose(assessment, copies, check, command).map((one) => ({ ...one, ...limit }));
       return this.add(held.session, assessment, wanted, { force, isWholeSet: !check && !command });
     });
   }
@@ -130,7 +132,12 @@ function wantedFor({ kind, name, command, timeoutMs, fingerprint, rules }: Requi
   return { kind, check: name, command, timeoutMs, fingerprint, rules };
 }
 
-function choose({ rules, checks }: Assessment, name?: string | null, command?: string | null): Wanted[] {
+function choose(
+  { rules, checks }: Assessment,
+  copies: string | null,
+  name?: string | null,
+  command?: string | null,
+): Wanted[] {
   if (typeof command === 'string') {
     requireText(command, 'command', 'Give a shell command, such as "npm test".');
     // Its fingerprint differs from that of a check with the same command, so it can never stand in for one.
@@ -146,7 +153,7 @@ function choose({ rules, checks }: Assessment, name?: string | null, command?: s
     ];
   }
   if (typeof name !== 'string') return checks.map(wantedFor);
-  const known = [...checks, ...rules.config.checks.map((check) => asRequired(check, rules))];
+  const known = [...checks, ...rules.config.checks.map((check) => asRequired(check, rules, copies))];
   const named = known.find((check) => check.name === name);
   if (named) return [wantedFor(named)];
   const names = [...new Set(known.map((check) => check.name))];

@@ -1,9 +1,15 @@
 import path from 'node:path';
-import { CountersignError, shortId, withFiles, withSessionTrailer } from '@countersign/core';
+import {
+  CountersignError,
+  neededChecks,
+  type CheckDefinition,
+  shortId,
+  withFiles,
+  withSessionTrailer,
+} from '@countersign/core';
 import {
   CheckCheckouts,
   findHooks,
-  prepareDirectory,
   readIfPresent,
   replaceFile,
   succeeded,
@@ -16,6 +22,7 @@ import type { ProjectEntity } from '../../base/projects/project.entity';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { OWN_BRANCHES, preparationFor, type Rules, RulesService } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
+import { HomesService } from '../../base/sandbox/homes.service';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
 import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import { SessionsService } from '../../base/sessions/sessions.service';
@@ -23,7 +30,7 @@ import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
 import { snapshotOf } from '../checkpoints/checkpoints.service';
 import { WorkspacesService } from '../checkpoints/workspaces.service';
-import { hooksFingerprint } from '../gate/assessments.service';
+import { copiesOf, hooksFingerprint } from '../gate/assessments.service';
 import type { ValidationEntity } from './validation.entity';
 
 /** For hooks, when the user has no identity. The landing then asks for one. */
@@ -46,6 +53,7 @@ export class ValidationExecutor {
     private readonly rules: RulesService,
     private readonly secrets: ProjectSecrets,
     private readonly sessions: SessionsService,
+    private readonly homes: HomesService,
     private readonly sandbox: SandboxService,
     private readonly workspaces: WorkspacesService,
   ) {}
@@ -68,7 +76,10 @@ export class ValidationExecutor {
     // A check's checkout is chosen later, and the sandbox is then moved around that one.
     const directory = this.workspaces.directory({ id: sessionId });
     const rules = await this.rules.inFolder(project, validation.rulesCommit, validation.rulesFolder);
+    const sandbox = await this.sandbox.for({ project, directory, sessionId, rules, tree: validation.tree });
+    const { lack } = await this.sandbox.requireInputs(project, rules, validation.tree, sandbox);
     const request: CheckoutRequest = {
+      askedAt: validation.createdAt,
       checkpoint: snapshotOf(validation),
       baseCommit: validation.baseCommit,
       branch: await this.branchOf(sessionId, project, rules),
@@ -79,20 +90,61 @@ export class ValidationExecutor {
         redactor: await this.secrets.redactorOf(project, [rules]),
         hiddenVariables: this.config.hiddenVariables,
         outputLimitBytes: this.config.limits.outputBytes,
-        sandbox: await this.sandbox.for({ project, directory, sessionId, rules }),
+        sandbox,
       },
     };
-    if (validation.kind === 'SETUP') return this.prepareWorkspace(validation, request);
-    if (validation.kind === 'HOOKS') return this.runHooks(validation, project, request);
+    if (lack === null) return this.runIn(validation, project, rules, request);
+
+    io.onOutput('stderr', `${lack}\n`);
+    const result = await this.runIn(validation, project, rules, request);
+    if (result.outcome !== 'exited' || succeeded(result) || result.machineFault) return result;
+    const isMachine =
+      validation.kind === 'SETUP' ||
+      (validation.kind === 'CHECK' && !succeeded(await this.runOnBase(validation, project, rules, request)));
+    const error = `${result.error ?? ''} ${lack}`.trim();
+    return { ...result, error, ...(isMachine && { machineFault: { missingProgram: null } }) };
+  }
+
+  /** With another toolchain than the project's, a failure says something of the change only if the base passes. */
+  private async runOnBase(
+    validation: ValidationEntity,
+    project: ProjectEntity,
+    rules: Rules,
+    request: CheckoutRequest,
+  ): Promise<ExecutionResult> {
+    const { baseCommit: commit, controls } = request;
+    const checkpoint = { commit, tree: await (await this.stores.of(project)).treeOf(commit) };
+    return this.runIn(validation, project, rules, {
+      ...request,
+      checkpoint,
+      controls: { ...controls, onOutput: () => undefined },
+    });
+  }
+
+  private async runIn(
+    validation: ValidationEntity,
+    project: ProjectEntity,
+    rules: Rules,
+    request: CheckoutRequest,
+  ): Promise<ExecutionResult> {
+    if (validation.kind === 'SETUP') return this.prepareWorkspace(validation, project, request);
+    if (validation.kind === 'HOOKS') return this.runHooks(validation, project, rules, request);
     const { sealedCommand, files, check } = validation;
     const command = sealedCommand === null ? validation.command : this.redaction.unseal(sealedCommand);
     const checkouts = await this.checkoutsOf(project);
+    const { checks, services } = rules.config;
+    const definition = checks.find(({ name }) =>
+      [name, `${rules.folder || '.'}/${name}`].includes(check ?? ''),
+    );
+    const needs = definition ? neededChecks(checks, definition) : [];
+    const servicesOf = (one?: CheckDefinition): typeof services =>
+      services.filter(({ name }) => one?.services?.includes(name));
     return checkouts.run({
       ...request,
       command: files ? withFiles(command, files) : command,
-      report: rules.config.checks.find(({ name }) =>
-        [name, `${rules.folder || '.'}/${name}`].includes(check ?? ''),
-      )?.report,
+      report: definition?.report,
+      needs: needs.map((need) => ({ ...need, services: servicesOf(need) })),
+      services: servicesOf(definition),
     });
   }
 
@@ -120,16 +172,17 @@ export class ValidationExecutor {
 
   private async prepareWorkspace(
     { sessionId, setupKey }: ValidationEntity,
-    { preparation, controls }: CheckoutRequest,
+    project: ProjectEntity,
+    request: CheckoutRequest,
   ): Promise<ExecutionResult> {
     // Setup takes minutes, and edits may go on meanwhile.
-    const directory = await this.workspaces.hold(sessionId, ({ session }) =>
-      Promise.resolve(path.join(this.workspaces.directory(session), preparation.subdirectory)),
+    const root = await this.workspaces.hold(sessionId, ({ session }) =>
+      Promise.resolve(this.workspaces.directory(session)),
     );
-    const sandbox = controls.sandbox?.with({ checkoutAt: 'own' });
-    const result = await prepareDirectory(directory, preparation, { ...controls, sandbox });
+    const checkouts = await this.checkoutsOf(project);
+    const result = await checkouts.prepareWorkspace(root, this.homes.ofSetup(sessionId), request);
     if (succeeded(result)) await replaceFile(this.setupKeyFile(sessionId), setupKey);
-    return { ...result, setupFailed: false, changed: null };
+    return result;
   }
 
   private setupKeyFile(id: string): string {
@@ -139,6 +192,7 @@ export class ValidationExecutor {
   private async runHooks(
     validation: ValidationEntity,
     project: ProjectEntity,
+    rules: Rules,
     request: CheckoutRequest,
   ): Promise<ExecutionResult> {
     const session = await this.sessions.get(validation.sessionId);
@@ -148,10 +202,13 @@ export class ValidationExecutor {
       store: await this.stores.of(project),
       baseCommit: validation.baseCommit,
     });
-    if (!hooks || hooksFingerprint(hooks, session) !== validation.fingerprint) {
+    if (
+      !hooks ||
+      hooksFingerprint(hooks, session, rules, await copiesOf(project, rules)) !== validation.fingerprint
+    ) {
       throw new CountersignError(
         'STALE',
-        'The hooks, the base or the commit message changed meanwhile. Run the checks again.',
+        'The hooks, the base, a copied file or the commit message changed meanwhile. Run the checks again.',
       );
     }
     const message = withSessionTrailer(session.commitMessage, session.id);

@@ -125,6 +125,7 @@ export class ValidationQueue {
       sealedCommand: command === order.command ? null : this.redaction.seal(order.command),
       status: 'QUEUED',
       attempt: 0,
+      machineFault: false,
       droppedBytes: 0,
     });
   }

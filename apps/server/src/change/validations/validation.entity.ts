@@ -76,6 +76,9 @@ export class ValidationEntity extends SessionRecordEntity {
   @Column('text', { nullable: true })
   error!: string | null;
 
+  @Column('boolean')
+  machineFault!: boolean;
+
   @Column('bigint')
   droppedBytes!: number;
 

@@ -5,6 +5,7 @@ import {
   reportedFailures,
   type ValidationStatus,
 } from '@countersign/core';
+import { isMachineFault } from '@countersign/workspace';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
 import { Jobs } from '../../platform/jobs/jobs';
@@ -102,7 +103,11 @@ export class ValidationJob implements OnModuleInit {
         (text) => io.onOutput('stderr', text),
       );
     } catch (error) {
-      return { ...NOT_RUN, error: messageOf(error) };
+      return {
+        ...NOT_RUN,
+        error: messageOf(error),
+        ...(isMachineFault(error) && { machineFault: { missingProgram: null } }),
+      };
     } finally {
       over.abort();
       await writer.flush();
@@ -123,6 +128,7 @@ export class ValidationJob implements OnModuleInit {
         droppedBytes: result.droppedBytes,
         error: this.redaction.optionalText(error ?? errorOf(validation, status, result)),
         retriedFor: result.retriedFor ?? null,
+        machineFault: status === 'ERROR' && result.machineFault !== undefined,
         changedTree: result.changed?.tree ?? null,
         commitMessage: this.redaction.optionalText(result.message),
       });
@@ -132,10 +138,11 @@ export class ValidationJob implements OnModuleInit {
 
 function statusOf(
   { kind }: ValidationEntity,
-  { outcome, exitCode, setupFailed, changed, report }: ExecutionResult,
+  { outcome, exitCode, setupFailed, machineFault, changed, report }: ExecutionResult,
 ): ValidationStatus {
   if (outcome === 'cancelled') return 'CANCELLED';
-  if (outcome === 'error' || setupFailed) return 'ERROR';
+  // Whoever wrote an ad hoc command may have named a program that no machine has.
+  if (outcome === 'error' || setupFailed || (machineFault && kind !== 'COMMAND')) return 'ERROR';
   if (outcome === 'timed_out') return 'TIMED_OUT';
   if (reportedFailures(report) !== null) return 'FAILED';
   // A hook that fixes files often exits with 1 to say so.

@@ -65,6 +65,9 @@ export class ValidationModel extends RecordModel {
   })
   sandbox!: SandboxState | null;
 
+  @Field(() => Boolean, { description: 'Whether the machine, and not the change, kept it from passing.' })
+  machineFault!: boolean;
+
   @Field(() => Int, { nullable: true, description: 'Set when the command exited by itself.' })
   exitCode!: number | null;
 

@@ -1,6 +1,7 @@
 import { describeLeftOut, hasEnded, messageOf, type Settings } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
+import { HomesService } from '../../base/sandbox/homes.service';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { CheckpointsService, snapshotOf } from '../../change/checkpoints/checkpoints.service';
 import { SideCheckpointsService } from '../../change/checkpoints/side-checkpoints.service';
@@ -46,6 +47,7 @@ export class CleanUpService {
   constructor(
     private readonly config: ServerConfig,
     private readonly database: Database,
+    private readonly homes: HomesService,
     private readonly journal: Journal,
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
@@ -79,6 +81,7 @@ export class CleanUpService {
       workspaces.push(Object.assign(use, finding));
     }
     const checkouts = await this.cleanCheckouts(order);
+    if (mode === 'remove') await this.homes.removeUnusedFor(order.idleDays);
     const checkoutBytes = checkouts.reduce((total, { bytes }) => total + bytes, 0);
     const removed = workspaces.filter(({ keptBecause }) => keptBecause === null);
     const freedBytes = removed.reduce((total, { bytes }) => total + bytes, checkoutBytes);
@@ -130,6 +133,7 @@ export class CleanUpService {
       return kept('Its files are being edited.');
     }
     await held.workspace.remove();
+    await this.homes.removeOf(id);
     await this.sessions.record(id, {
       type: 'workspace.removed',
       summary: 'Clean-up removed the workspace. Its checkpoints stay.',

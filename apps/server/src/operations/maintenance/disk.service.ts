@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { titleOf } from '@countersign/core';
 import { diskUsage } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
+import { HomesService } from '../../base/sandbox/homes.service';
 import { PreparedWorkspaces } from '../../change/checkpoints/prepared-workspaces';
 import { Database } from '../../platform/database/database';
 import { isFullId } from '../../platform/database/find-by-prefix';
@@ -14,6 +15,7 @@ export class DiskService {
   constructor(
     private readonly config: ServerConfig,
     private readonly database: Database,
+    private readonly homes: HomesService,
     private readonly prepared: PreparedWorkspaces,
   ) {}
 
@@ -43,7 +45,12 @@ export class DiskService {
       const folders = ['workspaces', 'workspace-state'].map((name) =>
         this.config.dataFolder.path(name, sessionId),
       );
-      uses.push({ sessionId, title: titleOf(prompt), ended, bytes: await diskUsage(folders) });
+      uses.push({
+        sessionId,
+        title: titleOf(prompt),
+        ended,
+        bytes: await diskUsage([...folders, ...(await this.homes.of(sessionId))]),
+      });
     }
     return uses.sort((a, b) => b.bytes - a.bytes);
   }

@@ -61,11 +61,19 @@ export class CommandActions {
     env: Record<string, string>,
   ): Promise<void> {
     // Setup is not what was approved, so it stays in the sandbox.
-    const sandbox = await this.sandbox.for({ project, directory: this.directoryOf(project) });
+    const rules = await this.rules.inForce(project, session);
+    const confined = await this.sandbox.for({
+      project,
+      directory: this.directoryOf(project),
+      rules,
+      tree: session.tree,
+    });
+    // The command runs outside, where a virtualenv that was made at another path would not work.
+    const sandbox = confined.with({ checkoutAt: 'own' });
     const request = {
       checkpoint: snapshotOf(session),
       baseCommit: session.baseCommit,
-      preparation: preparationFor(project, await this.rules.inForce(project, session)),
+      preparation: preparationFor(project, rules),
       controls: { ...controls, sandbox },
     };
     const checkouts = await this.checkoutsOf(project);

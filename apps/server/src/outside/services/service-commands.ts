@@ -28,11 +28,12 @@ export class ServiceCommands {
   ): Promise<CommandOptions> {
     const directory = await this.setup.open(sessionId);
     const rules = await this.rules.inForce(project, await this.sessions.get(sessionId));
-    const sandbox = await this.sandbox.for({ project, directory, sessionId, rules, home: sessionId });
+    const sandbox = await this.sandbox.for({ project, directory, sessionId, rules, home: 'shell' });
+    await this.sandbox.requireInputs(project, rules, (await this.sessions.get(sessionId)).tree, sandbox);
     return {
       onOutput,
       // It runs for long, and would keep the session's HOME from every other command.
-      sandbox: sandbox.with({ serves: port, keptHome: null }),
+      sandbox: sandbox.with({ serves: port, keptHome: null, isNeverRoot: true }),
       timeoutMs: Infinity,
       outputLimitBytes: Number.MAX_SAFE_INTEGER,
       redactor: await this.secrets.redactorOf(project, [rules]),

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration } from '@countersign/core';
 import { runCommand, type CommandOptions } from '@countersign/workspace';
@@ -13,7 +15,7 @@ const PROBE_INTERVAL_MS = 200;
 interface Launch {
   command: CommandOptions;
   port: number;
-  /** With `${PORT}` in it. Without one, any answer at the root will do. */
+  /** A URL with `${PORT}` in it. Otherwise an open port will do. */
   ready: string | null;
   readyWithinMs: number;
   /** The session's tree at the start. */
@@ -32,15 +34,16 @@ export class ServiceProcess {
   readonly readyUrl: URL;
   /** Resolves when it is no longer starting. */
   readonly settled: Promise<void>;
+  private readonly isReadyOnTcp: boolean;
   private readonly ended: Promise<void>;
   private readonly stopping = new AbortController();
 
   constructor(private readonly launch: Launch) {
     this.port = launch.port;
     this.tree = launch.tree;
-    this.readyUrl = new URL(
-      (launch.ready ?? 'http://127.0.0.1:${PORT}/').replaceAll('${PORT}', String(this.port)),
-    );
+    this.isReadyOnTcp = launch.ready === null || launch.ready === 'tcp';
+    const url = this.isReadyOnTcp ? null : launch.ready;
+    this.readyUrl = new URL((url ?? 'http://127.0.0.1:${PORT}/').replaceAll('${PORT}', String(this.port)));
     this.ended = this.run();
     this.settled = this.becomeReady();
   }
@@ -78,17 +81,22 @@ export class ServiceProcess {
       await sleep(PROBE_INTERVAL_MS);
     }
     if (deadline.aborted) {
-      this.error = `${this.readyUrl.href} was not ready within ${formatDuration(readyWithinMs)}. Have it listen on $PORT, or raise its timeout.`;
+      this.error = `${this.isReadyOnTcp ? `Port ${this.port}` : this.readyUrl.href} was not ready within ${formatDuration(readyWithinMs)}. Have it listen on $PORT, or raise its timeout.`;
     }
     return this.stop();
   }
 
   private async answers(signal: AbortSignal): Promise<boolean> {
     try {
+      if (this.isReadyOnTcp) {
+        const socket = connect({ host: 'localhost', port: this.port, signal });
+        await once(socket, 'connect').finally(() => socket.destroy());
+        return true;
+      }
       // A redirect could lead off this machine.
       const response = await fetch(this.readyUrl, { signal, redirect: 'manual' });
       await response.body?.cancel();
-      return this.launch.ready === null || response.status < 400;
+      return response.status < 400;
     } catch {
       return false;
     }

@@ -47,7 +47,7 @@ export type Events = Named<'work', 'paused' | 'resumed'> &
     Exclude<QuestionStatus, 'OPEN'> | 'asked' | 'revised',
     Work & { questionId: string; topic: QuestionTopic }
   > &
-  Named<'sandbox', 'absent'> &
+  Named<'sandbox', 'absent' | 'granted' | 'revoked'> &
   // change
   Named<'checkpoint', 'created', { kind: CheckpointKind; tree: string }> &
   Named<'checkpoint', 'set_aside'> &

@@ -20,6 +20,7 @@ import { Accounts1798219000000 } from './1798219000000-accounts';
 import { Team1798219500000 } from './1798219500000-team';
 import { ProcessReports1798226000000 } from './1798226000000-process-reports';
 import { OneGate1799013000000 } from './1799013000000-one-gate';
+import { Hermetic1799014000000 } from './1799014000000-hermetic';
 import { ProjectLife1799015500000 } from './1799015500000-project-life';
 import { PresentTruth1799019500000 } from './1799019500000-present-truth';
 import { Forges1799017000000 } from './1799017000000-forges';
@@ -51,6 +52,7 @@ export const MIGRATIONS: Migration[] = [
   Team1798219500000,
   ProcessReports1798226000000,
   OneGate1799013000000,
+  Hermetic1799014000000,
   ProjectLife1799015500000,
   PresentTruth1799019500000,
   Forges1799017000000,

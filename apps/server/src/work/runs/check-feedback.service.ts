@@ -50,7 +50,7 @@ export class CheckFeedbackService {
     const { command, status, exitCode, error } = validation;
     const isNeeded = status !== 'PASSED' && !isUnderWay(status);
     const output = isNeeded ? `${await this.testReports.forPrompt(validation)}\n${error ?? ''}` : '';
-    return { name, command, status, exitCode, output };
+    return { name, command, status, exitCode, output, machineFault: validation.machineFault ? error : null };
   }
 
   async stop(sessionId: string): Promise<void> {

@@ -122,6 +122,7 @@ export class StepRunner {
       }
     }
     const verdict = checksVerdict(results);
+    if (verdict.state === 'CANNOT_RUN') return { outcome: 'failed', output: null, error: verdict.reason };
     return verdict.state === 'FAILED'
       ? { outcome: 'failed', output: verdict.feedback, error: verdict.reason }
       : worked;

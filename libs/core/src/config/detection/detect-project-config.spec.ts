@@ -40,6 +40,27 @@ describe('Node', () => {
     expect(detect(manifest(scripts))).toEqual({ setup: null, checks: { typecheck: 'npm run typecheck' } });
   });
 
+  it.each([
+    [
+      { build: 'pnpm -r build', test: 'vitest' },
+      { workspaces: ['a'], devDependencies: { vitest: '4' } },
+      ['build'],
+    ],
+    [{ build: 'tsc', test: 'node --test' }, {}, ['build']],
+    [{ build: 'tsc', test: 'mocha dist/test' }, { devDependencies: { tsx: '4' } }, ['build']],
+    [{ build: 'tsc', test: 'jest' }, { devDependencies: { 'ts-jest': '30' } }, undefined],
+    [{ build: 'next build', test: 'jest' }, {}, undefined],
+    [{ build: 'tsc', pretest: 'npm run build', test: 'mocha' }, {}, undefined],
+  ])('with %j and %j gives the tests the needs %j', (scripts, rest, needs) => {
+    const files = manifest(scripts, rest);
+    const config = detectProjectConfig({
+      names: Object.keys(files),
+      contents: new Map(Object.entries(files)),
+    });
+    expect(config.checks.find(({ name }) => name === 'test').needs).toEqual(needs);
+    expect(parseProjectConfig(renderProjectConfig(config))).toEqual(config);
+  });
+
   it('leaves a broken package.json for npm to report', () => {
     expect(detect({ 'package.json': '{' }).checks).toEqual({ test: 'npm test' });
   });

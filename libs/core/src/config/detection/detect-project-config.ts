@@ -24,11 +24,13 @@ export function detectProjectConfig(files: ProjectFiles): ProjectConfig {
 
 function checksOf(toolchains: readonly Toolchain[]): CheckDefinition[] {
   const isShared = (name: string): boolean => toolchains.filter(({ checks }) => name in checks).length > 1;
-  return toolchains.flatMap((toolchain) =>
-    Object.entries(toolchain.checks).map(([name, command]) => ({
-      name: isShared(name) ? `${toolchain.name}-${name}` : name,
+  return toolchains.flatMap((toolchain) => {
+    const fullName = (name: string): string => (isShared(name) ? `${toolchain.name}-${name}` : name);
+    return Object.entries(toolchain.checks).map(([name, command]) => ({
+      name: fullName(name),
       command,
       timeoutMs: DEFAULT_TIMEOUT_MS,
-    })),
-  );
+      ...(toolchain.afterBuild?.includes(name) && { needs: [fullName('build')] }),
+    }));
+  });
 }

@@ -32,6 +32,11 @@ const PLACEHOLDER = /no test specified/;
 const REWRITES_FILES =
   /\s--(?:fix|write|apply|update-?[sS]napshots?)(?![\w-]|=false)|\b(?:prettier\b[^&|;]*\s-w|(?:jest|vitest)\b[^&|;]*\s-u)\b/;
 const NEVER_ENDS = /\s--watch(?:All)?(?![\w-]|[= ]false)/;
+const BUILD_OUTPUT = /\b(?:dist|build|out)\//;
+/** These bundle an application, which its unit tests do not read. */
+const BUNDLES_AN_APP = /\b(?:next|nuxt|nuxi|ng|astro|gatsby|vite|react-scripts|remix|react-router) build\b/;
+/** With these, tests import the source, and a compiled copy of the tests would run twice. */
+const SOURCE_RUNNERS = ['vitest', 'ts-jest', 'tsx', 'ts-node', '@swc/jest', 'babel-jest', '@babel/register'];
 const SCRIPT_CALL = /\b(?:npm|pnpm|yarn) (?:run(?:-script)? )?(?:-\S+ )*([\w:.-]+)/g;
 
 export function detectNode({ names, contents }: ProjectFiles): Toolchain | undefined {
@@ -51,7 +56,23 @@ export function detectNode({ names, contents }: ProjectFiles): Toolchain | undef
     name: 'node',
     setup: needsInstall(manifest, names) ? install(manager, manifest, names) : null,
     checks,
+    afterBuild: 'build' in checks ? checksAfterBuild(manifest, names) : [],
   };
+}
+
+function checksAfterBuild(manifest: Manifest, names: readonly string[]): string[] {
+  const { scripts } = manifest;
+  const runBy = (name: string): string => commandsRunBy(scripts, name).join('\n');
+  const buildsItself = (name: string): boolean => runBy(name).includes(scripts['build'] ?? '');
+  // A package's neighbours import what it has built, and its types too.
+  if (isMonorepo(manifest, names)) return ['lint', 'typecheck', 'test'].filter((name) => !buildsItself(name));
+  const readsSource =
+    BUNDLES_AN_APP.test(runBy('build')) || SOURCE_RUNNERS.some((name) => name in manifest.devDependencies);
+  return !buildsItself('test') && (BUILD_OUTPUT.test(runBy('test')) || !readsSource) ? ['test'] : [];
+}
+
+function isMonorepo(manifest: Manifest, names: readonly string[]): boolean {
+  return manifest.workspaces !== undefined || names.includes('pnpm-workspace.yaml');
 }
 
 function readManifest(text: string): Manifest | undefined {
@@ -82,8 +103,10 @@ function needsInstall(manifest: Manifest, names: readonly string[]): boolean {
     manifest.optionalDependencies,
     manifest.peerDependencies,
   ];
-  const isMonorepo = manifest.workspaces !== undefined || names.includes('pnpm-workspace.yaml');
-  return isMonorepo || lists.some((list) => Object.keys(list).length > 0);
+  const hasScript = ['preinstall', 'install', 'postinstall', 'prepare'].some(
+    (name) => name in manifest.scripts,
+  );
+  return hasScript || isMonorepo(manifest, names) || lists.some((list) => Object.keys(list).length > 0);
 }
 
 /** Setup must not write a lockfile, which would turn up in every session's diff. */

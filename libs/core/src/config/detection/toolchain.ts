@@ -13,4 +13,6 @@ export interface Toolchain {
   readonly setup: string | null;
   /** Commands by the name of the check. */
   readonly checks: Readonly<Record<string, string>>;
+  /** The checks that read what its `build` check makes. */
+  readonly afterBuild?: readonly string[];
 }

@@ -10,6 +10,9 @@ export interface CheckDefinition {
   timeoutMs: number;
   report?: string;
   runFiles?: string;
+  /** Checks that run first in its checkout. */
+  needs?: string[];
+  services?: string[];
 }
 
 const checkSchema = z.union([
@@ -24,6 +27,8 @@ const checkSchema = z.union([
       .refine((command) => command.includes('{files}'), 'must hold {files}, such as "npx jest {files}".')
       .optional()
       .describe('The shell command that runs only some test files. {files} stands for their names.'),
+    needs: z.array(textField).optional().describe('Checks that run first, so that it sees what they made.'),
+    services: z.array(textField).optional().describe('Services that run beside it, in its own network.'),
   }),
 ]);
 

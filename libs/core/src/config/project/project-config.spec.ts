@@ -93,3 +93,14 @@ it('knows the inputs of setup', () => {
   const others = ['src/a.ts', 'scripts/other.sh', 'README.md'];
   expect([...inputs, ...others].filter((path) => isSetupInput(config, path))).toEqual(inputs);
 });
+
+it.each([
+  ['checks: { a: { run: x, needs: [b] }, b: { run: x, needs: [a] } }', 'leads back to "a"'],
+  ['checks: { a: { run: x, needs: [biuld] }, build: x }', 'Did you mean "build"'],
+  ['checks: { a: { run: x, services: [db] } }', 'not under "services"'],
+  ['network: { allow: ["https://a.test/x"] }', 'no scheme or path'],
+  ['network: { allow: [localhost] }', 'needs a port'],
+  ['env: { T: { from: COUNTERSIGN_TOKEN } }', "Countersign's own"],
+])('refuses %s', (text, message) => {
+  expect(() => parseProjectConfig(text)).toThrow(message);
+});

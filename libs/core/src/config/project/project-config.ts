@@ -4,6 +4,7 @@ import { permissionsSchema } from '../permissions';
 import { suggestion } from '../user-file/issues';
 import { parseUserFile } from '../user-file/parse-user-file';
 import { actionsSchema } from './actions';
+import { brokenReferences } from './check-needs';
 import { checksSchema } from './checks';
 import { lineEvidenceSchema } from './line-evidence';
 import { copiedPathField, globsField } from './paths';
@@ -13,7 +14,7 @@ import { commandLimitsSchema, environmentSchema, networkSchema } from './surroun
 
 const fieldsSchema = z.object({
   setup: textField.nullable().default(null).describe('The command that prepares a workspace.'),
-  setupInputs: globsField.default([]).describe('More files whose change runs setup again.'),
+  setupInputs: globsField.default([]).describe('More files that installing the dependencies reads.'),
   copy: z
     .array(copiedPathField)
     .default([])
@@ -46,6 +47,10 @@ const fieldsSchema = z.object({
   network: networkSchema
     .prefault({})
     .describe('What sandboxed commands reach: the package registries and the listed hosts, all, or nothing.'),
+  heldOut: z
+    .record(z.string(), textField)
+    .default({})
+    .describe('By check: a folder whose files are laid over its checkout, and which no agent sees.'),
   limits: commandLimitsSchema.prefault({}).describe('What one sandboxed command may use.'),
   policy: z
     .enum(['relaxed', 'strict'])
@@ -74,6 +79,7 @@ export const projectConfigSchema = fieldsSchema.transform((config, context) => {
       });
     }
   }
+  for (const issue of brokenReferences(config)) context.addIssue({ code: 'custom', ...issue });
   return config;
 });
 

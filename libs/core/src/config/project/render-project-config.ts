@@ -10,8 +10,16 @@ export function renderProjectConfig(config: ProjectConfig): string {
   const checks = byName(config.checks, renderCheck);
   return [
     HEADER,
-    section('Prepares a workspace, and runs again when a lockfile changes.', 'setup', config.setup),
-    section('More files whose change runs setup again.', 'setupInputs', unlessEmpty(config.setupInputs)),
+    section(
+      'Prepares each checkout. Dependencies are installed once for each lockfile.',
+      'setup',
+      config.setup,
+    ),
+    section(
+      'More files that installing the dependencies reads.',
+      'setupInputs',
+      unlessEmpty(config.setupInputs),
+    ),
     section(
       'Ignored files to copy into a workspace. They are never committed.',
       'copy',
@@ -33,6 +41,7 @@ export function renderProjectConfig(config: ProjectConfig): string {
       'network',
       typeof config.network === 'string' || config.network.allow.length > 0 ? config.network : null,
     ),
+    section('Tests that no agent sees, by check.', 'heldOut', unlessBlank(config.heldOut)),
     section('What one command may use.', 'limits', unlessBlank(config.limits)),
     section("An agent's change needs a plan step.", 'policy', config.policy === 'strict' ? 'strict' : null),
     section(
@@ -60,9 +69,11 @@ function section(comment: string, key: keyof ProjectConfig, value: unknown): str
   return `# ${comment}\n${stringify({ [key]: value }, { lineWidth: 0, aliasDuplicateObjects: false })}`;
 }
 
-function renderCheck({ command, timeoutMs, report, runFiles }: CheckDefinition): unknown {
+function renderCheck({ command, timeoutMs, report, runFiles, needs, services }: CheckDefinition): unknown {
   const timeout = timeoutMs === DEFAULT_TIMEOUT_MS ? undefined : formatDuration(timeoutMs, Infinity);
-  return (timeout ?? report ?? runFiles) ? { run: command, timeout, report, runFiles } : command;
+  return (timeout ?? report ?? runFiles ?? needs ?? services)
+    ? { run: command, timeout, report, runFiles, needs, services }
+    : command;
 }
 
 function renderAction(action: ProjectConfig['actions'][number]): unknown {

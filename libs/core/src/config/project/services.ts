@@ -8,12 +8,12 @@ const serviceSchema = z.object({
   run: textField.describe('The shell command that starts the service.'),
   ready: textField
     .refine(
-      (url) => OWN_PORT.test(url),
-      'must begin with http://127.0.0.1:${PORT} or http://localhost:${PORT}.',
+      (url) => url === 'tcp' || OWN_PORT.test(url),
+      'must begin with http://127.0.0.1:${PORT} or http://localhost:${PORT}, or be tcp.',
     )
     .nullable()
     .default(null)
-    .describe('A URL that answers once it is ready.'),
+    .describe('A URL that answers once it is ready. Default: tcp, which waits until its port is open.'),
   timeout: durationField.optional().describe('How long it may take to be ready. Default: 2m.'),
 });
 

@@ -12,11 +12,12 @@ const DEPENDENCY_FILES = [
   'requirements/*.txt',
   '{Cargo.toml,Cargo.lock,rust-toolchain,rust-toolchain.toml}',
   '.cargo/{config,config.toml}',
+  'binding.gyp',
   '{go.mod,go.sum,go.work,go.work.sum}',
   '{Gemfile,Gemfile.lock,composer.json,composer.lock,.tool-versions}',
 ].map((glob) => `**/${glob}`);
 
-/** Whether a change to this file, relative to the project, means that setup must run again. */
+/** Whether installing the dependencies may read this file, relative to the project. */
 export function isSetupInput(config: ProjectConfig, path: string): boolean {
   // A project inside a monorepo installs from the lockfile above it.
   const withoutAscent = path.replace(/^(?:\.\.\/)+/, '');

@@ -23,7 +23,12 @@ export const networkSchema = z.union([
 const valueField = z.string().refine((value) => !value.includes('\0'), 'holds a NUL character. Remove it.');
 
 const passedOnSchema = z.object({
-  from: variableNameField.describe("The server's variable that holds the value. An admin grants it."),
+  from: variableNameField
+    .refine(
+      (name) => !name.startsWith('COUNTERSIGN_'),
+      "is one of Countersign's own variables, which no command gets.",
+    )
+    .describe("The server's variable that holds the value. An admin grants it."),
   only: z.enum(['setup']).optional().describe('Keeps it from everything but setup.'),
 });
 

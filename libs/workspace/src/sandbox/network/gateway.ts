@@ -17,6 +17,8 @@ type Dial = () => Promise<Socket>;
 export class Gateway {
   readonly proxy: FilteringProxy;
   proxyPort = PROXY_PORT;
+  /** Whether the proxy's listener has arrived. */
+  hasProxy = false;
   readonly relayPort: number | null;
   private readonly forwards = new Map<number, Dial>();
   private readonly listeners = new Set<Server>();
@@ -31,7 +33,7 @@ export class Gateway {
     this.proxy = new FilteringProxy(reachable);
     this.relayPort = policy.serves === false ? null : RELAY_PORT;
     for (const { name, port } of [...reachable.hosts, ...reachable.trustedHosts].map(splitHost))
-      if (port !== null && isLoopback(name)) this.forwards.set(port, () => dialMachine(port));
+      if (port !== null && isLoopback(name)) this.forwards.set(port, () => this.dialMachine(name, port));
     for (const [port, relay] of policy.neighbours?.byPort() ?? [])
       this.forwards.set(port, () => relay.connect(port));
     if (typeof policy.serves === 'number') this.forwards.delete(policy.serves);
@@ -59,6 +61,7 @@ export class Gateway {
   /** Takes over a listener from inside. */
   adopt(port: number, listener: Server): void {
     const dial = this.forwards.get(port);
+    this.hasProxy ||= port === this.proxyPort;
     this.serve(listener, async (socket) => {
       if (port === this.proxyPort) await this.proxy.accept(socket);
       else if (port === this.relayPort) this.relay?.offer(socket);
@@ -109,10 +112,10 @@ export class Gateway {
     one.on('close', () => other.destroySoon());
     other.on('close', () => one.destroySoon());
   }
-}
 
-async function dialMachine(port: number): Promise<Socket> {
-  const socket = connect({ port, host: 'localhost', allowHalfOpen: true });
-  await once(socket, 'connect');
-  return socket;
+  private async dialMachine(name: string, port: number): Promise<Socket> {
+    const socket = connect({ port, host: 'localhost', allowHalfOpen: true });
+    await once(socket, 'connect').finally(() => this.proxy.note(name, port, !socket.destroyed));
+    return socket;
+  }
 }

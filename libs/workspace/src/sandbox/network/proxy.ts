@@ -1,7 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, type LookupFunction, type Socket } from 'node:net';
 import { isListed, isLoopback } from '@countersign/core';
-import type { PrepareRequestFunctionResult, Server } from 'proxy-chain';
+import type { ConnectionStats, PrepareRequestFunctionResult, Server } from 'proxy-chain';
 import { npmProxy } from '../registries';
 
 const MOST_NOTED = 20;
@@ -25,8 +25,8 @@ export interface Reachable {
 export class FilteringProxy {
   /** As they would have to be listed. */
   readonly refused = new Set<string>();
-  /** Allowed, and never reached. */
-  readonly unreachable = new Set<string>();
+  /** For each trusted host that was tried, whether it has ever answered. */
+  private readonly answered = new Map<string, boolean>();
   private server: Promise<Server> | undefined;
 
   constructor(private readonly reachable: Reachable) {}
@@ -38,10 +38,22 @@ export class FilteringProxy {
     socket.resume();
   }
 
+  /** Trusted hosts, such as a registry, that were tried and never answered. */
+  unreachable(): string[] {
+    return [...this.answered].flatMap(([host, hasAnswered]) => (hasAnswered ? [] : host));
+  }
+
+  note(host: string, port: number, hasAnswered: boolean): void {
+    if (isListed(this.reachable.trustedHosts, host, port))
+      this.answered.set(host, hasAnswered || this.answered.get(host) === true);
+  }
+
   private async start(): Promise<Server> {
     const { Server: ProxyServer, RequestError } = await import('proxy-chain');
-    return new ProxyServer({
-      prepareRequestFunction: async ({ hostname, port, isHttp }) => {
+    const targets = new Map<number, [host: string, port: number]>();
+    const server = new ProxyServer({
+      prepareRequestFunction: async ({ connectionId, hostname, port, isHttp }) => {
+        targets.set(connectionId, [hostname, port]);
         const route = await this.route(hostname.toLowerCase(), port, isHttp);
         if (typeof route !== 'string') return route;
         if (this.refused.size < MOST_NOTED)
@@ -49,6 +61,14 @@ export class FilteringProxy {
         throw new RequestError(`Countersign's sandbox does not allow ${route}:${port}.`, 403);
       },
     });
+    return server.on(
+      'connectionClosed',
+      ({ connectionId, stats }: { connectionId: number; stats?: ConnectionStats }) => {
+        const target = targets.get(connectionId);
+        targets.delete(connectionId);
+        if (target) this.note(...target, Boolean(stats?.trgRxBytes));
+      },
+    );
   }
 
   /** How to get there, or the host that would have to be listed. */
@@ -64,10 +84,7 @@ export class FilteringProxy {
     if (upstreamProxyUrl) return { upstreamProxyUrl };
     if (isLoopback(host) || isIP(host.replace(/^\[|\]$/g, ''))) return {};
 
-    const found = await lookup(host, { all: true }).catch((error: unknown) => {
-      if (isTrusted) this.unreachable.add(host);
-      throw error;
-    });
+    const found = await lookup(host, { all: true });
     const named = ({ address, family }: (typeof found)[number]): string =>
       family === 6 ? `[${address}]` : address;
     const forbidden = found.find(

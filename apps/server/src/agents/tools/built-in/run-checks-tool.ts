@@ -67,6 +67,8 @@ export class RunChecksTool implements OnModuleInit {
     const { status, error } = validation;
     const verdict = `${labelOf(validation)}: ${statusInWords(status)}.`;
     if (status === 'PASSED') return verdict;
+    if (validation.machineFault)
+      return `${verdict} A person must mend the machine; no change will. ${error ?? ''}`;
     const output = boundedOutput(plainText(await this.testReports.forPrompt(validation)), length);
     return [verdict, error, output.trimEnd()].filter(Boolean).join('\n');
   }

@@ -116,7 +116,7 @@ export class WritingTools implements OnModuleInit {
     const project = await this.projects.get(call.scope.projectId);
     const sandbox = outsideSandbox
       ? undefined
-      : await this.sandbox.for({ project, directory: call.directory, sessionId, home: sessionId });
+      : await this.sandbox.for({ project, directory: call.directory, sessionId, home: 'shell' });
     const options = {
       command,
       cwd: call.directory,

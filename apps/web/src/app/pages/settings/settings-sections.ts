@@ -1,5 +1,16 @@
 import type { Route } from '@angular/router';
-import { Bell, BookOpen, Bot, FileCog, type IconNode, KeyRound, Plug, Ticket, Users } from 'lucide';
+import {
+  Bell,
+  BookOpen,
+  Bot,
+  FileCog,
+  type IconNode,
+  KeyRound,
+  Plug,
+  ShieldCheck,
+  Ticket,
+  Users,
+} from 'lucide';
 
 interface SettingsSection {
   path: string;
@@ -35,6 +46,12 @@ export const SETTINGS_SECTIONS: readonly SettingsSection[] = [
     label: 'Permissions',
     icon: KeyRound,
     loadComponent: async () => (await import('./tools/permission-settings')).PermissionSettings,
+  },
+  {
+    path: 'sandbox',
+    label: 'Sandbox',
+    icon: ShieldCheck,
+    loadComponent: async () => (await import('./sandbox/sandbox-settings')).SandboxSettings,
   },
   {
     path: 'notifications',

@@ -1,0 +1,170 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { RunControls } from '../commands';
+import { linkAll } from '../files/copy';
+import { removeAll } from '../files/folders';
+import { statIfPresent } from '../files/if-present';
+import type { Store } from '../git';
+import { dropDownloads } from '../sandbox/home';
+import { surroundingsOf } from '../sandbox/surroundings';
+import { Dependencies, type SetupSubject } from './dependencies';
+import { digestOf } from './files';
+import { type Layer, type Obtain, placeLayer } from './layers';
+import { copiedFiles, copyListed, digestOfCopies } from './preparation';
+import { trackedPaths } from './setup-manifest';
+import { SetupFailure, SetupRunner } from './setup-runner';
+import type { Slot } from './slot';
+
+export interface SetupRequest extends SetupSubject {
+  readonly controls: RunControls;
+  readonly askedAt: number;
+  readonly obtain: Obtain;
+}
+
+/** How a tree gets its setup: from a layer of dependencies, if one can be shared, and then a script of its own. */
+export interface Recipe {
+  readonly layer: Layer | null;
+  readonly script: string | null;
+  /** The key of an install that failed among the manifests alone. */
+  readonly doubted?: string;
+}
+
+/** What a workspace's setup leaves in HOME, oldest first. */
+export function setupHomesIn(folder: string): [dependencies: string, own: string] {
+  return [join(folder, 'dependencies'), join(folder, 'own')];
+}
+
+/** Runs one project's setup, and shares each result with all that it is known to fit. Rejects with a `SetupFailure`. */
+export class Setups {
+  private readonly runner = new SetupRunner();
+  /** Installs that have failed among the manifests alone, and worked on a whole tree. */
+  private readonly needingSource = new Set<string>();
+
+  constructor(private readonly store: Store) {}
+
+  /** `place`: where the result will be used. Outside a sandbox, only a check's checkout has the install's path. */
+  async recipe(request: SetupRequest, place: 'check' | 'workspace'): Promise<Recipe> {
+    const { controls, askedAt, obtain, preparation } = request;
+    const { sandbox, signal } = controls;
+    const whole = { layer: null, script: preparation.config.setup };
+    const dependencies = await Dependencies.of(this.store, request);
+    if (!dependencies) return whole;
+    const { install, finish, isTiedToPath } = dependencies.plan;
+    if (isTiedToPath && (place === 'workspace' || !sandbox?.isAtFixedPath)) return whole;
+    const key = digestOf([await dependencies.key(), surroundingsOf(sandbox)]);
+    if (this.needingSource.has(key)) return whole;
+    try {
+      const layer = await obtain(
+        'dependencies',
+        key,
+        (folders) =>
+          dependencies.install(folders, async (checkout, cwd) => {
+            const confined = {
+              ...controls,
+              sandbox: sandbox?.with({ checkout, checkoutAt: 'fixed', keptHome: folders.home }),
+            };
+            await this.runner.run({
+              key,
+              script: install,
+              cwd,
+              controls: confined,
+              isQuiet: place === 'check',
+              askedAt,
+            });
+            if (!sandbox?.backend?.hasOverlays) await dropDownloads(folders.home);
+          }),
+        signal,
+      );
+      return { layer, script: finish(layer.scripted) };
+    } catch (error) {
+      if (!(error instanceof SetupFailure) || error.result.outcome !== 'exited' || error.result.machineFault)
+        throw error;
+      // It may only have missed the source. If not, the whole setup fails too, and says why.
+      return { ...whole, doubted: key };
+    }
+  }
+
+  /** Copies what `copy` lists into a filled slot, and gives it its script's result. Returns what setup left in HOME. */
+  async finish(slot: Slot, recipe: Recipe, request: SetupRequest): Promise<string[]> {
+    const { tree, baseCommit, branch, preparation, controls, askedAt, obtain } = request;
+    const { layer, script } = recipe;
+    const { sandbox, signal } = controls;
+    const setupHomes = layer ? [layer.home] : [];
+    await slot.add(() => copyListed(slot.projectDirectory, preparation, () => undefined));
+    if (script === null) return setupHomes;
+
+    const copies = await digestOfCopies(await copiedFiles(preparation));
+    const path = sandbox?.isAtFixedPath ? preparation.subdirectory : slot.projectDirectory;
+    const key = digestOf([
+      layer?.id,
+      script,
+      tree,
+      baseCommit,
+      branch,
+      copies,
+      path,
+      surroundingsOf(sandbox),
+    ]);
+    let isMadeHere = false as boolean;
+    const own = await obtain(
+      'tree',
+      key,
+      ({ files, home }) => {
+        isMadeHere = true;
+        const confined = {
+          ...controls,
+          sandbox: sandbox?.with({ checkout: slot.root, setupHomes, keptHome: home }),
+        };
+        return slot.capture(files, async () => {
+          await this.runner.run({
+            key,
+            script,
+            cwd: slot.projectDirectory,
+            controls: confined,
+            isQuiet: true,
+            askedAt,
+          });
+          if (!sandbox?.backend?.hasOverlays) await dropDownloads(home);
+        });
+      },
+      signal,
+    );
+    if (!isMadeHere) await slot.apply(own);
+    if (recipe.doubted) this.needingSource.add(recipe.doubted);
+    return [...setupHomes, own.home];
+  }
+
+  /** A workspace gets a copy of the dependencies, and runs the rest itself. `homes` keeps what that leaves in HOME. */
+  async prepareWorkspace(root: string, homes: string, request: SetupRequest): Promise<void> {
+    const { preparation, controls, askedAt, files } = request;
+    const cwd = join(root, preparation.subdirectory);
+    const say = (line: string): void => controls.onOutput('stderr', controls.redactor.redact(`${line}\n`));
+    await copyListed(cwd, preparation, say);
+    const { layer, script } = await this.recipe(request, 'workspace');
+    const [shared, own] = setupHomesIn(homes);
+    await removeAll(homes);
+    await mkdir(homes, { recursive: true });
+    if (layer) {
+      await placeLayer(layer, root, trackedPaths(files));
+      if (await statIfPresent(layer.home)) await linkAll(layer.home, shared);
+      say('Copied the dependencies, which are installed once for these manifests.');
+    }
+    if (script === null) return;
+    // What it makes at the workspace's own path also works outside the sandbox, in an editor or `countersign exec`.
+    const checkoutAt = layer ? 'both' : 'own';
+    const sandbox = controls.sandbox?.with({
+      checkout: root,
+      checkoutAt,
+      setupHomes: [shared],
+      keptHome: own,
+    });
+    await this.runner.run({
+      key: root,
+      script,
+      cwd,
+      controls: { ...controls, sandbox },
+      isQuiet: false,
+      askedAt,
+    });
+  }
+}
