@@ -59,7 +59,7 @@ test('a stale dialog keeps a package’s newer settings, and shows a conflict', 
   await ui.choose('Edit as YAML');
   await expect(yaml).toHaveValue(/title: Mine/);
   await expect(ui.dialog.getByLabel('The newer text')).toHaveValue(/title: Theirs/);
-  await ui.press('I have, so let mine replace it', ui.dialog);
+  await ui.press('Let mine replace it', ui.dialog);
   await ui.confirm('Save');
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Mine');
 });

@@ -87,7 +87,7 @@ test('every page is accessible and fits a phone', async ({ page, countersign, mo
 
 /** The buttons that change nothing on the server. */
 const READS =
-  /^(Copy|Show|Try again|More actions|Split|Unified|Open the whole file|Download|Export|Jump to the end|Refresh|Change password|New token)/;
+  /^(Copy|Show|Try again|More actions|Split|Unified|Open the whole file|Download|Export|Jump to the end|Refresh|Preview clean-up|Verify the journal|Change password|New token)/;
 
 test('a viewer is offered no button that the server would refuse', async ({ page, countersign, model }) => {
   test.setTimeout(300_000);

@@ -146,11 +146,10 @@ export class OutcomesService {
       const history = await historyOf(target.head);
       const isThere = replayHistory(history, landed);
       // The chunks' own commits are not on the target when the package landed as a single commit.
-      if (review && isThere.has(review.id))
-        return {
-          ...target,
-          isThere: replayHistory([...(await historyOf(review.mergeHead)), ...history], landed),
-        };
+      if (review && isThere.has(review.id)) {
+        const merged = review.deletedAt ? await this.deliveries.head(project, branch) : review.mergeHead;
+        return { ...target, isThere: replayHistory([...(await historyOf(merged)), ...history], landed) };
+      }
       // A cancelled package's branch may have been merged by hand.
       if (review?.landedCommit || landed.some(({ id }) => isThere.has(id))) return { ...target, isThere };
     }

@@ -122,12 +122,17 @@ export class StartRunService {
       throw new CountersignError('CONFLICT', message);
     }
     const [first] = await this.plans.list(source.id);
-    return this.start({
+    const input = {
       ...pick(source, ['projectId', 'targetBranch', 'goal', 'mode', 'approval', 'dryRun', 'agent']),
-      ...pick(source, ['maxIterations', 'maxParallelSteps']),
+      ...pick(source, ['model', 'effort', 'maxIterations', 'maxParallelSteps']),
       budget: source.allowance,
       plan: first?.source === 'USER' ? planAsJson(this.plans.exact(first)) : null,
-    });
+    };
+    const accepted = {
+      ...(await this.accept(input, null)),
+      attachments: await this.attachments.of(source.id),
+    };
+    return source.dryRun ? this.insert(accepted, null) : this.inNewSession(accepted);
   }
 
   private async accept(input: StartRunInput, sourceRunId: string | null): Promise<Accepted> {

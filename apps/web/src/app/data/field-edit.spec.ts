@@ -15,7 +15,7 @@ it('keeps both edits when they change different fields', () => {
 it('shows a newer value of the same field before it replaces it, each time that there is one', () => {
   const edit = new FieldEdit(BEGAN);
   const mine = { ...BEGAN, maxAttempts: 9 };
-  expect(() => edit.onto({ ...BEGAN, maxAttempts: 5 }, mine)).toThrow('Its max attempts is now “5”');
+  expect(() => edit.onto({ ...BEGAN, maxAttempts: 5 }, mine)).toThrow('Its number of attempts is now “5”');
   expect(() => edit.onto({ ...BEGAN, maxAttempts: 6 }, mine)).toThrow('“6”');
   expect(edit.onto({ ...BEGAN, maxAttempts: 6 }, mine)).toEqual(mine);
 });

@@ -4,6 +4,18 @@ type Fields = Record<string, unknown>;
 
 const LONGEST_QUOTE = 300;
 
+/** The fields whose names would not tell a person which is meant. */
+const LABELS: Readonly<Record<string, string>> = {
+  maxAttempts: 'number of attempts',
+  maxParallel: 'number of chunks at once',
+  stopAfter: 'list of stops',
+  costUsd: 'budget in dollars',
+  tokens: 'token budget',
+  description: 'background',
+  projectId: 'project',
+  sourcePriority: 'priority',
+};
+
 /** A form's edit of something that others may change meanwhile. It knows the values that it began from. */
 export class FieldEdit<Value extends object> {
   private readonly began: Value;
@@ -39,7 +51,9 @@ function merge(began: Fields, latest: Fields, mine: Fields, conflicts: string[])
       continue;
     }
     if (!isSame(newer, before) && !isSame(newer, value)) {
-      conflicts.push(`Its ${name.replace(/[A-Z]/g, ' $&').toLowerCase()} is now ${quoted(newer)}.`);
+      conflicts.push(
+        `Its ${LABELS[name] ?? name.replace(/[A-Z]/g, ' $&').toLowerCase()} is now ${quoted(newer)}.`,
+      );
       began[name] = newer;
     }
     merged[name] = value;

@@ -1,4 +1,4 @@
-import { formatAge, formatBytes } from './format';
+import { formatAge, formatBytes, formatDuration } from './format';
 
 describe('formatAge', () => {
   it.each([
@@ -21,4 +21,8 @@ describe('formatBytes', () => {
   ])('says of %d bytes: %s', (bytes, expected) => {
     expect(formatBytes(bytes)).toBe(expected);
   });
+});
+
+it('says a duration without its empty parts', () => {
+  expect([0, 7_200_000, 5_400_000].map(formatDuration)).toEqual(['0 s', '2 h', '1 h 30 min']);
 });

@@ -7,12 +7,17 @@ import { Notice } from './notice';
   imports: [Notice],
   template: `
     <cs-notice tone="warning" role="status">
-      It has changed since you began. Take over what you need from the newer text below.
-      <button type="button" class="button small" (click)="seen.emit()">I have, so let mine replace it</button>
+      It has changed since you began. Copy what you need from this newer text into yours.
     </cs-notice>
     <textarea class="input code" readonly aria-label="The newer text" [value]="text()"></textarea>
+    <div><button type="button" class="button small" (click)="seen.emit()">Let mine replace it</button></div>
   `,
   host: { class: 'stack' },
+  styles: `
+    textarea.input.code {
+      max-height: 240px;
+    }
+  `,
 })
 export class NewerText {
   readonly text = input.required<string>();

@@ -3,6 +3,7 @@ import { Archive, Plus, ReceiptText } from 'lucide';
 import { EmptyState } from '../../ui/empty-state';
 import { Icon } from '../../ui/icon';
 import { LoadStatus } from '../../ui/load-status';
+import { OnlyFor } from '../../ui/only-for';
 import { Pager } from '../../ui/pager';
 import { QueryTabs } from '../../ui/query-tabs';
 import { DebtList } from '../../widgets/debt/debt-list';
@@ -11,14 +12,16 @@ import { RegisterDialog } from './register-dialog';
 
 @Component({
   selector: 'cs-debt-page',
-  imports: [DebtList, EmptyState, Icon, LoadStatus, Pager, QueryTabs, RegisterDialog],
+  imports: [DebtList, EmptyState, Icon, LoadStatus, OnlyFor, Pager, QueryTabs, RegisterDialog],
   providers: [DebtFacade],
   template: `
     <div class="page-header">
       <h1>Debt</h1>
-      <button type="button" class="button primary" (click)="registering.set(true)">
-        <cs-icon [icon]="icons.Plus" />Register debt
-      </button>
+      <cs-only-for>
+        <button type="button" class="button primary" (click)="registering.set(true)">
+          <cs-icon [icon]="icons.Plus" />Register debt
+        </button>
+      </cs-only-for>
     </div>
     <div class="stack">
       <nav csQueryTabs aria-label="Debt" [tabs]="facade.tabs" [current]="facade.tab()"></nav>

@@ -6,8 +6,8 @@ import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../data/live-query';
 import { toPaging } from '../../data/paging';
 import { queryParam } from '../../data/url-state';
+import { downloadContent } from '../../ui/download';
 import { plural } from '../../ui/format';
-import { saveFile } from '../../ui/save-file';
 import { Toasts } from '../../ui/toasts';
 import { MemoryActionsFacade } from '../../widgets/memory/memory-actions.facade';
 import { SCOPE_LABELS, SCOPES, toMemoryView, UNCONFIRMED_SOURCES } from '../../widgets/memory/memory-view';
@@ -92,7 +92,7 @@ export class MemoryFacade {
       filter: this.selection(),
       format,
     });
-    saveFile(`memories.${EXTENSIONS[format]}`, memoryFile);
+    downloadContent(memoryFile, `memories.${EXTENSIONS[format]}`);
   });
 
   async import(input: ImportMemoryFileInput): Promise<void> {

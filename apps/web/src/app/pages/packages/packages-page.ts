@@ -5,6 +5,7 @@ import { EmptyState } from '../../ui/empty-state';
 import { Icon } from '../../ui/icon';
 import { LinkList } from '../../ui/link-list';
 import { LoadStatus } from '../../ui/load-status';
+import { OnlyFor } from '../../ui/only-for';
 import { Pager } from '../../ui/pager';
 import { QueryTabs } from '../../ui/query-tabs';
 import { ImportDialog } from './import-dialog';
@@ -12,14 +13,16 @@ import { PackagesFacade } from './packages.facade';
 
 @Component({
   selector: 'cs-packages-page',
-  imports: [EmptyState, Icon, ImportDialog, LinkList, LoadStatus, Pager, QueryTabs, RouterLink],
+  imports: [EmptyState, Icon, ImportDialog, LinkList, LoadStatus, OnlyFor, Pager, QueryTabs, RouterLink],
   providers: [PackagesFacade],
   template: `
     <div class="page-header">
       <h1>Packages</h1>
-      <button type="button" class="button primary" (click)="importing.set(true)">
-        <cs-icon [icon]="icons.Import" />Import package
-      </button>
+      <cs-only-for>
+        <button type="button" class="button primary" (click)="importing.set(true)">
+          <cs-icon [icon]="icons.Import" />Import package
+        </button>
+      </cs-only-for>
     </div>
     <div class="stack">
       <nav csQueryTabs aria-label="Packages" [tabs]="facade.tabs" [current]="facade.tab()"></nav>

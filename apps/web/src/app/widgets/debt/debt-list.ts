@@ -1,6 +1,7 @@
 import { Component, inject, input, signal } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { ErrorMessage } from '../../ui/error-message';
+import { OnlyFor } from '../../ui/only-for';
 import { RelativeTime } from '../../ui/relative-time';
 import { StatusBadge } from '../../ui/status-badge';
 import { DebtActionsFacade } from './debt-actions.facade';
@@ -10,7 +11,7 @@ import type { DebtView } from './debt-view';
 /** Takes no room while it is empty, so a page keeps it rendered and an open dialog outlives its row. */
 @Component({
   selector: 'cs-debt-list',
-  imports: [DebtDialog, ErrorMessage, RelativeTime, RouterLink, StatusBadge],
+  imports: [DebtDialog, ErrorMessage, OnlyFor, RelativeTime, RouterLink, StatusBadge],
   providers: [DebtActionsFacade],
   templateUrl: './debt-list.html',
   styles: `

@@ -1,6 +1,7 @@
 import { Component, inject, input, signal } from '@angular/core';
 import { Confirmations } from '../../ui/confirmations';
 import { ErrorMessage } from '../../ui/error-message';
+import { OnlyFor } from '../../ui/only-for';
 import { RelativeTime } from '../../ui/relative-time';
 import { StatusBadge } from '../../ui/status-badge';
 import { MemoryActionsFacade } from './memory-actions.facade';
@@ -9,7 +10,7 @@ import type { MemoryView } from './memory-view';
 
 @Component({
   selector: 'cs-memory-list',
-  imports: [ErrorMessage, MemoryDialog, RelativeTime, StatusBadge],
+  imports: [ErrorMessage, MemoryDialog, OnlyFor, RelativeTime, StatusBadge],
   templateUrl: './memory-list.html',
   providers: [MemoryActionsFacade],
   host: { class: 'stack' },

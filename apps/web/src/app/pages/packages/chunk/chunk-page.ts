@@ -7,6 +7,7 @@ import { Icon } from '../../../ui/icon';
 import { LoadStatus } from '../../../ui/load-status';
 import { NotLoaded } from '../../../ui/not-loaded';
 import { Notice } from '../../../ui/notice';
+import { OnlyFor } from '../../../ui/only-for';
 import { QueryTabs } from '../../../ui/query-tabs';
 import { StatusBadge } from '../../../ui/status-badge';
 import { PageTitle } from '../../../widgets/attention/page-title';
@@ -33,6 +34,7 @@ import { ChunkFacade } from './chunk.facade';
     LoadStatus,
     NotLoaded,
     Notice,
+    OnlyFor,
     QueryTabs,
     QuestionList,
     RouterLink,

@@ -3,12 +3,13 @@ import { FormsModule } from '@angular/forms';
 import { ErrorMessage } from '../../../ui/error-message';
 import { LoadStatus } from '../../../ui/load-status';
 import { Notice } from '../../../ui/notice';
+import { OnlyFor } from '../../../ui/only-for';
 import { PromptPreview } from '../../../widgets/transcript/prompt-preview';
 import { PromptFacade } from './prompt.facade';
 
 @Component({
   selector: 'cs-chunk-prompts',
-  imports: [ErrorMessage, FormsModule, LoadStatus, Notice, PromptPreview],
+  imports: [ErrorMessage, FormsModule, LoadStatus, Notice, OnlyFor, PromptPreview],
   providers: [PromptFacade],
   template: `
     <div class="cluster">
@@ -19,14 +20,16 @@ import { PromptFacade } from './prompt.facade';
       </select>
       <p class="muted small grow">Built from the chunk as it is now.</p>
       @if (canSend() && facade.prompt(); as prompt) {
-        <button
-          type="button"
-          class="button"
-          [disabled]="facade.send.pending()"
-          (click)="facade.send.run(prompt.stamp)"
-        >
-          Send this prompt
-        </button>
+        <cs-only-for>
+          <button
+            type="button"
+            class="button"
+            [disabled]="facade.send.pending()"
+            (click)="facade.send.run(prompt.stamp)"
+          >
+            Send this prompt
+          </button>
+        </cs-only-for>
       }
     </div>
     <cs-error-message [error]="facade.send.error()" />

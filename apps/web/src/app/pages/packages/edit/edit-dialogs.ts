@@ -26,6 +26,13 @@ import { SettingsDialog } from './settings-dialog';
             [action]="saveTyped"
             (closed)="edits.end()"
           >
+            @let typed = edits.typed();
+            @if (typed && typed.version !== edit.version) {
+              <cs-newer-text
+                [text]="edit.text"
+                (seen)="edits.typed.set({ text: typed.text, version: edit.version })"
+              />
+            }
             <label csField="The package, as YAML" hint="Chunks that have begun must stay as they are.">
               <textarea
                 class="input code"
@@ -34,17 +41,11 @@ import { SettingsDialog } from './settings-dialog';
                 autocapitalize="off"
                 data-no-draft
                 #field
-                [value]="(edits.typed() ?? edit).text"
-                (input)="edits.typed.set({ text: field.value, version: (edits.typed() ?? edit).version })"
+                [value]="(typed ?? edit).text"
+                (input)="edits.typed.set({ text: field.value, version: (typed ?? edit).version })"
               ></textarea>
             </label>
-            @if (edits.typed(); as typed) {
-              @if (typed.version !== edit.version) {
-                <cs-newer-text
-                  [text]="edit.text"
-                  (seen)="edits.typed.set({ text: typed.text, version: edit.version })"
-                />
-              }
+            @if (typed) {
               <div>
                 <button type="button" class="button small" (click)="edits.typed.set(undefined)">
                   Discard changes

@@ -1,6 +1,7 @@
 import { Component, inject, input } from '@angular/core';
 import { Router, RouterLink } from '@angular/router';
 import { HeadedLists } from '../../../ui/headed-lists';
+import { OnlyFor } from '../../../ui/only-for';
 import { StatusIcon } from '../../../ui/status-icon';
 import { DependencyGraph } from '../../../widgets/graph/dependency-graph';
 import { PackageEditsFacade } from '../edit/package-edits.facade';
@@ -9,7 +10,7 @@ import type { PackageView } from './package-view';
 
 @Component({
   selector: 'cs-package-board',
-  imports: [DependencyGraph, HeadedLists, PackageMessage, RouterLink, StatusIcon],
+  imports: [DependencyGraph, HeadedLists, OnlyFor, PackageMessage, RouterLink, StatusIcon],
   templateUrl: './package-board.html',
   styleUrl: './package-board.css',
   host: { class: 'stack' },

@@ -6,12 +6,11 @@ import { pathParam } from '../../../data/url-state';
 import { ErrorMessage } from '../../../ui/error-message';
 import { Field } from '../../../ui/field';
 import { Notice } from '../../../ui/notice';
-import { OnlyFor } from '../../../ui/only-for';
 import { PackageFacade } from './package.facade';
 
 @Component({
   selector: 'cs-package-message',
-  imports: [ErrorMessage, Field, FormsModule, Notice, OnlyFor],
+  imports: [ErrorMessage, Field, FormsModule, Notice],
   template: `
     @if (isOpen() || text()) {
       <div class="card card-body">
@@ -34,9 +33,7 @@ import { PackageFacade } from './package.facade';
             <cs-notice tone="success" role="status">{{ outcome }}</cs-notice>
           }
           <div class="form-actions">
-            <cs-only-for>
-              <button type="submit" class="button" [disabled]="send.pending()">Send message</button>
-            </cs-only-for>
+            <button type="submit" class="button" [disabled]="send.pending()">Send message</button>
           </div>
         </form>
       </div>

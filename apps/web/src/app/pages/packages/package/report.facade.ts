@@ -3,8 +3,8 @@ import { command } from '../../../data/command';
 import { GraphqlClient } from '../../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../../data/live-query';
 import { pathParam } from '../../../data/url-state';
+import { downloadContent } from '../../../ui/download';
 import { plural, shortHash } from '../../../ui/format';
-import { saveFile } from '../../../ui/save-file';
 import { toLastingEvidenceView } from '../../../widgets/evidence/evidence-view';
 import { chunkStatus } from '../../../widgets/rows/package-status';
 import { toSummaryLists } from '../summary-view';
@@ -47,6 +47,6 @@ export class ReportFacade {
     const { workPackage } = await this.client.request(PackageBundleDocument, { id: this.id() });
     const file = workPackage?.bundle.find((one) => one.path === path);
     if (!file) throw new Error(`The package has no ${path}. Reload the page.`);
-    saveFile(path, file.content);
+    downloadContent(file.content, path);
   });
 }

@@ -3,6 +3,7 @@ import { Router, RouterLink } from '@angular/router';
 import { Pencil } from 'lucide';
 import { Icon } from '../../../ui/icon';
 import { Markdown } from '../../../ui/markdown/markdown';
+import { OnlyFor } from '../../../ui/only-for';
 import { StatusBadge } from '../../../ui/status-badge';
 import { StatusIcon } from '../../../ui/status-icon';
 import { PlanChanges } from '../../../widgets/plan/plan-changes';
@@ -20,6 +21,7 @@ import type { RunView } from './run-view';
   imports: [
     Icon,
     Markdown,
+    OnlyFor,
     PlanChanges,
     PlanEditor,
     PlanSteps,

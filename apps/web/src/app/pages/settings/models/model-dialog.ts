@@ -35,18 +35,18 @@ const BLANK: ModelForm = {
           <input class="input" name="name" required [(ngModel)]="name" />
         </label>
       }
-      <div class="field-row">
-        <label csField="Provider">
-          <select class="input" name="provider" [(ngModel)]="form.provider">
-            @for (choice of providers; track choice[0]) {
-              <option [value]="choice[0]">{{ choice[1] }}</option>
-            }
-          </select>
-        </label>
-        <label csField="The provider's name for it">
-          <input class="input" name="model" required [(ngModel)]="form.model" />
-        </label>
-      </div>
+
+      <label csField="Provider">
+        <select class="input" name="provider" [(ngModel)]="form.provider">
+          @for (choice of providers; track choice[0]) {
+            <option [value]="choice[0]">{{ choice[1] }}</option>
+          }
+        </select>
+      </label>
+      <label csField="The provider's name for it">
+        <input class="input" name="model" required [(ngModel)]="form.model" />
+      </label>
+
       <label
         [csField]="needsAddress ? 'Address' : 'Address (optional)'"
         [hint]="needsAddress ? 'For Ollama, http://127.0.0.1:11434/v1' : 'Only for a proxy or a gateway.'"

@@ -4,12 +4,13 @@ import { KeyRound } from 'lucide';
 import { EmptyState } from '../../../ui/empty-state';
 import { ErrorMessage } from '../../../ui/error-message';
 import { LoadStatus } from '../../../ui/load-status';
+import { OnlyFor } from '../../../ui/only-for';
 import { RelativeTime } from '../../../ui/relative-time';
 import { PermissionsFacade } from './permissions.facade';
 
 @Component({
   selector: 'cs-permission-settings',
-  imports: [EmptyState, ErrorMessage, LoadStatus, RelativeTime, RouterLink],
+  imports: [EmptyState, ErrorMessage, LoadStatus, OnlyFor, RelativeTime, RouterLink],
   providers: [PermissionsFacade],
   template: `
     <cs-load-status [state]="facade.state" />
@@ -33,15 +34,17 @@ import { PermissionsFacade } from './permissions.facade';
                     <cs-relative-time [time]="permission.createdAt" />
                   </p>
                 </div>
-                <button
-                  type="button"
-                  class="button small danger"
-                  [attr.aria-label]="'Revoke: ' + permission.title"
-                  [disabled]="facade.revoke.pending()"
-                  (click)="facade.revoke.run(permission.id)"
-                >
-                  Revoke
-                </button>
+                <cs-only-for>
+                  <button
+                    type="button"
+                    class="button small danger"
+                    [attr.aria-label]="'Revoke: ' + permission.title"
+                    [disabled]="facade.revoke.pending()"
+                    (click)="facade.revoke.run(permission.id)"
+                  >
+                    Revoke
+                  </button>
+                </cs-only-for>
               </li>
             }
           </ul>
