@@ -1,5 +1,6 @@
 import { plural } from '@countersign/core';
 import { type Client, type Line, type Output, paint, watchUntil, withSpinner } from '../kit';
+import { cancelledJobTeller } from '../questions/cancelled-jobs';
 import { findProgress, found } from './find';
 import { type SessionProgressFragment, SessionSetupDocument } from './sessions.generated';
 import { OutputReader, quoted } from './validation-output';
@@ -30,6 +31,7 @@ export function followSession(
   until: (progress: Progress) => boolean = isSettled,
 ): Promise<Progress> {
   const reported = new Set(before.validations.filter((each) => !isUnderWay(each)).map(({ id }) => id));
+  const tellOfCancelledJobs = cancelledJobTeller(client, output, before.id);
   return withSpinner(output, 'Waiting for the checks', (setLabel) =>
     watchUntil(client, {
       watches: [{ kind: 'session', id: before.id }],
@@ -44,6 +46,7 @@ export function followSession(
           reported.add(validation.id);
           output.tell(validationLine(validation), ...(await explain(client, validation)));
         }
+        if (!until(progress)) await tellOfCancelledJobs();
         setLabel(activityOf(progress));
         return progress;
       },

@@ -4,7 +4,7 @@ import { isFinal } from '../sessions/transitions';
 import { plural } from '../text';
 import type { RequirementEvent } from './apply-event';
 import { requirementProgress, type PlannedPackageFacts, type RequirementProgress } from './progress';
-import { latestVersion, type RequirementState } from './state';
+import { isStep, latestVersion, type RequirementState } from './state';
 
 export interface RequirementStanding {
   /** Null unless it is PLANNED. */
@@ -54,6 +54,11 @@ export function requirementStanding(
   ids: StandingIds,
   packages: readonly PlannedPackageFacts[],
 ): RequirementStanding {
+  // The only question while a role should be at work is that about its cancelled job.
+  if (isStep(state.status) && ids.questionId !== null) {
+    const command = `countersign question answer ${shortId(ids.questionId)} retry`;
+    return { progress: null, summary: 'It stands still, because its job was cancelled.', command };
+  }
   if (state.status !== 'PLANNED') {
     const command = nextCommand(state, ids);
     return {

@@ -27,13 +27,13 @@ export async function requirementOutcome(
     watchUntil(client, {
       watches: [{ kind: 'requirement', id }],
       read: () => findRequirement(client, id),
-      until: ({ status }) => !isStep(status),
+      until: ({ status, questions }) => !isStep(status) || questions.length > 0,
       resumeWith: `countersign requirement show ${shortId} --follow`,
     }),
   );
   return {
     value,
     lines: requirementLines(value),
-    exitCode: value.status === 'BLOCKED' ? EXIT.failed : EXIT.done,
+    exitCode: value.status === 'BLOCKED' || isStep(value.status) ? EXIT.failed : EXIT.done,
   };
 }

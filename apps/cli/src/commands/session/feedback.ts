@@ -16,6 +16,7 @@ import {
   watchUntil,
   withSpinner,
 } from '../../kit';
+import { cancelledJobTeller } from '../../questions/cancelled-jobs';
 import { gateSummary, whatNext } from '../../sessions/evidence';
 import { findProgress, findSession, found, sessionArgument } from '../../sessions/find';
 import { followSession } from '../../sessions/follow';
@@ -121,11 +122,12 @@ async function followTurn(
   before: SessionProgressFragment,
   sent: Turn,
 ): Promise<Outcome> {
+  const tellOfCancelledJobs = cancelledJobTeller(client, output, before.id);
   const state = await withSpinner(output, `${sent.agent} is working`, () =>
     watchUntil(client, {
       watches: [{ kind: 'session', id: before.id }],
       resumeWith: `countersign session show ${before.shortId}`,
-      read: () => followUpState(client, before.id),
+      read: () => tellOfCancelledJobs().then(() => followUpState(client, before.id)),
       until: ({ working, turn }: FollowUpState) => !working || turn?.waitingFor === 'ANSWER',
     }),
   );
