@@ -13,7 +13,7 @@ const STATUSES: Record<string, ChangedFile['status']> = { A: 'ADDED', D: 'DELETE
 type Trees = readonly [from: string, to: string];
 
 /** Git writes zeros for the mode and blob of a side that does not exist. */
-export function unlessZeros(field: string | undefined): string | null {
+function unlessZeros(field: string | undefined): string | null {
   return field === undefined || /^0+$/.test(field) ? null : field;
 }
 

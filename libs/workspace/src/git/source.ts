@@ -118,7 +118,8 @@ export class Source {
       return path.resolve(this.checkoutBy(entries) ?? gitDirectory, named.replace(/^~(?=\/)/, home));
     };
     const globalAttributes = [SYSTEM_ATTRIBUTES, fileAt('core.attributesfile', 'attributes')];
-    const localAttributes = [path.join(gitDirectory, 'info/attributes')];
+    // The store's own switches every conversion off.
+    const localAttributes = this.url === null ? [path.join(gitDirectory, 'info/attributes')] : [];
     // Later lines win, as `info/exclude` does over the global file.
     const ignored = [fileAt('core.excludesfile', 'ignore'), path.join(gitDirectory, 'info/exclude')];
     const configs = [

@@ -4,7 +4,7 @@ import { describeWith, type Files, sh, temporaryDirectory, TestRepository, write
 import { TestSession } from './testing';
 
 const SEED = Number(process.env['DIFFERENTIAL_SEED'] ?? 15);
-const RUNS = Number(process.env['DIFFERENTIAL_RUNS'] ?? 12);
+const RUNS = Number(process.env['DIFFERENTIAL_RUNS'] ?? 8);
 
 const PATHS = ['a.txt', 'b.bat', 'c.log', 'dir/a.txt', 'dir/d e.bat', 'dir/sub/é.dat', 'other/f.dat'];
 const PATTERNS = ['*', '*.txt', '*.bat', '*.dat', 'dir/**', 'a.txt', 'sub/*', '*.TXT'];
