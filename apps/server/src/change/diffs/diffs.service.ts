@@ -85,7 +85,7 @@ export class DiffsService {
   }
 
   async convertedFiles({ store, baseCommit, files }: Diff): Promise<ConvertedFile[]> {
-    return (await ReadableFiles.on(store, baseCommit)).converted(files);
+    return files.length === 0 ? [] : (await ReadableFiles.on(store, baseCommit)).converted(files);
   }
 
   /** The one way to the plain text of an encrypted file. Everything else here gives the stored bytes. */
