@@ -1,7 +1,7 @@
 import { computed, inject, type Signal } from '@angular/core';
 import { ApiError } from '../../data/api-error';
 import { GraphqlClient } from '../../data/graphql-client';
-import { DiffHunksDocument, FileAtCheckpointDocument, ReadableHunksDocument } from './diff.generated';
+import { DiffHunksDocument, FileAtCheckpointDocument } from './diff.generated';
 import { batcher } from './model/batcher';
 import { CONTEXT_LINES, type Hunk } from './model/diff-lines';
 import type { FileView } from './model/file-view';
@@ -51,19 +51,6 @@ export class DiffContents {
     if (!hunks) throw new ApiError('STALE', 'The diff changed while this file was loading. Try again.');
     this.cache.set(blobPair, hunks);
     return hunks;
-  }
-
-  /** May be the plain text of a secret, so it is not kept. Null when the file is binary even then. */
-  async readable({ path }: FileView): Promise<FileHunks | null> {
-    const { sessionId, from, to, withoutMerges } = this.comparison();
-    const { session } = await this.client.request(ReadableHunksDocument, {
-      sessionId,
-      from,
-      to,
-      withoutMerges,
-      path,
-    });
-    return session?.diff.readable ?? null;
   }
 
   /** The sides on which the file is an image. */

@@ -97,10 +97,7 @@ export class DiffFacade {
     const [session, diff] = [this.session(), this.diff()];
     if (!session || !diff) return [];
     const flags = Map.groupBy(this.atLatest() ? session.flags : [], (flag) => flag.path);
-    const converted = new Map(diff.convertedFiles.map(({ path, by }) => [path, by]));
-    return inTreeOrder(diff.files).map((file) =>
-      toFileView(file, flags.get(file.path) ?? [], converted.get(file.path)),
-    );
+    return inTreeOrder(diff.files).map((file) => toFileView(file, flags.get(file.path) ?? []));
   });
   readonly files = computed(() => this.allFiles().filter(({ path }) => matchesWords(path, this.filter())));
   readonly totals = computed(() => {

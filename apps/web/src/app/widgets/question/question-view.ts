@@ -125,12 +125,11 @@ function landingOf(session: Session): QuestionView['landing'] {
 }
 
 /** Flags are left out, because the evidence lists them. */
-function landingDetails({ title, commitMessage, gate, blockers, leftBehind }: Session): string {
+function landingDetails({ title, commitMessage, gate, blockers }: Session): string {
   const waived = blockers.filter(({ code, waivable }) => waivable && code !== 'FLAGGED');
   const message = gate?.commitMessage ?? commitMessage;
   return [
     ...(message === title ? [] : [`Commit message: ${message}`]),
     ...waived.map((blocker) => `Approving waives this: ${blocker.message}`),
-    ...leftBehind.map((one) => `Will not land: ${one.message}`),
   ].join('\n');
 }

@@ -17,8 +17,6 @@ export interface BriefView {
   furtherFiles: string | undefined;
   proof: { summary: string; testFiles: readonly string[] } | null;
   concerns: FlagView[];
-  /** What stays in the workspace. */
-  leftBehind: string[];
 }
 
 const LISTED_FILES = 5;
@@ -37,7 +35,6 @@ export function toBriefView(session: SessionBriefFragment): BriefView {
       .slice(0, LISTED_FILES),
     furtherFiles: further > 0 ? plural(further, 'more file') : undefined,
     proof: proof && { summary: proof.summary, testFiles: proof.testFiles.slice(0, LISTED_FILES) },
-    leftBehind: session.leftBehind.map(({ message }) => message),
     concerns: [
       ...conflicts.map(({ path }) => ({
         label: 'Conflict',

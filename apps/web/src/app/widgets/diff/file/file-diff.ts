@@ -1,4 +1,4 @@
-import { Component, computed, input, linkedSignal, output, signal, viewChild } from '@angular/core';
+import { Component, computed, input, linkedSignal, output, signal } from '@angular/core';
 import { ChevronDown, ChevronRight, FileSearch, SquareCode } from 'lucide';
 import { DiffStat } from '../../../ui/diff-stat';
 import { ErrorMessage } from '../../../ui/error-message';
@@ -19,24 +19,12 @@ import { FileDiffFacade } from './file-diff.facade';
 import { FILE_STATUS } from './file-status';
 import { estimateBodyHeight, ROW_HEIGHT } from './heights';
 import { ImagePair } from './image-pair';
-import { ReadableDiff } from './readable-diff';
 
 const ROWS_PER_BLOCK = 80;
 
 @Component({
   selector: 'cs-file-diff',
-  imports: [
-    DiffStat,
-    DiffTable,
-    ErrorMessage,
-    Icon,
-    ImagePair,
-    LazyBlock,
-    LineComment,
-    Notice,
-    ReadableDiff,
-    StatusIcon,
-  ],
+  imports: [DiffStat, DiffTable, ErrorMessage, Icon, ImagePair, LazyBlock, LineComment, Notice, StatusIcon],
   templateUrl: './file-diff.html',
   styleUrl: './file-diff.css',
   host: {
@@ -67,7 +55,6 @@ export class FileDiff {
     computation: ({ viewed, line }, previous) =>
       !viewed || (line !== undefined && line !== previous?.source.line),
   });
-  protected readonly readable = viewChild(ReadableDiff);
   protected readonly selectingSide = signal<string | null>(null);
   /** A file that grows large while it is being read stays open. */
   protected readonly heldBack = linkedSignal<boolean, boolean>({

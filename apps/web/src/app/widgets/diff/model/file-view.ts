@@ -18,8 +18,6 @@ export interface FileView {
   readonly modeChange: string | null;
   /** Why there are no lines to show. */
   readonly withoutLines: string | null;
-  /** The filter or driver that has a readable form of it. */
-  readonly convertedBy: string | undefined;
   readonly large: boolean;
   readonly flags: readonly FlagView[];
 }
@@ -32,7 +30,7 @@ const MODE_NAMES: Record<string, string> = {
   '160000': 'submodule',
 };
 
-export function toFileView(file: ChangedFile, flags: readonly FlagView[], convertedBy?: string): FileView {
+export function toFileView(file: ChangedFile, flags: readonly FlagView[]): FileView {
   const { path, status, additions, deletions } = file;
   return {
     path,
@@ -44,7 +42,6 @@ export function toFileView(file: ChangedFile, flags: readonly FlagView[], conver
     version: JSON.stringify([path, file.oldBlob, file.newBlob, file.oldMode, file.newMode]),
     modeChange: describeMode(file),
     withoutLines: explainNoLines(file),
-    convertedBy: file.oldBlob === file.newBlob ? undefined : convertedBy,
     large: additions + deletions > LARGE_FILE_LINES,
     flags,
   };
