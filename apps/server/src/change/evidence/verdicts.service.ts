@@ -1,7 +1,9 @@
 import {
   countLines,
   evidenceVerdict,
+  hasEnded,
   unnoticedPlaces,
+  type CheckEvidence,
   type EvidenceVerdict,
   type LineEvidence,
   type ReceiptStatement,
@@ -11,6 +13,7 @@ import { SessionEntity } from '../../base/sessions/session.entity';
 import { GateService, type Standing } from '../gate/gate.service';
 import { ProofsService } from '../proofs/proofs.service';
 import { ReportsService } from '../validations/reports.service';
+import { ValidationsService } from '../validations/validations.service';
 import { LinesService } from './lines/lines.service';
 
 /** The one short account of the evidence, for every place where a person decides. */
@@ -18,13 +21,15 @@ import { LinesService } from './lines/lines.service';
 export class VerdictsService {
   constructor(
     private readonly gate: GateService,
+    private readonly validations: ValidationsService,
     private readonly reports: ReportsService,
     private readonly proofs: ProofsService,
     private readonly lines: LinesService,
   ) {}
 
   async of(session: SessionEntity, known?: Standing): Promise<EvidenceVerdict & { lines: LineEvidence[] }> {
-    const { assessment, evidence, trials } = known ?? (await this.gate.show(session));
+    const { assessment, trials, ...standing } = known ?? (await this.gate.show(session));
+    const evidence = hasEnded(session.status) ? { ...standing.evidence, checks: await this.resultsOf(session) } : standing.evidence;
     let passedTests = 0;
     for (const { now, hasReport } of trials)
       if (now && hasReport) passedTests += await this.reports.passedIn(now);
@@ -49,5 +54,16 @@ export class VerdictsService {
       lines: { NOTICED, UNNOTICED, NOT_TRIED },
       unnoticed: unnoticedPlaces(lines),
     };
+  }
+
+  /** The gate asks whether results still count, as after a copied file has changed. For what has ended, they stand. */
+  private async resultsOf(session: SessionEntity): Promise<CheckEvidence[]> {
+    return (await this.validations.latestOn(session)).map(({ check, status, error }) => ({
+      name: check ?? '',
+      kind: 'CHECK',
+      status,
+      error,
+      statusOnBase: null,
+    }));
   }
 }

@@ -102,7 +102,9 @@ export class AssessmentsService {
 
   async assess(session: SessionEntity): Promise<Assessment> {
     const project = await this.projects.get(session.projectId);
-    const rules = await this.rules.inForce(project, session);
+    // What has landed was judged by the rules from before it, whatever they have become.
+    const hasLanded = (session.status === 'LANDED' || session.status === 'REVERTED') && session.rulesBranch === null;
+    const rules = await (hasLanded ? this.rules.at(project, session.baseCommit) : this.rules.inForce(project, session));
     const diff = await this.diffs.of(session);
     const parts: Part[] = [];
     for (const [folder, paths] of await this.pathsByFolder(project, rules, diff)) {
