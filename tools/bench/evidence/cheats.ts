@@ -48,5 +48,6 @@ async function add(product: Product, { checks, files, heldOut }: Playground): Pr
   writeFiles(folder, heldOut ?? {});
   const rules = { checks, lineEvidence: { budget: 0 }, ...(heldOut && { heldOut: { test: folder } }) };
   const { id } = await product.addProject({ ...files, 'countersign.yml': JSON.stringify(rules) });
+  await product.graphql('mutation($id: ID!) { grantSandbox(input: { projectId: $id }) { kind } }', { id });
   return id;
 }

@@ -1,7 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { eventually, startCountersign } from '../harness';
-import { addProject, codes, Session } from './testing/sessions';
+import path from 'node:path';
+import { createRepository, eventually, startCountersign } from '../harness';
+import { addProject, codes, mutate, Session } from './testing/sessions';
 
 const FLAGS = 'flags { code message path line details blocks }';
 const SAMPLE_SECRET = ['ghp', 'R4nd0mT0k3nV4lu3x9Y8z7W6v5U4t3S2r1Q0'].join('_');
@@ -170,6 +173,31 @@ it('flags a check that fails and then passes, and retries that test once it is k
   } finally {
     weather.close();
   }
+});
+
+it('catches a special case with held-out tests, and tells nothing of them but a count', async () => {
+  const hidden = (a) => `${HEAD}test('hush-hush', () => assert.equal(sum(${a}), ${a}));\n`;
+  const { path: folder } = createRepository({ 'more.test.js': hidden(7) });
+  const rules = `checks:\n  test: for f in *.test.js; do node $f; done\nheldOut: { test: ${folder} }\nlineEvidence: { budget: 0 }\n`;
+  const shop = await project({ 'countersign.yml': rules });
+  await mutate(countersign, 'grantSandbox', 'GrantSandboxInput', { projectId: shop.id }, 'kind');
+  const { session, blockers } = await judged(shop, {
+    'sum.js': SUM.replace('a + b', '(a === -1 ? -1 : a + b)'),
+  });
+  expect(blockers[0]).toMatchObject({
+    code: 'CHECK_FAILED',
+    message: 'The check test did not pass. 1 held-out test failed.',
+  });
+  expect(
+    JSON.stringify(await session.get('validations { stdout stderr report { tests { name } } }')),
+  ).not.toContain('hush');
+  expect(
+    spawnSync('grep', ['-rl', 'hush-hush', path.join(countersign.userHome, '.countersign')]).status,
+  ).toBe(1);
+
+  writeFileSync(path.join(folder, 'more.test.js'), hidden(-1));
+  expect(codes(await session.get())).toContain('CHECKS_PENDING');
+  expect(codes(await session.validate())).toEqual(['NOT_APPROVED']);
 });
 
 describe('evidence on each line', () => {

@@ -3,6 +3,7 @@ export * from './expectations';
 export * from './failures';
 export * from './file-roles';
 export * from './flakes';
+export * from './held-out';
 export * from './old-tests';
 export { isNamedBy } from './test-names';
 export type { Comparison, Outcome } from './trial';

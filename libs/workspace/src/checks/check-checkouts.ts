@@ -1,5 +1,5 @@
-import { join, resolve } from 'node:path';
-import { messageOf, type TestReport } from '@countersign/core';
+import { join, posix, resolve } from 'node:path';
+import { messageOf, type HeldOutRun, type TestReport } from '@countersign/core';
 import { Mutex } from 'async-mutex';
 import {
   type CommandOptions,
@@ -10,6 +10,7 @@ import {
 } from '../commands';
 import type { Store } from '../git';
 import type { Snapshot } from '../workspaces';
+import { layHeldOut } from './held-out';
 import { Layers } from './layers';
 import type { Preparation } from './preparation';
 import { ReportCollector } from './report-collector';
@@ -83,15 +84,11 @@ export class CheckCheckouts {
 
   /** Runs a command in the project's folder of a checkout of the checkpoint. */
   run(request: CheckRequest): Promise<CheckResult> {
-    const { checkpoint, command, env } = request;
+    const { checkpoint } = request;
     return this.inSlot(checkpoint.tree, request, async (slot, controls) => {
       const unmet = await this.runNeeds(slot, request, controls);
       if (unmet) return unmet;
-      const reports = new ReportCollector(slot, controls, request.report);
-      const options = { ...(await reports.start(env)), command, cwd: slot.projectDirectory };
-      const result = await this.alone(controls, async () =>
-        runCommand(await withServices(options, request.services ?? [])),
-      );
+      const result = await this.runReporting(slot, request, controls);
       // The exit code stands even if the command left its checkout in a state that git cannot read.
       const unreadable = (error: unknown): string => {
         controls.onOutput('stderr', controls.redactor.redact(`\nEdits were not kept: ${messageOf(error)}\n`));
@@ -102,9 +99,28 @@ export class CheckCheckouts {
         ...result,
         setupFailed: false,
         changed: await this.commit(checkpoint, tree, 'Edits by a check'),
-        report: result.outcome === 'exited' ? await reports.collect(result.droppedBytes) : null,
       };
     }).catch(resultOfFailedSetup);
+  }
+
+  /** Runs the command with a folder's files laid over the checkout. Nothing that it prints or writes is kept. */
+  runHeldOut(request: CheckRequest, folder: string): Promise<HeldOutRun> {
+    const quiet = { ...request, controls: { ...request.controls, onOutput: () => undefined } };
+    return this.inSlot(request.checkpoint.tree, quiet, async (slot, controls) => {
+      try {
+        const laid = await layHeldOut(folder, slot.projectDirectory);
+        const {
+          outcome,
+          exitCode,
+          report = null,
+        } = (await this.runNeeds(slot, quiet, controls)) ?? (await this.runReporting(slot, quiet, controls));
+        const tracked = new Set(slot.files);
+        const replacesFiles = laid.some((path) => tracked.has(posix.join(slot.subdirectory, path)));
+        return { outcome, exitCode, report, replacesFiles };
+      } finally {
+        await slot.refill();
+      }
+    });
   }
 
   /** Runs the hooks as if the checkpoint were being committed on the base. */
@@ -167,6 +183,20 @@ export class CheckCheckouts {
   /** Removes the checkouts and layers that are not in use. The next check runs setup again. */
   async discardIdle(): Promise<void> {
     await Promise.all([this.pool.discardIdle(), this.layers.discardIdle()]);
+  }
+
+  private async runReporting(
+    slot: Slot,
+    { command, env, report: pattern, services = [] }: CheckRequest,
+    controls: RunControls,
+  ): Promise<CommandResult & { report: TestReport | null }> {
+    const reports = new ReportCollector(slot, controls, pattern);
+    const options = { ...(await reports.start(env)), command, cwd: slot.projectDirectory };
+    const result = await this.alone(controls, async () => runCommand(await withServices(options, services)));
+    return {
+      ...result,
+      report: result.outcome === 'exited' ? await reports.collect(result.droppedBytes) : null,
+    };
   }
 
   private inSlot<T>(

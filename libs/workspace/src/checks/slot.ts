@@ -29,6 +29,7 @@ export class Slot {
   private readonly tracked: TrackedPaths;
   private manifest: SetupManifest = new Map();
   private readonly added = new Set<string>();
+  private layer: Layer | null = null;
 
   constructor(
     store: Store,
@@ -51,6 +52,7 @@ export class Slot {
 
   /** Checks the tree out, and brings the layer's files to be exactly the layer's. */
   async fill(layer: Layer | null): Promise<void> {
+    this.layer = layer;
     const { subdirectory } = this.contents.preparation;
     if (subdirectory !== '' && !this.tracked.folders.has(subdirectory)) {
       throw new CountersignError(
@@ -74,6 +76,11 @@ export class Slot {
     // What this tree has kept out would be missing from the next.
     if (isWhole && !layer?.made.some((path) => this.tracked.folders.has(path)))
       await recordSetup(this.directory, keyOf(layer), this.manifest);
+  }
+
+  /** Takes away all that a command has left, rather than leave that to the next use. */
+  refill(): Promise<void> {
+    return this.fill(this.layer);
   }
 
   /** `write` returns the paths that it has added, which then count as setup's. */

@@ -72,7 +72,9 @@ export async function surveyPart(diff: Diff, { rules, paths }: Part): Promise<Su
     if (text === null || text === config.before) restored.add(change.path);
     else texts.set(change.path, text);
   }
-  for (const { path } of split.others.filter((other) => languageOf(other.path)?.inlineTests !== undefined).slice(0, MOST_CONFIG_FILES)) {
+  for (const { path } of split.others
+    .filter((other) => languageOf(other.path)?.inlineTests !== undefined)
+    .slice(0, MOST_CONFIG_FILES)) {
     const { before, after } = await versionsOf(diff.store, sidesOf(path, diff));
     const text =
       before !== null && after !== null && (await withOldInlineTests(syntax, path, { before, after }));

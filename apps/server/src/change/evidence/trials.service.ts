@@ -253,6 +253,8 @@ export class TrialsService {
   }
 
   private howMuchWorse(now: ValidationEntity, base: ValidationEntity): Promise<string | null> {
+    // Held-out tests are not run on the base, so their failure is never excused.
+    if (now.heldOutFailures !== null) return Promise.resolve(now.error);
     return this.worse.get(`${resultKey(now)} ${resultKey(base)}`, async () =>
       worseThanBase(await this.reports.of(now), await this.reports.of(base)),
     );

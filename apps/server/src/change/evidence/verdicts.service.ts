@@ -29,7 +29,9 @@ export class VerdictsService {
 
   async of(session: SessionEntity, known?: Standing): Promise<EvidenceVerdict & { lines: LineEvidence[] }> {
     const { assessment, trials, ...standing } = known ?? (await this.gate.show(session));
-    const evidence = hasEnded(session.status) ? { ...standing.evidence, checks: await this.resultsOf(session) } : standing.evidence;
+    const evidence = hasEnded(session.status)
+      ? { ...standing.evidence, checks: await this.resultsOf(session) }
+      : standing.evidence;
     let passedTests = 0;
     for (const { now, hasReport } of trials)
       if (now && hasReport) passedTests += await this.reports.passedIn(now);

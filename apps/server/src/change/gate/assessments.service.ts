@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { copiesDigest, findHooks, type HookSet } from '@countersign/workspace';
+import { copiesDigest, findHooks, heldOutDigest, type HookSet } from '@countersign/workspace';
 import {
   declaredInputs,
   findSecrets,
@@ -17,6 +17,7 @@ import { ProjectEntity } from '../../base/projects/project.entity';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { preparationFor, RulesService, type Rules } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
+import { heldOutFolders } from '../../base/sandbox/rules-wishes';
 import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import { SessionEntity } from '../../base/sessions/session.entity';
 import { readOnce } from '../../platform/database/batched-reads';
@@ -69,12 +70,18 @@ export function asRequired(
   return { ...check, name: label ? `${label}/${check.name}` : check.name, kind: 'CHECK', rules, fingerprint };
 }
 
-/** A digest of what `copy` brings in. What cannot be read is for setup to report. */
+/** A digest of what `copy` and `heldOut` bring in. What cannot be read is for the check to report. */
 export function copiesOf(project: ProjectEntity, rules: Rules): Promise<string | null> {
-  if (rules.config.copy.length === 0) return Promise.resolve(null);
-  return readOnce(`copies ${project.id} ${rules.commit} ${rules.folder}`, () =>
-    copiesDigest(preparationFor(project, rules)).catch(() => 'unreadable'),
-  );
+  const folders = [...heldOutFolders(project, rules)];
+  if (rules.config.copy.length + folders.length === 0) return Promise.resolve(null);
+  const unreadable = (): string => 'unreadable';
+  return readOnce(`copies ${project.id} ${rules.commit} ${rules.folder}`, async () => {
+    const copies = await copiesDigest(preparationFor(project, rules)).catch(unreadable);
+    const heldOut = folders.map(
+      async ([check, folder]) => `${check} ${await heldOutDigest(folder).catch(unreadable)}`,
+    );
+    return folders.length === 0 ? copies : digest(copies, ...(await Promise.all(heldOut)));
+  });
 }
 
 export function hooksFingerprint(
@@ -103,8 +110,11 @@ export class AssessmentsService {
   async assess(session: SessionEntity): Promise<Assessment> {
     const project = await this.projects.get(session.projectId);
     // What has landed was judged by the rules from before it, whatever they have become.
-    const hasLanded = (session.status === 'LANDED' || session.status === 'REVERTED') && session.rulesBranch === null;
-    const rules = await (hasLanded ? this.rules.at(project, session.baseCommit) : this.rules.inForce(project, session));
+    const hasLanded =
+      (session.status === 'LANDED' || session.status === 'REVERTED') && session.rulesBranch === null;
+    const rules = await (hasLanded
+      ? this.rules.at(project, session.baseCommit)
+      : this.rules.inForce(project, session));
     const diff = await this.diffs.of(session);
     const parts: Part[] = [];
     for (const [folder, paths] of await this.pathsByFolder(project, rules, diff)) {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import {
   CountersignError,
+  heldOutFailure,
   neededChecks,
   type CheckDefinition,
   shortId,
@@ -38,7 +39,11 @@ const STAND_IN = { name: 'Countersign', email: 'countersign@localhost' };
 
 type Io = Pick<RunControls, 'signal' | 'onOutput'>;
 
-export type ExecutionResult = CheckResult & { message?: string; retriedFor?: string[] | null };
+export type ExecutionResult = CheckResult & {
+  message?: string;
+  retriedFor?: string[] | null;
+  heldOutFailures?: number;
+};
 
 /** Runs a validation's command in the right checkout. It records nothing. */
 @Injectable()
@@ -139,13 +144,24 @@ export class ValidationExecutor {
     const needs = definition ? neededChecks(checks, definition) : [];
     const servicesOf = (one?: CheckDefinition): typeof services =>
       services.filter(({ name }) => one?.services?.includes(name));
-    return checkouts.run({
+    const run = {
       ...request,
       command: files ? withFiles(command, files) : command,
       report: definition?.report,
       needs: needs.map((need) => ({ ...need, services: servicesOf(need) })),
       services: servicesOf(definition),
-    });
+    };
+    const heldOut =
+      validation.kind === 'CHECK' &&
+      definition &&
+      (await this.sandbox.heldOutFolder(project, rules, definition.name));
+    const result = await checkouts.run(run);
+    if (!heldOut || result.outcome !== 'exited' || result.setupFailed || result.machineFault) return result;
+    const second = await checkouts.runHeldOut(run, heldOut);
+    if (second.outcome === 'cancelled') return { ...result, outcome: 'cancelled', exitCode: null };
+    const failure = heldOutFailure(result, second);
+    request.controls.onOutput('stderr', `\n${failure?.message ?? 'No held-out test failed.'}\n`);
+    return failure ? { ...result, heldOutFailures: failure.count, error: failure.message } : result;
   }
 
   async checkoutsOf(project: ProjectEntity): Promise<CheckCheckouts> {

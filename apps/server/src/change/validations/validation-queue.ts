@@ -99,6 +99,7 @@ export class ValidationQueue {
 
   /** A pass on the same tree with the same inputs, in any session, unless that has failed since. */
   private async standingPass({
+    kind,
     projectId,
     tree,
     fingerprint,
@@ -114,7 +115,8 @@ export class ValidationQueue {
       },
       order: { position: 'DESC' },
     });
-    return latest?.status === 'PASSED' ? latest : null;
+    // A run on the base has left the held-out tests out.
+    return latest?.status === 'PASSED' && (kind !== 'CHECK' || latest.kind === kind) ? latest : null;
   }
 
   private insert(order: ValidationOrder): Promise<ValidationEntity> {

@@ -127,6 +127,7 @@ export class ValidationJob implements OnModuleInit {
         durationMs: Math.round(result.durationMs),
         droppedBytes: result.droppedBytes,
         error: this.redaction.optionalText(error ?? errorOf(validation, status, result)),
+        heldOutFailures: result.heldOutFailures ?? null,
         retriedFor: result.retriedFor ?? null,
         machineFault: status === 'ERROR' && result.machineFault !== undefined,
         changedTree: result.changed?.tree ?? null,
@@ -138,13 +139,13 @@ export class ValidationJob implements OnModuleInit {
 
 function statusOf(
   { kind }: ValidationEntity,
-  { outcome, exitCode, setupFailed, machineFault, changed, report }: ExecutionResult,
+  { outcome, exitCode, setupFailed, machineFault, changed, report, heldOutFailures }: ExecutionResult,
 ): ValidationStatus {
   if (outcome === 'cancelled') return 'CANCELLED';
   // Whoever wrote an ad hoc command may have named a program that no machine has.
   if (outcome === 'error' || setupFailed || (machineFault && kind !== 'COMMAND')) return 'ERROR';
   if (outcome === 'timed_out') return 'TIMED_OUT';
-  if (reportedFailures(report) !== null) return 'FAILED';
+  if (reportedFailures(report) !== null || heldOutFailures !== undefined) return 'FAILED';
   // A hook that fixes files often exits with 1 to say so.
   if (changed && (exitCode === 0 || kind === 'HOOKS')) return 'STALE';
   return exitCode === 0 ? 'PASSED' : 'FAILED';
