@@ -50,6 +50,9 @@ describe('a package', () => {
       tree,
       reason: 'Fix the header',
     });
+    await eventually(async () => 'request-1' in (await outcomes(work)));
+    await work.call('pauseWorkPackage');
+    await work.call('resumeWorkPackage');
     await eventually(async () => (await outcomes(work))['request-1'] === 'DELIVERED');
 
     const { branch, report } = await work.until('IN_REVIEW');

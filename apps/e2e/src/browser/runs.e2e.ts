@@ -95,6 +95,7 @@ test('a goal becomes a landed commit, by a clarification, a failing check and a 
     await expect(inbox.question('plan 1')).toContainText('node -p');
     await expect(inbox.question('plan 1')).toContainText('Medium risk');
     await inbox.answer('plan 1', 'Approve');
+    await expect(inbox.question('plan 2')).toContainText('Why plan 1 failed');
     await inbox.question('plan 2').getByRole('link', { name: 'Its run' }).click();
   });
 

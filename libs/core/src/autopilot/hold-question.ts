@@ -1,5 +1,6 @@
 import { describeResult, type CheckResult } from '../runs/check-feedback';
 import { titleOf } from '../sessions';
+import { fenced } from '../text/prompt-parts';
 import { ANSWERS_WITH_COMMENT, holdOptions, type Hold } from './holds';
 
 interface HoldQuestion {
@@ -34,6 +35,8 @@ export function holdQuestion(
 
 /** Adds what each check that did not pass has printed. */
 export function withFailures(details: string | null, results: readonly CheckResult[]): string | null {
-  const failures = results.filter(({ status }) => status !== 'PASSED').map(describeResult);
+  const failures = results
+    .filter(({ status }) => status !== 'PASSED')
+    .map((result) => fenced(describeResult(result)));
   return [details, ...failures].filter(Boolean).join('\n\n') || null;
 }

@@ -68,6 +68,7 @@ export function optionLabel(topic: QuestionTopic, option: string): string {
 const CANCELS_PACKAGE = { cancel: 'The package ends for good, and none of its work lands.' };
 
 const FINAL_OPTIONS: Partial<Record<QuestionTopic, Readonly<Record<string, string>>>> = {
+  job: { 'give up': 'The work that the job was for is cancelled. What it has changed stays on record.' },
   landing: {
     reject: 'The session ends for good, and nothing lands. To have it reworked, request changes instead.',
   },

@@ -59,10 +59,15 @@ export function planQuestion(
   return { topic: 'plan', subject: id, text, details: details.join('\n'), options: APPROVAL };
 }
 
-/** A later plan can be judged only against what went wrong with the one before. */
-function whyAgain(earlier: readonly EarlierPlan[]): string[] {
+/** A later plan can be judged only against what went wrong with the one before. `earlier` are oldest first. */
+export function planThatWentWrong<Plan extends EarlierPlan>(earlier: readonly Plan[]): Plan | null {
   const last = earlier.findLast(({ outcome }) => outcome !== 'SUPERSEDED');
-  if (last?.outcome !== 'FAILED' && last?.outcome !== 'REJECTED') return [];
+  return last?.outcome === 'FAILED' || last?.outcome === 'REJECTED' ? last : null;
+}
+
+function whyAgain(earlier: readonly EarlierPlan[]): string[] {
+  const last = planThatWentWrong(earlier);
+  if (!last) return [];
   const what = last.outcome === 'FAILED' ? 'failed, and its changes were undone' : 'was rejected';
   return [`Plan ${last.version} ${what}.`, excerpt(last.feedback ?? '', FEEDBACK_QUOTED), ''];
 }

@@ -86,7 +86,10 @@ export class PackageControlsService {
     return this.withPackage(input, (workPackage) => {
       if (!isLive(workPackage))
         refuse(workPackage, 'Only an approved package that has not ended can be resumed.');
-      const changes = { paused: false, finishing: false, closeRequested: false, setAside: [] };
+      // Ending a pause must not also start the chunks that were declined before it.
+      const changes = workPackage.paused
+        ? { paused: false }
+        : { paused: false, finishing: false, closeRequested: false, setAside: [] };
       return this.packages.goOn(workPackage, changes, { type: 'package.resumed', summary: 'Resumed it.' });
     });
   }

@@ -1,3 +1,4 @@
+import { planThatWentWrong } from '@countersign/core';
 import { Parent, ResolveField, Resolver } from '@nestjs/graphql';
 import type { QuestionEntity } from '../../base/questions/question.entity';
 import { QuestionModel } from '../../base/questions/question.model';
@@ -17,6 +18,21 @@ export class ProposalsResolver {
   async plan(@Parent() { topic, subject, runId }: QuestionEntity): Promise<PlanModel | null> {
     if (topic !== 'plan' || runId === null) return null;
     return (await this.plans.list(runId)).find(({ id }) => id === subject) ?? null;
+  }
+
+  @ResolveField(() => PlanModel, {
+    nullable: true,
+    description: 'The plan before that one, if it failed or was rejected. Its feedback says why.',
+  })
+  async earlierPlan(@Parent() { topic, subject, runId }: QuestionEntity): Promise<PlanModel | null> {
+    if (topic !== 'plan' || runId === null) return null;
+    const plans = await this.plans.list(runId);
+    return planThatWentWrong(
+      plans.slice(
+        0,
+        plans.findIndex(({ id }) => id === subject),
+      ),
+    );
   }
 
   @ResolveField(() => StepModel, { nullable: true, description: 'The one step that it asks to execute.' })

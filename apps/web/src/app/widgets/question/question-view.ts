@@ -31,6 +31,8 @@ export interface QuestionView {
   requirementId: string | null;
   /** The steps that an approval would let run. */
   proposal: Proposal | undefined;
+  /** What went wrong with the plan before. */
+  setback: { heading: string; text: string } | undefined;
   /** Of the draft that an edit of that plan would have. */
   planDraftKey: string | undefined;
   /** For a landing: the content that the card shows, and what else to know before approving it. */
@@ -69,6 +71,7 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
     workPackageId,
     requirementId: question.requirement?.id ?? null,
     proposal,
+    setback: setbackOf(question),
     planDraftKey: proposal && runId ? `plan.${runId}` : undefined,
     landing: isLanding && session ? landingOf(session) : undefined,
     draftHint: draftHintOf(question),
@@ -104,6 +107,15 @@ function draftHintOf({ plan, topic, options }: QuestionCardFragment): string | u
   return options.includes('split')
     ? 'Guide the Developer, or to split, list the goals'
     : 'Guide the Developer';
+}
+
+function setbackOf({ earlierPlan }: QuestionCardFragment): QuestionView['setback'] {
+  if (!earlierPlan?.feedback) return undefined;
+  const { version, outcome, feedback } = earlierPlan;
+  return {
+    heading: `Why plan ${version} ${outcome === 'FAILED' ? 'failed' : 'was rejected'}`,
+    text: feedback,
+  };
 }
 
 function proposalOf({ plan, step }: QuestionCardFragment): Proposal | undefined {

@@ -29,10 +29,9 @@ import type { PackageView } from './package-view';
     </div>
     <div class="advice cluster small">
       <p>
-        <strong>{{ handoff.needsApproval ? 'Your turn.' : 'Next.' }}</strong>&ngsp;<cs-sentence
-          class="muted"
-          [text]="handoff.recommendedAction"
-        />
+        <strong>{{
+          handoff.needsApproval && !workPackage().delivery ? 'Your turn.' : 'Next.'
+        }}</strong>&ngsp;<cs-sentence class="muted" [text]="handoff.recommendedAction" />
       </p>
       @if (handoff.command; as command) {
         <cs-copyable [text]="command" />
