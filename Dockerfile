@@ -5,7 +5,7 @@ RUN mkdir /package && npm pack --pack-destination /package
 
 FROM node:24-bookworm-slim
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends bubblewrap ca-certificates git openssh-client procps tini \
+  && apt-get install -y --no-install-recommends bubblewrap ca-certificates git git-crypt git-lfs openssh-client procps tini \
   && rm -rf /var/lib/apt/lists/*
 COPY --from=build /package /package
 RUN npm install --global --ignore-scripts /package/countersign-*.tgz \

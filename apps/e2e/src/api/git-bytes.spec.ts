@@ -4,11 +4,12 @@ import {
   type Countersign,
   createFolder,
   createRepository,
+  eventually,
   scrubbedEnvironment,
   startCountersign,
 } from '../harness';
 import { projectToken, TokenHolder } from './testing/agents';
-import { addProject, codes, Session } from './testing/sessions';
+import { addProject, codes, mutate, Session } from './testing/sessions';
 
 const hasPrograms = ['git-crypt', 'git-lfs'].every((name) => spawnSync(name, ['version']).status === 0);
 const withFilters = hasPrograms || process.env['CI'] ? it : it.skip;
@@ -22,7 +23,9 @@ withFilters(
   async () => {
     const check =
       'grep -q old big.bin && grep -q launch vault/b.txt && git describe --tags && git diff --name-only main';
-    const project = await addProject(countersign, { 'countersign.yml': `checks:\n  test: ${check}\n` });
+    const project = await addProject(countersign, {
+      'countersign.yml': `checks:\n  test: ${check}\npermissions:\n  ask: [apply_changes]\n`,
+    });
     const { repository } = project;
     repository.git('crypt', 'init');
     repository.git('lfs', 'install', '--local');
@@ -37,6 +40,20 @@ withFilters(
     session.write('new.bin', 'new\n');
     session.write('data/scratch', 'x');
 
+    const missed = { type: 'UPDATE', path: 'vault/b.txt', search: 'launch code\n', replace: '' };
+    await expect(session.apply(missed)).rejects.toThrow('vault/b.txt');
+    const changes = [{ type: 'CREATE', path: 'vault/c.txt', content: 'launch codes' }];
+    const asking = agent.call('apply_changes', { sessionId, changes }).catch(() => undefined);
+    const [permission] = await eventually(async () => {
+      const asked = await session.questions();
+      return asked.length > 0 && asked;
+    });
+    await mutate(countersign, 'answerQuestion', 'AnswerQuestionInput', {
+      questionId: permission.id,
+      answer: 'deny',
+    });
+    await asking;
+
     const checked = await session.validate();
     expect(checked.validations).toMatchObject([{ status: 'PASSED', stdout: 'v1\nnew.bin\nvault/b.txt\n' }]);
     const readable = await countersign.cli(['session', 'diff', sessionId, '--readable']);
@@ -45,7 +62,7 @@ withFilters(
     expect(JSON.stringify(questions)).toContain('will not land: data/');
     const outlets = [
       await agent.call('show_diff', { sessionId }),
-      await session.get('diff { patch }'),
+      await session.get('diff { patch } changeBatches { error }'),
       questions,
     ];
     expect(JSON.stringify(outlets)).not.toContain('launch codes');

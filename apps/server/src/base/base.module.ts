@@ -28,6 +28,7 @@ import { SandboxGrantsResolver } from './sandbox/sandbox-grants.resolver';
 import { SandboxGrantsService } from './sandbox/sandbox-grants.service';
 import { SandboxResolver } from './sandbox/sandbox.resolver';
 import { SandboxService } from './sandbox/sandbox.service';
+import { EncryptedFiles } from './sessions/encrypted-files';
 import { NotesService } from './sessions/notes.service';
 import { ProjectSecrets } from './sessions/project-secrets';
 import { SessionsResolver } from './sessions/sessions.resolver';
@@ -44,6 +45,7 @@ const PROVIDERS = [
   ForgeTargets,
   ForgesService,
   HomesService,
+  EncryptedFiles,
   NotesService,
   OwnAccount,
   OwnAccountResolver,

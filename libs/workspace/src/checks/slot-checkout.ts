@@ -4,6 +4,9 @@ import { CountersignError, describeLeftOut } from '@countersign/core';
 import { removeAll } from '../files/folders';
 import { statIfPresent } from '../files/if-present';
 import type { Store } from '../git';
+import { readablePath } from '../git/raw-path';
+import { differences } from '../git/trees';
+import { MachineFault } from '../sandbox/machine-fault';
 import { prepareOwnGit } from '../workspaces/own-git';
 import { Scan } from '../workspaces/scan';
 import { type Place, ServerGit } from '../workspaces/server-git';
@@ -29,27 +32,27 @@ export class SlotCheckout {
 
   /**
    * Puts the tracked files at `tree`, staged on top of `baseCommit` in a new `.git`, in which `branch` is checked
-   * out. Returns the paths that it wrote in submodules, which the tree does not list.
+   * out.
    */
-  reset(tree: string, baseCommit: string, branch = 'session'): Promise<string[]> {
+  reset(tree: string, baseCommit: string, branch = 'session'): Promise<void> {
     // A purge empties the caches that the files come from.
     return this.store.access.shared(() => this.fill(tree, baseCommit, branch));
   }
 
-  private async fill(tree: string, baseCommit: string, branch: string): Promise<string[]> {
+  private async fill(tree: string, baseCommit: string, branch: string): Promise<void> {
     const { store, root, stateDirectory } = this;
     const gitDirectory = join(root, '.git');
     await removeAll(gitDirectory);
     this.place = { store, stateDirectory, baseCommit, directory: root };
     const server = await ServerGit.open(this.place);
+    await requireFilters(server, tree);
     await server.create();
     const [refs] = await Promise.all([
       store.mirror.refs({ asksRemote: true }),
       server.overwrite(tree, root, 'EXACT'),
     ]);
-    const inSubmodules = await fillSubmodules(server, { tree, root, strictness: 'EXACT' });
+    await fillSubmodules(server, { tree, root, strictness: 'EXACT' });
     await rename(await prepareOwnGit(server, { head: { branch, commit: baseCommit }, refs }), gitDirectory);
-    return inSubmodules;
   }
 
   /** The paths in the index of the commands' `.git`. None if they destroyed it. */
@@ -70,5 +73,18 @@ export class SlotCheckout {
     const [refused] = describeLeftOut(leftOut, 'BLOCKS');
     if (refused) throw new CountersignError('CONFLICT', `${refused.message} ${refused.nextAction}`);
     return tree;
+  }
+}
+
+/** A machine without a filter may check other work, as a locked clone can, but not a change to that filter's files. */
+async function requireFilters({ conversion, place }: ServerGit, tree: string): Promise<void> {
+  const missing = conversion.filters.filter((name) => !conversion.isDefined('filter', name));
+  if (missing.length === 0) return;
+  const changed = (await differences(place.store.git, place.baseCommit, tree)).filter(({ after }) => after);
+  for (const [file, { filter = '' }] of await conversion.attributesOf(changed.map(({ path }) => path))) {
+    if (!missing.includes(filter)) continue;
+    throw new MachineFault(
+      `${readablePath(file)} goes through the filter ${filter}, which is not set up on this machine. Set it up in git's configuration, with its key.`,
+    );
   }
 }

@@ -102,6 +102,11 @@ export class Conversion {
     return this.isDefined('filter', 'lfs') && texts.some((text) => text.includes('filter=lfs'));
   }
 
+  /** Those that the base names. Any but that of Git LFS may be there to encrypt. */
+  get filters(): string[] {
+    return this.named('filter');
+  }
+
   isDefined(section: Section, name: string): boolean {
     return this.defined(section).includes(name);
   }

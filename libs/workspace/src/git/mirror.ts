@@ -4,13 +4,11 @@ import type { Store } from './store';
 
 const PREFIX = 'refs/mirror';
 const KINDS = ['heads', 'tags', 'remotes'];
-/** Other sessions' work must not reach a check. */
-const OWN_BRANCHES = ['^refs/heads/countersign/*'];
 const REMOTE_MS = 60_000;
 
 /** The refspecs that copy a repository's branches, tags and remote branches to below `prefix`. */
 export function mirroring(prefix: string): string[] {
-  return [...KINDS.map((kind) => `+refs/${kind}/*:${prefix}/${kind}/*`), ...OWN_BRANCHES];
+  return KINDS.map((kind) => `+refs/${kind}/*:${prefix}/${kind}/*`);
 }
 
 /** The refs below `prefix`, under the names that a clone has for them. A URL's branches are `origin`'s too. */
@@ -47,7 +45,10 @@ export class Mirror {
       const { copied } = this;
       const isOld = url !== null && performance.now() - (copied?.at ?? 0) > REMOTE_MS;
       if (copied?.listing === listing && !isOld) return copied.refs;
-      const { exitCode } = await fetchInto(store, store.source, ['--prune'], mirroring(PREFIX));
+      // Other sessions' work must not reach a check, or outlast their deletion.
+      const remotes = (await store.source.config()).namesIn('remote', 'url').map((name) => `remotes/${name}`);
+      const own = ['heads', ...remotes].map((folder) => `^refs/${folder}/countersign/*`);
+      const { exitCode } = await fetchInto(store, store.source, ['--prune'], [...mirroring(PREFIX), ...own]);
       const refs = await mirroredRefs(store, PREFIX, url !== null);
       this.copied = exitCode === 0 ? { listing, at: performance.now(), refs } : undefined;
       return refs;

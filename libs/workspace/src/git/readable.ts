@@ -9,6 +9,7 @@ import { TRANSFER_TIMEOUT_MS } from './fetch';
 import { PatchParser } from './patch-parser';
 import { toRawPath } from './raw-path';
 import type { Store } from './store';
+import { isTreePath } from './trees';
 import type { ChangedFile, FileHunks } from './types';
 
 export interface ConvertedFile {
@@ -37,6 +38,14 @@ export class ReadableFiles {
       const by = this.driver('filter', own.filter) ?? this.driver('diff', own.diff);
       return by === null ? [] : [{ path: file, by }];
     });
+  }
+
+  /** Whether a filter may encrypt one of these files. With none named, whether it may encrypt any. */
+  async mayBeEncrypted(paths: readonly string[]): Promise<boolean> {
+    const encrypts = (filter: string | null): boolean => filter !== null && filter !== 'lfs';
+    if (!this.conversion.filters.some(encrypts)) return false;
+    const attributes = await this.conversion.attributesOf(paths.filter(isTreePath).map(toRawPath));
+    return paths.length === 0 || [...attributes.values()].some(({ filter }) => encrypts(nameIn(filter)));
   }
 
   /** Null when the file is binary even then. */

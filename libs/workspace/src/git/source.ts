@@ -41,8 +41,13 @@ export class Source {
   /** With the user's configuration and credentials. Null when the repository is not there. */
   get git(): Git | null {
     const { gitDirectory } = this;
-    if (gitDirectory === null || !existsSync(gitDirectory)) return null;
+    if (gitDirectory === null || this.isAway) return null;
     return remoteGit(gitDirectory, { GIT_DIR: gitDirectory });
+  }
+
+  /** Its configuration is then the last that was read, or only the person's own. */
+  get isAway(): boolean {
+    return this.gitDirectory !== null && !existsSync(this.gitDirectory);
   }
 
   /** Every edit asks, so the usual answer costs no process. */
@@ -50,6 +55,7 @@ export class Source {
     const known = this.reading;
     if (known && performance.now() - known.readAt < TRUSTED_MS && stampOf(known.files) === known.stamp)
       return known.config;
+    if (known && this.isAway) return known.config;
     this.reading = await this.read();
     return this.reading.config;
   }

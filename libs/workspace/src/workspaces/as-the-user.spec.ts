@@ -60,6 +60,7 @@ describe('a check’s repository', () => {
   it('has the user’s tags, branches, remotes and settings, and none of their credentials', async () => {
     const repository = await TestRepository.create({ a: '1' });
     repository.sh(`git tag -am One v1.0; git commit -qm Next --allow-empty; git branch countersign/other
+      git update-ref refs/remotes/origin/countersign/pushed main
       git switch -qc side; git commit -qm Side --allow-empty; git update-ref refs/remotes/origin/main main; git switch -q main
       git remote add origin https://me:decoy-1@git.example.com/a.git
       git config hooks.forbid 'say "TODO"'; git config hooks.blockSecret true; git config github.token decoy-2
@@ -68,10 +69,10 @@ describe('a check’s repository', () => {
     const session = await TestSession.create(repository);
     session.write({ b: '2' });
     const script = `git describe --tags --abbrev=0; git diff --name-only main; git diff --name-only origin/main
-      git branch --format='%(HEAD)%(refname:short)'; git log -1 --format=%s side; git remote get-url origin
+      git branch --all --format='%(HEAD)%(refname:short)'; git log -1 --format=%s side; git remote get-url origin
       git config hooks.forbid; git config hooks.blockSecret; grep decoy .git/config || true`;
     expect((await session.check(script)).split('\n')).toEqual([
-      ...['v1.0', 'b', 'b', '*main', ' side', 'Side'],
+      ...['v1.0', 'b', 'b', '*main', ' side', ' origin/main', 'Side'],
       ...['https://git.example.com/a.git', 'say "TODO"', 'true'],
     ]);
     repository.sh('git tag -d v1.0; git tag v2.0');

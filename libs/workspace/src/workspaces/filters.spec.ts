@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { SlotCheckout } from '../checks/slot-checkout';
 import { ReadableFiles, Store } from '../git';
 import { describeWith, sh, temporaryDirectory, TestRepository } from '../git/testing';
 import { Remote, RemoteRepository } from '../repository';
@@ -108,6 +109,28 @@ describeWith('git-crypt')('git-crypt', () => {
 });
 
 describe('the user’s own drivers', () => {
+  it('keep a machine that lacks one from checking a change to its files', async () => {
+    const session = await sessionAfter(
+      `git config filter.up.clean 'tr a-z A-Z'; echo '*.txt filter=up' > .gitattributes`,
+    );
+    const { tree } = await session.commit({ 'a.txt': 'quiet' });
+    session.repository.sh('git config --remove-section filter.up');
+    const checkout = new SlotCheckout(session.store, temporaryDirectory());
+    await expect(checkout.reset(tree, session.baseCommit)).rejects.toThrow(
+      'a.txt goes through the filter up',
+    );
+  });
+
+  it('still apply while the repository is away', async () => {
+    const session = await sessionAfter(
+      `git config filter.up.clean 'tr a-z A-Z'; echo '*.txt filter=up' > .git/info/attributes`,
+    );
+    session.repository.sh('mv .git moved');
+    session.write({ 'a.txt': 'quiet' });
+    await session.snapshot();
+    expect(await session.recorded('a.txt')).toBe('QUIET');
+  });
+
   it('run the base’s version of a script in the tree', async () => {
     const session = await sessionAfter(`printf '#!/bin/sh\\ntr a-z A-Z' > up; chmod +x up
       git config filter.up.clean ./up; echo '*.txt filter=up' > .gitattributes`);

@@ -10,6 +10,9 @@ import { listIndex } from './index-edits';
 import type { ServerGit } from './server-git';
 import { configText, sharedSettings } from './shared-config';
 
+/** Relative, since a sandbox shows the checkout at another path. */
+const GLOBAL_ATTRIBUTES: Setting = ['core.attributesfile', '.git/info/global-attributes'];
+
 interface OwnGit {
   /** A null branch leaves HEAD detached. */
   readonly head: { readonly branch: string | null; readonly commit: string };
@@ -41,6 +44,7 @@ export async function prepareOwnGit(server: ServerGit, own: OwnGit): Promise<str
       ['submodule.active', '.'],
       ...sharedSettings(config),
       ['gc.auto', '0'],
+      ...(config.rules.globalAttributes ? [GLOBAL_ATTRIBUTES] : []),
       ...(own.settings ?? []),
     ]),
     files: {
@@ -48,6 +52,7 @@ export async function prepareOwnGit(server: ServerGit, own: OwnGit): Promise<str
       'packed-refs': [...own.refs].map(([ref, id]) => (clashes(ref) ? '' : `${id} ${ref}\n`)).join(''),
       'objects/info/alternates': `${store.objects.directory}\n`,
       'info/attributes': config.rules.localAttributes,
+      'info/global-attributes': config.rules.globalAttributes,
       'info/exclude': [config.rules.ignored, ...(own.ignored ?? []), ''].join('\n'),
       ...(shallow !== null && { shallow }),
     },

@@ -51,7 +51,7 @@ export async function addAgain(
 ): Promise<LeftOut[] | null> {
   const { store, baseCommit } = server.place;
   const stamp = server.conversion.stampOf(await store.ruleFiles(tree));
-  if (stamp === (await server.remembered('added'))) return null;
+  if (server.source.isAway || stamp === (await server.remembered('added'))) return null;
   const empty = store.objects.identify('blob', Buffer.alloc(0)).id;
   const files = (await differences(store.git, baseCommit, tree)).flatMap(({ path: file, before, after }) =>
     after?.mode.startsWith('10') && isWanted(file)

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { CountersignError } from '@countersign/core';
 import { readTextIfPresent } from '../files/if-present';
 import { type Git, GitError, type Store } from '../git';
 import { type Attributes, filterLine, nameIn } from '../git/attributes';
@@ -10,6 +9,7 @@ import { TRANSFER_TIMEOUT_MS } from '../git/fetch';
 import { writeGitDirectory } from '../git/isolation';
 import { rawFields, type RawPath } from '../git/raw-path';
 import type { Source } from '../git/source';
+import { MachineFault } from '../sandbox/machine-fault';
 
 export interface Place {
   readonly store: Store;
@@ -166,10 +166,8 @@ export class ServerGit {
 function explainFailedFilter(cause: unknown): never {
   if (!(cause instanceof GitError) || !/filter/.test(cause.stderr)) throw cause;
   const what = FAILED_FILTER.exec(cause.stderr)?.[1] ?? 'a filter failed';
-  throw new CountersignError(
-    'UNAVAILABLE',
+  throw new MachineFault(
     `Git could not check the files out (${what}). This machine may lack the filter's program or key, or an ` +
       'object of Git LFS. Make a checkout work in your own repository, then try again.',
-    { cause },
   );
 }

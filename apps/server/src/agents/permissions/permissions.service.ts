@@ -15,6 +15,7 @@ import { RulesService, type Rules } from '../../base/projects/rules.service';
 import { AnswersService } from '../../base/questions/answers.service';
 import type { QuestionEntity } from '../../base/questions/question.entity';
 import { QuestionsService } from '../../base/questions/questions.service';
+import { EncryptedFiles } from '../../base/sessions/encrypted-files';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import type { WorkScope } from '../../base/sessions/work-scope';
 import { Database } from '../../platform/database/database';
@@ -61,6 +62,7 @@ export class PermissionsService implements OnModuleInit {
     private readonly projects: ProjectsService,
     private readonly rules: RulesService,
     private readonly sessions: SessionsService,
+    private readonly encrypted: EncryptedFiles,
     private readonly questions: QuestionsService,
     private readonly answers: AnswersService,
     private readonly grants: GrantsService,
@@ -152,7 +154,10 @@ export class PermissionsService implements OnModuleInit {
     reason: string,
   ): Promise<Ruling> {
     const { projectId, sessionId, runId, workPackageId } = scope;
-    const { details, outsideSandbox, ...shown } = this.redaction.json(request);
+    const { details: given, outsideSandbox, ...shown } = this.redaction.json(request);
+    const isEdit = given !== null && ['apply_changes', 'edit'].includes(request.tool);
+    const isWithheld = isEdit && sessionId && (await this.encrypted.areAmong(sessionId, request.paths));
+    const details = isWithheld ? 'The edit is not shown, since git may encrypt a file in it.' : given;
     const question = await this.questions.ask(lock, {
       sessionId,
       runId,

@@ -1,6 +1,7 @@
 import { CountersignError, listOf, messageOf, plural, truncate, type FileChange } from '@countersign/core';
 import { applyChanges } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
+import { EncryptedFiles } from '../../base/sessions/encrypted-files';
 import { recordsOf } from '../../base/sessions/session-records';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Database } from '../../platform/database/database';
@@ -21,6 +22,7 @@ export class ChangesService {
     private readonly database: Database,
     private readonly redaction: Redaction,
     private readonly sessions: SessionsService,
+    private readonly encrypted: EncryptedFiles,
     private readonly workspaces: WorkspacesService,
     private readonly checkpoints: CheckpointsService,
   ) {}
@@ -76,7 +78,12 @@ export class ChangesService {
         capture: async (paths) => snapshotOf(await this.checkpoints.capture(held, { paths })),
       });
     } catch (cause) {
-      const error = this.redaction.text(messageOf(cause));
+      // The cause may quote the line that came nearest to a search.
+      const paths = changes.every(({ path }) => path) ? changes.map(({ path }) => path ?? '') : [];
+      const isQuotable = !(await this.encrypted.areAmong(session.id, paths));
+      const error = isQuotable
+        ? this.redaction.text(messageOf(cause))
+        : 'The cause is not kept, since it may quote an encrypted file.';
       await this.sessions.withLock(session.id, async () => {
         const batch = { sessionId: session.id, description, changes: this.recorded(changes), error };
         await insertRecord(this.database.repository(ChangeBatchEntity), batch);

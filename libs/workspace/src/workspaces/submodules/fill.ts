@@ -1,12 +1,11 @@
 import { mkdir, rename } from 'node:fs/promises';
 import path from 'node:path';
-import { CountersignError } from '@countersign/core';
 import { LRUCache } from 'lru-cache';
 import { isEmptyOrMissing, removeAll } from '../../files/folders';
 import type { Strictness } from '../../git/conversion';
 import { toRawPath } from '../../git/raw-path';
-import { hasContent } from '../../git/trees';
 import type { Setting } from '../../git/user-config';
+import { MachineFault } from '../../sandbox/machine-fault';
 import { isRealFolder } from '../disk';
 import { prepareOwnGit } from '../own-git';
 import type { ServerGit } from '../server-git';
@@ -26,17 +25,13 @@ interface Filling {
   readonly only?: ReadonlySet<string>;
 }
 
-/**
- * Does what `git submodule update --init --recursive` would, in folders that hold no one's work.
- * Returns the paths that it wrote, from `root`, each `.git` among them.
- */
+/** Does what `git submodule update --init --recursive` would, in folders that hold no one's work. */
 export async function fillSubmodules(
   server: ServerGit,
   { tree, root, strictness, only }: Filling,
-): Promise<string[]> {
+): Promise<void> {
   const wanted = await submodulesOf(server.place.store, tree);
-  if (wanted.size === 0) return [];
-  const written: string[][] = [];
+  if (wanted.size === 0) return;
   const open = await Submodule.opener(server);
   for (const [folder, declared] of wanted) {
     if (only?.has(folder) === false || !(await isRealFolder(root, toRawPath(folder)))) continue;
@@ -48,7 +43,7 @@ export async function fillSubmodules(
     const key = `${submodule.url ?? ''} ${commit}`;
     if (!submodule.isSwitchedOff && (isNeeded || !outOfReach.has(key))) {
       if (await submodule.obtain(commit)) {
-        written.push((await fill(submodule, root, commit, strictness)).map((file) => `${folder}/${file}`));
+        await fill(submodule, root, commit, strictness);
         continue;
       }
       if (isNeeded && strictness === 'EXACT') throw notToBeHad(submodule, declared.name, commit);
@@ -57,7 +52,6 @@ export async function fillSubmodules(
     await removeAll(path.join(root, folder));
     await mkdir(path.join(root, folder));
   }
-  return written.flat();
 }
 
 async function fill(
@@ -65,13 +59,13 @@ async function fill(
   root: string,
   commit: string,
   strictness: Strictness,
-): Promise<string[]> {
+): Promise<void> {
   const server = await submodule.open(root);
   const { directory } = server.place;
   if (await isEmptyOrMissing(directory)) await server.discardIndex();
   await removeAll(path.join(directory, '.git'));
   await server.overwrite(commit, directory, strictness);
-  const nested = await fillSubmodules(server, { tree: commit, root: directory, strictness });
+  await fillSubmodules(server, { tree: commit, root: directory, strictness });
   const remote: Setting[] = [
     ['remote.origin.url', withoutCredentials(submodule.url ?? '')],
     ['remote.origin.fetch', '+refs/heads/*:refs/remotes/origin/*'],
@@ -82,13 +76,10 @@ async function fill(
     settings: submodule.url === null || submodule.trusted?.clone ? [] : remote,
   });
   await rename(fresh, path.join(directory, '.git'));
-  const files = (await server.place.store.listFiles(commit)).filter(hasContent);
-  return ['.git', ...files.map((file) => file.path), ...nested];
 }
 
-function notToBeHad({ path: folder, url }: Submodule, name: string, commit: string): CountersignError {
-  return new CountersignError(
-    'UNAVAILABLE',
+function notToBeHad({ path: folder, url }: Submodule, name: string, commit: string): MachineFault {
+  return new MachineFault(
     `The submodule ${folder} needs commit ${commit.slice(0, 8)}, which could not be fetched from ` +
       `${withoutCredentials(url ?? 'anywhere')}. Make \`git submodule update --init\` work on this machine, ` +
       `or leave it empty with \`git config --global submodule.${name}.active false\`.`,
