@@ -29,7 +29,7 @@ export const jobDataSchema = z.looseObject({
   repositoryId: id,
   branch: id,
 });
-export type JobData = z.output<typeof jobDataSchema>;
+type JobData = z.output<typeof jobDataSchema>;
 
 /** Work that stands still without its job. */
 interface JobSubject {

@@ -1,4 +1,4 @@
-import { joinCommand, splitCommand } from './model-view';
+import { splitCommand, toAgentViews } from './model-view';
 
 it('splits a command at spaces outside quotes', () => {
   expect(splitCommand(` sh  -c "echo 'a b'" --name='c d' ""`)).toEqual([
@@ -12,5 +12,9 @@ it('splits a command at spaces outside quotes', () => {
 
 it('reads a command back as it was shown', () => {
   const words = ['sh', '-c', `echo "it's" $HOME`, '', 'a"b'];
-  expect(splitCommand(joinCommand(words))).toEqual(words);
+  const [{ agent }] = toAgentViews({
+    models: [],
+    agents: [{ name: 'script', kind: 'COMMAND', command: words }],
+  });
+  expect(splitCommand(agent.command)).toEqual(words);
 });

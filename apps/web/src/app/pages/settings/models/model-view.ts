@@ -104,7 +104,7 @@ export function splitCommand(line: string): string[] {
 }
 
 /** The line that `splitCommand` reads back as the same words. */
-export function joinCommand(words: readonly string[]): string {
+function joinCommand(words: readonly string[]): string {
   const quoted = (word: string): string => `'${word.replaceAll("'", `'"'"'`)}'`;
   return words.map((word) => (/^[^\s"']+$/.test(word) ? word : quoted(word))).join(' ');
 }
