@@ -18,6 +18,28 @@ import { DISCOUNT_CODES, FREE_SHIPPING_SOONER, SHOP_FILES } from './shop-files';
 const ROLES = readFileSync(path.join(ROOT, 'apps/e2e/src/browser/testing/scripted-roles.ts'), 'utf8');
 const SCRIPTED = ['intake', 'requirements-review', 'chunk-planner', 'developer', 'qa'];
 
+const REGIONS = ['europe-west', 'europe-north', 'america-east', 'america-west', 'asia-south'];
+
+const LONG_PROMPT = `Ship free from 20 euros in every region, and scale the storefront for the orders that this should bring
+
+${REGIONS.map((region) => `In ${region}, the threshold is 50 euros today, and a third of the carts that are abandoned lie between 20 and 50. See https://example.com/reports/abandoned-carts/${region}?period=last-quarter&compare=previous-year`).join('\n\n')}`;
+
+const AGENT_NOTE = `## Discount codes
+
+A code takes its share off **the goods only**, so \`shipping()\` still sees the whole amount.
+
+- Unknown codes take nothing off
+- Codes are fixed for now. They belong in the database
+
+| Cart | Code | Total |
+| --- | --- | --: |
+| 2 × tea | none | 29.90 |
+| 2 × tea | \`WELCOME10\` | 27.40 |
+
+\`\`\`js
+const due = total([{ price: 1250, quantity: 2 }], 'WELCOME10'); // 2740, of which 490 are for shipping
+\`\`\``;
+
 const PLAN = {
   summary: 'Add a formatter for prices, and see that it loads.',
   steps: [
@@ -86,11 +108,15 @@ export async function seedBusyShop(countersign: Countersign, model: MockModel) {
   await call('remember', { projectId, text: 'Migrations must be reversible' });
   await call('registerDebt', { projectId, text: 'The cart is priced again on every keystroke' });
 
+  const conflicted = await change('Say what the shop sells', {
+    'README.md': '# Tea shop\n\nLoose leaf, by the gram.\n',
+  });
   const landed = await change('Explain how to run the shop', {
     'README.md': '# Shop\n\nRun `node serve.cjs`.\n',
   });
   await landed.approve();
   await landed.land();
+  await conflicted.call('mergeTarget');
 
   model.queue('planner', [toolCall('read_file', { path: 'src/cart.js' }), JSON.stringify(PLAN)]);
   const run = await call('startRun', { projectId, goal: 'Show prices in euros' });
@@ -101,14 +127,19 @@ export async function seedBusyShop(countersign: Countersign, model: MockModel) {
   const work = await call('importWorkPackage', { projectId, text: stringify(PACKAGE) });
   await mutate(countersign, 'approveWorkPackage', 'WorkPackageInput', { workPackageId: work.id });
 
-  const blocked = await change('Ship free from 20 euros', {
+  const blocked = await change(LONG_PROMPT, {
     ...FREE_SHIPPING_SOONER,
-    'deploy/shop.yml': 'replicas: 2\n',
+    ...Object.fromEntries(
+      REGIONS.map((region) => [
+        `deploy/environments/production/${region}/storefront.values.yml`,
+        'replicas: 2\n',
+      ]),
+    ),
   });
   const ready = await change('Accept discount codes at checkout', DISCOUNT_CODES);
   const sessionId = ready.id;
   await call('addPlanStep', { sessionId, title: 'Take the discount off the goods only' });
-  await call('addNote', { sessionId, message: 'Codes are fixed for now. They belong in the database.' });
+  await call('addNote', { sessionId, message: AGENT_NOTE });
   await call('addComment', {
     sessionId,
     path: 'src/discounts.js',
@@ -131,6 +162,7 @@ export async function seedBusyShop(countersign: Countersign, model: MockModel) {
   return {
     session: `/sessions/${ready.id}`,
     'blocked-session': `/sessions/${blocked.id}`,
+    'conflict-session': `/sessions/${conflicted.id}/diff`,
     'landed-session': `/sessions/${landed.id}`,
     run: `/runs/${run.id}`,
     requirement: `/requirements/${requirement.id}`,

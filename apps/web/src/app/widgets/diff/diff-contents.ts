@@ -1,7 +1,7 @@
 import { computed, inject, type Signal } from '@angular/core';
 import { ApiError } from '../../data/api-error';
 import { GraphqlClient } from '../../data/graphql-client';
-import { DiffHunksDocument, FileAtCheckpointDocument } from './diff.generated';
+import { DiffHunksDocument, FileAtCheckpointDocument, ReadableHunksDocument } from './diff.generated';
 import { batcher } from './model/batcher';
 import { CONTEXT_LINES, type Hunk } from './model/diff-lines';
 import type { FileView } from './model/file-view';
@@ -33,6 +33,7 @@ export interface ImageSide {
 }
 
 const FILES_PER_REQUEST = 40;
+const WHOLE_FILE = 1_000_000;
 const IMAGE = /\.(?:png|jpe?g|gif|webp|avif|bmp|ico)$/i;
 
 /** Fetches what the list of files leaves out. Create it in an injection context. */
@@ -50,6 +51,15 @@ export class DiffContents {
     const hunks = this.cache.get(blobPair) ?? (await this.fetchHunks()(path));
     if (!hunks) throw new ApiError('STALE', 'The diff changed while this file was loading. Try again.');
     this.cache.set(blobPair, hunks);
+    return hunks;
+  }
+
+  /** As a checkout would hold it. That may be a secret, so it is not cached. */
+  async readable(path: string): Promise<FileHunks> {
+    const { sessionId, from, to, withoutMerges } = this.comparison();
+    const variables = { sessionId, from, to, withoutMerges, path, context: WHOLE_FILE };
+    const hunks = (await this.client.request(ReadableHunksDocument, variables)).session?.diff.readable;
+    if (!hunks) throw new ApiError('BAD_INPUT', 'Its content is not text. Open it in the workspace instead.');
     return hunks;
   }
 

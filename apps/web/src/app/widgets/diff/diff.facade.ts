@@ -5,6 +5,7 @@ import { liveQuery, type LoadState } from '../../data/live-query';
 import { MeFacade } from '../../data/me.facade';
 import { Editors } from '../../ui/editors';
 import { matchesWords } from '../../ui/matches-words';
+import { LineEvidenceFacade } from '../evidence/line-evidence.facade';
 import { CommentDrafts } from '../feedback/comment-drafts';
 import { type CommentedLine, toCommentView } from '../feedback/comment-view';
 import { type Comparison, DiffContents } from './diff-contents';
@@ -80,9 +81,7 @@ export class DiffFacade {
   readonly conflicts = computed(() => this.session()?.conflicts ?? []);
   readonly targetBranch = computed(() => this.session()?.targetBranch ?? '');
   /** Line numbers of flags, and of the workspace's files, count in the latest tree alone. */
-  private readonly atLatest = computed(
-    () => this.diff()?.toTree === this.session()?.checkpoints.at(-1)?.tree,
-  );
+  readonly atLatest = computed(() => this.diff()?.toTree === this.session()?.checkpoints.at(-1)?.tree);
 
   /** Kept while another comparison loads, so that the pickers keep their options and the focus. */
   readonly checkpoints = linkedSignal<Checkpoints | undefined, CheckpointView[]>({
@@ -92,6 +91,17 @@ export class DiffFacade {
       previous?.value ??
       [],
   }).asReadonly();
+
+  readonly lines = new LineEvidenceFacade(computed(() => this.sessionId()));
+  readonly triedByPath = computed(() => (this.atLatest() ? this.lines.byPath() : undefined));
+
+  /** What each file that is stored in another form is stored through, for those who may read it. */
+  readonly converters = computed(
+    () =>
+      new Map(
+        this.account.lacks('APPROVER') ? [] : this.diff()?.convertedFiles.map(({ path, by }) => [path, by]),
+      ),
+  );
 
   readonly allFiles = computed(() => {
     const [session, diff] = [this.session(), this.diff()];
@@ -152,9 +162,21 @@ export class DiffFacade {
     this.drafts.begin({ sessionId, from, to, withoutMerges }, { ...line, path });
   }
 
-  linkTo(path: string, line?: number): void {
+  linkTo(path: string): void {
     const show = this.show() ?? (this.hasSinceReview() && !this.showsSinceReview() ? 'all' : null);
-    this.navigate({ file: path, line: line?.toString() ?? null, show }, true);
+    this.navigate({ file: path, line: null, show }, true);
+  }
+
+  /** Goes to the first run of unnoticed lines, and from one of them to the next. */
+  showNextUnnoticed(): void {
+    const runs = this.lines.unnoticed();
+    const index = runs.findIndex(
+      ({ path, startLine }) => path === this.linkedPath() && startLine === this.linkedLine(),
+    );
+    const next = runs[(index + 1) % runs.length];
+    if (!next) return;
+    this.filter.set('');
+    this.navigate({ from: null, to: null, file: next.path, line: String(next.startLine) }, true);
   }
 
   private navigate(queryParams: Partial<Record<Parameter, string | null>>, replaceUrl: boolean): void {

@@ -14,6 +14,7 @@ import { Icon } from '../../ui/icon';
 import { showInvisible } from '../../ui/invisible';
 import type { Status } from '../../ui/status';
 import { StatusIcon } from '../../ui/status-icon';
+import { LINE_STATUS, type TriedLinesView } from '../evidence/line-evidence-view';
 import { FILE_STATUS } from './file/file-status';
 import { toTreeRows, type TreeRow } from './model/file-tree';
 import type { FileView } from './model/file-view';
@@ -34,6 +35,7 @@ export class FileTree {
   readonly files = input.required<readonly FileView[]>();
   readonly currentPath = input.required<string | undefined>();
   readonly memory = input.required<ReviewMemory>();
+  readonly triedByPath = input<ReadonlyMap<string, readonly TriedLinesView[]>>();
   readonly chosen = output<string>();
 
   private readonly viewport = viewChild.required(CdkVirtualScrollViewport);
@@ -59,6 +61,11 @@ export class FileTree {
   protected marksOf(file: FileView): Status[] {
     return [
       ...(file.flags.length > 0 ? [FLAGGED] : []),
+      ...(this.triedByPath()
+        ?.get(file.path)
+        ?.some(({ isUnnoticed }) => isUnnoticed)
+        ? [LINE_STATUS.UNNOTICED]
+        : []),
       ...(this.memory().isViewed(file.version) ? [VIEWED] : []),
     ];
   }

@@ -17,6 +17,7 @@ import {
   ChevronUp,
   Columns2,
   Eye,
+  EyeOff,
   FileDiff as FileDiffIcon,
   MessageSquare,
   SquareCode,
@@ -28,6 +29,7 @@ import { LazyBlock } from '../../ui/lazy-block';
 import { LoadStatus } from '../../ui/load-status';
 import { Notice } from '../../ui/notice';
 import { type Shortcut, Shortcuts } from '../../ui/shortcuts';
+import { LineTally } from '../evidence/line-tally';
 import { LineComment } from '../feedback/line-comment';
 import { commentOnCurrentLine, currentPlace, stepLine } from '../feedback/line-keys';
 import { ConflictCard } from './conflicts/conflict-card';
@@ -54,6 +56,7 @@ const NARROW = '(width < 900px)';
     FileViewer,
     LazyBlock,
     LineComment,
+    LineTally,
     LoadStatus,
     Notice,
   ],
@@ -114,6 +117,16 @@ export class SessionDiff {
       { label: 'Next file', icon: ArrowDown, keys: 'j', run: () => this.step(file, 1) },
       { label: 'Previous file', icon: ArrowUp, keys: 'k', run: () => this.step(file, -1) },
       { label: 'Mark the file as viewed', icon: Eye, keys: 'v', run: () => this.toggleViewed(file) },
+      ...(this.facade.lines.unnoticed().length > 0
+        ? [
+            {
+              label: 'Next unnoticed lines',
+              icon: EyeOff,
+              keys: 'u',
+              run: () => this.facade.showNextUnnoticed(),
+            },
+          ]
+        : []),
       ...(this.facade.takesComments() ? onLines : []),
       ...(this.facade.editorLink(file.path)
         ? [{ label: 'Open the line in your editor', icon: SquareCode, keys: 'e', run: () => this.edit(file) }]

@@ -1,14 +1,16 @@
-import { Component, input } from '@angular/core';
+import { Component, computed, input } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { DiffStat } from '../../ui/diff-stat';
 import { StatusBadge } from '../../ui/status-badge';
 import type { EvidenceView } from './evidence-view';
 import { FlagList } from './flag-list';
+import { VerdictLine } from './verdict-line';
 
 @Component({
   selector: 'cs-evidence-summary',
-  imports: [DiffStat, FlagList, RouterLink, StatusBadge],
+  imports: [DiffStat, FlagList, RouterLink, StatusBadge, VerdictLine],
   template: `
+    <cs-verdict-line class="small" [verdict]="evidence().verdict" />
     <div class="cluster small">
       <a [routerLink]="['/sessions', sessionId(), 'diff']">{{ evidence().files }} changed</a>
       <cs-diff-stat [additions]="evidence().additions" [deletions]="evidence().deletions" />
@@ -20,13 +22,14 @@ import { FlagList } from './flag-list';
         }
       </div>
     </div>
-    @if (evidence().flags.length > 0) {
-      <cs-flag-list [sessionId]="sessionId()" [flags]="evidence().flags" />
+    @if (concerns().length > 0) {
+      <cs-flag-list [sessionId]="sessionId()" [flags]="concerns()" />
     }
   `,
   host: { class: 'stack' },
   styles: `
     :host {
+      --gap: var(--space-2);
       padding: 10px var(--space-3);
       border-radius: var(--radius);
       background: var(--surface-muted);
@@ -39,4 +42,5 @@ import { FlagList } from './flag-list';
 export class EvidenceSummary {
   readonly sessionId = input.required<string>();
   readonly evidence = input.required<EvidenceView>();
+  protected readonly concerns = computed(() => [...this.evidence().flags, ...this.evidence().leftBehind]);
 }

@@ -1,4 +1,5 @@
-import { CircleDashed } from 'lucide';
+import type { VerdictTone } from '@countersign/api';
+import { CircleDashed, ShieldAlert, ShieldCheck, ShieldX } from 'lucide';
 import { plural } from '../../ui/format';
 import type { Status } from '../../ui/status';
 import { VALIDATION_STATUS } from '../../ui/validation-status';
@@ -10,6 +11,7 @@ export interface FlagView {
   path: string | null;
   line: number | null;
   linkText: string | null;
+  details?: string | null;
 }
 
 /** What a person weighs before they approve a landing. */
@@ -19,12 +21,36 @@ export interface EvidenceView {
   deletions: number;
   checks: { name: string; status: Status }[];
   flags: FlagView[];
+  /** What is in the workspace and will not land. */
+  leftBehind: FlagView[];
+  verdict: { status: Status; text: string };
 }
 
 const NOT_RUN: Status = { label: 'Not run', tone: 'neutral', icon: CircleDashed };
 
-export function toEvidenceView({ diff, gate, flags }: EvidenceFragment): EvidenceView {
+const VERDICTS: Record<VerdictTone, Status> = {
+  GOOD: { label: 'Good', tone: 'success', icon: ShieldCheck },
+  CAUTION: { label: 'Caution', tone: 'warning', icon: ShieldAlert },
+  BAD: { label: 'Bad', tone: 'danger', icon: ShieldX },
+  PENDING: { label: 'Pending', tone: 'neutral', icon: CircleDashed },
+};
+
+export function toEvidenceView({
+  diff,
+  gate,
+  leftBehind,
+  flags,
+  evidenceVerdict,
+}: EvidenceFragment): EvidenceView {
   return {
+    verdict: { status: VERDICTS[evidenceVerdict.tone], text: evidenceVerdict.text },
+    leftBehind: leftBehind.map(({ message }) => ({
+      label: 'Left behind in the workspace',
+      message,
+      path: null,
+      line: null,
+      linkText: null,
+    })),
     files: plural(diff.fileCount, 'file'),
     additions: diff.additions,
     deletions: diff.deletions,
@@ -32,7 +58,8 @@ export function toEvidenceView({ diff, gate, flags }: EvidenceFragment): Evidenc
       const status = validation ? VALIDATION_STATUS[validation.status] : NOT_RUN;
       return { name, status: { ...status, label: `${name}: ${status.label.toLowerCase()}` } };
     }),
-    flags: flags.map(({ label, message, path, line }) => ({
+    flags: flags.map(({ label, message, path, line, details }) => ({
+      details,
       label,
       message,
       path,

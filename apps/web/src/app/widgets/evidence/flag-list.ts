@@ -33,6 +33,9 @@ import type { FlagView } from './evidence-view';
                     >{{ flag.linkText }}</a
                   >
                 }
+                @if (flag.details && !flag.path) {
+                  <span class="details mono muted user-text" [textContent]="flag.details"></span>
+                }
               </p>
             }
           </ng-template>
@@ -51,6 +54,9 @@ import type { FlagView } from './evidence-view';
     }
     cs-icon {
       height: 1lh;
+    }
+    .details {
+      display: block;
     }
     p + p {
       margin-top: var(--space-1);

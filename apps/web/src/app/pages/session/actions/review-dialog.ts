@@ -67,7 +67,7 @@ const WORDING = {
         @for (caution of session.cautions; track caution) {
           <cs-notice tone="warning">{{ caution }}</cs-notice>
         }
-        @for (group of waived(); track $index) {
+        @for (group of concerns(); track $index) {
           <cs-notice tone="warning">
             @if (group.label; as label) {
               <cs-fold [label]="label" [count]="group.items.length">
@@ -116,6 +116,9 @@ export class ReviewDialog {
     return `${review} ${agent ? `goes to ${agent} as its next prompt` : 'is recorded for whoever works here next'}.`;
   });
   protected readonly reason = signal('');
-  protected readonly waived = computed(() => inGroups(this.request().session.gate?.waivable ?? []));
+  protected readonly concerns = computed(() => {
+    const { gate, evidence } = this.request().session;
+    return inGroups([...(gate?.waivable ?? []), ...evidence.leftBehind]);
+  });
   protected readonly send = (): Promise<void> => this.actions.review(this.request(), this.reason());
 }

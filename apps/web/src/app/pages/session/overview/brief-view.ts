@@ -4,6 +4,7 @@ import {
   type FlagView,
   toLastingEvidenceView,
 } from '../../../widgets/evidence/evidence-view';
+import type { TriedLinesView } from '../../../widgets/evidence/line-evidence-view';
 import type { SessionBriefFragment } from './overview.generated';
 
 /** What was asked, what changed, what was proved, and what needs a person's eye. */
@@ -45,8 +46,14 @@ export function toBriefView(session: SessionBriefFragment): BriefView {
       })),
       ...blockers.filter(({ code }) => code === 'SECRET').map(toSecretView),
       ...evidence.flags,
+      ...evidence.leftBehind,
     ],
   };
+}
+
+export function toUnnoticedView({ path, startLine: line, place }: TriedLinesView): FlagView {
+  const message = `No test notices ${place.toLowerCase()} of ${path}.`;
+  return { label: 'Code that no test notices', message, path, line, linkText: 'Show it' };
 }
 
 function toSecretView({ label, message }: SessionBriefFragment['blockers'][number]): FlagView {

@@ -1,5 +1,7 @@
-import { afterRenderEffect, Component, computed, inject, input, output } from '@angular/core';
+import { afterRenderEffect, Component, computed, inject, input, output, signal } from '@angular/core';
+import { Icon } from '../../../ui/icon';
 import { Notice } from '../../../ui/notice';
+import type { TriedLinesView } from '../../evidence/line-evidence-view';
 import { belongsOn, type CommentedLine, type CommentView } from '../../feedback/comment-view';
 import { LineComment } from '../../feedback/line-comment';
 import { FileScroller } from '../file-scroller';
@@ -7,6 +9,7 @@ import type { DiffLine } from '../model/diff-lines';
 import type { DiffLayout, DiffRow } from '../model/diff-rows';
 import type { FlagView } from '../model/file-view';
 import { type Segment, toSegments } from '../model/segments';
+import { FlagNote } from './flag-note';
 import type { Highlights } from './highlight';
 import { GapControls, type RevealRequest } from './gap-controls';
 
@@ -20,7 +23,7 @@ interface Cell {
 /** A block of a file's rows. Whatever is attached to a line goes in a row of its own below it. */
 @Component({
   selector: 'cs-diff-table',
-  imports: [GapControls, LineComment, Notice],
+  imports: [FlagNote, GapControls, Icon, LineComment, Notice],
   templateUrl: './diff-table.html',
   styleUrl: './diff-table.css',
 })
@@ -31,12 +34,15 @@ export class DiffTable {
   readonly flags = input.required<readonly FlagView[]>();
   readonly linkedLine = input<number>();
   readonly editorLink = input.required<(line?: number) => string | undefined>();
+  readonly tried = input.required<readonly TriedLinesView[]>();
   readonly comments = input.required<readonly CommentView[]>();
   readonly takesComments = input.required<boolean>();
   readonly commentRequested = output<CommentedLine>();
   readonly revealed = output<RevealRequest>();
 
-  protected readonly columnCount = computed(() => (this.layout() === 'split' ? 4 : 3));
+  protected readonly columnCount = computed(
+    () => (this.layout() === 'split' ? 4 : 3) + (this.tried().length > 0 ? 1 : 0),
+  );
   protected readonly flagsByLine = computed(() =>
     Map.groupBy(
       this.flags().filter(({ line }) => line !== null),
@@ -64,11 +70,32 @@ export class DiffTable {
     ),
   );
 
+  protected readonly triedByRow = computed(() =>
+    this.drawn().map((row) => {
+      const line = row.kind === 'gap' ? null : row.line;
+      return line === null
+        ? undefined
+        : this.tried().find(({ startLine, endLine }) => startLine <= line && line <= endLine);
+    }),
+  );
+  /** The lines whose explanation was opened, or for unnoticed ones, closed. */
+  private readonly toggled = signal<ReadonlySet<number>>(new Set());
+
   constructor() {
     const scroller = inject(FileScroller);
     afterRenderEffect(() => {
       if (this.linkedLine()) scroller.align();
     });
+  }
+
+  protected isExplained({ isUnnoticed, endLine }: TriedLinesView, line: number | null): boolean {
+    return line !== null && this.toggled().has(line) !== (isUnnoticed && line === endLine);
+  }
+
+  protected toggle(line: number | null): void {
+    const toggled = new Set(this.toggled());
+    if (line !== null && !toggled.delete(line)) toggled.add(line);
+    this.toggled.set(toggled);
   }
 
   private toCell(line: DiffLine | null, side: number): Cell {

@@ -9,6 +9,7 @@ import { showInvisible } from '../../../ui/invisible';
 import { LazyBlock } from '../../../ui/lazy-block';
 import { Notice } from '../../../ui/notice';
 import { StatusIcon } from '../../../ui/status-icon';
+import type { TriedLinesView } from '../../evidence/line-evidence-view';
 import { belongsOn, type CommentedLine, type CommentView } from '../../feedback/comment-view';
 import { LineComment } from '../../feedback/line-comment';
 import type { DiffContents } from '../diff-contents';
@@ -17,14 +18,26 @@ import type { FileView } from '../model/file-view';
 import { DiffTable } from './diff-table';
 import { FileDiffFacade } from './file-diff.facade';
 import { FILE_STATUS } from './file-status';
-import { estimateBodyHeight, ROW_HEIGHT } from './heights';
+import { FlagNote } from './flag-note';
+import { estimateBodyHeight, ROW_HEIGHT, ROWS_PER_BLOCK } from './heights';
 import { ImagePair } from './image-pair';
-
-const ROWS_PER_BLOCK = 80;
+import { ReadableDiff } from './readable-diff';
 
 @Component({
   selector: 'cs-file-diff',
-  imports: [DiffStat, DiffTable, ErrorMessage, Icon, ImagePair, LazyBlock, LineComment, Notice, StatusIcon],
+  imports: [
+    DiffStat,
+    DiffTable,
+    ErrorMessage,
+    FlagNote,
+    Icon,
+    ImagePair,
+    LazyBlock,
+    LineComment,
+    Notice,
+    ReadableDiff,
+    StatusIcon,
+  ],
   templateUrl: './file-diff.html',
   styleUrl: './file-diff.css',
   host: {
@@ -42,6 +55,8 @@ export class FileDiff {
   readonly contents = input.required<DiffContents>();
   readonly editorLink = input.required<(path: string, line?: number) => string | undefined>();
   readonly linkedLine = input<number>();
+  readonly tried = input<readonly TriedLinesView[]>();
+  readonly converter = input<string>();
   readonly comments = input<readonly CommentView[]>();
   readonly takesComments = input.required<boolean>();
   readonly commentRequested = output<CommentedLine>();

@@ -2,6 +2,7 @@ import type { FileView } from '../model/file-view';
 
 /** Of a line that does not wrap. These only size placeholders, so the styles may differ a little. */
 export const ROW_HEIGHT = 20;
+export const ROWS_PER_BLOCK = 80;
 const HEADER_HEIGHT = 42;
 const MESSAGE_HEIGHT = 64;
 const TYPICAL_CONTEXT_ROWS = 8;

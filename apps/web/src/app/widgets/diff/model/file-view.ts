@@ -3,6 +3,8 @@ import type { ChangedFile, FileStatus } from '@countersign/api';
 export interface FlagView {
   readonly message: string;
   readonly line: number | null;
+  /** Such as the failure of the test as it was before the edit. */
+  readonly details: string | null;
 }
 
 export interface FileView {
