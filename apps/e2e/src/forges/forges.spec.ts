@@ -4,6 +4,7 @@ import { type Countersign, eventually, startCountersign } from '../harness';
 import { FakeGithub } from './testing/fake-github';
 import { FakeGitlab } from './testing/fake-gitlab';
 import { findGitea, Gitea } from './testing/gitea';
+import { failJob } from './testing/gitea-runner';
 import { countersignOptions, forgeSettings, type Hosted, type TestForge } from './testing/hosted';
 import { approveWhenAsked, ForgeProject, landed, until, verify, waiting } from './testing/landings';
 
@@ -216,6 +217,44 @@ describe.each(Object.keys(fakes))('a fake %s', (kind) => {
 
 (findGitea() ? describe : describe.skip)('a real Gitea', () => {
   sharedSuite('gitea');
+
+  it('gives the log of a failed job, for a pull request from a fork', async () => {
+    const gitea = forges['gitea'] as Gitea;
+    const workflow = 'on: pull_request\njobs:\n  lint: { runs-on: test, steps: [{ run: lint }] }\n';
+    const hosted = await gitea.host({ files: { '.gitea/workflows/ci.yml': workflow } });
+    const fork = await gitea.api('POST', `${hosted.root}/forks`, {}, 'bot');
+    const source = { repository: fork.full_name, branch: 'countersign/forked' };
+    hosted.teammate.commit('Add b', { 'b.txt': 'b\n' });
+    hosted.teammate.git(
+      'push',
+      '--quiet',
+      hosted.gitUrl.replace(hosted.path, fork.full_name),
+      `HEAD:refs/heads/${source.branch}`,
+    );
+    const { pulls } = clientOf(gitea, hosted);
+    const pull = await pulls.open(source, 'main', { title: 'Add b', body: '' });
+    expect(await pulls.find(source, 'main')).toMatchObject({ number: pull.number });
+    expect(await pulls.find({ ...source, repository: hosted.path }, 'main')).toBeNull();
+
+    await failJob(gitea, hosted, 'b.txt is too short');
+    const failed = await eventually(
+      async () => (await pulls.checks(pull, source)).find(({ state }) => state === 'FAILED') ?? null,
+    );
+    expect(await pulls.log(failed, source)).toContain('b.txt is too short');
+  });
+
+  it('notices an edit of an issue’s text', async () => {
+    const gitea = forges['gitea'] as Gitea;
+    const hosted = await gitea.host({ protection: null });
+    const { issues } = clientOf(gitea, hosted);
+    const number = await hosted.openIssue('visitor', 'Harmless', '');
+    await hosted.label(number, 'reviewer');
+    expect(await issues.editedAt(await issues.get(number))).toBeNull();
+    const { at } = await issues.labelling(number, 'countersign');
+    await eventually(() => Date.now() > Date.parse(at) + 2100);
+    await gitea.api('PATCH', `${hosted.root}/issues/${number}`, { body: 'Now harmful' }, 'visitor');
+    expect(Date.parse(await issues.editedAt(await issues.get(number)))).toBeGreaterThan(Date.parse(at));
+  });
 
   it('takes no member of a team that only reads for a writer', async () => {
     const gitea = forges['gitea'] as Gitea;

@@ -1,7 +1,14 @@
 import path from 'node:path';
 import { chunk, SETTINGS, WorkPackage } from '../api/testing/packages';
 import { mutate, Session } from '../api/testing/sessions';
-import { type Countersign, createRepository, eventually, Repository, startCountersign } from '../harness';
+import {
+  type Countersign,
+  createRepository,
+  eventually,
+  KEYS,
+  Repository,
+  startCountersign,
+} from '../harness';
 import { Answer } from './testing/fake-forge';
 import { FakeGithub } from './testing/fake-github';
 import { AGENT, countersignOptions, type HostingOptions } from './testing/hosted';
@@ -166,6 +173,29 @@ it('gives the agent a bounded number of attempts', async () => {
   expect((await session.get('memories { kind }')).memories).toEqual([]);
 });
 
+it('makes a requirement of an issue, by command or by label, unless a stranger has edited it since', async () => {
+  const files = { 'countersign.yml': 'intake: { label: countersign, starts: requirement }\n' };
+  const hosted = await forge.host({ files });
+  const [edited, labelled, named] = [
+    await hosted.openIssue('visitor', 'Edited', ''),
+    await hosted.openIssue('visitor', 'Labelled', ''),
+    await hosted.openIssue('visitor', 'Named', ''),
+  ];
+  for (const number of [edited, labelled]) await hosted.label(number, 'reviewer');
+  hosted.issueAt(edited).editedAt = new Date(Date.now() + 1000).toISOString();
+  const { clone } = await ForgeProject.add(countersign, hosted);
+  expect(
+    (await countersign.cli(['requirement', 'add', '--issue', `#${named}`, '--detach'], { cwd: clone.path }))
+      .code,
+  ).toBe(0);
+
+  const comments = () =>
+    hosted.issues.map((issue) => issue.comments.map(({ body }) => body.includes('as a requirement')));
+  await eventually(() => expect(comments()).toEqual([[], [true], [true]]));
+  const { requirements } = await countersign.graphql('{ requirements { nodes { title } } }');
+  expect(requirements.nodes.map(({ title }) => title).sort()).toEqual(['Labelled', 'Named']);
+});
+
 it('waits out an outage, a revoked token and a rate limit, and repeats nothing whose answer was lost', async () => {
   const { hosted, project } = await hostedProject(HELD);
   const session = await project.approved();
@@ -315,8 +345,16 @@ it('says how to set up a forge where none serves the remote', async () => {
 
   const clone = createRepository();
   clone.git('remote', 'add', 'origin', `${forge.url.replace('127.0.0.1', 'localhost')}/${hosted.path}.git`);
-  const add = (...args) =>
-    countersign.cli(['forge', 'add', '--token-env', 'GITHUB_ACCESS', ...args], { cwd: clone.path });
-  expect((await add()).stderr).toContain('--kind');
-  expect((await add('--kind', 'github')).stdout).toContain('Signed in as bot');
+  expect((await countersign.cli(['forge', 'add'], { cwd: clone.path })).stderr).toContain('--kind');
+  const terminal = countersign.terminal(['setup'], { cwd: clone.path });
+  await terminal.answer('Which command tests', KEYS.enter);
+  await terminal.answer('The remote is on http://localhost', KEYS.enter);
+  await terminal.answer('What does it run?', KEYS.enter);
+  await terminal.answer('Which variable', `GITHUB_ACCESS${KEYS.enter}`);
+  await terminal.shows('Signed in as bot');
+  expect(await terminal.exitCode).toBe(0);
+  expect((await countersign.cli(['forge', 'test', '--json'])).json()).toMatchObject([
+    { ok: true },
+    { ok: true },
+  ]);
 });
