@@ -35,7 +35,6 @@ const MOMENTS = [
       seed: SEED,
       kills: 0,
       racingPushes: 0,
-      sentBack: 0,
       verified: 0,
       reported: 0,
     };
@@ -63,7 +62,7 @@ const MOMENTS = [
       await (kill ? restarting : next());
     });
     const countersign = await startCountersign(
-      countersignOptions([Object.assign(Object.create(gitea), { url: meddler.url })]),
+      countersignOptions([Object.assign(Object.create(gitea), { url: meddler.url })], { poll: '1s' }),
     );
 
     /** As a person would: takes the fault off the target, and has the work checked and approved again. */
@@ -93,17 +92,16 @@ const MOMENTS = [
           else hosted.push('main', { [`${index}.${race === 'clashing' ? 'theirs' : 'other'}`]: 'racing\n' });
           tally.racingPushes++;
         });
-      for (let tries = 0, deadline = Date.now() + 300_000; ; await sleep(300)) {
+      for (const deadline = Date.now() + 300_000; Date.now() < deadline; await sleep(500)) {
         await restarting;
-        const seen = await session.get('status blockers { message }').catch(() => null);
-        if (seen?.status === 'LANDED') return ((tally.sentBack += tries - 1), session);
-        if (Date.now() > deadline) throw new Error(`Landing ${index} is stuck: ${JSON.stringify(seen)}`);
-        if (seen?.status === 'OPEN')
-          await landAgain(session).then(
-            () => tries++,
-            () => undefined,
-          );
+        const seen = await session.get('status').catch(() => null);
+        if (seen?.status === 'LANDED') return session;
+        // The server may be killed under it.
+        if (seen?.status === 'OPEN') await landAgain(session).catch(() => undefined);
       }
+      throw new Error(
+        `Landing ${index} is stuck: ${JSON.stringify(await session.get('status blockers { message }'))}`,
+      );
     };
 
     const clone = hosted.clone();
