@@ -103,7 +103,12 @@ describe('evidence', () => {
     expect(codes(await session.get())).toEqual([code]);
     await expect(session.land()).rejects.toMatchObject(closed);
     await expect(session.approve({ waive: [code] })).rejects.toMatchObject({ code: 'BAD_INPUT' });
-    await session.approve({ waive: [code], reason: 'Seen' });
+    const approval = { waive: [code], reason: 'Seen' };
+    await expect(session.approve({ ...approval, shownBlockers: ['Another'] })).rejects.toMatchObject({
+      code: 'STALE',
+    });
+    const shownBlockers = (await session.get()).blockers.map(({ message }) => message);
+    await session.approve({ ...approval, shownBlockers });
     const landed = await session.land();
     expect(landed.status).toBe('LANDED');
     expect(landed.reviews.at(-1)).toMatchObject({ waived: [code], reason: 'Seen' });

@@ -29,4 +29,11 @@ export class ApproveSessionInput extends ReviewSessionInput {
     description: 'Codes of present blockers to accept, such as NO_CHECKS. This needs a reason.',
   })
   waive?: string[] | null;
+
+  @Field(() => [String], {
+    nullable: true,
+    description:
+      'The messages of the blockers that were shown. Fails with STALE if it would waive any other.',
+  })
+  shownBlockers?: string[] | null;
 }

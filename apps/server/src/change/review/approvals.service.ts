@@ -84,9 +84,16 @@ export class ApprovalsService implements OnModuleInit {
     await this.landings.enqueue(session);
   }
 
-  approveAsShown({ waive, ...input }: ApproveSessionInput): Promise<SessionEntity> {
+  approveAsShown({ waive, shownBlockers, ...input }: ApproveSessionInput): Promise<SessionEntity> {
     const codes = validWaivers(waive ?? [], input.reason);
     return this.onWhatWasShown(input, async (session, reason) => {
+      // A run of the checks can raise a flag on a tree that has not changed.
+      if (shownBlockers) {
+        const shown = new Set(shownBlockers);
+        const blockers = await this.gate.blockers(session);
+        if (blockers.some(({ code, message }) => codes.includes(code) && !shown.has(message)))
+          changedSinceShown(session);
+      }
       await this.questions.markAnswered(session, 'approve', reason);
       await this.approve(session, { reason, waives: ({ code }) => codes.includes(code) });
       await this.questions.sync(session.id);

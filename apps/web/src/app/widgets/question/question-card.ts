@@ -44,6 +44,11 @@ import type { OptionView, QuestionView } from './question-view';
   templateUrl: './question-card.html',
   host: { class: 'card card-body stack', '[attr.aria-label]': 'question().text' },
   styles: `
+    .asked {
+      font-size: 0.9375rem;
+      font-weight: 500;
+    }
+    .asked + *,
     h3 + * {
       margin-top: var(--space-1);
     }

@@ -20,6 +20,8 @@ export interface QuestionView {
   id: string;
   kind: Status;
   text: string;
+  /** An agent asked it, in Markdown and at any length. */
+  isAgents: boolean;
   details: string | null;
   /** A command says what would run, so every character counts. Anything else is as an agent would write it. */
   detailsForm: 'command' | 'plain' | 'markdown';
@@ -65,6 +67,7 @@ export function toQuestionView(question: QuestionCardFragment): QuestionView {
   return {
     id,
     text,
+    isAgents: question.kind === 'CLARIFICATION',
     freeText,
     createdAt,
     runId,

@@ -167,9 +167,10 @@ export class SessionActionsFacade {
     switch (name) {
       case 'approveAndLand': {
         const waive = [...new Set(session.gate?.waivable.map(({ code }) => code))];
+        const shownBlockers = session.gate?.waivable.map(({ message }) => message);
         const lastSeen = this.seen.lastSeen(sessionId);
         await this.client
-          .request(ApproveSessionDocument, { input: { ...input, waive } })
+          .request(ApproveSessionDocument, { input: { ...input, waive, shownBlockers } })
           .catch(async (error: unknown) => {
             await this.page.state.refetch();
             const now = this.page.session();

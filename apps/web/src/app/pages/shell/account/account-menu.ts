@@ -4,6 +4,7 @@ import { toApiError } from '../../../data/api-error';
 import { Drafts } from '../../../data/drafts';
 import { MeFacade } from '../../../data/me.facade';
 import { Icon } from '../../../ui/icon';
+import { Shortcuts } from '../../../ui/shortcuts';
 import { Toasts } from '../../../ui/toasts';
 import { authRequest } from './auth-request';
 
@@ -46,6 +47,11 @@ export class AccountMenu {
   protected readonly icon = LogOut;
   private readonly drafts = inject(Drafts);
   private readonly toasts = inject(Toasts);
+
+  constructor() {
+    const signOut = { label: 'Sign out', icon: LogOut, run: () => this.signOut() };
+    inject(Shortcuts).offer('Account', () => (this.account.me()?.isTeam ? [signOut] : []));
+  }
 
   protected async signOut(): Promise<void> {
     try {

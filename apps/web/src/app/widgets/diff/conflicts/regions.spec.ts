@@ -13,6 +13,10 @@ it('finds each region with its line, and settles one without touching the other'
   expect(settle(text, regions[0], 'uno\n')).toBe(`a\nuno\nb\n${region('two\n', 'deux\n')}`);
 });
 
+it('offers no sides where a heading is underlined like the divider', () => {
+  expect(regionsOf(region('Title\n=======\n', 'Name\n=======\n'))).toEqual([]);
+});
+
 it('gives an edit of a CRLF file its line ends back', () => {
   expect(withLineEndsOf('a\r\nb\r\n', 'a\nc\n')).toBe('a\r\nc\r\n');
   expect(withLineEndsOf('a\nb\n', 'a\nc\n')).toBe('a\nc\n');

@@ -12,9 +12,12 @@ export interface Region {
 
 const REGION = /^<{7,} session(?::.*)?\r?\n([^]*?)^={7,}\r?\n([^]*?)^>{7,} target(?::.*)?\r?(?:\n|$)/gm;
 const CONTEXT_LINES = 3;
+const DIVIDER = /^={7}\r?$/m;
 
+/** None, when a side has a line that looks like the divider: only a person can then tell where it ends. */
 export function regionsOf(text: string): Region[] {
   const found = [...text.matchAll(REGION)];
+  if (found.some(({ 2: target = '' }) => DIVIDER.test(target))) return [];
   let [line, passed] = [1, 0];
   return found.map(({ 0: whole, 1: session = '', 2: target = '', index: start }, index) => {
     const end = start + whole.length;
