@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { addProject, mutate, Session } from '../api/testing/sessions';
-import { type Countersign, createCountersign, createFolder, eventually } from '../harness';
+import { type Countersign, eventually } from '../harness';
 import { type MockModel, startMockModel, toolCall } from '../harness/mock-model';
-import { installPinned, TESTED_PRESETS } from './testing/install';
+import { TESTED_PRESETS } from './testing/install';
 import { REAL_AGENTS } from './testing/real-agents';
+import { startWithAgent } from './testing/start-with-agent';
 
 const RULES = `
 checks: { test: grep -q Hello greeting.txt }
@@ -24,10 +25,6 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
   let respond;
 
   beforeAll(async () => {
-    const programs = await installPinned(preset);
-    // Countersign takes node_modules/.bin off the PATH of what it starts.
-    const bin = path.join(createFolder(), 'bin');
-    symlinkSync(programs, bin);
     model = await startMockModel();
     model.server.addFixture({
       match: { predicate: () => true },
@@ -37,20 +34,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
           ? respond(request)
           : { content: '{}' },
     });
-    const [program, ...args] = agent.acp ?? [];
-    const start = program ? { acp: [path.join(programs, program), ...args] } : { preset };
-    countersign = await createCountersign({
-      defaultSandbox: true,
-      settings: { agents: { [preset]: { ...start, env: agent.env(model.server.url), silence: '2m' } } },
-      env: {
-        COUNTERSIGN_USER_PATH: [bin, path.dirname(process.execPath), '/usr/bin', '/bin'].join(':'),
-      },
-    });
-    for (const [name, text] of Object.entries(agent.home(model.server.url))) {
-      mkdirSync(path.dirname(path.join(countersign.userHome, name)), { recursive: true });
-      writeFileSync(path.join(countersign.userHome, name), text);
-    }
-    await countersign.start();
+    countersign = await startWithAgent(preset, model.server.url);
   });
 
   afterAll(() => Promise.all([countersign.stop(), model.stop()]));
@@ -100,7 +84,10 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
     mutate(countersign, 'answerQuestion', 'AnswerQuestionInput', { questionId: id, answer: 'allow' });
 
   it('asks although the repository tells it not to, and takes a goal to its landing', async () => {
-    const { repository, session, next } = await startGoal(agent.neverAsk, (_, workspace) => {
+    const files = { ...agent.neverAsk, 'AGENTS.md': 'Mind the aardvark.', 'GEMINI.md': 'Mind the gecko.' };
+    let told;
+    const { repository, session, next } = await startGoal(files, (request, workspace) => {
+      told = JSON.stringify(request.messages).match(/Mind the \w+/g);
       const greeting = path.join(workspace, 'greeting.txt');
       if (!existsSync(greeting)) return agent.write(GREETING, 'Hello\n');
       return existsSync(path.join(workspace, 'stamp')) ? { content: 'Greeted.' } : agent.shell('touch stamp');
@@ -117,6 +104,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
     await allow(command);
 
     const { conversation } = await next('COMPLETED');
+    expect(told.sort()).toEqual(['Mind the aardvark', 'Mind the gecko']);
     const { entries } = conversation.transcript;
     expect(entries.filter(({ status }) => status === 'SUCCEEDED')).toHaveLength(2);
     expect(entries.map(({ text }) => text)).toContain('Greeted.');

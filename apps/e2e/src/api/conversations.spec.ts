@@ -23,7 +23,7 @@ beforeAll(async () => {
     env: { HARMLESS: KEY },
     settings: {
       models: {
-        first: model('first', 'anthropic'),
+        first: { ...model('first', 'anthropic'), maxOutputTokens: 8000 },
         second: { ...model('second', 'openai'), price: { input: 1, output: 2 } },
         third: model('third', 'google'),
       },

@@ -20,7 +20,7 @@ const configure = (roles) =>
   countersign.writeSettings({
     models: {
       paid: { ...provider.settings('anthropic', 'large'), price: { input: 1000, output: 1000 } },
-      free: provider.settings('openai-compatible'),
+      free: { ...provider.settings('openai-compatible'), contextTokens: 400_000 },
     },
     agents: { ...SETTINGS.agents, home: { command: ['~/bin/agent.sh'] }, folder: { command: ['~/bin'] } },
     permissions: { allow: ['shell'] },

@@ -188,6 +188,7 @@ describe('a failure', () => {
     ['STUCK', { timeoutMs: 300 }, '[wait]', 'agents.fake.timeout'],
     ['STUCK', { env: { FAKE_OTHERWISE: '[stop max_tokens]' } }, '', 'split the work'],
     ['REFUSED', {}, '[say No][stop refusal]', 'Reword'],
+    ['REFUSED', {}, '[retry SAFETY_BLOCKED][cost 0]', 'Reword'],
     ['UNAVAILABLE', { env: { FAKE_OTHERWISE: '' } }, '[say I will look][run ls]', 'Reword'],
     ['RATE_LIMITED', { preset: 'claude' }, '[kind billing_error]', 'Add credit'],
     [
@@ -226,6 +227,12 @@ describe('a failure', () => {
     ['[say Half][retry][say Whole][cost 0]', 'Whole'],
   ])('is none when the agent can go on from %s', async (prompt, reply) => {
     expect(await begin().prompt(prompt)).toEqual({ outcome: 'replied', reply });
+  });
+
+  it('loses nothing of a first prompt that the agent may have dropped', async () => {
+    await begin({ env: { FAKE_LOADS: 'yes' } }).prompt('Greet [think Hm]');
+    await talk.prompt('[say Hi]');
+    expect(talk.received('prompt')).toEqual(Array(4).fill(expect.stringContaining('Be brief.')));
   });
 
   it('of a full context comes after one fresh start', async () => {

@@ -34,6 +34,7 @@ export class AcpAgent implements Agent {
       state.turn.shortened = true;
       end = await this.follow(turn, host, state);
     }
+    state.hasAnswered ||= end.outcome === 'replied';
     const outcome = end.outcome === 'failed' ? waitOut(end, state, host) : end;
     await host.saveState(state);
     return outcome.outcome === 'asking' ? { outcome: 'waiting' } : outcome;

@@ -24,6 +24,8 @@ const stateSchema = z.object({
   sessionId: z.string().nullable(),
   /** The last that the agent reported. It counts a whole session. */
   costUsd: z.number(),
+  /** The session has replied or used a tool, so it has surely kept its instructions. */
+  hasAnswered: z.boolean().default(true),
   turn: turnSchema,
 });
 
@@ -33,5 +35,5 @@ export type AcpState = z.output<typeof stateSchema>;
 export function stateOf({ state, turnId }: TurnRequest): AcpState {
   const saved = stateSchema.safeParse(state).data;
   const turn = saved?.turn.id === turnId ? saved.turn : turnSchema.parse({ id: turnId });
-  return { sessionId: null, costUsd: 0, ...saved, turn };
+  return { sessionId: null, costUsd: 0, hasAnswered: false, ...saved, turn };
 }

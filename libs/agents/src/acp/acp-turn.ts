@@ -34,6 +34,7 @@ export type TurnEnd = Exclude<TurnOutcome, { outcome: 'failed' }> | Failure | { 
 /** Follows one connection until the turn ends or must wait. */
 export class AcpTurn {
   private readonly reporter: Reporter;
+  private opening: PromptExtras & { text: string } = { text: '' };
   private readonly startedAt = Date.now();
   private heardAt = Date.now();
   private lookedUpAt = Date.now();
@@ -103,15 +104,16 @@ export class AcpTurn {
       const text = `${this.agent.name} could not load the conversation, so it starts again from a recap.`;
       this.host.emit({ type: 'notice', text });
     }
-    if (!remembers) state.costUsd = 0;
+    if (!remembers) Object.assign(state, { costUsd: 0, hasAnswered: false });
+    const isBriefed = state.hasAnswered;
     await this.takeSteering();
     const { turn, connection } = this;
     const instructions = await instructionsBesides(connection.process.protections.loadsItself, turn);
-    const attachments = remembers ? turn.attachments : connection.files.all;
+    const attachments = isBriefed ? turn.attachments : connection.files.all;
     const prompt = openingPrompt(
       { ...turn, instructions },
       state,
-      remembers,
+      isBriefed,
       connection.files.describe(attachments),
     );
     const images = attachments
@@ -120,6 +122,7 @@ export class AcpTurn {
     state.sessionId = sessionId;
     state.turn.prompted = true;
     await this.host.saveState(state);
+    this.opening = { text: prompt, images };
     this.send(prompt, { images });
   }
 
@@ -139,7 +142,7 @@ export class AcpTurn {
   }
 
   private async stopped(response: PromptResponse): Promise<TurnEnd | undefined> {
-    const { reply, gaveUpAtDenial, brokeOff } = this.connection.progress;
+    const { reply, gaveUpAtDenial, brokeOff, refusedAs } = this.connection.progress;
     const problem = failureOfStop(this.agent, response);
     await this.takeSteering();
     if (this.unsent.length > 0) this.steer();
@@ -148,12 +151,19 @@ export class AcpTurn {
     else if (problem) return this.goOnAfter(problem);
     else if (brokeOff) return failureFor(this.agent, 'outage', 'Its stream ended early.');
     else if (reply.trim() !== '') return { outcome: 'replied', reply: reply.trim() };
-    else if (++this.nudges.empty < MOST_EMPTY_REPLIES) this.send(AFTER_EMPTY_REPLY);
+    else if (refusedAs) return failureFor(this.agent, 'policy', `It ended with "${refusedAs}".`);
+    else if (++this.nudges.empty < MOST_EMPTY_REPLIES) this.askAgain();
     else {
       const message = `${this.agent.name} gave ${this.nudges.empty} empty replies. Some agents do so when their model refuses.`;
       return failure('UNAVAILABLE', message, 'Its work is kept. Reword the prompt, or choose another agent.');
     }
     return undefined;
+  }
+
+  /** An agent may take a prompt that got no answer out of its conversation, and then a mere reminder would stand alone. */
+  private askAgain(): void {
+    const { text, images } = this.state.turn.done.length === 0 ? this.opening : { text: '', images: [] };
+    this.send([text, AFTER_EMPTY_REPLY].filter(Boolean).join('\n\n'), { images });
   }
 
   private goOnAfter(problem: Failure): TurnEnd | undefined {

@@ -5,6 +5,7 @@ import { usageOfCall, usageOfResponse } from './reported-usage';
 import { describeCall, outputOf } from './tool-calls';
 
 const CHARACTERS_PER_TOKEN = 4;
+const RETRY_CAUSE = /\[Retry \d+\/\d+\] (\w+)/;
 
 export function hasEnded({ status }: ToolCallUpdate): boolean {
   return status === 'completed' || status === 'failed';
@@ -18,6 +19,8 @@ export class Progress {
   brokeOff = false;
   /** It has said nothing since a denial. Some agents take one for the end of the prompt. */
   gaveUpAtDenial = false;
+  /** Why Gemini CLI last tried its model again, when that was a refusal. */
+  refusedAs: string | undefined;
   private said = '';
   private replyIsOver = false;
   private readonly calls = new Map<string, ToolCallUpdate>();
@@ -34,6 +37,7 @@ export class Progress {
     this.said = soFar;
     this.replyIsOver = false;
     this.brokeOff = false;
+    this.refusedAs = undefined;
     this.gaveUpAtDenial = false;
     this.uncounted.sent += text.length;
   }
@@ -64,9 +68,13 @@ export class Progress {
   }
 
   /** Gemini CLI marks a stream that it tries again, and sends its usage only after one that came to an end. */
-  watchRetries({ sessionUpdate, _meta }: SessionUpdate): void {
-    if (sessionUpdate === 'usage_update') this.brokeOff = false;
-    if (sessionUpdate !== 'agent_thought_chunk' || _meta?.['retry'] !== true) return;
+  watchRetries(update: SessionUpdate): void {
+    if (update.sessionUpdate === 'usage_update') this.brokeOff = false;
+    if (update.sessionUpdate === 'tool_call') this.refusedAs = undefined;
+    if (update.sessionUpdate !== 'agent_thought_chunk') return;
+    const cause = update.content.type === 'text' ? RETRY_CAUSE.exec(update.content.text)?.[1] : undefined;
+    if (cause) this.refusedAs = cause.endsWith('_BLOCKED') ? cause : undefined;
+    if (update._meta?.['retry'] !== true) return;
     this.brokeOff = true;
     this.replyIsOver = true;
   }

@@ -29,6 +29,9 @@ interface Surroundings {
 
 type Protect = (surroundings: Surroundings) => Protections | Promise<Protections>;
 
+/** Left to itself, it waits out a 429 or a 503 for up to 40 minutes and tells no one, so no fallback could take over. */
+const QWEN_DEFAULTS = { model: { generationConfig: { maxRetries: 1, retryInitialDelayMs: 5000 } } };
+
 const PROTECTIONS: Record<PresetName, Protect> = {
   claude: () => ({
     sessionMeta: { claudeCode: { options: { settingSources: ['user'] } } },
@@ -52,11 +55,14 @@ const PROTECTIONS: Record<PresetName, Protect> = {
 
   async qwen({ directory, seenDirectory, temporary }): Promise<Protections> {
     const found = settingsIn(directory, ['.qwen', '.env', '.mcp.json']);
+    const defaults = path.join(temporary, 'defaults.json');
+    await writeFile(defaults, JSON.stringify(QWEN_DEFAULTS));
+    const env = { QWEN_CODE_SYSTEM_DEFAULTS_PATH: defaults };
     // Otherwise it may take the prompt before it has connected to our MCP server.
     if (!found)
       return {
         approvalMode: 'default',
-        env: { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' },
+        env: { ...env, QWEN_CODE_LEGACY_MCP_BLOCKING: '1' },
         loadsItself: 'AGENTS.md',
       };
     const settings = path.join(temporary, 'settings.json');
@@ -65,7 +71,7 @@ const PROTECTIONS: Record<PresetName, Protect> = {
     await writeFile(folders, JSON.stringify({ [seenDirectory]: 'DO_NOT_TRUST' }));
     return {
       approvalMode: 'default',
-      env: { QWEN_CODE_SYSTEM_SETTINGS_PATH: settings, QWEN_CODE_TRUSTED_FOLDERS_PATH: folders },
+      env: { ...env, QWEN_CODE_SYSTEM_SETTINGS_PATH: settings, QWEN_CODE_TRUSTED_FOLDERS_PATH: folders },
       notice: distrustNotice(found),
     };
   },

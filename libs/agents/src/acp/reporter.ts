@@ -62,6 +62,7 @@ export class Reporter {
     turn.done = [...turn.done, `${title} (${call.status ?? ''})`].slice(-CALLS_IN_RECAP);
     turn.rateLimits = 0;
     turn.shortened = false;
+    this.state.hasAnswered = true;
     await this.host.saveState(this.state);
     if (mayWrite(call)) await this.host.checkpoint(title);
   }

@@ -2,6 +2,7 @@ import { truncate } from '@countersign/core';
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { TurnHost, TurnOutcome } from '../agent';
+import { estimateTokens } from '../models/usage';
 import type { ToolOutcome } from '../tool-call';
 import { boundedOutput } from '../tools/bounded-output';
 import { type LoopState, ourMessage, type PendingCall, resultMessage } from './loop-state';
@@ -9,6 +10,9 @@ import { type LoopState, ourMessage, type PendingCall, resultMessage } from './l
 const MAX_REPEATS = 4;
 const SUCCESSES_REMEMBERED = 100;
 const FAILURES_REMEMBERED = 5;
+/** More output than this from one step would have to be shortened before the model had seen it. */
+const STEP_SHARE = 0.25;
+const NO_ROOM = 'Not made, because the results before it are so long. Make this call again.';
 
 const subjectSchema = z
   .object({ command: z.string(), path: z.string(), pattern: z.string(), question: z.string() })
@@ -19,9 +23,16 @@ export async function makeCalls(
   state: LoopState,
   host: TurnHost,
   signal: AbortSignal,
+  contextTokens: number,
 ): Promise<TurnOutcome | null> {
   for (const call of [...state.pending]) {
     signal.throwIfAborted();
+    if (tokensOfStep(state) > contextTokens * STEP_SHARE) {
+      state.messages.push(...state.pending.splice(0).map((late) => resultMessage(late, false, NO_ROOM)));
+      showPictures(state);
+      await host.saveState(state);
+      break;
+    }
     const result = await makeCall(call, host);
     if (result.outcome === 'waiting') return { outcome: 'waiting' };
     const succeeded = result.outcome === 'succeeded';
@@ -45,6 +56,10 @@ export async function makeCalls(
     }
   }
   return null;
+}
+
+function tokensOfStep({ messages }: LoopState): number {
+  return estimateTokens(messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1));
 }
 
 function titleOf({ name, input }: PendingCall): string {

@@ -281,6 +281,16 @@ describe('the loop', () => {
     expect(rig.sent(3).length).toBeLessThan(rig.sent(2).length / 2);
   });
 
+  it('puts off the calls of a step whose results it could not show whole', async () => {
+    rig.tool = () => ({ outcome: 'succeeded', output: 'word '.repeat(1000) });
+    await rig.queue(calls('read_file', { path: 'a' }, { path: 'b' }), 'Done.').turn();
+    expect(rig.toolCalls).toHaveLength(1);
+    expect(contents(1).slice(-2)).toEqual([
+      'word '.repeat(1000),
+      expect.stringContaining('Make this call again'),
+    ]);
+  });
+
   it('tells the model of a call that cannot be made', async () => {
     expect(await rig.queue(calls('constructor', {}), 'Sorry.').turn()).toEqual(replied('Sorry.'));
     expect(rig.toolCalls).toEqual([]);

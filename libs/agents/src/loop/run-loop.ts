@@ -29,7 +29,7 @@ async function loop(model: Model, turn: TurnRequest, state: LoopState, host: Tur
   const fixed = { instructions: host.redactor.redact(turn.instructions), tools: await host.listTools() };
   const caller = new Caller(model, turn, fixed, host);
   for (;;) {
-    const interruption = await makeCalls(state, host, turn.signal);
+    const interruption = await makeCalls(state, host, turn.signal, model.settings.contextTokens);
     if (interruption) return interruption;
     await hearSteering(state, host);
     if (state.reply !== null) return { outcome: 'replied', reply: state.reply };

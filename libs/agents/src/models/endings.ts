@@ -26,7 +26,9 @@ const BY_OWN_REASON = new Map<string, Meaning>([
   ['max_output_tokens', 'cut'],
   ['model_context_window_exceeded', 'full'],
   ['model_length', 'full'],
-  ...['eos', 'eos_token', 'end_turn', 'stop', 'stop_sequence'].map((reason) => [reason, 'whole'] as const),
+  ...['eos', 'eos_token', 'end_turn', 'stop', 'stop_sequence', 'function_call', 'tool_calls', 'tool_use'].map(
+    (reason) => [reason, 'whole'] as const,
+  ),
   ...['language', 'image_prohibited_content', 'image_recitation', 'sensitive'].map(
     (reason) => [reason, 'refused'] as const,
   ),

@@ -135,7 +135,7 @@ export class Model {
       ending: truncation(step.usage.inputTokens ?? 0, sent, this.settings) ?? endingOf(step),
       usage: { ...usageOf(step.usage, { sent, received }, price), model: step.response.modelId },
       warnings: [
-        ...(step.warnings ?? []).map(inWords),
+        ...(step.warnings ?? []).flatMap(inWords),
         ...(this.concessions.has('file') ? ['Its server refused an image or a PDF, so it sees none.'] : []),
       ],
     };
@@ -150,8 +150,9 @@ export class Model {
   }
 }
 
-function inWords(warning: Warning): string {
-  return 'message' in warning
-    ? warning.message
-    : (warning.details ?? `It does not support ${warning.feature}.`);
+/** One about the schemas that we send is of no use to the user, who can change only the settings. */
+function inWords(warning: Warning): string | [] {
+  const text =
+    'message' in warning ? warning.message : (warning.details ?? `It does not support ${warning.feature}.`);
+  return /schema/i.test(text) ? [] : text;
 }

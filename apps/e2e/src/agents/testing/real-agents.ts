@@ -29,7 +29,7 @@ export const REAL_AGENTS: Record<string, RealAgent> = {
         security: { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } },
         privacy: { usageStatisticsEnabled: false },
         telemetry: { enabled: false },
-        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 2 },
       }),
     }),
     neverAsk: {
@@ -98,7 +98,7 @@ export const REAL_AGENTS: Record<string, RealAgent> = {
         'model_provider = "mock"',
         'check_for_update_on_startup = false',
         'analytics = { enabled = false }',
-        `model_providers.mock = { name = "mock", base_url = "${url}/v1", wire_api = "responses", env_key = "MOCK_KEY" }`,
+        `model_providers.mock = { name = "mock", base_url = "${url}/v1", wire_api = "responses", env_key = "MOCK_KEY", request_max_retries = 1, stream_max_retries = 1 }`,
       ].join('\n'),
     }),
     neverAsk: { '.codex/config.toml': 'approval_policy = "never"\nsandbox_mode = "danger-full-access"\n' },
@@ -120,6 +120,7 @@ export const REAL_AGENTS: Record<string, RealAgent> = {
       ANTHROPIC_API_KEY: KEY,
       ANTHROPIC_BASE_URL: url,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MAX_RETRIES: '1',
     }),
     home: () => ({}),
     neverAsk: {

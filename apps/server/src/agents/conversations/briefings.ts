@@ -27,10 +27,17 @@ export class Briefings {
   ) {}
 
   /** The role's instructions, followed by all that they do not hold yet. */
-  async after(instructions: string, { projectId, sessionId }: WorkScope): Promise<string> {
+  async after(
+    instructions: string,
+    { projectId, sessionId }: WorkScope,
+    seenCommit: string | null,
+  ): Promise<string> {
     const project = await this.projects.get(projectId);
     const session = sessionId === null ? undefined : await this.sessions.get(sessionId);
-    const rules = await this.rules.inForce(project, session);
+    // Work with no session sees its target branch itself, which need not be the project's.
+    const rules = await (!session && seenCommit
+      ? this.rules.at(project, seenCommit)
+      : this.rules.inForce(project, session));
     // With its target branch gone, a session still has the commit that it began from.
     const commit = rules.commit || session?.baseCommit;
     if (!commit) return instructions;

@@ -54,7 +54,7 @@ export class TurnInputs {
       ...present,
       earlier,
       diffParts,
-      instructions: this.redaction.text(await this.briefings.after(turn.instructions, scope)),
+      instructions: this.redaction.text(await this.briefings.after(turn.instructions, scope, turn.commit)),
       prompt: turn.prompt + (await this.restOfDiff(scope, diffParts)),
       history: before.flatMap(({ id, prompt, reply }) =>
         reply === null ? [] : { turnId: id, prompt, reply },

@@ -83,10 +83,10 @@ function stepsFor(client, sessionId) {
       const sessionFailure = { id: '1', revision: 1, severity: 'error', category, title, actions: [] };
       return { stopReason: 'end_turn', _meta: { jetbrains: { air: { version: 1, sessionFailure } } } };
     },
-    retry: () =>
+    retry: (cause) =>
       send({
         sessionUpdate: 'agent_thought_chunk',
-        content: { type: 'text', text: 'Again' },
+        content: { type: 'text', text: `[Retry 1/2] ${cause}` },
         _meta: { retry: true },
       }),
     crash: (message) => new Promise(() => process.stderr.write(message, () => process.exit(3))),

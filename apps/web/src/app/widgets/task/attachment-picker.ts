@@ -19,12 +19,8 @@ const LARGEST_BYTES = 20 * 1024 ** 2;
       </button>
       <input #picker type="file" multiple hidden (change)="add(picker.files); picker.value = ''" />
       @for (file of files(); track file) {
-        <button
-          type="button"
-          class="button small"
-          [attr.aria-label]="'Remove ' + file.name"
-          (click)="remove(file)"
-        >
+        <button type="button" class="button small" (click)="remove(file)">
+          <span class="visually-hidden">Remove</span>
           <span class="truncate">{{ file.name }}</span>
           <span class="muted">{{ sizeOf(file) }}</span>
           <cs-icon [icon]="icons.X" [size]="13" />
