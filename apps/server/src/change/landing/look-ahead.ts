@@ -64,8 +64,8 @@ export class LookAhead {
     const next = await this.tips.get(`${session.id} ${session.commit} ${tip.tree}`, async () =>
       this.merged(await this.projects.get(session.projectId), session, tip),
     );
-    const results = await this.validations.list(session.id, ['CHECK', 'BASELINE']);
-    await this.callOff(landing, results, [session.tree, session.baseTree, tip.tree, next?.tree]);
+    const results = await this.validations.list(session.id, ['CHECK']);
+    await this.callOff(landing, results, [session.tree, next?.tree]);
     if (!next) return tip;
 
     const expected = Object.assign(structuredClone(session), next, {
