@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { copiesDigest, findHooks, heldOutDigest, type HookSet } from '@countersign/workspace';
 import {
   declaredInputs,
-  findSecrets,
   nearestFolder,
   Redactor,
   requiredChecks,
@@ -24,6 +23,7 @@ import { readOnce } from '../../platform/database/batched-reads';
 import { digest } from '../../platform/digest';
 import { Memo } from '../../platform/memo';
 import { DiffsService, type Diff } from '../diffs/diffs.service';
+import { scanSecrets } from './scan-secrets';
 
 const HOOKS_CHECK = 'commit hooks';
 const HOOKS_TIMEOUT_MS = 30 * 60_000;
@@ -151,13 +151,9 @@ export class AssessmentsService {
     ]);
     const byDiff = this.findings.get(redactor) ?? new Memo(2000);
     this.findings.set(redactor, byDiff);
-    return byDiff.get(`${fromTree} ${toTree}`, async () => {
-      const findings: SecretFinding[] = [];
-      for (const [path, lines] of await store.addedLines(fromTree, toTree)) {
-        findings.push(...(await findSecrets(path, lines, redactor)));
-      }
-      return findings;
-    });
+    return byDiff.get(`${fromTree} ${toTree}`, async () =>
+      scanSecrets(await store.addedLines(fromTree, toTree), redactor),
+    );
   }
 
   /**
