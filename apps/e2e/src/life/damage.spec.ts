@@ -94,6 +94,7 @@ it('goes back to the last whole checkpoint when the workspace is gone too', asyn
 });
 
 it('lists, and repairs from the workspace, when a whole store has gone', async () => {
+  await project.start('In another store');
   const before = storesOf(countersign);
   const { start } = await addProject(countersign, { 'own.txt': 'own\n' });
   const hit = await start();

@@ -23,7 +23,7 @@ function objectsOf({ objects }, parent, text) {
     'tree',
     Buffer.concat([Buffer.from('100644 a.txt\0'), Buffer.from(blob.id, 'hex')]),
   );
-  return [blob, tree, objects.identifyCommit(tree.id, parent, 'Edit')];
+  return [blob, tree, objects.identifyCommit(tree.id, [parent], 'Edit')];
 }
 
 async function checkpoint(store, parent, text, ref?) {
