@@ -1,4 +1,4 @@
-export { diagnose, type Diagnosis } from './diagnose';
+export { diagnose } from './diagnose';
 export { isListed, isLoopback, splitHost } from './hosts';
 export { refreshedSignIn } from './sign-in';
 export { stoppingAtFirstFailure } from './script';

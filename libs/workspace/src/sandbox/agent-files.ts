@@ -34,8 +34,8 @@ export class LentAgentFiles {
       if (!found && Object.hasOwn(signIn, name)) continue;
       const place = await clearWay(this.home.folder, name);
       if (found?.isFolder) {
-        this.readable.push(source);
-        if (source !== join(this.home.path, name)) await symlink(found.real, place);
+        this.readable.push(found.real);
+        if (found.real !== join(this.home.path, name)) await symlink(found.real, place);
       } else if (found) {
         const content = await readFile(source);
         await this.home.lend({ [name]: content });

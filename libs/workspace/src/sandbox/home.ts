@@ -36,7 +36,7 @@ export class Home {
     const isNew = (await mkdir(this.folder, { recursive: true, mode: 0o700 })) !== undefined;
     if (!isNew) await utimes(this.folder, new Date(), new Date());
     const caches = knownCaches();
-    const latest = this.policy.setupHomes.at(-1);
+    const latest = this.policy.setupHomes.findLast((folder) => existsSync(folder));
     const overlaid = this.backend.hasOverlays ? caches.map(({ name }) => name) : [];
     if (isNew && latest !== undefined) await copyExcept(latest, this.folder, '.', overlaid);
     const mounts = [folderAt(this.path, this.folder)];
@@ -54,6 +54,10 @@ export class Home {
       await writeFile(await clearWay(this.folder, name), content, { mode: 0o600, flag: 'wx' });
       this.lent.push(name);
     }
+  }
+
+  lentPaths(): string[] {
+    return this.lent.map((name) => join(this.path, name));
   }
 
   /** Makes room for what shows in it. An earlier command may have left a link where a mount belongs. */

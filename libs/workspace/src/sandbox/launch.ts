@@ -147,6 +147,8 @@ export class Launch {
     const shared = writable.map((folder) => follow(folder)?.real);
     const layout = planLayout({
       own: own.filter((mount) => !shared.includes(mount.path)),
+      ownFiles: this.backend.hasNamespaces ? home.lentPaths() : [],
+      ways: [userHome(), ...(policy.checkoutAt === 'fixed' ? [] : [policy.checkout])],
       writable,
       readable: [
         ...SYSTEM_FOLDERS,
@@ -154,8 +156,6 @@ export class Launch {
         ...toolchainFolders(path, policy.hidden),
         ...[...certificateFiles(), ...registries.readable, ...agentFiles.readable],
         ...policy.readable.map(expandHome),
-        // Only for the links on the way there: its own takes the place.
-        ...(this.backend.hasNamespaces ? [userHome()] : []),
       ],
       hidden: [...policy.hidden, ...(await systemSecrets())],
     });
@@ -164,7 +164,8 @@ export class Launch {
   }
 
   private async ownFolders(): Promise<Mount[]> {
-    const { checkout, checkoutAt } = this.policy;
+    const { checkoutAt } = this.policy;
+    const checkout = await realpath(this.policy.checkout);
     if (this.backend.hasNamespaces) {
       return [
         ...TEMPORARY_FOLDERS.map((path) => ({ kind: 'temporary' as const, path })),
@@ -172,8 +173,8 @@ export class Launch {
         ...(checkoutAt === 'fixed' ? [] : [folderAt(checkout, checkout)]),
       ];
     }
-    const [temporary, real] = [join(this.scratch, 'tmp'), await realpath(checkout)];
+    const temporary = join(this.scratch, 'tmp');
     await mkdir(temporary);
-    return [folderAt(temporary, temporary), folderAt(real, real)];
+    return [folderAt(temporary, temporary), folderAt(checkout, checkout)];
   }
 }

@@ -25,17 +25,23 @@ export type Layout = readonly Mount[];
 interface Wishes {
   /** The command's own folders, which have no counterpart on the machine. */
   readonly own: readonly Mount[];
+  /** Its own files. Above these and `own`, a link of the machine's, such as a moved ~/.cache, is not repeated. */
+  readonly ownFiles: readonly string[];
+  /** Only the links on the way to these are there. */
+  readonly ways: readonly string[];
   readonly writable: readonly string[];
   readonly readable: readonly string[];
   readonly hidden: readonly string[];
 }
 
 /** Paths of the machine keep their links, missing ones are left out, and of two wishes for one path the later holds. */
-export function planLayout({ own, writable, readable, hidden }: Wishes): Layout {
+export function planLayout({ own, ownFiles, ways, writable, readable, hidden }: Wishes): Layout {
+  const owned = [...own.map(({ path }) => path), ...ownFiles];
   const wished = [
-    ...readable.flatMap((path) => mountsFor(path, 'read')),
-    ...writable.flatMap((path) => mountsFor(path, 'write')),
-    ...hidden.flatMap((path) => mountsFor(path, 'hidden').filter(({ kind }) => kind === 'hidden')),
+    ...ways.flatMap((path) => follow(path)?.links ?? []),
+    ...readable.flatMap((path) => mountsFor(path, 'read', owned)),
+    ...writable.flatMap((path) => mountsFor(path, 'write', owned)),
+    ...hidden.flatMap((path) => mountsFor(path, 'hidden', [])),
     ...own,
   ];
   const byPath = new Map(wished.map((mount) => [mount.path, mount]));
@@ -44,7 +50,10 @@ export function planLayout({ own, writable, readable, hidden }: Wishes): Layout 
     const outer = outerOf(layout, mount.path);
     const shown = outer && 'source' in outer && outer.source === outer.path ? outer.kind : null;
     const isNeedless = mount.kind === 'hidden' ? !shown : shown && ['link', shown].includes(mount.kind);
-    if (isNeedless && !own.includes(mount)) continue;
+    const isBelowAlias = outer && 'source' in outer && !shown && !own.includes(outer);
+    if ((isNeedless || isBelowAlias) && !own.includes(mount)) continue;
+    // No mount point can be made in a folder that is only readable.
+    if (mount.kind === 'overlay' && outer?.kind === 'read' && !follow(mount.path)) continue;
     // A mount point cannot be renamed, but a writable folder above it can, and would carry it out of cover.
     if (outer && shown === 'write') layout.push(...foldersBetween(outer.path, mount.path));
     layout.push(mount);
@@ -90,11 +99,14 @@ function statOf(path: string): Stats | undefined {
   }
 }
 
-function mountsFor(wished: string, kind: 'read' | 'write' | 'hidden'): Mount[] {
+function mountsFor(wished: string, kind: 'read' | 'write' | 'hidden', owned: readonly string[]): Mount[] {
   const found = follow(wished);
   if (!found || found.real === sep) return [];
-  const { real: path, isFolder, links } = found;
-  return [...links, kind === 'hidden' ? { kind, path, isFolder } : { kind, path, source: path, isFolder }];
+  const { real: source, isFolder } = found;
+  if (kind === 'hidden') return [{ kind, path: source, isFolder }];
+  const links = found.links.filter((link) => !owned.some((path) => isWithin(path, link.path)));
+  const paths = links.length < found.links.length ? [source, wished] : [source];
+  return [...links, ...paths.map((path) => ({ kind, path, source, isFolder }))];
 }
 
 function foldersBetween(outer: string, inner: string): Mount[] {

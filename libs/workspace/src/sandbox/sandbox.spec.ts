@@ -45,6 +45,7 @@ describe('files', () => {
     machine.write({
       'home/sdk/bin/compile': '#!/bin/sh\ncat ~/sdk/share/data',
       'home/sdk/lib/a': '',
+      'home/sdk/notes/passwords': 'decoy',
       'home/sdk/share/data': 'sdk\n',
       'home/.local/share/tools/lint/bin/lint': '#!/bin/sh\ncat ~/.local/share/tools/lint/lib/data',
       'home/.local/share/tools/lint/lib/data': 'lint\n',
@@ -62,7 +63,7 @@ describe('files', () => {
     ].join(':');
     process.env['VIRTUAL_ENV'] = machine.at('home/envs/shop');
     const { stdout, error } = await machine.run(
-      'compile; lint; cat ~/.local/share/keyrings/login; touch ~/sdk/bin/x',
+      'compile; lint; cat ~/.local/share/keyrings/login ~/sdk/notes/passwords; touch ~/sdk/bin/x',
     );
     expect(stdout).toBe('sdk\nlint\n');
     expect(error).toContain('sandbox: { writable }');
@@ -110,6 +111,38 @@ describe('files', () => {
       'kept\n',
     );
     expect(machine.read('victim/_cacache/entry')).toBe('mine\n');
+  });
+
+  it('in a HOME that is named through a link stay out of sight', async () => {
+    machine.write({ 'home/.ssh/id_test': 'decoy' });
+    symlinkSync('home', machine.at('users'));
+    process.env['HOME'] = machine.at('users');
+    const checkout = machine.at('users/.countersign/workspaces/own');
+    const { stdout } = await machine.run(`cat ~/.ssh/id_test; touch ${checkout}/new && ls`, {
+      checkout,
+      checkoutAt: 'both',
+    });
+    expect(stdout).toBe('new\n');
+  });
+
+  it('in HOME work where its folders are links to another disk', async () => {
+    machine.write({
+      'disk/cache/pip/entry': 'cached\n',
+      'disk/cache/tool/bin/tool': '#!/bin/sh\necho tool',
+      'disk/agent/auth.json': 'signed in\n',
+      'disk/agent/skills/a': 'skill\n',
+    });
+    for (const name of ['cache', 'agent'])
+      symlinkSync(machine.at(`disk/${name}`), machine.at(`home/.${name}`));
+    process.env['PATH'] += `:${machine.at('home/.cache/tool/bin')}`;
+    const lent = (name: string) => ({ [`.agent/${name}`]: machine.at(`home/.agent/${name}`) });
+    const agentFiles = { settings: lent('skills'), signIn: lent('auth.json') };
+    const { stdout } = await machine.run(
+      'tool; touch ~/.cache/new && cat ~/.agent/auth.json ~/.agent/skills/a',
+      { agentFiles },
+    );
+    expect(stdout).toBe('tool\nsigned in\nskill\n');
+    expect(readdirSync(machine.at('disk/cache'))).toEqual(['pip', 'tool']);
   });
 
   it("of an agent's own give back refreshed tokens, and no setting", async () => {
@@ -214,17 +247,13 @@ describe('the network', () => {
   });
 
   it('opens a port that is served to the machine and to neighbours', async () => {
-    const [port, neighbours, stop] = [
-      await probePort('127.0.0.1', 0),
-      new Neighbours(),
-      new AbortController(),
-    ];
+    const [neighbours, stop] = [new Neighbours(), new AbortController()];
+    const port = await neighbours.portOf('web');
+    const earlier = machine.run(`touch begun; ${onceReady(port)}`, { neighbours });
+    await machine.run('until [ -e begun ]; do sleep 0.05; done');
     const server = machine.run(serving(port, 'page'), { serves: port, neighbours }, { signal: stop.signal });
-    let page: Response | undefined;
-    while (!page)
-      page = await fetch(`http://127.0.0.1:${port}`).catch(() => new Promise((done) => setTimeout(done, 50)));
-    expect(await page.text()).toBe('page');
-    expect((await machine.run(`curl -s localhost:${port}`, { neighbours })).stdout).toBe('page');
+    expect((await earlier).stdout).toBe('page');
+    expect((await machine.run(onceReady(port), { network: 'allow' })).stdout).toBe('page');
     stop.abort();
     await server;
     expect(neighbours.relays.size).toBe(0);

@@ -36,7 +36,17 @@ export const TOOLCHAIN_VARIABLES = [
 ];
 
 const PROGRAM_FOLDERS = new Set(['bin', 'sbin', 'condabin']);
-const SIGNS_OF_A_PREFIX = ['lib', 'libexec', 'VERSION'];
+const LIBRARY_FOLDERS = ['lib', 'libexec'];
+/** A folder with one of these holds one installation, and nothing of the user's. */
+const SIGNS_OF_AN_INSTALLATION = [
+  'include',
+  'conda-meta',
+  'pyvenv.cfg',
+  'VERSION',
+  'release',
+  'LICENSE',
+  'NOTICE',
+];
 /** Their links stay within the system, and there are thousands. */
 const DISTRIBUTION_FOLDERS = new Set(['/usr/bin', '/usr/sbin', '/bin', '/sbin']);
 
@@ -110,9 +120,11 @@ function installationOf(file: string): string[] {
 function prefixOf(folder: string): string[] {
   if (!PROGRAM_FOLDERS.has(basename(folder)) || isInSystem(folder)) return [];
   const prefix = dirname(folder);
-  const signs = SIGNS_OF_A_PREFIX.map((name) => join(prefix, name)).filter((path) => existsSync(path));
-  if (signs.length === 0) return [];
-  return isShared(prefix) || existsSync(join(prefix, '.git')) ? [folder, ...signs] : [prefix];
+  const present = (names: readonly string[]): string[] =>
+    names.map((name) => join(prefix, name)).filter((path) => existsSync(path));
+  if (isShared(prefix)) return [folder, ...present(LIBRARY_FOLDERS)];
+  if (present(SIGNS_OF_AN_INSTALLATION).length > 0 && present(['.git']).length === 0) return [prefix];
+  return present(LIBRARY_FOLDERS).length > 0 ? [folder, ...present([...LIBRARY_FOLDERS, 'share'])] : [];
 }
 
 /** Whether a folder holds more than programs. */

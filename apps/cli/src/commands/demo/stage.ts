@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { DataFolder, Git } from '@countersign/workspace';
+import { DataFolder, Git, sandboxStatus, SCRATCH_FOLDER } from '@countersign/workspace';
 import { DEMO_FILES } from '../../serve/installation';
 
 /** What the demo has in common with the user's environment. */
@@ -51,11 +51,14 @@ export class Stage {
     await git.text(['commit', '--message', 'Start the shop']);
   }
 
-  private castAgents(): Promise<void> {
+  private async castAgents(): Promise<void> {
     const script = (role: string): object => ({
       command: [process.execPath, path.join(this.root, `agents/${role}.mjs`)],
     });
+    const { state } = await sandboxStatus('auto', path.join(this.root, SCRATCH_FOLDER));
     const settings = {
+      // These agents are our own scripts, so no one need be asked where there is no sandbox.
+      sandbox: state === 'ON' ? 'auto' : 'off',
       agents: { 'scripted-developer': script('developer'), 'scripted-qa': script('qa') },
       roles: { developer: 'scripted-developer', qa: 'scripted-qa' },
     };

@@ -7,8 +7,7 @@ export function sandboxRules(isOn: boolean, { config: { network }, fault }: Rule
   const files =
     'Commands run in a sandbox. They can write only in the checkout, and in a HOME and a /tmp of their own. The rest of the machine, and its secrets, are out of reach.';
   if (fault || network === 'deny') return `${files} They have no network.`;
-  if (network === 'allow')
-    return `${files} They can reach the internet, through the proxy in their environment.`;
+  if (network === 'allow') return `${files} They can reach the internet.`;
   const hosts = ['package registries', ...(typeof network === 'string' ? [] : network.allow)];
   return `${files} Of the network they reach only ${listOf(hosts, 20)}, through the proxy in their environment. A person can allow more in countersign.yml.`;
 }

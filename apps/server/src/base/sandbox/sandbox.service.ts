@@ -110,12 +110,18 @@ export class SandboxService implements OnModuleInit {
       limits,
     });
     if (home === undefined) return sandbox;
+    if (sessionId) for (const { name } of rules.config.services) await this.portOf(sessionId, name);
     return sandbox.with({
       checkoutAt: 'both',
       keptHome: this.homes.named(sessionId, home),
       setupHomes: sessionId ? setupHomesIn(this.homes.ofSetup(sessionId)) : [],
       neighbours: sessionId ? this.neighbours.memo(sessionId) : null,
     });
+  }
+
+  /** The port that a session's commands expect a service on. */
+  portOf(sessionId: string, service: string): Promise<number> {
+    return this.neighbours.memo(sessionId).portOf(service);
   }
 
   /** Throws unless the machine has all that the rules and the tree ask for, which a check's result depends on. */

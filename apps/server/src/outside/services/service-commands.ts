@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type CommandOptions, type RunControls } from '@countersign/workspace';
+import { type CommandOptions, probePort, type RunControls } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import type { ProjectEntity } from '../../base/projects/project.entity';
 import { RulesService, wayToRules } from '../../base/projects/rules.service';
@@ -8,6 +8,8 @@ import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { WorkspaceSetupService } from '../../change/validations/workspace-setup.service';
 import { ServerConfig } from '../../platform/server-config';
+
+export const LOOPBACK = '127.0.0.1';
 
 /** Where and how a service's command runs: in the session's workspace, in the sandbox. */
 @Injectable()
@@ -20,6 +22,12 @@ export class ServiceCommands {
     private readonly sandbox: SandboxService,
     private readonly setup: WorkspaceSetupService,
   ) {}
+
+  /** The same port each time keeps an open preview working, unless something else has taken it. */
+  async portFor(sessionId: string, name: string): Promise<number> {
+    const usual = await this.sandbox.portOf(sessionId, name);
+    return probePort(LOOPBACK, usual).catch(() => probePort(LOOPBACK, 0));
+  }
 
   async prepare(
     project: ProjectEntity,
@@ -40,7 +48,7 @@ export class ServiceCommands {
       hiddenVariables: this.config.hiddenVariables,
       command,
       cwd: path.join(directory, wayToRules(project, rules)),
-      env: { PORT: String(port), HOST: '127.0.0.1' },
+      env: { PORT: String(port), HOST: LOOPBACK },
     };
   }
 }

@@ -8,7 +8,6 @@ import {
   truncate,
   type ProjectConfig,
 } from '@countersign/core';
-import { probePort } from '@countersign/workspace';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { RulesService } from '../../base/projects/rules.service';
@@ -20,12 +19,11 @@ import { KeyedMutex } from '../../platform/keyed-mutex';
 import { Invalidations } from '../../platform/live/invalidations';
 import { Log } from '../../platform/log';
 import { Redaction } from '../../platform/redaction';
-import { ServiceCommands } from './service-commands';
+import { LOOPBACK, ServiceCommands } from './service-commands';
 import { isAlive, ServiceProcess } from './service-process';
 import type { ServiceInput, ServiceModel } from './service.model';
 import { reportOf, SharedServices, type ServiceReport } from './shared-services';
 
-const LOOPBACK = '127.0.0.1';
 const LOG_DELAY_MS = 200;
 
 type Definition = ProjectConfig['services'][number];
@@ -160,8 +158,7 @@ export class ServicesService implements OnModuleInit, OnModuleDestroy {
     const { id: sessionId, tree } = session;
     const { name, ready, readyWithinMs } = definition;
     const log = previous?.log ?? new ServiceLog();
-    // The same port again keeps an open preview working.
-    const port = await probePort(LOOPBACK, previous?.process.port ?? 0).catch(() => probePort(LOOPBACK, 0));
+    const port = await this.commands.portFor(sessionId, name);
     const command = await this.commands.prepare(await this.projects.get(session.projectId), sessionId, {
       command: definition.command,
       port,

@@ -34,8 +34,9 @@ export class Gateway {
     this.relayPort = policy.serves === false ? null : RELAY_PORT;
     for (const { name, port } of [...reachable.hosts, ...reachable.trustedHosts].map(splitHost))
       if (port !== null && isLoopback(name)) this.forwards.set(port, () => this.dialMachine(name, port));
-    for (const [port, relay] of policy.neighbours?.byPort() ?? [])
-      this.forwards.set(port, () => relay.connect(port));
+    const { neighbours } = policy;
+    if (neighbours)
+      for (const port of neighbours.ports()) this.forwards.set(port, () => neighbours.connect(port));
     if (typeof policy.serves === 'number') this.forwards.delete(policy.serves);
   }
 

@@ -65,7 +65,12 @@ export class Machine {
     options: Partial<CommandOptions> = {},
   ) {
     const controls = recordingControls({ sandbox: await this.sandbox(policy), ...options });
-    const result = await runCommand({ ...controls, command, cwd: this.checkout, env: { ROOT: this.root } });
+    const result = await runCommand({
+      ...controls,
+      command,
+      cwd: policy.checkout ?? this.checkout,
+      env: { ROOT: this.root },
+    });
     return { ...result, ...controls.output };
   }
 
