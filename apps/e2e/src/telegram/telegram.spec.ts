@@ -234,3 +234,23 @@ it('answers a restart with its outcome, and not with what a slow server reported
   await second.stop();
   expect(restartTelegram).toEqual({ state: 'POLLING', error: null });
 });
+
+it("reaches Telegram and webhooks through the machine's proxy", async () => {
+  const asked = new Set();
+  const proxy = createServer().on('connect', ({ url }, socket) => {
+    asked.add(url);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const behind = await startCountersign({
+    settings: {
+      telegram: { allowedUsers: [OWNER], apiRoot: 'https://telegram.invalid' },
+      webhooks: { ci: { url: 'https://hook.invalid/', secretEnv: 'SIGNING' } },
+    },
+    env: { ...options.env, HTTPS_PROXY: `http://127.0.0.1:${proxy.address().port}` },
+  });
+  await (await importPackage(behind, { chunks: [chunk('never')] })).call('cancelWorkPackage');
+  await eventually(() => expect([...asked].sort()).toEqual(['hook.invalid:443', 'telegram.invalid:443']));
+  await behind.stop();
+  proxy.close();
+});

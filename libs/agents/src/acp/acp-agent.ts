@@ -28,7 +28,7 @@ export class AcpAgent implements Agent {
   async takeTurn(turn: TurnRequest, host: TurnHost): Promise<TurnOutcome> {
     const state = stateOf(turn);
     let end = await this.follow(turn, host, state);
-    while (end.outcome === 'failed' && end.remedy === 'shorten' && !state.turn.shortened) {
+    if (end.outcome === 'failed' && end.remedy === 'shorten' && !state.turn.shortened) {
       host.emit({ type: 'notice', text: `${end.message} It starts again from a recap.` });
       state.sessionId = null;
       state.turn.shortened = true;

@@ -16,7 +16,7 @@ const turnSchema = z.object({
   steering: z.array(z.string()).default([]),
   /** Limits and outages that were waited out since its last tool call. */
   rateLimits: z.number().default(0),
-  /** It has been given a fresh context since its last tool call. */
+  /** It has been given a fresh context. */
   shortened: z.boolean().default(false),
 });
 

@@ -61,7 +61,6 @@ export class Reporter {
     const title = this.host.redactor.redact(titleOf(call, this.directory));
     turn.done = [...turn.done, `${title} (${call.status ?? ''})`].slice(-CALLS_IN_RECAP);
     turn.rateLimits = 0;
-    turn.shortened = false;
     this.state.hasAnswered = true;
     await this.host.saveState(this.state);
     if (mayWrite(call)) await this.host.checkpoint(title);

@@ -8,12 +8,15 @@ import { Prefix } from './prefix';
 
 /** The reply needs room too, and our count is an estimate. */
 const FULL = 0.9;
+const LEAST_GAIN = 0.2;
 const AFTER_REFUSAL = 0.75;
 
 /** Gets a conversation's next reply from a model. It makes room when that is needed, and puts each call on record. */
 export class Caller {
   private readonly prefix: Prefix;
   private limit: number;
+  /** What making room last left. When a long prompt keeps that high, a summary at every step would not help. */
+  private least = 0;
 
   constructor(
     private readonly model: Model,
@@ -28,7 +31,10 @@ export class Caller {
 
   /** Adds the reply to the state's messages, unless it says nothing. Throws a `ModelFault` for one that cannot be used. */
   async next(state: LoopState): Promise<ModelReply> {
-    if (this.prefix.tokens(state) > this.limit * FULL) await this.makeRoom(state);
+    if (this.prefix.tokens(state) > Math.max(this.limit * FULL, this.least + this.limit * LEAST_GAIN)) {
+      await this.makeRoom(state);
+      this.least = this.prefix.tokens(state);
+    }
     const reply = await this.callWithinLimit(state);
     if (reply.text.trim() !== '' || reply.toolCalls.length > 0) state.messages.push(...reply.messages);
     // Reasoning counts as output, and most of it is not read again.

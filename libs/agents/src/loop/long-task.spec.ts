@@ -1,7 +1,7 @@
 import { calls, PROVIDERS, Rig } from './testing/rig';
 
 const CALLS = 300;
-const CALLS_IN_A_STEP = 5;
+const CALLS_IN_A_STEP = 10;
 const GOAL = 'Read all 300 files, and keep the cents.';
 
 it.each(PROVIDERS)(

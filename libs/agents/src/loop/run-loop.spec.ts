@@ -281,6 +281,13 @@ describe('the loop', () => {
     expect(rig.sent(3).length).toBeLessThan(rig.sent(2).length / 2);
   });
 
+  it('does not summarise at every step when the prompt alone fills the context', async () => {
+    rig.tool = () => ({ outcome: 'succeeded', output: 'word '.repeat(100) });
+    rig.server.respond = ({ tools }) => (tools.length > 0 ? read(`file${rig.toolCalls.length}`) : 'I read.');
+    await rig.turn({ prompt: 'Some words. '.repeat(1300) });
+    expect(rig.server.requests.filter(({ tools }) => tools.length === 0).length).toBeLessThan(4);
+  });
+
   it('puts off the calls of a step whose results it could not show whole', async () => {
     rig.tool = () => ({ outcome: 'succeeded', output: 'word '.repeat(1000) });
     await rig.queue(calls('read_file', { path: 'a' }, { path: 'b' }), 'Done.').turn();

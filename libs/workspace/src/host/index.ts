@@ -1,6 +1,6 @@
 export { type Claim, DataFolder } from './data-folder';
 export { endOfLog, replaceFile } from './files';
-export { machineProxy, useMachineProxy } from './machine-proxy';
+export { agentThroughProxy, machineProxy, useMachineProxy } from './machine-proxy';
 export { probePort } from './ports';
 export { OLDEST_POSTGRES } from '@countersign/bootstrap';
 export { postgresPrograms, PrivateCluster } from './private-cluster';

@@ -1,4 +1,5 @@
-import { setGlobalProxyFromEnv } from 'node:http';
+import http from 'node:http';
+import https from 'node:https';
 
 const THIS_MACHINE = 'localhost,127.0.0.1,[::1],0.0.0.0';
 
@@ -25,9 +26,20 @@ export function machineProxy(env: NodeJS.ProcessEnv): MachineProxy {
   };
 }
 
-/** For `fetch` and `node:http`, in the whole process. Node does not read the variables unasked. */
+/** For `fetch`, in the whole process. Node does not read the variables unasked. */
 export function useMachineProxy(): void {
+  const [plain, secure] = [http.globalAgent, https.globalAgent];
+  http.setGlobalProxyFromEnv(proxyVariables());
+  // The sandbox's proxy uses these to speak to the machine's proxy itself, and must not be sent through it.
+  [http.globalAgent, https.globalAgent] = [plain, secure];
+}
+
+/** For a library that does not use `fetch`. */
+export function agentThroughProxy(url: string): http.Agent {
+  return new (url.startsWith('https:') ? https : http).Agent({ proxyEnv: proxyVariables() });
+}
+
+function proxyVariables(): http.ProxyEnv {
   const { httpProxy, httpsProxy, noProxy } = machineProxy(process.env);
-  if (httpProxy || httpsProxy)
-    setGlobalProxyFromEnv({ http_proxy: httpProxy, https_proxy: httpsProxy, no_proxy: noProxy });
+  return { http_proxy: httpProxy, https_proxy: httpsProxy, no_proxy: noProxy };
 }

@@ -1,4 +1,5 @@
 import { CountersignError, type Settings } from '@countersign/core';
+import { agentThroughProxy } from '@countersign/workspace';
 import type { Bot } from 'grammy';
 
 /** Longer than a poll waits, and short enough that a dead connection does not hold the outbox for long. */
@@ -13,7 +14,7 @@ export async function createBot({ telegram }: Settings): Promise<Bot> {
   const { Bot } = await import('grammy');
   const apiRoot = telegram.apiRoot?.replace(/\/+$/, '');
   // grammY's own agent would pass by the machine's proxy.
-  const baseFetchConfig = { agent: undefined };
+  const baseFetchConfig = { agent: agentThroughProxy(apiRoot ?? 'https://api.telegram.org') };
   return new Bot(token, {
     client: { timeoutSeconds: TIMEOUT_SECONDS, baseFetchConfig, ...(apiRoot && { apiRoot }) },
   });
