@@ -26,8 +26,10 @@ afterAll(async () => {
 });
 afterEach(() => expect(Object.values(fakes).flatMap(({ departures }) => departures.splice(0))).toEqual([]));
 
-function clientOf(forge: TestForge, hosted: Hosted) {
-  const settings = parseSettings(JSON.stringify({ forges: { one: forgeSettings(forge) } })).forges['one'];
+function clientOf(forge: TestForge, hosted: Hosted, more = {}) {
+  const settings = parseSettings(JSON.stringify({ forges: { one: forgeSettings(forge, more) } })).forges[
+    'one'
+  ];
   return new ForgeServer(settings).repository(hosted.path);
 }
 
@@ -240,7 +242,13 @@ describe.each(Object.keys(fakes))('a fake %s', (kind) => {
     const failed = await eventually(
       async () => (await pulls.checks(pull, source)).find(({ state }) => state === 'FAILED') ?? null,
     );
-    expect(await pulls.log(failed, source)).toContain('b.txt is too short');
+    expect(failed.url).toBe(`${gitea.url}/${hosted.path}/actions/runs/1/jobs/0`);
+    expect(await pulls.log(failed, pull, source)).toBe('');
+    process.env['OWNER_ACCESS'] = gitea.adminToken;
+    const asOwner = clientOf(gitea, hosted, { tokenEnv: 'OWNER_ACCESS' });
+    expect(await asOwner.pulls.log(failed, pull, source)).toContain('b.txt is too short');
+    await gitea.api('PATCH', hosted.root, { private: false });
+    expect(await pulls.log(failed, pull, source)).toContain('b.txt is too short');
   });
 
   it('notices an edit of an issue’s text', async () => {

@@ -39,7 +39,7 @@ export interface ForgeCheck {
   state: ForgeCheckState;
   url: string | null;
   summary: string;
-  /** Set when the forge itself ran it, and so has its log. */
+  /** Set where the forge's API finds its log by this. */
   jobId: number | null;
 }
 

@@ -48,7 +48,7 @@ export interface PullsApi {
   /** The latest result of each name on the head. */
   checks(pull: ForgePull, source: PullSource): Promise<ForgeCheck[]>;
   /** The end of it, or nothing. */
-  log(check: ForgeCheck, source: PullSource): Promise<string>;
+  log(check: ForgeCheck, pull: ForgePull, source: PullSource): Promise<string>;
   setStatus(status: CommitStatus, source: PullSource): Promise<void>;
   reviews(number: number): Promise<ForgeReviews>;
   /** With our own replies. */

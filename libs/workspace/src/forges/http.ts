@@ -115,6 +115,9 @@ export class ForgeHttp {
   /** The end of a log, which may be huge. Nothing when it has expired or may not be read. */
   async tail(path: string): Promise<string> {
     const response = await this.request(this.urlOf(path), {}).catch(onStatus([403, 404, 410], () => null));
+    // That is a page to sign in on.
+    if (response?.headers.get('content-type')?.startsWith('text/html'))
+      return response.body?.cancel().then(() => '') ?? '';
     let text = '';
     try {
       for await (const chunk of response?.body?.pipeThrough(new TextDecoderStream()) ?? [])

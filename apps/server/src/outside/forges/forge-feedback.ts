@@ -98,7 +98,7 @@ export class ForgeFeedback {
     const failures: FailedCheck[] = [];
     for (const check of checks) {
       if (check.state !== 'FAILED' || !isNew(this.checkKey(pull.head, check.name))) continue;
-      const log = failures.length < MOST_LOGS ? await base.pulls.log(check, source) : '';
+      const log = failures.length < MOST_LOGS ? await base.pulls.log(check, pull, source) : '';
       failures.push({ name: check.name, log: [check.summary, log || check.url].filter(Boolean).join('\n') });
     }
     const remarks: ReviewRemark[] = [];

@@ -86,21 +86,24 @@ export class GiteaPulls implements PullsApi {
     return this.http.write('PATCH', `${this.root}/pulls/${number}`, { state: isOpen ? 'open' : 'closed' });
   }
 
-  async checks({ head }: ForgePull): Promise<ForgeCheck[]> {
+  async checks({ head, url: page }: ForgePull): Promise<ForgeCheck[]> {
     const history = await this.http.list(statusesSchema, `${this.root}/commits/${head}/statuses`);
-    const checks = latestByName(history.toSorted((one, other) => one.id - other.id));
-    if (!checks.some(({ state, url }) => state === 'FAILED' && JOB_PAGE.test(url ?? ''))) return checks;
-    // The page of a job names it by its place, and the API by its id. Forgejo and older servers have no such API.
-    const jobs = await this.jobsOf(head).catch(onStatus([403, 404], () => []));
-    const pageOf = (url: string | null): string | undefined => JOB_PAGE.exec(url ?? '')?.[0];
-    return checks.map((check) => {
-      const job = pageOf(check.url) && jobs.find(({ html_url }) => pageOf(html_url) === pageOf(check.url));
-      return job ? { ...check, jobId: job.id, url: job.html_url } : check;
-    });
+    // Gitea Actions links to its jobs without a host.
+    return latestByName(history.toSorted((one, other) => one.id - other.id)).map((check) => ({
+      ...check,
+      url: check.url && (URL.parse(check.url, page)?.href ?? null),
+    }));
   }
 
-  async log({ jobId }: ForgeCheck): Promise<string> {
-    return jobId === null ? '' : this.http.tail(`${this.root}/actions/jobs/${jobId}/logs`);
+  /** Only a repository's owner may list the runs, and so learn a job's id. Of a public one, the job's page has the log too. */
+  async log({ url }: ForgeCheck, { head }: ForgePull): Promise<string> {
+    const page = JOB_PAGE.exec(url ?? '')?.[0];
+    if (page === undefined) return '';
+    const jobs = await this.jobsOf(head).catch(onStatus([403, 404], () => []));
+    const job = jobs.find(({ html_url }) => html_url.endsWith(page));
+    return this.http.tail(
+      job ? `${this.root}/actions/jobs/${job.id}/logs` : `/../../${this.path}${page}/logs`,
+    );
   }
 
   setStatus({ commit, state, description }: CommitStatus): Promise<void> {

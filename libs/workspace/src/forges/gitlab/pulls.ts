@@ -121,7 +121,7 @@ export class GitlabPulls implements PullsApi {
     return latestByName(checks.toSorted((one, other) => one.id - other.id));
   }
 
-  async log({ jobId }: ForgeCheck, { repository }: PullSource): Promise<string> {
+  async log({ jobId }: ForgeCheck, _: ForgePull, { repository }: PullSource): Promise<string> {
     return jobId === null ? '' : this.http.tail(`${projectRoot(repository)}/jobs/${jobId}/trace`);
   }
 
