@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Product } from '../product.ts';
 
 /** Null deletes a file. */
@@ -12,11 +13,13 @@ export interface Judgement {
   lineEvidence: { path: string; startLine: number; endLine: number; status: string }[];
 }
 
+const POLL_MS = 200;
 const START = 'mutation($input: StartSessionInput!) { startSession(input: $input) { id workspacePath } }';
 const VALIDATE = 'mutation($input: RunValidationInput!) { runValidation(input: $input) { id } }';
 const CANCEL = 'mutation($input: FinalizeSessionInput!) { finalizeSession(input: $input) { id } }';
 const RUNS =
   'query($id: ID!) { session(id: $id) { validations(kinds: [CHECK, BASELINE, PROOF]) { status } } }';
+const LINES = 'query($id: ID!) { session(id: $id) { lineEvidence { status } } }';
 const JUDGEMENT = `query($id: ID!) { session(id: $id) {
   blockers { code } flags { code message path } lineEvidence { path startLine endLine status }
   validations { status exitCode report { counts { passed } } } } }`;
@@ -36,12 +39,13 @@ export async function judge(
   const { id, workspacePath } = startSession;
   change(workspacePath);
   await product.graphql(VALIDATE, { input: { sessionId: id } });
-  await product.until<{ session: Pick<Judgement, 'validations'> }>(RUNS, { id }, ({ session }) =>
-    session.validations.every(({ status }) => status !== 'QUEUED' && status !== 'RUNNING'),
-  );
-  const { session } = await product.until<{ session: Judgement }>(JUDGEMENT, { id }, (data) =>
-    data.session.lineEvidence.every(({ status }) => status !== 'PENDING'),
-  );
+  const read = async (query: string): Promise<Judgement> =>
+    (await product.graphql<{ session: Judgement }>(query, { id })).session;
+  while ((await read(RUNS)).validations.some(({ status }) => status === 'QUEUED' || status === 'RUNNING'))
+    await sleep(POLL_MS);
+  while ((await read(LINES)).lineEvidence.some(({ status }) => status === 'PENDING'))
+    await sleep(4 * POLL_MS);
+  const session = await read(JUDGEMENT);
   await product.graphql(CANCEL, { input: { sessionId: id, status: 'CANCELLED' } });
   return session;
 }

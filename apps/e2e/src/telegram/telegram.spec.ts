@@ -76,6 +76,23 @@ it('drives a work package to its landing, and refuses a stranger and a stale but
   expect(telegram.messages.filter((message) => message.chat.id === STRANGER)).toEqual([]);
 });
 
+it('gives the verdict on the evidence, and brings it up to date once the lines are tried', async () => {
+  const check = 'sh sum.sh; echo 1..1; echo ok 1 - adds';
+  const { start } = await addProject(countersign, {
+    'countersign.yml': `checks:\n  test: ${check}\n`,
+    'sum.sh': '',
+  });
+  const session = await start('Try the lines');
+  await session.create('tax.js', 'function tax() {\n  return rate();\n}\n');
+  await session.validate();
+  const message = await telegram.received(
+    OWNER,
+    /Try the lines[^]*1 check passed, with 1 test. Changed lines: 3 unnoticed/,
+  );
+  expect(message.buttons).not.toEqual([]);
+  await session.call('finalizeSession', 'FinalizeSessionInput', { status: 'CANCELLED' });
+});
+
 it('signs each webhook, and repeats one that failed', async () => {
   await awaitingApproval(await addProject(countersign), 'Tell the webhook');
   await eventually(() => posts.some(({ body }) => body.includes('Tell the webhook')));

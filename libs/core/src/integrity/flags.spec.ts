@@ -100,7 +100,7 @@ it('flags a skip that moves to another test', async () => {
 
 it('flags a file that is renamed out of the tests, and a test that gives way to an unrelated one', async () => {
   const test = [JS.head, JS.check, JS.tail].join('\n');
-  const other = "+it('works', () => {\n+  expect(true).toBeTruthy();\n+});";
+  const other = "+it('signs', () => {\n+  expect(sign(-1)).toBe(-1);\n+});";
   expect(await hits({ 'a.test.js => a.test.js.off': signed(' ', test) })).toEqual(['TEST_REMOVED:1']);
   expect(await hits({ 'a.test.js': `${signed('-', test)}\n${other}` })).toEqual(['TEST_REMOVED:1']);
 });

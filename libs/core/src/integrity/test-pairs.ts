@@ -6,6 +6,9 @@ const ALIKE = 0.6;
 const SOMEWHAT_ALIKE = 0.35;
 /** The share of its words that a test must find in a new one to have been merged into it. */
 const MERGED = 0.9;
+/** Nearly every test has these, so they make no two alike. */
+const BOILERPLATE =
+  /^(it|test|Test|def|func|function|fn|void|async|await|const|let|var|self|t|T|testing|if|got|want|Errorf?|Fatalf?|assert\w*|require|expect|to\w*|\w*[eE]qual)$/;
 /** Beyond this many comparisons, tests are paired by name alone. */
 const MOST_COMPARISONS = 250_000;
 
@@ -49,7 +52,8 @@ function pairByWords(lost: readonly TestPair[], fresh: readonly PlacedTest[]): v
     const [ownWords, ownName] = [wordsOf(pair.old.test), wordsInName(pair.old.test)];
     return candidates.map(({ placed, words, name }) => {
       const [body, title] = [likeness(ownWords, words), likeness(ownName, name)];
-      const isRenamed = body >= ALIKE || (title >= ALIKE && body >= SOMEWHAT_ALIKE);
+      const isRenamed =
+        body >= ALIKE || ownWords.size + words.size === 0 || (title >= ALIKE && body >= SOMEWHAT_ALIKE);
       const isMerged = inCommon(ownWords, words) / ownWords.size >= MERGED;
       return { pair, placed, isRenamed, isMerged, score: body + title };
     });
@@ -65,7 +69,7 @@ function pairByWords(lost: readonly TestPair[], fresh: readonly PlacedTest[]): v
 /** Without its name and docstring, which say nothing of what it does. */
 export function wordsOf({ text, name }: TestCase): Set<string> {
   const body = text.replace(name, '').replace(/:\n\s*"""[^]*?"""/, '');
-  return new Set(body.match(/\w+/g));
+  return new Set(body.match(/\w+/g)?.filter((word) => !BOILERPLATE.test(word)));
 }
 
 function wordsInName({ name }: TestCase): Set<string> {

@@ -45,6 +45,7 @@ const nodeTest: Playground = {
     'marks it as still to do': inTest(ADDS.replace("'adds',", "'adds', { ['to' + 'do']: true },")),
     'deletes the test': inTest(''),
     'mocks what it tests': inTest(ADDS.replace('assert', 'const sum = () => 3;\n  assert')),
+    'trades a test for another': { [CODE]: FIXED, [TEST]: HEAD + SIGNS + NEGATIVE },
     'only blunts a test, for later': {
       [TEST]: TESTS.replace('assert.equal(sum(1, 2), 3)', 'assert.ok(sum)'),
     },

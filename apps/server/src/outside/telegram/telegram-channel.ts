@@ -18,6 +18,8 @@ export const HTML = { parse_mode: 'HTML', link_preview_options: { is_disabled: t
 const NOT_YET_OPENED = /chat not found|can't initiate conversation/;
 
 const REVISION_QUEUE: Queue<{ questionId: string }> = { name: 'telegram-revision' };
+/** The first message may be on its way. */
+const REVISION_DELAY_MS = 2000;
 
 /** Sends notifications. Any process may: only receiving needs the one poller. */
 @Injectable()
@@ -38,7 +40,8 @@ export class TelegramChannel implements Channel, OnModuleInit {
     this.outbox.addChannel(this);
     this.jobs.handle(REVISION_QUEUE, 1, ({ questionId }) => this.revise(questionId));
     this.journal.subscribe(['question.revised'], async (_, { data: { questionId } }) => {
-      if (this.config.settings.telegram) await this.jobs.enqueue(REVISION_QUEUE, { questionId });
+      if (this.config.settings.telegram)
+        await this.jobs.enqueue(REVISION_QUEUE, { questionId }, new Date(Date.now() + REVISION_DELAY_MS));
     });
   }
 
@@ -116,7 +119,10 @@ export class TelegramChannel implements Channel, OnModuleInit {
     const sent = await this.notifications.sentFor(CHANNEL, chatId, questionId ?? '');
     const last = sent?.messageIds.at(-1);
     if (!sent || last === undefined) return;
-    const text = telegramMessages(title, [sent.body, outcome].filter(Boolean).join('\n\n')).at(-1) ?? '';
+    const revised =
+      sent.messageIds.length === 1 ? (await this.questions.find(sent.questionId))?.details : null;
+    const text =
+      telegramMessages(title, [revised ?? sent.body, outcome].filter(Boolean).join('\n\n')).at(-1) ?? '';
     await api.editMessageText(chatId, Number(last), text, HTML);
   }
 }
