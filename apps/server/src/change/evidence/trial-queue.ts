@@ -61,6 +61,7 @@ export class TrialQueue implements OnModuleInit {
         });
       }
     }
-    if (retry && all.some(({ hasReport }) => hasReport)) await this.lines.wake(sessionId);
+    const mayHaveSettled = retry || all.some(({ now }) => now?.status === 'FAILED');
+    if (mayHaveSettled && all.some(({ hasReport }) => hasReport)) await this.lines.wake(sessionId);
   }
 }

@@ -96,7 +96,9 @@ export class LinesService {
   ): Promise<PartLines> {
     const subject = await this.subjectOf(assessment, part);
     const own = trials.filter((one) => one.part === part);
-    const judges = own.filter(({ now, hasReport }) => hasReport && now?.status === 'PASSED');
+    // A check that is still to end may be the one that notices.
+    const areSettled = own.every(({ isAwaited }) => isAwaited);
+    const judges = own.filter(({ now, hasReport }) => areSettled && hasReport && now?.status === 'PASSED');
     const { budget } = part.rules.config.lineEvidence;
     const durationMs = judges.reduce((sum, { now }) => sum + Math.max(now?.durationMs ?? 0, 1), 0);
     const budgetMs = 'ms' in budget ? budget.ms : budget.times * durationMs;
