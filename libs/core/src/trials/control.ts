@@ -34,7 +34,7 @@ export function falsify(
   const spared = new Set(weakenedAmong(edits).map((test) => test?.name));
   return syntax.read(path, text, (root, language) => {
     const tests = language.tests(root);
-    const isIn = (test: Span, { start }: Span): boolean => start >= test.start && start < test.end;
+    const isIn = (test: Span, { start }: Span): boolean => start >= test.start && start <= test.end;
     const unequal = language.falsify(root);
     const negated = (language.negate?.(root) ?? []).filter((edit) => {
       const test = tests.findLast((one) => isIn(one, edit));
