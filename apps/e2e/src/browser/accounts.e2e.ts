@@ -69,7 +69,7 @@ test('a viewer is told what they cannot do, and is signed out when disabled', as
   await expect(page.getByText('Only an approver can act on it.')).toBeVisible();
   await expectAccessible(page);
   await page.keyboard.press('Control+k');
-  await expect(page.getByRole('option').first()).toHaveText('Overview tab');
+  await expect(page.getByRole('dialog').getByRole('option').first()).toHaveText('Overview tab');
   await page.keyboard.press('Escape');
 
   await countersign.graphql('mutation { setPersonRole(input: { name: "guest", role: APPROVER }) { id } }');

@@ -36,9 +36,9 @@ export class Shortcuts {
   );
 
   /** Holds for as long as the caller lives. `shortcuts` may read signals. Call this in an injection context. */
-  offer(heading: string, shortcuts: () => readonly Shortcut[]): void {
+  offer(heading: string, shortcuts: () => readonly Shortcut[], { last = false } = {}): void {
     const offer = (): ShortcutGroup => ({ heading, shortcuts: shortcuts() });
-    this.offers.update((offers) => [offer, ...offers]);
+    this.offers.update((offers) => (last ? [...offers, offer] : [offer, ...offers]));
     inject(DestroyRef).onDestroy(() => this.offers.update((offers) => offers.filter((one) => one !== offer)));
   }
 

@@ -30,11 +30,14 @@ export class ThemeToggle {
   protected readonly theme = computed(() => THEMES[this.name()]);
 
   constructor() {
-    inject(Shortcuts).offer('Theme', () =>
-      (['light', 'dark', 'system'] as const).map((name) => ({
-        ...THEMES[name],
-        run: () => this.name.set(name),
-      })),
+    inject(Shortcuts).offer(
+      'Theme',
+      () =>
+        (['light', 'dark', 'system'] as const).map((name) => ({
+          ...THEMES[name],
+          run: () => this.name.set(name),
+        })),
+      { last: true },
     );
     effect(() => {
       document.documentElement.setAttribute('data-theme', this.name());

@@ -50,7 +50,7 @@ export class AccountMenu {
 
   constructor() {
     const signOut = { label: 'Sign out', icon: LogOut, run: () => this.signOut() };
-    inject(Shortcuts).offer('Account', () => (this.account.me()?.isTeam ? [signOut] : []));
+    inject(Shortcuts).offer('Account', () => (this.account.me()?.isTeam ? [signOut] : []), { last: true });
   }
 
   protected async signOut(): Promise<void> {
