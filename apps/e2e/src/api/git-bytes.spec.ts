@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import {
   type Countersign,
@@ -9,16 +9,14 @@ import {
   startCountersign,
 } from '../harness';
 import { projectToken, TokenHolder } from './testing/agents';
+import { itWith } from './testing/programs';
 import { addProject, codes, mutate, Session } from './testing/sessions';
-
-const hasPrograms = ['git-crypt', 'git-lfs'].every((name) => spawnSync(name, ['version']).status === 0);
-const withFilters = hasPrograms || process.env['CI'] ? it : it.skip;
 
 let countersign: Countersign;
 beforeAll(async () => (countersign = await startCountersign()));
 afterAll(() => countersign.stop());
 
-withFilters(
+itWith('git-crypt', 'git-lfs')(
   'encrypts and stores files as the user’s git does, and shows plain text only to a person',
   async () => {
     const check =

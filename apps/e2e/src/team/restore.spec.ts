@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { itWith } from '../api/testing/programs';
 import { Session, startSession } from '../api/testing/sessions';
 import { createDatabase } from '../harness';
 import { Team } from './testing/team';
@@ -12,12 +13,16 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([...old.all, ...restored.all].map((one) => one.stop())));
 
-it('lets a worker on another disk run a check that was queued when the backup was written', async () => {
+itWith('git-lfs')('lets a worker on another disk check and land, with its LFS object, what was queued when the backup was written', async () => {
   const [oldServer] = old.servers;
   const backup = path.join(oldServer.userHome, 'backup.tar.gz');
   await old.start();
-  const session = await startSession(oldServer, (await old.addProject()).id);
-  await session.create('b.txt', 'x\n');
+  const { id, remote } = await old.addProject({
+    '.gitattributes': '*.bin filter=lfs\n',
+    'countersign.yml': 'checks:\n  test: grep -x large b.bin\n',
+  });
+  const session = await startSession(oldServer, id);
+  await session.create('b.bin', 'large\n');
   await session.queue();
   expect(await oldServer.cli(['backup', backup])).toMatchObject({ code: 0 });
   await old.stop();
@@ -27,6 +32,10 @@ it('lets a worker on another disk run a check that was queued when the backup wa
   await server.start();
   await restored.workers[0].start();
 
-  const { validations } = await new Session(server, session.id, '').settled();
-  expect(validations).toMatchObject([{ status: 'PASSED', error: null }]);
+  const again = new Session(server, session.id, '');
+  expect((await again.settled()).validations).toMatchObject([{ status: 'PASSED', error: null }]);
+  await again.approve();
+  expect((await again.land()).status).toBe('LANDED');
+  const [, oid] = /sha256:(\w+)/.exec(remote.git('show', 'main:b.bin'));
+  expect(remote.read(`lfs/objects/${oid.slice(0, 2)}/${oid.slice(2, 4)}/${oid}`)).toBe('large\n');
 });
