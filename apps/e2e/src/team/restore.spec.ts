@@ -13,29 +13,32 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([...old.all, ...restored.all].map((one) => one.stop())));
 
-itWith('git-lfs')('lets a worker on another disk check and land, with its LFS object, what was queued when the backup was written', async () => {
-  const [oldServer] = old.servers;
-  const backup = path.join(oldServer.userHome, 'backup.tar.gz');
-  await old.start();
-  const { id, remote } = await old.addProject({
-    '.gitattributes': '*.bin filter=lfs\n',
-    'countersign.yml': 'checks:\n  test: grep -x large b.bin\n',
-  });
-  const session = await startSession(oldServer, id);
-  await session.create('b.bin', 'large\n');
-  await session.queue();
-  expect(await oldServer.cli(['backup', backup])).toMatchObject({ code: 0 });
-  await old.stop();
+itWith('git-lfs')(
+  'lets a worker on another disk check and land, with its LFS object, what was queued when the backup was written',
+  async () => {
+    const [oldServer] = old.servers;
+    const backup = path.join(oldServer.userHome, 'backup.tar.gz');
+    await old.start();
+    const { id, remote } = await old.addProject({
+      '.gitattributes': '*.bin filter=lfs\n',
+      'countersign.yml': 'checks:\n  test: grep -x large b.bin\n',
+    });
+    const session = await startSession(oldServer, id);
+    await session.create('b.bin', 'large\n');
+    await session.queue();
+    expect(await oldServer.cli(['backup', backup])).toMatchObject({ code: 0 });
+    await old.stop();
 
-  const [server] = restored.servers;
-  expect(await server.cli(['restore', backup])).toMatchObject({ code: 0 });
-  await server.start();
-  await restored.workers[0].start();
+    const [server] = restored.servers;
+    expect(await server.cli(['restore', backup])).toMatchObject({ code: 0 });
+    await server.start();
+    await restored.workers[0].start();
 
-  const again = new Session(server, session.id, '');
-  expect((await again.settled()).validations).toMatchObject([{ status: 'PASSED', error: null }]);
-  await again.approve();
-  expect((await again.land()).status).toBe('LANDED');
-  const [, oid] = /sha256:(\w+)/.exec(remote.git('show', 'main:b.bin'));
-  expect(remote.read(`lfs/objects/${oid.slice(0, 2)}/${oid.slice(2, 4)}/${oid}`)).toBe('large\n');
-});
+    const again = new Session(server, session.id, '');
+    expect((await again.settled()).validations).toMatchObject([{ status: 'PASSED', error: null }]);
+    await again.approve();
+    expect((await again.land()).status).toBe('LANDED');
+    const [, oid] = /sha256:(\w+)/.exec(remote.git('show', 'main:b.bin'));
+    expect(remote.read(`lfs/objects/${oid.slice(0, 2)}/${oid.slice(2, 4)}/${oid}`)).toBe('large\n');
+  },
+);

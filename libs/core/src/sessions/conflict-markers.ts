@@ -1,6 +1,7 @@
 export type ConflictSide = 'SESSION' | 'TARGET';
 
-const LABELLED = /^(?:<{7,} session|>{7,} target)(?::.*)?\r?$/m;
+// The attribute conflict-marker-size can make them shorter.
+const LABELLED = /^(?:<{3,} session|>{3,} target)(?::.*)?\r?$/m;
 const OPENING = /^(<{7,}) session(?::.*)?\r?$/gm;
 const REGION = /^<{7,} session(?::.*)?\r?\n([^]*?)^(={7,})\r?\n([^]*?)^>{7,} target(?::.*)?\r?(?:\n|$)/gm;
 

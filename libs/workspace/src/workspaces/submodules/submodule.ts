@@ -87,8 +87,9 @@ export class Submodule {
     return server;
   }
 
-  /** Its branches and tags, as they were when it was last fetched. */
-  refs(): Promise<Map<string, string>> {
+  /** Its branches and tags, as the user's clone has them now, or as they were last fetched. */
+  async refs(): Promise<Map<string, string>> {
+    if (this.trusted?.clone) await fetchInto(this.store, this.trusted.clone, [], mirroring(this.prefix));
     return mirroredRefs(this.store, this.prefix, false);
   }
 

@@ -33,6 +33,15 @@ it('fills a submodule, and lands a bump that the user’s checkout follows', asy
   expect(await (await session.open()).filledSubmodules()).toEqual([]);
 });
 
+it('gives one the tags that the user has fetched since, so that a bump needs no network', async () => {
+  const { library, user, session } = await withSubmodule();
+  await library.commit({ version: '2' });
+  user.sh(`git -C ${library.directory} tag v2; git -C lib fetch -q --tags`);
+  await (await session.open()).remove();
+  await session.open();
+  expect(session.sh('cd lib; git checkout -q v2; cat version')).toBe('2');
+});
+
 it('blocks an edit or an unpublished commit in one, and never overwrites them', async () => {
   const { library, user, session } = await withSubmodule();
   session.sh('cd lib; echo x > version; git config core.fsmonitor "touch ../ran"');
