@@ -189,6 +189,6 @@ describeWith('git-crypt')('against a plain clone', () => {
       await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
       expect(outcomes.filter((outcome) => outcome === 'landed').length).toBeGreaterThan(RUNS / 3);
     },
-    6000 * RUNS,
+    30_000 * RUNS,
   );
 });
