@@ -1,9 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Client, escapeIdentifier } from 'pg';
+import { mutate } from '../api/testing/sessions';
 import { createCountersign, createFolder, Repository } from '../harness';
+import { journalFaults } from '../life/testing/traces';
 import { post } from '../team/testing/people';
 import { ALWAYS_EMPTY, BACKUPS, readArchive } from './testing/archive';
+
+const OF_THE_INSTALLATION =
+  /^(journal_|telegram_|credentials|people|sign_in_attempts|shared_secrets|pause|tallies|memories|memory_revisions)/;
 
 const versions = readdirSync(BACKUPS)
   .filter((name) => name.endsWith('.tar.gz'))
@@ -73,6 +78,33 @@ describe.each(versions)('the backup of %s', (version) => {
 
     it('lets a person sign in with their password', async () => {
       expect((await post(countersign.url, '/auth/sign-in', signIn)).ok).toBe(true);
+    });
+
+    // Last, and here because it has rows in every table.
+    it('lets each ended session be deleted, and then the project be removed, with nothing left', async () => {
+      const rows = async (text) => (await client.query(text)).rows;
+      for (const { id } of await rows(
+        "SELECT id FROM work_packages WHERE status IN ('ACTIVE', 'WAITING', 'IN_REVIEW')",
+      ))
+        await mutate(countersign, 'cancelWorkPackage', 'WorkPackageInput', { workPackageId: id });
+      for (const { id } of await rows('SELECT id FROM sessions WHERE ended_at IS NOT NULL'))
+        await mutate(countersign, 'deleteSession', 'SessionInput', { sessionId: id }, 'sessions');
+      for (const { query } of Object.values(readings)) await countersign.graphql(query);
+      expect(await journalFaults(countersign)).toEqual([]);
+
+      const [{ id: projectId }] = await rows('SELECT id FROM projects');
+      await mutate(
+        countersign,
+        'removeProject',
+        'RemoveProjectInput',
+        { projectId, force: true },
+        'sessions',
+      );
+      const filled = [];
+      for (const { name } of tables)
+        if ((await rows(`SELECT FROM ${escapeIdentifier(name)} LIMIT 1`)).length > 0) filled.push(name);
+      expect(filled.filter((name) => !OF_THE_INSTALLATION.test(name))).toEqual([]);
+      expect(await journalFaults(countersign)).toEqual([]);
     });
   });
 });

@@ -241,7 +241,8 @@ export class Store {
 }
 
 function isCreated(directory: string): boolean {
-  return existsSync(path.join(directory, 'objects'));
+  // Either one will do, since damage may have taken the other.
+  return ['HEAD', 'objects'].some((name) => existsSync(path.join(directory, name)));
 }
 
 function layOut(directory: string, objectFormat: ObjectFormat): Promise<void> {

@@ -13,6 +13,8 @@ import { asLines, filesOfPack, idsInPack, objectFiles } from './object-files';
 export const DAMAGED = 'damaged';
 /** Each halves a group of objects that cannot all be read. A pack that is ruined whole is not worth more. */
 const MOST_SALVAGE_ATTEMPTS = 1000;
+/** Git would otherwise pass a pack's bytes on unread. */
+const COPY = ['pack-objects', '-q', '--stdout', '--no-reuse-object'];
 
 const SIGNS =
   /corrupt|inflate|unable to (read|unpack|parse)|(bad|missing|invalid|broken) (\w+ )?(object|tree|blob|ref)|not a (valid|tree) |could not read|does not hold|object file .* is empty|packfile|packed object|bad pack|not a git repository: '|\.git does not exist/i;
@@ -138,7 +140,7 @@ async function salvage(store: Store, pack: string, aside: string): Promise<strin
   const groups = [await idsInPack(store, moved)];
   for (const [attempt, group] of groups.entries()) {
     if (attempt === MOST_SALVAGE_ATTEMPTS) break;
-    const copy = await store.git.attempt(['pack-objects', '-q', '--stdout'], { input: asLines(group), env });
+    const copy = await store.git.attempt(COPY, { input: asLines(group), env });
     const half = Math.ceil(group.length / 2);
     if (copy.exitCode === 0) await store.unpack(copy.stdout);
     else if (group.length > 1) groups.push(group.slice(0, half), group.slice(half));

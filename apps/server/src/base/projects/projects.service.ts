@@ -76,7 +76,9 @@ export class ProjectsService {
   private async refuseIfMoved(source: ProjectSource, branch: string): Promise<void> {
     if (source.place.url !== null) return;
     for (const lost of (await this.list()).filter(isLost)) {
-      if (!(await source.holdsAny(await this.stores.bases(lost), branch))) continue;
+      // One whose store is beyond reading must not keep every other folder from being added.
+      const bases = await this.stores.bases(lost).catch(() => []);
+      if (!(await source.holdsAny(bases, branch))) continue;
       throw new CountersignError(
         'CONFLICT',
         `${source.place.root} holds the history of ${lost.name}, which is no longer at ${lost.root}. ` +

@@ -6,6 +6,7 @@ import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Database } from '../../platform/database/database';
 import { insertRecord } from '../../platform/database/record.entity';
+import { Jobs } from '../../platform/jobs/jobs';
 import { ERASURE } from '../../platform/journal/chain';
 import { Journal } from '../../platform/journal/journal';
 import { Invalidations } from '../../platform/live/invalidations';
@@ -61,6 +62,7 @@ interface Order {
 export class Eraser {
   constructor(
     private readonly database: Database,
+    private readonly jobs: Jobs,
     private readonly journal: Journal,
     private readonly invalidations: Invalidations,
     private readonly sessions: SessionsService,
@@ -101,13 +103,16 @@ export class Eraser {
 
   /** A receipt that is still owed is made from the session's rows. With its project, the debt goes too. */
   private async removeJobs({ scope, notableIds }: Belongings): Promise<void> {
-    const jobs = await this.database.query<{ name: string; state: string }>(
-      `DELETE FROM pgboss.job WHERE ${mentions('data::text')} RETURNING name, state`,
-      [notableIds],
+    const jobs = await this.database.query<{ id: string; queue: string; state: string; isHeld: boolean }>(
+      `DELETE FROM pgboss.job WHERE ${mentions('data::text')}
+       RETURNING id, name AS queue, state, name = ANY($2) AND EXISTS (SELECT FROM pause WHERE since <= started_on) AS "isHeld"`,
+      [notableIds, this.jobs.pausableQueues()],
     );
-    const isOwed = (name: string, state: string): boolean =>
-      scope === 'session' && name === 'receipt' && (state === 'created' || state === 'retry');
-    const running = jobs.find(({ name, state }) => state === 'active' || isOwed(name, state));
-    if (running) throw new StillAtWork(running.name);
+    for (const { id, queue, state, isHeld } of jobs) {
+      const isOwed = scope === 'session' && queue === 'receipt' && (state === 'created' || state === 'retry');
+      if (isOwed || (state === 'active' && !isHeld)) throw new StillAtWork(queue);
+      // One that was taken during a pause has not begun, and would wait for ever.
+      if (state === 'active') await this.jobs.remove({ id, queue });
+    }
   }
 }

@@ -40,9 +40,10 @@ export class Rows {
         ([table, test]) =>
           `SELECT id, ${pg.escapeLiteral(table)} AS table FROM ${quoted(table)} WHERE ${test}`,
       );
-    // A notification names its subject only in the address that it links to.
+    // A notification names its subject only in the address that it links to, and a token its project only in its reach.
     selects.push(`SELECT id, 'notifications' FROM notifications WHERE ${mentions('path')}
       OR (path = '/debt' AND body IN (SELECT text FROM debts WHERE id = ANY($1)))`);
+    selects.push(`SELECT id, 'agent_tokens' FROM agent_tokens WHERE ${mentions('reach::text')}`);
     const tables = new Map(rootIds.map((id) => [id, '']));
     for (let found = [...rootIds]; found.length > 0;) {
       const rows = await this.database.query<{ id: string; table: string }>(selects.join(' UNION '), [found]);
