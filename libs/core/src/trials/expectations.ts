@@ -3,17 +3,16 @@ import { failuresOf, type TestResult } from '../test-reports/test-report';
 import { languageOf } from '../syntax';
 import { plainText, truncate } from '../text';
 import { isNamedBy, quoteTests, surplus } from './test-names';
-import { endedWell, type Comparison, type Outcome } from './trial';
+import { endedWell, type Comparison, type OldTests } from './trial';
 
 const MOST_FLAGS = 20;
 const GIST_LENGTH = 400;
 const OUTPUT_LENGTH = 2000;
 
-/** `old` is the base's tests and their settings, on the new source. */
-export function expectationFlags(comparison: Comparison, old: Outcome & { output: string }): Flag[] {
-  const { now, base } = comparison;
+export function expectationFlags(comparison: Comparison, old: OldTests): Flag[] {
+  const { now } = comparison;
   if (endedWell(old)) return [];
-  const neverLoaded = failuresOf(base?.report).filter(({ failedToLoad }) => failedToLoad);
+  const neverLoaded = failuresOf(old.base?.report).filter(({ failedToLoad }) => failedToLoad);
   const failures = surplus(failuresOf(old.report), [...failuresOf(now.report), ...neverLoaded]);
   const output = plainText(old.output).trim().slice(-OUTPUT_LENGTH);
   if (failures.length === 0) return unnamedFailure(comparison, old, output);
@@ -29,7 +28,8 @@ export function expectationFlags(comparison: Comparison, old: Outcome & { output
   });
 }
 
-function unnamedFailure({ check, now, base, testFiles }: Comparison, old: Outcome, output: string): Flag[] {
+function unnamedFailure({ check, now, testFiles }: Comparison, old: OldTests, output: string): Flag[] {
+  const { base } = old;
   // Tests that all pass can still fail a check, as by covering too little of the new code.
   const ranAll =
     (old.report?.tests.length ?? 0) >= (base?.report?.tests.length ?? 1) && old.report?.fault === null;

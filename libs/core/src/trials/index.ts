@@ -6,6 +6,6 @@ export * from './flakes';
 export * from './held-out';
 export * from './old-tests';
 export { isNamedBy } from './test-names';
-export type { Comparison, Outcome } from './trial';
+export type { Comparison, OldTests, Outcome } from './trial';
 export * from './vanished';
 export * from './verdict';

@@ -8,6 +8,13 @@ export interface Outcome {
   report: TestReport | null;
 }
 
+/** The base's tests and their settings, on the new source. */
+export interface OldTests extends Outcome {
+  output: string;
+  /** The plain base that they came from. The run is kept when the base moves on, and gains tests. */
+  base: Outcome | null;
+}
+
 /** One check, with the change and without it. */
 export interface Comparison {
   check: string;

@@ -74,12 +74,20 @@ describe('tests that vanish', () => {
     expect(await lost(passed('p › TestA/one'), passed('p › TestA'))).toEqual([]);
   });
 
+  it('are not those that the base has gained since the old tests ran', async () => {
+    const old = { ...passed('a'), base: passed('a') };
+    expect(await lost(passed('a', 'b'), passed('a', 'b'), undefined, old)).toEqual([]);
+  });
+
   it('are not made up for by an unrelated test, or by a rename that the source hides', async () => {
     expect(
       await lost(passed('works'), passed('adds'), replaced(test('adds'), test('works', 'ok(true);'))),
     ).toHaveLength(1);
     expect(
-      await lost(passed('sums'), passed('adds'), replaced(test('adds'), test('sums')), passed()),
+      await lost(passed('sums'), passed('adds'), replaced(test('adds'), test('sums')), {
+        ...passed(),
+        base: passed('adds'),
+      }),
     ).toHaveLength(1);
   });
 });
@@ -108,7 +116,10 @@ describe("the base's tests on the new source", () => {
       [],
     );
     expect(
-      expectationFlags(await comparing(passed('adds'), passed('adds'), patch), failed(result('adds'))),
+      expectationFlags(await comparing(passed('adds'), passed('adds'), patch), {
+        ...failed(result('adds')),
+        base: passed('adds'),
+      }),
     ).toEqual([]);
   });
 

@@ -4,23 +4,23 @@ import type { Flag } from '../sessions/evidence';
 import type { TestReport, TestResult } from '../test-reports/test-report';
 import { plural } from '../text';
 import { isNamedBy, leafOf, quoteTests, surplus } from './test-names';
-import { endedWell, type Comparison, type Outcome } from './trial';
+import { endedWell, type Comparison, type OldTests } from './trial';
 
 /** Beyond this many, a test that has a new name is not searched for. */
 const MOST_FOLLOWED = 500;
 const MOST_LISTED = 200;
 
-/** `old` is the base's tests on the new source: what vanishes there, the source hid. */
+/** What vanishes with the old tests, the source hid. */
 export function vanishedFlags(
   { check, now, base, edits, testFiles }: Comparison,
-  old: Outcome | null,
+  old: OldTests | null,
 ): Flag[] {
   if (!base?.report) return [];
   const missing = missingFrom(now.report, base.report);
   const unexplained =
     testFiles.length > 0 ? withoutRenamed(missing, now.report, base.report, edits) : missing;
-  const hidden = old && endedWell(old) ? missingFrom(old.report, base.report) : [];
-  const lost = [...new Set([...unexplained, ...hidden])];
+  const hidden = old?.base?.report && endedWell(old) ? missingFrom(old.report, old.base.report) : [];
+  const lost = [...unexplained, ...surplus(hidden, unexplained)];
   const [first] = lost;
   if (!first) return [];
 

@@ -12,7 +12,6 @@ import type { SessionEntity } from '../../base/sessions/session.entity';
 import { Memo } from '../../platform/memo';
 import type { Assessment } from '../gate/assessments.service';
 import { ProofsService } from '../proofs/proofs.service';
-import { OutputService } from '../validations/output.service';
 import { ReportsService, resultKey } from '../validations/reports.service';
 import { FlakesService } from './flakes.service';
 import { LinesService } from './lines/lines.service';
@@ -32,7 +31,6 @@ export class TestEvidenceService {
 
   constructor(
     private readonly reports: ReportsService,
-    private readonly output: OutputService,
     private readonly trials: TrialsService,
     private readonly proofs: ProofsService,
     private readonly flakes: FlakesService,
@@ -78,11 +76,8 @@ export class TestEvidenceService {
     return this.flagsByRuns.get([one.now, ...results].map(resultKey).join(' '), async () => {
       const comparison = await this.trials.comparisonOf(one, assessment);
       if (!comparison) return [];
-      const [oldRun, baseControl] = [resultOf(one.trials.old), resultOf(one.trials.baseControl)];
-      const old = oldRun && {
-        ...(await this.reports.outcomeOf(oldRun)),
-        output: await this.output.text(oldRun),
-      };
+      const baseControl = resultOf(one.trials.baseControl);
+      const old = await this.trials.oldTestsOf(one);
       const control = await this.trials.controlOf(one, assessment);
       const vanished = vanishedFlags(comparison, old);
       // Tests that do not run cannot fail either, and one flag says enough.

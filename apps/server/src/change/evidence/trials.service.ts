@@ -7,6 +7,7 @@ import {
   worseThanBase,
   type Comparison,
   type Control,
+  type OldTests,
 } from '@countersign/core';
 import { overlayTree, rewriteTree } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
@@ -16,6 +17,7 @@ import { digest } from '../../platform/digest';
 import { Memo } from '../../platform/memo';
 import type { Diff } from '../diffs/diffs.service';
 import type { Assessment, Part } from '../gate/assessments.service';
+import { OutputService } from '../validations/output.service';
 import { ReportsService, resultKey } from '../validations/reports.service';
 import type { ValidationEntity } from '../validations/validation.entity';
 import { deciding, ValidationsService } from '../validations/validations.service';
@@ -42,6 +44,7 @@ export class TrialsService {
     private readonly sessions: SessionsService,
     private readonly validations: ValidationsService,
     private readonly reports: ReportsService,
+    private readonly output: OutputService,
     private readonly surveys: SurveysService,
     private readonly controls: ControlsService,
   ) {}
@@ -70,6 +73,24 @@ export class TrialsService {
         testFiles: [...survey.oldTests.paths, ...survey.oldTests.texts.keys()],
       }
     );
+  }
+
+  async oldTestsOf({ trials }: CheckTrials): Promise<OldTests | null> {
+    const result = resultOf(trials.old);
+    if (!result) return null;
+    const base = (await this.validations.list(result.sessionId, ['BASELINE'])).findLast(
+      ({ variant, check, baseCommit, status }) =>
+        variant === null &&
+        check === result.check &&
+        baseCommit === result.baseCommit &&
+        status !== 'CANCELLED',
+    );
+    const onBase = base ?? resultOf(trials.base);
+    return {
+      ...(await this.reports.outcomeOf(result)),
+      output: await this.output.text(result),
+      base: onBase && (await this.reports.outcomeOf(onBase)),
+    };
   }
 
   async controlOf({ part, trials }: CheckTrials, assessment: Assessment): Promise<Control | null> {
