@@ -147,6 +147,17 @@ describe.each(USERS)('with default settings, as %s', (user) => {
     expect(run.session.validations).toEqual(Array(3).fill({ machineFault: true, stdout }));
   });
 
+  it('blames a change for a failed setup only when the base has none', async () => {
+    const blockersWith = async (setup: string) =>
+      codes(await (await changing(await withRules({ setup, checks: { test: 'true' } }))).validate());
+    expect(await Promise.all(['test -e /usr/include/absent.h', 'test ! -e b.txt'].map(blockersWith))).toEqual(
+      [
+        ['MACHINE_FAULT', 'NOT_APPROVED'],
+        ['CHECK_FAILED', 'NOT_APPROVED'],
+      ],
+    );
+  });
+
   it('asks for a check again when a copied file changes', async () => {
     const project = await withRules({ copy: ['.env'], checks: { test: 'grep on .env' } });
     project.repository.write('.env', 'MODE=on\n');

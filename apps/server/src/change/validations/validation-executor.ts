@@ -32,6 +32,7 @@ import { ServerConfig } from '../../platform/server-config';
 import { snapshotOf } from '../checkpoints/checkpoints.service';
 import { WorkspacesService } from '../checkpoints/workspaces.service';
 import { copiesOf, hooksFingerprint } from '../gate/assessments.service';
+import { blameMachine } from './machine-blame';
 import type { ValidationEntity } from './validation.entity';
 
 /** For hooks, when the user has no identity. The landing then asks for one. */
@@ -98,31 +99,15 @@ export class ValidationExecutor {
         sandbox,
       },
     };
-    if (lack === null) return this.runIn(validation, project, rules, request);
-
-    io.onOutput('stderr', `${lack}\n`);
+    if (lack !== null) io.onOutput('stderr', `${lack}\n`);
     const result = await this.runIn(validation, project, rules, request);
-    if (result.outcome !== 'exited' || succeeded(result) || result.machineFault) return result;
-    const isMachine =
-      validation.kind === 'SETUP' ||
-      (validation.kind === 'CHECK' && !succeeded(await this.runOnBase(validation, project, rules, request)));
-    const error = `${result.error ?? ''} ${lack}`.trim();
-    return { ...result, error, ...(isMachine && { machineFault: { missingProgram: null } }) };
-  }
-
-  /** With another toolchain than the project's, a failure says something of the change only if the base passes. */
-  private async runOnBase(
-    validation: ValidationEntity,
-    project: ProjectEntity,
-    rules: Rules,
-    request: CheckoutRequest,
-  ): Promise<ExecutionResult> {
-    const { baseCommit: commit, controls } = request;
-    const checkpoint = { commit, tree: await (await this.stores.of(project)).treeOf(commit) };
-    return this.runIn(validation, project, rules, {
-      ...request,
-      checkpoint,
-      controls: { ...controls, onOutput: () => undefined },
+    return blameMachine(result, {
+      kind: validation.kind,
+      lack,
+      request,
+      store: await this.stores.of(project),
+      runAgain: (onBase) => this.runIn(validation, project, rules, onBase),
+      runSetup: async (onBase) => (await this.checkoutsOf(project)).run({ ...onBase, command: 'true' }),
     });
   }
 
