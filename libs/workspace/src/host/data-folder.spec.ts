@@ -32,9 +32,9 @@ describe('DataFolder', () => {
   });
 
   it('reads config.yml, which is optional', async () => {
-    expect(await folder.readSettings()).toMatchObject({ sandbox: 'auto' });
+    expect(await folder.readSettings()).toMatchObject({ sandbox: { mode: 'auto' } });
     writeFileSync(folder.path('config.yml'), '\uFEFFsandbox: required\r\n');
-    expect(await folder.readSettings()).toMatchObject({ sandbox: 'required' });
+    expect(await folder.readSettings()).toMatchObject({ sandbox: { mode: 'required' } });
   });
 
   it('has one claim at a time, and names its server', async () => {
