@@ -40,6 +40,16 @@ module.exports = ({ production }) => ({
     'prettier',
   ],
   // Tests use the machine's own.
-  ignoreBinaries: ['fish', 'micromamba', 'mount', 'openssl', 'script', 'umount', 'unshare'],
+  ignoreBinaries: [
+    'fish',
+    'micromamba',
+    'mount',
+    'openssl',
+    'redis-cli',
+    'redis-server',
+    'script',
+    'umount',
+    'unshare',
+  ],
   treatConfigHintsAsErrors: !production,
 });
