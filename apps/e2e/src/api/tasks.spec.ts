@@ -97,7 +97,7 @@ it("tells a role the target branch's instructions once, and gives it a task's fi
 });
 
 it('refuses an effort or a file before it starts anything, and gives a requirement its files', async () => {
-  const { id: projectId } = await addProject(countersign, {
+  const { id: projectId, repository } = await addProject(countersign, {
     'CLAUDE.md': 'Use tabs.',
     '.countersign/standards/a.md': 'In cents.',
   });
@@ -111,14 +111,13 @@ it('refuses an effort or a file before it starts anything, and gives a requireme
   ).toEqual([]);
 
   provider.queue.push({ ending: 'refusal' });
-  const attachments = [{ name: 'shot.png', content: PNG.toString('base64') }];
-  await mutate(countersign, 'addRequirement', 'AddRequirementInput', {
-    projectId,
-    source: 'Like this',
-    attachments,
+  const shot = path.join(countersign.userHome, 'idea.png');
+  writeFileSync(shot, PNG);
+  await countersign.cli(['requirement', 'add', 'Like this', '--attach', shot, '--detach'], {
+    cwd: repository.path,
   });
   await eventually(() => provider.queue.length === 0);
-  expect(lastPrompt()).toContain(attachments[0].content);
+  expect(lastPrompt()).toContain(PNG.toString('base64'));
   expect(lastPrompt().match(/Use tabs|In cents/g)).toHaveLength(2);
 });
 

@@ -33,7 +33,7 @@ test("a goal, a follow-up and an idea take files, and the first two an agent's m
   await composer.getByLabel('Approach').selectOption('AGENT');
   await composer.getByRole('combobox', { name: 'Agent', exact: true }).selectOption('fake');
   await composer.getByRole('combobox', { name: 'Model' }).selectOption('The large one');
-  await composer.getByRole('combobox', { name: 'Effort' }).selectOption('low');
+  await composer.getByRole('combobox', { name: 'Effort' }).selectOption('high');
   await expect(composer.getByRole('button', { name: 'Remove image.png' })).toBeVisible();
   await expectAccessible(page);
   await composer.getByRole('button', { name: 'Start run' }).click();

@@ -19,7 +19,7 @@ class AgentOffersModel {
   @Field(() => [AgentOfferModel], { description: 'Its models.' })
   models!: AgentOfferModel[];
 
-  @Field(() => [AgentOfferModel], { description: 'How hard its usual model can think.' })
+  @Field(() => [AgentOfferModel], { description: 'How hard the model can think.' })
   efforts!: AgentOfferModel[];
 }
 
@@ -27,6 +27,12 @@ class AgentOffersModel {
 class AskAgentOffersInput extends ProjectInput {
   @Field(() => String, { description: 'A model or agent of config.yml.' })
   agent!: string;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'The model whose efforts are wanted. Default: its usual one.',
+  })
+  model?: string | null;
 }
 
 @Resolver()
@@ -34,8 +40,10 @@ export class AgentOffersResolver {
   constructor(private readonly offers: AgentOffers) {}
 
   @Mutation(() => AgentOffersModel, { description: 'Starts an ACP agent to ask it. No prompt is sent.' })
-  async askAgentOffers(@Input() { agent, projectId }: AskAgentOffersInput): Promise<AgentOffersModel> {
-    const { model, effort } = await this.offers.of(agent, projectId);
+  async askAgentOffers(
+    @Input() { agent, model: chosen, projectId }: AskAgentOffersInput,
+  ): Promise<AgentOffersModel> {
+    const { model, effort } = await this.offers.of(agent, chosen ?? null, projectId);
     return { models: model, efforts: effort };
   }
 }

@@ -26,20 +26,20 @@ export class AgentOffers {
     private readonly agents: AgentsService,
   ) {}
 
-  async of(name: string, projectId: string): Promise<Offers> {
+  async of(name: string, model: string | null, projectId: string): Promise<Offers> {
     const { version } = await this.settings.read();
-    return this.known.get(`${version} ${Math.floor(Date.now() / HOUR_MS)} ${name}`, () =>
-      this.ask(name, projectId),
+    return this.known.get(`${version} ${Math.floor(Date.now() / HOUR_MS)} ${name} ${model ?? ''}`, () =>
+      this.ask(name, model, projectId),
     );
   }
 
-  private async ask(name: string, projectId: string): Promise<Offers> {
+  private async ask(name: string, model: string | null, projectId: string): Promise<Offers> {
     const project = await this.projects.get(projectId);
     const scratch = this.config.dataFolder.path('scratch');
     await mkdir(scratch, { recursive: true });
     const directory = await mkdtemp(path.join(scratch, 'offers-'));
     try {
-      const offers = await this.agents.offers(name, directory, {
+      const offers = await this.agents.offers(name, model, directory, {
         sandbox: () => this.sandbox.for({ project, directory }),
       });
       return this.redaction.json(offers);

@@ -31,7 +31,7 @@ import { TranscriptsService } from './transcripts.service';
 import { type Budget, type ContextProvider, TurnHooks } from './turn-hooks';
 import { TurnRecords } from './turn-records';
 
-/** Its model and effort last for the conversation, until others are given or another agent is. */
+/** Its model and effort last for the conversation, until others are given or an agent is named. */
 export interface NewTurn extends Partial<Tuning> {
   scope: WorkScope;
   role: string;
@@ -205,7 +205,7 @@ export class TurnsService implements OnModuleInit {
       ? await this.idleConversation(request.conversationId, request)
       : null;
     const role = requireRole(request.role);
-    const kept = (request.agent ?? known?.agent) === known?.agent ? known : null;
+    const kept = request.agent ? null : known;
     const chosen = await this.agents.choose(
       role,
       {

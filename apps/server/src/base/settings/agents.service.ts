@@ -97,11 +97,16 @@ export class AgentsService {
   }
 
   /** An ACP agent is started to ask it, in `directory`. A command takes any value, and so lists none. */
-  async offers(name: string, directory: string, host: Pick<TurnHost, 'sandbox'>): Promise<Offers> {
+  async offers(
+    name: string,
+    model: string | null,
+    directory: string,
+    host: Pick<TurnHost, 'sandbox'>,
+  ): Promise<Offers> {
     const { settings } = await this.settings.read();
     if (modelNamed(settings, requireAgentName(settings, name)))
       return { model: [], effort: REASONING_LEVELS.map((value) => ({ value, name: value })) };
-    const agent = await this.create(name, 'developer', NO_TUNING);
+    const agent = await this.create(name, 'developer', { model, effort: null });
     return agent instanceof AcpAgent ? agent.offers(directory, host) : { model: [], effort: [] };
   }
 

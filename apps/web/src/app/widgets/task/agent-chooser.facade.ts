@@ -10,6 +10,7 @@ import {
 
 interface Asked {
   agent: string;
+  isAsking: boolean;
   offers?: AskAgentOffersMutation['askAgentOffers'];
   error?: ApiError;
 }
@@ -28,16 +29,20 @@ export class AgentChooserFacade {
     const settings = this.query.data()?.settings;
     return settings ? [...settings.models, ...settings.agents].map(({ name }) => name) : [];
   });
-  /** It has neither offers nor an error while the agent starts. */
   readonly asked = this.latest.asReadonly();
 
-  async ask(agent: string, projectId: string): Promise<void> {
-    const asked = { agent };
+  /** Asked for another model, it keeps the list of models meanwhile. */
+  async ask(agent: string, model: string | null, projectId: string): Promise<void> {
+    const known = this.latest();
+    const models = known?.agent === agent ? known.offers?.models : undefined;
+    const asked = { agent, isAsking: true, ...(models && { offers: { models, efforts: [] } }) };
     this.latest.set(asked);
-    const answer = await this.client.request(AskAgentOffersDocument, { input: { agent, projectId } }).then(
-      ({ askAgentOffers: offers }) => ({ offers }),
-      (cause: unknown) => ({ error: toApiError(cause) }),
-    );
-    if (this.latest() === asked) this.latest.set({ agent, ...answer });
+    const answer = await this.client
+      .request(AskAgentOffersDocument, { input: { agent, model, projectId } })
+      .then(
+        ({ askAgentOffers: offers }) => ({ offers }),
+        (cause: unknown) => ({ error: toApiError(cause) }),
+      );
+    if (this.latest() === asked) this.latest.set({ ...asked, isAsking: false, ...answer });
   }
 }

@@ -25,7 +25,7 @@ export const NO_CHOICE: AgentChoice = { agent: null, model: null, effort: null }
     @for (field of fields(); track field.key) {
       <label [csField]="field.label">
         @if (field.offers.length > 0) {
-          <select #offered class="input" (change)="tune(field.key, offered.value)">
+          <select #offered class="input" (change)="pick(field.key, offered.value)">
             <option value="">Its usual one</option>
             @for (offer of field.offers; track offer.value) {
               <option [value]="offer.value" [selected]="offer.value === choice()[field.key]">
@@ -69,7 +69,7 @@ export class AgentChooser {
   protected readonly fields = computed(() => {
     if (this.choice().agent === null) return [];
     const asked = this.facade.asked();
-    const isAsking = asked !== undefined && !asked.offers && !asked.error;
+    const isAsking = asked?.isAsking ?? false;
     return [
       { key: 'model', label: 'Model', offers: asked?.offers?.models ?? [], isAsking },
       { key: 'effort', label: 'Effort', offers: asked?.offers?.efforts ?? [], isAsking },
@@ -78,7 +78,16 @@ export class AgentChooser {
 
   protected chooseAgent(agent: string): void {
     this.choice.set({ ...NO_CHOICE, agent: agent || null });
-    if (agent && this.projectId()) void this.facade.ask(agent, this.projectId());
+    if (agent && this.projectId()) void this.facade.ask(agent, null, this.projectId());
+  }
+
+  /** Each of an agent's models has its own efforts. */
+  protected pick(key: 'model' | 'effort', value: string): void {
+    this.tune(key, value);
+    const { agent, model } = this.choice();
+    if (key !== 'model' || agent === null) return;
+    this.tune('effort', '');
+    void this.facade.ask(agent, model, this.projectId());
   }
 
   protected tune(key: 'model' | 'effort', value: string): void {
