@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 
-export interface Call {
+interface Call {
   name: string;
   input: object;
 }
@@ -21,7 +21,7 @@ export interface HttpError {
   headers?: Record<string, string>;
 }
 
-export interface Tokens {
+interface Tokens {
   /** With those of the cache. */
   input: number;
   output: number;

@@ -27,7 +27,7 @@ const PATIENCE_MS = 10 * 60_000;
 const LOOK_MS = 500;
 const ANSWER = 'Choose the simplest thing that makes test.sh pass.';
 
-export interface Trial {
+interface Trial {
   client: Client;
   projectId: string;
   stopping: AbortSignal;
