@@ -36,6 +36,7 @@ module.exports = ({ production }) => ({
     '@angular/cli',
     '@modelcontextprotocol/server-everything',
     '@modelcontextprotocol/server-filesystem',
+    'mocha',
     'nx',
     'prettier',
   ],

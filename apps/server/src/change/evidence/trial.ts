@@ -13,7 +13,7 @@ export interface Trial {
 }
 
 /** The trials that are due, given the results so far. */
-export interface Trials {
+interface Trials {
   /** The plain base. */
   base?: Trial;
   /** The change's tests on the base's source. */
