@@ -8,6 +8,9 @@ import { eventually } from './eventually';
 import { createPrivateFolder, type Environment, fixtureGrants, ROOT, scrubbedEnvironment } from './scratch';
 import { Terminal } from './terminal';
 
+/** These processes end before V8's optimisers have paid for themselves. Without them they take a fifth less CPU. */
+const SHORT_LIVED = ['--no-opt', '--no-maglev', '--min-semi-space-size=16', '--initial-old-space-size=256'];
+
 const AS_NOBODY = ['unshare', '--user', '--map-user=65534', '--map-group=65534'];
 
 export interface CountersignOptions {
@@ -47,7 +50,7 @@ export class Countersign {
     readonly databaseUrl: string | undefined,
   ) {
     this.role = role;
-    this.node = [...(asOrdinaryUser ? AS_NOBODY : []), process.execPath];
+    this.node = [...(asOrdinaryUser ? AS_NOBODY : []), process.execPath, ...SHORT_LIVED];
     this.token = env?.['COUNTERSIGN_TOKEN'] ?? `cs_${randomBytes(24).toString('hex')}`;
     mkdirSync(this.home);
     if (settings !== undefined) this.writeSettings(settings);
