@@ -59,7 +59,7 @@ export function mergeWaits(facts: MergeFacts): string[] {
   const known = [
     open.length > 0 &&
       `the ${open.length > 1 ? 'checks' : 'check'} ${listOf(open.map(({ name }) => name))} to pass`,
-    missing > 0 && `${plural(missing, approvedBy.length > 0 ? 'more approving review' : 'approving review')}`,
+    missing > 0 && plural(missing, approvedBy.length > 0 ? 'more approving review' : 'approving review'),
     changesRequestedBy.length > 0 && `a new review by ${listOf(changesRequestedBy)}, who requested changes`,
   ].filter((wait) => wait !== false);
   if (known.length > 0) return known;

@@ -3,7 +3,7 @@ import { createRepository, type Repository } from '../../harness';
 /** `bot` is whose token Countersign has. `visitor` may only read. */
 export type Who = 'keeper' | 'reviewer' | 'visitor' | 'bot';
 
-export interface Protection {
+interface Protection {
   /** Besides `countersign`. */
   checks?: string[];
   approvals?: number;
@@ -27,7 +27,7 @@ export interface TestForge {
   stop(): Promise<void>;
 }
 
-export const FILES = {
+const FILES = {
   'countersign.yml': "checks:\n  test: '! grep -l broken *.txt'\nintake: { label: countersign }\n",
   'a.txt': 'one\ntwo\nthree\n',
 };

@@ -15,7 +15,7 @@ import { snapshotOf } from '../../change/checkpoints/checkpoints.service';
 import { ServerConfig } from '../../platform/server-config';
 import type { Action, Performance } from './action';
 
-export async function runOrFail(options: CommandOptions, advice = ''): Promise<void> {
+async function runOrFail(options: CommandOptions, advice = ''): Promise<void> {
   const result = await runCommand(options);
   if (succeeded(result)) return;
   const ending = result.exitCode === null ? 'It was stopped.' : `It exited with ${result.exitCode}.`;
