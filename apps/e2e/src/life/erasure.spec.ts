@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { chunk, runPackage, SETTINGS } from '../api/testing/packages';
 import { addProject, FILES, mutate, Session } from '../api/testing/sessions';
 import { eventually, startCountersign } from '../harness';
 import { Project, shell } from '../runs/testing/runs';
@@ -75,7 +76,7 @@ describe('on a shared database', () => {
   let second;
 
   beforeAll(async () => {
-    countersign = await startCountersign();
+    countersign = await startCountersign({ settings: SETTINGS });
     second = countersign.beside({ role: 'server' });
     await second.start();
   });
@@ -151,6 +152,32 @@ describe('on a shared database', () => {
     await erase(session);
     expect(await tracesOf(countersign, 'LARGE-erased')).toEqual([]);
     expect(filesWith(countersign, 'LARGE-kept').join()).toContain('objects of');
+  });
+
+  it("follows a renamed target with a package, and erases a chunk's session once that has ended", async () => {
+    const work = await runPackage(
+      countersign,
+      { chunks: [chunk('api')] },
+      { 'developer.sh': 'echo done > $key.txt; echo SAID-$key' },
+    );
+    const [{ session }] = (await work.until('IN_REVIEW')).chunks;
+    const ofChunk = new Session(countersign, session.id, '');
+    await expect(erase(ofChunk)).rejects.toThrow('is under way');
+
+    work.repository.git('branch', '--move', 'main', 'trunk');
+    await mutate(countersign, 'setProject', 'SetProjectInput', {
+      projectId: work.projectId,
+      targetBranch: 'trunk',
+    });
+    const review = new Session(countersign, (await work.get()).reviewSession.id, '');
+    await review.ready();
+    expect((await review.land()).landedCommit).toBe(work.repository.git('rev-parse', 'trunk'));
+    await work.until('COMPLETED');
+
+    expect(await tablesWith(countersign, 'SAID-api')).toContain('transcript_entries');
+    await erase(ofChunk);
+    expect(await tracesOf(countersign, 'SAID-api')).toEqual([]);
+    expect((await work.get()).chunks).toMatchObject([{ status: 'DONE', evidence: [] }]);
   });
 
   it('removes a project with its sessions and memories, and its store with the last', async () => {
