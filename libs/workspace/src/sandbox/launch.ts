@@ -98,7 +98,10 @@ export class Launch {
       if (this.backend.hasNamespaces) this.gateway?.begin(leader);
     };
     const [, , , , options] = child.stdio;
-    if (handshake === undefined || !(options instanceof Writable)) return begin();
+    if (handshake === undefined || !(options instanceof Writable)) {
+      begin();
+      return;
+    }
     options.on('error', () => undefined).end(handshake);
     child.on('message', (message, listener) => {
       if (typeof message === 'number' && listener instanceof Server) this.gateway?.adopt(message, listener);

@@ -98,7 +98,7 @@ export class Gateway {
     this.listeners.add(listener);
     listener.maxConnections = MOST_CONNECTIONS;
     listener.on('error', () => undefined);
-    listener.on('connection', (socket) => handle(this.track(socket)).catch(() => socket.destroy()));
+    listener.on('connection', (socket) => void handle(this.track(socket)).catch(() => socket.destroy()));
   }
 
   private track(socket: Socket): Socket {
