@@ -58,21 +58,23 @@ describe.each(USERS)('with default settings, as %s', (user) => {
   const results = async (session) =>
     (await session.get('validations(kinds: [CHECK]) { status error stdout stderr }')).validations;
 
-  it('gives each tree its own build of `prepare`, in either order', async () => {
-    const scripts = { prepare: 'mkdir -p dist && cp src/a dist', test: 'grep good dist/a' };
-    const repository = {
-      '.gitignore': 'dist\nnode_modules\n',
-      'package.json': JSON.stringify({ scripts }),
-      'src/a': 'good',
-    };
-    const project = await addProject(countersign, repository);
-    project.repository.git('rm', '--quiet', 'countersign.yml');
-    project.repository.commit('Have the rules detected');
-    const session = await changing(project, { 'src/a': 'broken' });
-    expect(codes(await session.validate())).toContain('CHECK_FAILED');
-    session.write('src/a', 'good too');
-    expect(codes(await session.validate())).toEqual(['NOT_APPROVED']);
-  });
+  // npm makes this the slowest by far. The tests of layers have the same for whoever runs them.
+  if (user !== 'root')
+    it('gives each tree its own build of `prepare`, in either order', async () => {
+      const scripts = { prepare: 'mkdir -p dist && cp src/a dist', test: 'grep good dist/a' };
+      const repository = {
+        '.gitignore': 'dist\nnode_modules\n',
+        'package.json': JSON.stringify({ scripts }),
+        'src/a': 'good',
+      };
+      const project = await addProject(countersign, repository);
+      project.repository.git('rm', '--quiet', 'countersign.yml');
+      project.repository.commit('Have the rules detected');
+      const session = await changing(project, { 'src/a': 'broken' });
+      expect(codes(await session.validate())).toContain('CHECK_FAILED');
+      session.write('src/a', 'good too');
+      expect(codes(await session.validate())).toEqual(['NOT_APPROVED']);
+    });
 
   it("never imports the user's checkout through their active virtualenv", async () => {
     const project = await withRules(

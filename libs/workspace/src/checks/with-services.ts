@@ -6,17 +6,25 @@ export type ServiceDefinition = ProjectConfig['services'][number];
 
 /** On a loopback of its own, any port is free. */
 const FIRST_PORT = 61_500;
+const STARTS_POSTGRES = /(?:postgres|pg_ctl)"?\s[^\n]*-D/;
 
-/** Ends with 0 once the service answers, and with 1 when it has failed or its time is up. */
+/**
+ * Ends with 0 once the service answers, and with 1 when it has failed or its time is up. PostgreSQL opens its port
+ * a moment early, and until then answers a greeting with the code 57P03.
+ */
 const AWAIT_READY = `
 const [port, ready, withinMs, log, isAnyPort] = process.argv.slice(1);
 const fs = require('node:fs');
+const GREETING = Buffer.from('00000017000300007573657200706f7374677265730000', 'hex');
 const portsOpen = () => ['tcp', 'tcp6'].flatMap((name) =>
   (fs.existsSync('/proc/net/' + name) && fs.readFileSync('/proc/net/' + name, 'latin1').match(/\\S+ \\S+ 0A /g)) || []);
 if (!port) { console.log(portsOpen().length); process.exit(0); }
-const answers = () => ready !== 'tcp'
+const answers = () => ready.startsWith('http')
   ? fetch(ready, { redirect: 'manual' }).then(({ status }) => status < 400)
-  : new Promise((done) => require('node:net').connect(+port, 'localhost', () => done(true)).on('error', () => done(false)));
+  : new Promise((done) => {
+    const socket = require('node:net').connect(+port, 'localhost', () => ready === 'tcp' ? done(true) : socket.write(GREETING));
+    socket.on('error', () => done(false)).on('close', () => done(false)).on('data', (reply) => done(!reply.includes('57P03')));
+  });
 setTimeout(() => { fs.appendFileSync(log, 'It was not ready in time. Have it listen on $PORT, or raise its timeout.\\n'); process.exit(1); }, +withinMs);
 (async function poll() {
   if (fs.existsSync(log + '.failed')) process.exit(1);
@@ -55,7 +63,8 @@ export async function withServices(
     if (services.length === 1 && !sandbox?.policy.variables['PORT']) ports['PORT'] = port;
     // One that is not told its port may take its usual one.
     const takesAnyPort = sandbox?.hasOwnLoopback && (ready ?? 'tcp') === 'tcp' && !script.includes('PORT');
-    const url = (ready ?? 'tcp').replaceAll('${PORT}', port);
+    const onTcp = !takesAnyPort && STARTS_POSTGRES.test(script) ? 'postgres' : 'tcp';
+    const url = ready === null || ready === 'tcp' ? onTcp : ready.replaceAll('${PORT}', port);
     words.push(
       'service',
       name,
