@@ -85,9 +85,12 @@ test('every page is accessible and fits a phone', async ({ page, countersign, mo
   });
 });
 
-/** The buttons that change nothing on the server. */
-const READS =
-  /^(Copy|Show|Try again|More actions|Split|Unified|Open the whole file|Download|Export|Jump to the end|Refresh|Preview clean-up|Verify the journal|Change password|New token)/;
+/** How the buttons begin that a viewer may use: they only read, or concern the viewer's own browser or account. */
+const READS = [
+  ...['Copy', 'Show', 'Hide', 'Try again', 'Download', 'Export', 'Jump to the end', 'Previous', 'Next'],
+  ...['Open the whole file', 'Start with the unnoticed', 'Preview clean-up', 'Verify the journal'],
+  ...['Turn on', 'Change password', 'New token'],
+];
 
 test('a viewer is offered no button that the server would refuse', async ({ page, countersign, model }) => {
   test.setTimeout(300_000);
@@ -122,7 +125,7 @@ test('a viewer is offered no button that the server would refuse', async ({ page
       );
       expect
         .soft(
-          names.filter((name) => !READS.test(name)),
+          names.filter((name) => !READS.some((start) => name.startsWith(start))),
           `${address} ${tab}`,
         )
         .toEqual([]);
