@@ -57,8 +57,8 @@ export class RepairsService {
     }
     const hasWorkspace = (await this.workspaces.location(session)) !== null;
     const earlier = hasWorkspace ? undefined : await this.lastWhole(store, id);
-    const { baseCommit, baseTree } = session;
-    const start = earlier ?? { ...session, commit: baseCommit, tree: baseTree };
+    const { baseCommit, baseTree, conflicts } = session;
+    const start = earlier ?? { baseCommit, baseTree, conflicts, commit: baseCommit, tree: baseTree };
     if (hasEnded(session.status) || !(await isWhole(store, [start.commit]))) {
       const nextStep = hasEnded(session.status)
         ? `Restore a backup, or give it up with \`countersign session delete ${shortId(id)}\`.`

@@ -61,7 +61,9 @@ export class Sweeper implements OnModuleInit, OnModuleDestroy {
       if (kind === ERASURES) void this.sweep();
     });
     this.invalidations.events.on('gap', () => void this.sweep());
-    this.jobs.onStart(async () => void (await this.sweep()));
+    this.jobs.onStart(async () => {
+      await this.sweep();
+    });
   }
 
   onModuleDestroy(): void {

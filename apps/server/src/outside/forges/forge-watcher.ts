@@ -62,7 +62,10 @@ export class ForgeWatcher implements OnModuleInit, OnModuleDestroy {
   }
 
   private async lookAtAll(): Promise<void> {
-    if ((await this.forges.servers()).size === 0) return this.problems.clear();
+    if ((await this.forges.servers()).size === 0) {
+      this.problems.clear();
+      return;
+    }
     for (const project of await this.projects.list()) {
       if (this.stopping.signal.aborted || performance.now() < (this.dueAt.get(project.id) ?? 0)) continue;
       // A project whose folder has gone says so elsewhere.

@@ -80,7 +80,7 @@ function isQuery({ query, operationName }: z.output<typeof bodySchema>): boolean
   if (isOne === undefined) {
     try {
       isOne =
-        getOperationAST(parse(query, { maxTokens: MOST_TOKENS }), operationName)?.operation ===
+        getOperationAST(parse(query, { maxLexicalTokens: MOST_TOKENS }), operationName)?.operation ===
         OperationTypeNode.QUERY;
     } catch {
       // The handler says what is wrong with it.

@@ -38,7 +38,7 @@ export class PromptsService {
   }
 
   async forQa(workPackage: WorkPackageEntity, known: ChunkStanding): Promise<string> {
-    const { standing, facts } = known;
+    const { facts } = known;
     return qaPrompt({
       ...(await this.promptFacts(workPackage, known)),
       diff: await this.diffs.read(known.session),

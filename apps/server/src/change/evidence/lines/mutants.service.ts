@@ -44,13 +44,12 @@ export class MutantsService {
         durationMs,
         report = null,
       } = await this.executor.execute(
-        {
-          ...now,
+        Object.assign(structuredClone(now), {
           kind: 'BASELINE',
           command: `${LOWEST_PRIORITY}; ${check.command}`,
           tree: await rewriteTree(store, now.tree, mutated),
           timeoutMs: Math.min(Math.max(usualMs * LIMIT.times, LIMIT.leastMs), check.timeoutMs),
-        },
+        } as const),
         { signal, onOutput: () => undefined },
       );
       // The time that it lost by giving way to other work is not held against it.

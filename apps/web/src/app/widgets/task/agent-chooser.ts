@@ -23,8 +23,8 @@ export const NO_CHOICE: AgentChoice = { agent: null, model: null, effort: null }
       </select>
     </label>
     @for (field of fields(); track field.key) {
-      <label [csField]="field.label">
-        @if (field.offers.length > 0) {
+      @if (field.offers.length > 0) {
+        <label [csField]="field.label">
           <select #offered class="input" (change)="pick(field.key, offered.value)">
             <option value="">Its usual one</option>
             @for (offer of field.offers; track offer.value) {
@@ -33,7 +33,9 @@ export const NO_CHOICE: AgentChoice = { agent: null, model: null, effort: null }
               </option>
             }
           </select>
-        } @else {
+        </label>
+      } @else {
+        <label [csField]="field.label">
           <input
             #typed
             class="input"
@@ -42,8 +44,8 @@ export const NO_CHOICE: AgentChoice = { agent: null, model: null, effort: null }
             [value]="choice()[field.key] ?? ''"
             (input)="tune(field.key, typed.value)"
           />
-        }
-      </label>
+        </label>
+      }
     }
     @if (choice().agent && facade.asked()?.error; as error) {
       <cs-error-message [error]="error" />

@@ -95,7 +95,8 @@ export class SessionActionsFacade {
     if (this.seen.hasUnseen(shown.id, shown.tree)) {
       // Either the diff or the rest of the page is behind.
       void this.page.state.refetch();
-      return this.seen.showUnseen(shown.id);
+      this.seen.showUnseen(shown.id);
+      return;
     }
     const unsaved = [
       this.drafts.get(commitMessageKey(shown.id)) !== undefined &&
