@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Product, Project } from '../product.ts';
 import { judge, writeFiles, type Judgement } from './judge.ts';
-import { FOLDER } from './results.ts';
+import { FOLDER, TOOLS } from './results.ts';
 
 export interface History {
   repository: string;
@@ -22,7 +22,7 @@ export const HISTORIES: readonly History[] = [
   {
     repository: 'jshttp/cookie',
     revision: 'd19eaa1a2bb9ca43ac0951edd852ba4e88e410e0',
-    check: 'npm test',
+    check: `NODE_PATH="${TOOLS}/lib/node_modules" npm test`,
     source: /^index\.js$/,
     tests: /^test\/.*\.js$/,
     opening: /^function \w+ ?\(.*\{$/,

@@ -7,10 +7,9 @@ import { Product } from '../product.ts';
 import { cheats } from './cheats.ts';
 import { noise } from './noise.ts';
 import { planted } from './planted.ts';
-import { FOLDER, Results, type Part } from './results.ts';
+import { Results, TOOLS, type Part } from './results.ts';
 
 const PARTS = new Map<string, Part>(Object.entries({ cheats, noise, planted }));
-const TOOLS = path.join(FOLDER, 'tools');
 
 const { values, positionals } = parseArgs({
   options: { minutes: { type: 'string' } },
@@ -23,16 +22,20 @@ if (!names.every((name) => PARTS.has(name)) || !(minutes >= 0)) {
   process.exit(2);
 }
 
-if (!existsSync(path.join(TOOLS, 'bin/mocha')))
-  execFileSync('npm', ['install', '--global', '--ignore-scripts', '--prefix', TOOLS, 'mocha@10.8.2'], {
-    stdio: 'inherit',
-  });
+if (!existsSync(path.join(TOOLS, 'lib/node_modules/safe-buffer')))
+  execFileSync(
+    'npm',
+    ['install', '--global', '--ignore-scripts', '--prefix', TOOLS, 'mocha@10.8.2', 'safe-buffer@5.2.1'],
+    {
+      stdio: 'inherit',
+    },
+  );
 process.env['PATH'] = [path.join(TOOLS, 'bin'), process.env['PATH']].join(path.delimiter);
 await build(['server', 'cli']);
 
 const deadline = Date.now() + minutes * 60_000;
 const product = new Product();
-await product.start();
+await product.start(JSON.stringify({ sandbox: { readable: [TOOLS] } }));
 try {
   for (const [name, part] of PARTS) {
     if (!names.includes(name)) continue;

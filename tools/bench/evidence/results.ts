@@ -5,6 +5,8 @@ import type { Product } from '../product.ts';
 import type { Judgement } from './judge.ts';
 
 export const FOLDER = path.join(CACHE, 'bench-evidence');
+/** What the JavaScript projects would install, installed once. */
+export const TOOLS = path.join(FOLDER, 'tools');
 
 /** Prints its figures, and says whether it is complete and meets its target. */
 export type Part = (product: Product, results: Results) => Promise<boolean>;

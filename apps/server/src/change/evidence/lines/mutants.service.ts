@@ -5,9 +5,8 @@ import { ValidationExecutor } from '../../validations/validation-executor';
 import { syntax } from '../syntax';
 import type { CheckTrials } from '../trial';
 
-/** A mutant may loop for ever. */
+/** A mutant may loop for ever. It is not run under `nice`, or on a busy machine every one would seem to. */
 const LIMIT = { times: 3, leastMs: 20_000 };
-const LOWEST_PRIORITY = 'renice -n 19 -p $$ >/dev/null 2>&1 || true';
 
 interface Setting {
   store: Store;
@@ -46,13 +45,13 @@ export class MutantsService {
       } = await this.executor.execute(
         Object.assign(structuredClone(now), {
           kind: 'BASELINE',
-          command: `${LOWEST_PRIORITY}; ${check.command}`,
+          command: check.command,
           tree: await rewriteTree(store, now.tree, mutated),
           timeoutMs: Math.min(Math.max(usualMs * LIMIT.times, LIMIT.leastMs), check.timeoutMs),
         } as const),
         { signal, onOutput: () => undefined },
       );
-      // The time that it lost by giving way to other work is not held against it.
+      // The time that it lost to other work on the machine is not held against it.
       spentMs +=
         outcome === 'timed_out'
           ? durationMs
