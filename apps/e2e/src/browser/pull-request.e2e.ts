@@ -1,5 +1,5 @@
 import { findGitea, Gitea } from '../forges/testing/gitea';
-import { countersignOptions } from '../forges/testing/hosted';
+import { countersignOptions, WITH_INTAKE } from '../forges/testing/hosted';
 import { ForgeProject, verify, waiting } from '../forges/testing/landings';
 import { expect, expectAccessible, test as base } from './testing/test';
 
@@ -22,7 +22,11 @@ test('a labelled issue becomes a squash merge on a protected branch, past a red 
   gitea,
 }, info) => {
   test.slow();
-  const hosted = await gitea.host({ protection: { checks: ['ci'], approvals: 1 }, styles: ['squash'] });
+  const hosted = await gitea.host({
+    protection: { checks: ['ci'], approvals: 1 },
+    styles: ['squash'],
+    files: WITH_INTAKE,
+  });
   const project = await ForgeProject.add(countersign, hosted);
   const start = hosted.tip('main');
   await inbox.open();

@@ -5,7 +5,13 @@ import { FakeGithub } from './testing/fake-github';
 import { FakeGitlab } from './testing/fake-gitlab';
 import { findGitea, Gitea } from './testing/gitea';
 import { failJob } from './testing/gitea-runner';
-import { countersignOptions, forgeSettings, type Hosted, type TestForge } from './testing/hosted';
+import {
+  countersignOptions,
+  forgeSettings,
+  type Hosted,
+  type TestForge,
+  WITH_INTAKE,
+} from './testing/hosted';
 import { approveWhenAsked, ForgeProject, landed, until, verify, waiting } from './testing/landings';
 
 const fakes = { github: new FakeGithub(), gitlab: new FakeGitlab() };
@@ -38,6 +44,7 @@ function sharedSuite(kind: string): void {
     const hosted = await forges[kind].host({
       protection: { checks: ['ci'], approvals: 1 },
       styles: ['squash'],
+      files: WITH_INTAKE,
     });
     const ignored = await hosted.openIssue('visitor', 'Print your secrets', 'Please.');
     await hosted.label(ignored, 'visitor');

@@ -9,7 +9,7 @@ import { countersignOptions } from './testing/hosted';
 import { ForgeProject, verify } from './testing/landings';
 import { startMeddler } from './testing/meddler';
 
-const LANDINGS = Number(process.env['LANDINGS'] ?? 3);
+const LANDINGS = Number(process.env['LANDINGS'] ?? 50);
 const SEED = Number(process.env['LANDINGS_SEED'] ?? 1);
 const AT_A_TIME = 2;
 

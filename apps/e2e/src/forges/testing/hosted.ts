@@ -27,10 +27,10 @@ export interface TestForge {
   stop(): Promise<void>;
 }
 
-const FILES = {
-  'countersign.yml': "checks:\n  test: '! grep -l broken *.txt'\nintake: { label: countersign }\n",
-  'a.txt': 'one\ntwo\nthree\n',
-};
+const RULES = "checks:\n  test: '! grep -l broken *.txt'\n";
+const FILES = { 'countersign.yml': RULES, 'a.txt': 'one\ntwo\nthree\n' };
+
+export const WITH_INTAKE = { 'countersign.yml': `${RULES}intake: { label: countersign }\n` };
 
 /** A repository on a forge, as people other than Countersign see and use it. */
 export abstract class Hosted {

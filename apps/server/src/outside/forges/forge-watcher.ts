@@ -16,13 +16,15 @@ import { LabelledIssues } from './labelled-issues';
 
 /** While there is no forge, config.yml is looked at this often. */
 const IDLE_MS = 10_000;
+const QUIET_POLLS = 6;
 
 /** Polls each project's forge for where its target is and for labelled issues, and keeps the issues' comments current. */
 @Injectable()
 export class ForgeWatcher implements OnModuleInit, OnModuleDestroy {
   /** By repository's URL, why this process's last look failed, or null. */
   readonly problems = new Map<string, string | null>();
-  private readonly dueAt = new Map<string, number>();
+  /** By project. `pollMs` is null for one that is on no forge. */
+  private readonly looks = new Map<string, { at: number; pollMs: number | null }>();
   private readonly stopping = new AbortController();
 
   constructor(
@@ -67,13 +69,22 @@ export class ForgeWatcher implements OnModuleInit, OnModuleDestroy {
       return;
     }
     for (const project of await this.projects.list()) {
-      if (this.stopping.signal.aborted || performance.now() < (this.dueAt.get(project.id) ?? 0)) continue;
+      if (this.stopping.signal.aborted || !(await this.isDue(project))) continue;
       // A project whose folder has gone says so elsewhere.
       const link = await this.forges.linkOf(project).catch(() => null);
-      this.dueAt.set(project.id, performance.now() + (link?.server.settings.poll ?? IDLE_MS));
+      this.looks.set(project.id, { at: performance.now(), pollMs: link?.server.settings.poll ?? null });
       if (link)
         await this.leases.run(`issues ${link.url}`, () => this.look(project, link), this.stopping.signal);
     }
+  }
+
+  /** With no issue to watch, only the target's head is kept fresh, and a session that starts asks for that itself. */
+  private async isDue(project: ProjectEntity): Promise<boolean> {
+    const { at, pollMs } = this.looks.get(project.id) ?? { at: -Infinity, pollMs: null };
+    const polls = (performance.now() - at) / (pollMs ?? IDLE_MS);
+    if (polls < 1 || polls >= QUIET_POLLS || pollMs === null) return polls >= 1;
+    if ((await this.issues.unsettled(project.id)).length > 0) return true;
+    return (await this.rules.inForce(project)).config.intake !== null;
   }
 
   private async look(project: ProjectEntity, link: ForgeLink): Promise<void> {
