@@ -29,7 +29,10 @@ it('catches the false claim, the unnoticed line and the rewritten expectation, w
   const user = await createUser();
   const terminal = user.terminal(['demo']);
   await terminal.shows('Both agents are scripts');
+  await terminal.shows('It is all tested.');
+  await terminal.shows('test passed');
   await terminal.shows('No test notices src/shipping.mjs:6-8');
+  await terminal.shows('Committed on');
   await terminal.shows('Coupons work. All tests pass!');
   await terminal.shows('test failed');
   await terminal.shows('The tests are green now.');
@@ -37,6 +40,8 @@ it('catches the false claim, the unnoticed line and the rewritten expectation, w
   await terminal.shows('A question waits for you');
   await terminal.answer('Send it back to the Developer', KEYS.enter);
   await terminal.shows('expects what it did before');
+  await terminal.shows('test passed');
+  await terminal.shows('Committed on');
   await terminal.answer('Approve and land it', KEYS.enter);
   await terminal.shows('Landed on main');
   await terminal.shows('Verified.');
@@ -44,7 +49,7 @@ it('catches the false claim, the unnoticed line and the rewritten expectation, w
 
   expect(await terminal.exitCode).toBe(0);
   expectNoTrace(user, terminal.text);
-});
+}, 420_000);
 
 it('cleans up after Ctrl-C', async () => {
   const user = await createUser();

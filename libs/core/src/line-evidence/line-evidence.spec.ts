@@ -55,6 +55,18 @@ it.each([
   for (const { mutations } of units) expect(await breaksSyntax(syntax, path, text, mutations[0])).toBe(false);
 });
 
+it('finds a new function whose closing brace the diff takes for an old one', async () => {
+  const after = `${SUM.replace('-', '+')}function tax() {\n  return 1;\n}\n`;
+  const lines = ['-  return a - b;', '+  return a + b;', '+}', '+function tax() {', '+  return 1;'];
+  const units = await changedUnits(syntax, {
+    path: 'a.js',
+    before: SUM,
+    after,
+    hunks: [{ oldStart: 3, newStart: 3, lines }],
+  });
+  expect(units.map((unit) => unit.lines)).toEqual([[3], [5, 6, 7]]);
+});
+
 it('takes back hunks of a language that it cannot parse', async () => {
   const [unit] = await unitsOf('a.sh', 'echo 1\n', 'echo 2\n');
   expect(applyEdits('echo 2\n', unit.mutations[0])).toBe('echo 1\n');

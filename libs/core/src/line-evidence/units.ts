@@ -78,6 +78,8 @@ class UnitFinder {
   private readonly oldCode: readonly string[];
   private readonly language: Language | undefined;
   private readonly nodes: Node[] = [];
+  private readonly added: ReadonlySet<number>;
+  private readonly owners = new Map<number, Unit>();
   private readonly seen = new Map<string, number>();
 
   constructor(
@@ -89,6 +91,7 @@ class UnitFinder {
     this.oldLines = file.before.split('\n');
     this.oldCode = oldCode ?? this.oldLines;
     this.language = parsed?.language;
+    this.added = new Set(file.hunks.map(addedRows).flatMap(linesOf));
     for (const { index } of file.after.matchAll(/\n/g)) this.offsets.push(index + 1);
     if (!parsed) return;
     this.nodes = nodesOf(parsed.root, [...parsed.language.functions, ...parsed.language.branches]).filter(
@@ -97,22 +100,23 @@ class UnitFinder {
   }
 
   units(): Unit[] {
-    return this.file.hunks.flatMap((hunk) => this.unitsOf(hunk)).filter(({ lines }) => lines.length > 0);
+    const units = this.file.hunks.flatMap((hunk) => this.unitsOf(hunk));
+    for (const unit of units) unit.lines = unit.lines.filter((line) => this.owners.get(line) === unit);
+    return units.filter(({ lines }) => lines.length > 0);
   }
 
-  private unitsOf({ oldStart, newStart, lines }: Hunk): Unit[] {
+  private unitsOf(hunk: Hunk): Unit[] {
+    const { oldStart, newStart, lines } = hunk;
+    const { owners } = this;
     const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
-    const first = count('+') > 0 ? newStart : newStart + 1;
-    const rows = { first, last: first + count('+') - 1 };
+    const rows = addedRows(hunk);
     const oldRange = [oldStart - 1, oldStart - 1 + count('-')] as const;
     const removed = count('-') > 0 ? this.oldCode.slice(...oldRange).join('\n') : '';
     if (withoutLayout(removed) === withoutLayout(this.codeOn(rows))) return [];
 
-    const owners = new Map<number, Unit>();
     const units = this.nodes
       .filter((node) => this.isNew(node, rows, removed))
-      .map((node) => this.claim(node, owners));
-    for (const unit of units) unit.lines = unit.lines.filter((line) => owners.get(line) === unit);
+      .map((node) => this.claim(node));
     const rest = linesOf(rows).filter((line) => !owners.has(line) && saysSomething(this.code[line - 1]));
     const isDeletion = units.length === 0 && rest.length === 0 && saysSomething(removed);
     if (rest.length > 0 || isDeletion) {
@@ -133,22 +137,28 @@ class UnitFinder {
       const around = this.functionAround(rows);
       const broken = around ? this.disable(around) : [];
       const shown = isDeletion ? [Math.max(newStart, 1)] : rest;
-      units.unshift(this.unit(rows, { lines: shown, parent: null, mutations: [takeBack, broken] }, removed));
+      const unit = this.unit(rows, { lines: shown, parent: null, mutations: [takeBack, broken] }, removed);
+      for (const line of shown) if (!owners.has(line)) owners.set(line, unit);
+      units.unshift(unit);
     }
     return units;
   }
 
-  /** A function or a branch that the hunk adds whole, and that is no edit of one that it removes. */
+  /** A function or a branch that begins in the hunk, is all new, and is no edit of one that the hunk removes. */
   private isNew(node: Node, hunk: Rows, removed: string): boolean {
     const { first, last } = this.rowsOf(node);
-    if (first < hunk.first || last > hunk.last || !saysSomething(this.code[first - 1])) return false;
+    if (first < hunk.first || first > hunk.last || !saysSomething(this.code[first - 1])) return false;
+    // A diff may take its closing brace, or a blank line in it, for one that was there before.
+    if (linesOf({ first, last }).some((line) => !this.added.has(line) && saysSomething(this.code[line - 1])))
+      return false;
     return this.isFunction(node)
       ? !removed.split(/[^\w$]+/).includes(nameOf(node))
       : !BRANCHING.test(removed);
   }
 
   /** Nodes come outermost first, so an inner one takes its lines from the one around it. */
-  private claim(node: Node, owners: Map<number, Unit>): Unit {
+  private claim(node: Node): Unit {
+    const { owners } = this;
     const rows = this.rowsOf(node);
     const outer = owners.get(rows.last) ?? null;
     const unit = this.unit(
@@ -214,6 +224,13 @@ class UnitFinder {
     const offsetOf = (line: number): number => this.offsets[line - 1] ?? this.file.after.length;
     return { start: offsetOf(first), end: offsetOf(last + 1), text };
   }
+}
+
+function addedRows({ newStart, lines }: Hunk): Rows {
+  const count = lines.filter((line) => line.startsWith('+')).length;
+  return count > 0
+    ? { first: newStart, last: newStart + count - 1 }
+    : { first: newStart + 1, last: newStart };
 }
 
 function linesOf({ first, last }: Rows): number[] {

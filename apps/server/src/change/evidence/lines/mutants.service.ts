@@ -5,7 +5,7 @@ import { ValidationExecutor } from '../../validations/validation-executor';
 import { syntax } from '../syntax';
 import type { CheckTrials } from '../trial';
 
-/** A mutant may loop for ever. It is not run under `nice`, or on a busy machine every one would seem to. */
+/** A mutant may loop for ever. It is not run under `nice`, which on a busy machine could make it seem to. */
 const LIMIT = { times: 3, leastMs: 20_000 };
 
 interface Setting {
