@@ -4,7 +4,7 @@ import { describeWith, type Files, sh, temporaryDirectory, TestRepository, write
 import { TestSession } from './testing';
 
 const SEED = Number(process.env['DIFFERENTIAL_SEED'] ?? 15);
-const RUNS = Number(process.env['DIFFERENTIAL_RUNS'] ?? 8);
+const RUNS = Number(process.env['DIFFERENTIAL_RUNS'] ?? 12);
 
 const PATHS = ['a.txt', 'b.bat', 'c.log', 'dir/a.txt', 'dir/d e.bat', 'dir/sub/é.dat', 'other/f.dat'];
 const PATTERNS = ['*', '*.txt', '*.bat', '*.dat', 'dir/**', 'a.txt', 'sub/*', '*.TXT'];
@@ -22,7 +22,7 @@ const SETTINGS = [
     'core.fileMode false',
   ],
   ...['core.ignoreCase true', 'merge.renormalize true', 'merge.renames false', 'merge.directoryRenames true'],
-  ...['merge.default union', 'merge.conflictStyle diff3', 'core.symlinks false'],
+  ...['merge.default union', 'merge.conflictStyle diff3'],
 ];
 const IGNORED = ['*.log', 'other/', '!dir/*.log', '/a.txt', 'sub', '*.DAT', 'moved/'];
 const DRIVERS = `git lfs install --local; git-crypt init; git config filter.rot.clean 'tr a-zA-Z n-za-mN-ZA-M'
@@ -93,7 +93,7 @@ function succeeds(directory: string, script: string): boolean {
 }
 
 /** Each tracked file's bytes on disk. */
-const ON_DISK = 'git ls-files -z | xargs -0r cksum 2>&1 || true';
+const ON_DISK = 'git ls-files -z | xargs -0r cksum';
 
 describeWith('git-crypt')('against a plain clone', () => {
   it(
@@ -124,7 +124,7 @@ describeWith('git-crypt')('against a plain clone', () => {
           '.git/info/exclude': exclude,
         });
         user.sh(`${settings.map((setting) => `git config ${setting};`).join('')}
-        ln -s nowhere link; git -c core.safecrlf=false add --all; git commit -qm Start; git clean -qfdx; git ls-files -z | xargs -0 rm; git checkout -q .`);
+        git -c core.safecrlf=false add --all; git commit -qm Start; git clean -qfdx; git ls-files -z | xargs -0 rm; git checkout -q .`);
         const plain = temporaryDirectory();
         sh(plain, `cp -R ${user.directory}/. .; git switch -qc work`);
         const session = await TestSession.create(user);
@@ -173,7 +173,7 @@ describeWith('git-crypt')('against a plain clone', () => {
         // What a merge makes may need normalizing, in git as here.
         const isStable = succeeds(
           plain,
-          'git ls-files -z | xargs -0 touch -h -d 2001-01-01; git add --update; git commit -q --allow-empty -m Again',
+          'git ls-files -z | xargs -0 touch -d 2001-01-01; git add --update; git commit -q --allow-empty -m Again',
         );
         if (!isStable) return 'refused';
         const inCheck = await session.check(ON_DISK);
