@@ -220,20 +220,21 @@ describe('commit hooks', () => {
   });
 });
 
-it('says what to do when its branch was renamed', async () => {
+it('follows its branch through a rename, and is then approved again', async () => {
   const { session, repository, id: projectId } = await approved();
   repository.git('branch', '-m', 'trunk');
   await mutate(countersign, 'setTargetBranch', 'SetTargetBranchInput', { projectId, targetBranch: 'trunk' });
-  await expect(session.land()).rejects.toThrow('lands on main, which');
-  repository.git('branch', 'main');
-  expect((await session.land()).status).toBe('LANDED');
+  await expect(session.land()).rejects.toThrow('NOT_APPROVED');
+  await session.approve();
+  expect((await session.land()).landedCommit).toBe(repository.git('rev-parse', 'trunk'));
 });
 
 it('says why an interrupted landing cannot be recovered yet, and then finishes it', async () => {
   const { session, repository } = await approved();
   const writing = path.join(createFolder('filter'), 'writing');
   const once = `test -e ${writing}.done || { touch ${writing}; while test -e ${writing}; do sleep 0.05; done; }`;
-  repository.git('config', 'filter.slow.smudge', `${once}; cat`);
+  // The filter also runs for the workspace, and only the user's own checkout is to be caught half written.
+  repository.git('config', 'filter.slow.smudge', `test "$(pwd -P)" != ${repository.path} || ${once}; cat`);
   repository.write('.git/info/attributes', 'a.txt filter=slow\n');
   await session.call('landSession');
   await eventually(() => existsSync(writing));
@@ -241,7 +242,8 @@ it('says why an interrupted landing cannot be recovered yet, and then finishes i
   renameSync(repository.path, `${repository.path}-away`);
   renameSync(writing, `${writing}.done`);
   await countersign.start();
-  await eventually(async () => codes(await session.get()).includes('TARGET_BUSY'));
+  await eventually(async () => JSON.stringify(await session.get('timeline { nodes { summary } }')).includes('cannot go on yet'));
+  expect((await session.get()).blockers[0].message).toContain(`is no longer at ${repository.path}`);
 
   renameSync(`${repository.path}-away`, repository.path);
   expect((await session.land()).status).toBe('LANDED');

@@ -27,7 +27,7 @@ it('counts a check with both results on one tree as flaky, as a retry, and as no
   const [flaky, steady] = [await project.start('Flaky'), await project.start('Steady')];
   await flaky.create('one.txt', 'one\n');
   await flaky.validate();
-  await flaky.ready();
+  await flaky.ready({ waive: ['FLAGGED'], reason: 'It is known to flake' });
   await flaky.land();
   await steady.create('two.txt', 'two\n');
   await steady.validate();

@@ -1,4 +1,6 @@
 import { Args, ID, Query, Resolver } from '@nestjs/graphql';
+import { currentActor } from '../../platform/auth/actor';
+import { missingRole } from '../../platform/auth/needs';
 import { ExternalTools } from './mcp/external-tools';
 import { McpSourceModel, ToolModel } from './tool.model';
 import { ToolsService } from './tools.service';
@@ -19,9 +21,9 @@ export class ToolsResolver {
 
   @Query(() => [McpSourceModel], { description: 'The MCP sources and their health.' })
   mcpSources(
-    @Args('probe', { type: () => Boolean, defaultValue: false, description: 'Start or ask each one first.' })
+    @Args('probe', { type: () => Boolean, defaultValue: false, description: 'Start or ask each one first. A viewer starts nothing.' })
     probe: boolean,
   ): Promise<McpSourceModel[]> {
-    return this.mcp.states(probe);
+    return this.mcp.states(probe && missingRole(currentActor(), 'APPROVER') === null);
   }
 }

@@ -99,12 +99,13 @@ export class Lander {
   private async land(
     landing: LandingEntity,
     held: HeldWorkspace,
-    { commitMessage }: Standing,
+    { checks }: Standing,
   ): Promise<Step> {
     const { session, project, store } = held;
     const { tree, baseCommit: from } = session;
     const repository = await this.stores.repository(project);
-    const message = withSessionTrailer(commitMessage, session.id);
+    const fromHooks = checks.find((check) => check.kind === 'HOOKS')?.validation?.commitMessage;
+    const message = withSessionTrailer(fromHooks ?? session.commitMessage, session.id);
     const parents = await this.targets.parentsOf(held);
     const to = await repository.createCommit({ store, tree, parents, message });
     // Another process may have to finish the landing.
