@@ -242,7 +242,9 @@ it('says why an interrupted landing cannot be recovered yet, and then finishes i
   renameSync(repository.path, `${repository.path}-away`);
   renameSync(writing, `${writing}.done`);
   await countersign.start();
-  await eventually(async () => JSON.stringify(await session.get('timeline { nodes { summary } }')).includes('cannot go on yet'));
+  await eventually(async () =>
+    JSON.stringify(await session.get('timeline { nodes { summary } }')).includes('cannot go on yet'),
+  );
   expect((await session.get()).blockers[0].message).toContain(`is no longer at ${repository.path}`);
 
   renameSync(`${repository.path}-away`, repository.path);

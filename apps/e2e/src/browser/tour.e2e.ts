@@ -50,6 +50,7 @@ test('every page is accessible and fits a phone', async ({ page, countersign, mo
 
   await page.goto(`${things['blocked-session']}/validations`);
   await tour.inspect('failed validation');
+  await page.getByRole('list', { name: 'Blockers' }).getByText('Flagged for you').click();
   await expect(page.getByRole('list', { name: 'Blockers' })).toContainText('waive this when you approve');
   await expect(page.getByRole('list', { name: 'Blockers' })).not.toContainText('countersign ');
 

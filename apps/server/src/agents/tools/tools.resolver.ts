@@ -21,7 +21,11 @@ export class ToolsResolver {
 
   @Query(() => [McpSourceModel], { description: 'The MCP sources and their health.' })
   mcpSources(
-    @Args('probe', { type: () => Boolean, defaultValue: false, description: 'Start or ask each one first. A viewer starts nothing.' })
+    @Args('probe', {
+      type: () => Boolean,
+      defaultValue: false,
+      description: 'Start or ask each one first. A viewer starts nothing.',
+    })
     probe: boolean,
   ): Promise<McpSourceModel[]> {
     return this.mcp.states(probe && missingRole(currentActor(), 'APPROVER') === null);

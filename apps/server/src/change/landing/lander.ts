@@ -96,11 +96,7 @@ export class Lander {
     }
   }
 
-  private async land(
-    landing: LandingEntity,
-    held: HeldWorkspace,
-    { checks }: Standing,
-  ): Promise<Step> {
+  private async land(landing: LandingEntity, held: HeldWorkspace, { checks }: Standing): Promise<Step> {
     const { session, project, store } = held;
     const { tree, baseCommit: from } = session;
     const repository = await this.stores.repository(project);
