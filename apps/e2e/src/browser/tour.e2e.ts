@@ -100,6 +100,7 @@ test('a viewer is offered no button that the server would refuse', async ({ page
   await page.getByLabel('New password').fill(PASSWORD);
   await page.getByLabel('Repeat it').fill(PASSWORD);
   await page.keyboard.press('Enter');
+  await expect(page.getByText('You are a viewer')).toBeVisible();
   const tour = new Tour(page);
   const controls = page
     .getByRole('main')

@@ -11,7 +11,7 @@ let record: string;
 
 beforeAll(async () => {
   const bin = createFolder('bin');
-  record = path.join(bin, 'record');
+  record = path.join(createFolder(), 'record');
   const script = `#!/bin/sh\nFAKE_RECORD=${record} exec ${process.execPath} ${FAKE_AGENT} ${record}\n`;
   writeFileSync(path.join(bin, 'gemini'), script, { mode: 0o755 });
   countersign = await createCountersign({ env: { COUNTERSIGN_USER_PATH: bin } });
@@ -44,8 +44,10 @@ it.each([
   });
   const input = { projectId: project.id, goal: '[write b.txt]', mode: 'AGENT' };
   const { id } = await mutate(countersign, 'startRun', 'StartRunInput', input);
-  const query = 'query ($id: ID) { conversations(runId: $id) { turns { status } } }';
-  await eventually(async () => JSON.stringify(await countersign.graphql(query, { id })).includes('WAITING'));
+  const query = 'query ($id: ID) { conversations(runId: $id) { turns { status failure { message } } } }';
+  await eventually(async () => {
+    expect(JSON.stringify(await countersign.graphql(query, { id }))).toContain('WAITING');
+  });
   expect(isRunning()).toBe(true);
 
   await end(id);
