@@ -154,20 +154,21 @@ export async function placeLayer(
   root: string,
   tracked: TrackedPaths,
   paths = layer.made,
+  copy = async (path: string) => copyExactly(join(layer.files, path), await clearWay(root, path)),
 ): Promise<boolean> {
   let isWhole = true;
   for (const path of paths) {
     if (!(await isPlainlyAt(layer.files, path, 'any'))) continue;
     if (tracked.folders.has(path) && (await isPlainlyAt(layer.files, path, 'folder'))) {
       const children = (await readdir(join(layer.files, path))).map((name) => posix.join(path, name));
-      isWhole = (await placeLayer(layer, root, tracked, children)) && isWhole;
+      isWhole = (await placeLayer(layer, root, tracked, children, copy)) && isWhole;
     } else if (
       tracked.files.has(path) ||
       tracked.folders.has(path) ||
       (await makeParents(root, path)) !== null
     ) {
       isWhole = false;
-    } else await copyExactly(join(layer.files, path), await clearWay(root, path));
+    } else await copy(path);
   }
   return isWhole;
 }

@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { RunControls } from '../commands';
-import { linkAll } from '../files/copy';
+import { runCommand, type RunControls, succeeded } from '../commands';
+import { linkAll, replacingCommand } from '../files/copy';
 import { removeAll } from '../files/folders';
 import { statIfPresent } from '../files/if-present';
 import type { Store } from '../git';
@@ -11,7 +11,7 @@ import { Dependencies, type SetupSubject } from './dependencies';
 import { digestOf } from './files';
 import { type Layer, type Obtain, placeLayer } from './layers';
 import { copiedFiles, copyListed, digestOfCopies } from './preparation';
-import { trackedPaths } from './setup-manifest';
+import { trackedPaths, type TrackedPaths } from './setup-manifest';
 import { SetupFailure, SetupRunner } from './setup-runner';
 import type { Slot } from './slot';
 
@@ -145,7 +145,7 @@ export class Setups {
     await removeAll(homes);
     await mkdir(homes, { recursive: true });
     if (layer) {
-      await placeLayer(layer, root, trackedPaths(files));
+      await copyIntoWorkspace(layer, root, trackedPaths(files), controls);
       if (await statIfPresent(layer.home)) await linkAll(layer.home, shared);
       say('Copied the dependencies, which are installed once for these manifests.');
     }
@@ -167,4 +167,25 @@ export class Setups {
       askedAt,
     });
   }
+}
+
+/** In the sandbox, since an agent at work there could swap a folder for a link, and so have us write anywhere. */
+async function copyIntoWorkspace(
+  layer: Layer,
+  root: string,
+  tracked: TrackedPaths,
+  controls: RunControls,
+): Promise<void> {
+  const paths: string[] = [];
+  await placeLayer(layer, root, tracked, layer.made, (path) => {
+    paths.push(path);
+    return Promise.resolve();
+  });
+  const result = await runCommand({
+    ...controls,
+    sandbox: controls.sandbox?.with({ checkout: root, readable: [layer.files], network: 'deny' }),
+    command: replacingCommand(layer.files, paths),
+    cwd: root,
+  });
+  if (!succeeded(result)) throw new SetupFailure(result);
 }

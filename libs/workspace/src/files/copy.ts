@@ -17,6 +17,12 @@ export async function copyExactly(source: string, destination: string): Promise<
     await cp(source, destination, { verbatimSymlinks: true, preserveTimestamps: true });
 }
 
+/** A command that replaces each path below the folder that it runs in by its copy from `source`. */
+export function replacingCommand(source: string, paths: readonly string[]): string[] {
+  const script = `for path; do rm -rf "./$path" && cp ${EXACTLY.join(' ')} "$0/$path" "./$path" || exit; done`;
+  return ['sh', '-c', script, source, ...paths];
+}
+
 /** A copy made of hard links, which is safe only while neither side is ever written to. */
 export async function linkAll(source: string, destination: string): Promise<void> {
   await promisify(execFile)('cp', ['-RPl', source, destination]);
