@@ -43,6 +43,7 @@ module.exports = ({ production }) => ({
   // Tests use the machine's own.
   ignoreBinaries: [
     'fish',
+    'git-lfs',
     'micromamba',
     'mount',
     'openssl',

@@ -106,7 +106,10 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
     const { conversation } = await next('COMPLETED');
     expect(told.sort()).toEqual(['Mind the aardvark', 'Mind the gecko']);
     const { entries } = conversation.transcript;
-    expect(entries.filter(({ status }) => status === 'SUCCEEDED')).toHaveLength(2);
+    expect(entries.filter(({ kind }) => kind === 'TOOL_CALL')).toMatchObject([
+      { status: 'SUCCEEDED' },
+      { status: 'SUCCEEDED' },
+    ]);
     expect(entries.map(({ text }) => text)).toContain('Greeted.');
     expect(conversation.turns[0].usage.inputTokens).toBeGreaterThan(0);
     expect((await session.settled()).validations).toContainEqual(

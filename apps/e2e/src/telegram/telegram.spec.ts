@@ -174,7 +174,8 @@ it('names the cause once when the bot is blocked, or has a webhook', async () =>
   const health = async () =>
     (await countersign.graphql('{ health { name detail } }')).health.find(({ name }) => name === 'Telegram')
       .detail;
-  for (const _ of (await countersign.graphql('{ telegram { users { id } } }')).telegram.users)
+  const { users } = (await countersign.graphql('{ telegram { users { id } } }')).telegram;
+  for (let left = users.length; left > 0; left--)
     telegram.failNext('sendMessage', 403, undefined, 'Forbidden: bot was blocked by the user');
   await (await importPackage(countersign, { chunks: [chunk('never')] })).call('cancelWorkPackage');
   await eventually(async () => expect(await health()).toContain('must unblock the bot'));
