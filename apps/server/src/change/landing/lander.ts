@@ -39,12 +39,23 @@ export class Lander {
     private readonly routes: LandingRoutes,
   ) {}
 
-  step(landing: LandingEntity): Promise<Step> {
-    return this.workspaces.hold(landing.sessionId, (held) =>
-      landing.status === 'MOVING'
-        ? this.recover(landing, held)
-        : this.attempt(landing, held).catch((error: unknown) => this.giveUp(landing, held, error)),
-    );
+  async step(landing: LandingEntity): Promise<Step> {
+    try {
+      return await this.workspaces.hold(landing.sessionId, (held) =>
+        landing.status === 'MOVING'
+          ? this.recover(landing, held)
+          : this.attempt(landing, held).catch((error: unknown) => this.giveUp(landing, held, error)),
+      );
+    } catch (error) {
+      // The branch may have moved, so it cannot step aside. Its job is tried again, and the session says why.
+      if (landing.status === 'MOVING')
+        await this.landings.noteObstacle(landing, {
+          code: 'TARGET_BUSY',
+          message: messageOf(error),
+          nextAction: `Once that is mended, ${retry(landing)}`,
+        });
+      throw error;
+    }
   }
 
   private async attempt(landing: LandingEntity, held: HeldWorkspace): Promise<Step> {
@@ -131,15 +142,7 @@ export class Lander {
     const { branch, fromCommit: from, toCommit: to } = landing;
     if (from === null || to === null) throw new Error(`Landing ${landing.id} is moving without an intent.`);
     const repository = await this.stores.repository(project);
-    const outcome = await repository.recoverLanding({ branch, from, to }).catch(async (error: unknown) => {
-      // The branch may have moved, so it cannot step aside. Its job is tried again, and the session says why.
-      await this.landings.noteObstacle(landing, {
-        code: 'TARGET_BUSY',
-        message: messageOf(error),
-        nextAction: `Once that is mended, ${retry(landing)}`,
-      });
-      throw error;
-    });
+    const outcome = await repository.recoverLanding({ branch, from, to });
     return outcome === 'landed' ? { moved: to } : this.requeue(landing);
   }
 
