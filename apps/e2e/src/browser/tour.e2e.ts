@@ -20,7 +20,7 @@ const test = base.extend<{ model: MockModel }>({
 });
 
 // The fixture adds: no console error, which a refusal by the content security policy is, and no other host.
-test('every page is accessible and fits a phone', async ({ page, countersign, model, inbox }) => {
+test('every page is accessible and fits a phone @long', async ({ page, countersign, model, inbox }) => {
   test.setTimeout(900_000);
   const things = await seedBusyShop(countersign, model);
   const tour = new Tour(page);
@@ -93,7 +93,11 @@ const READS = [
   ...['Turn on', 'Change password', 'New token'],
 ];
 
-test('a viewer is offered no button that the server would refuse', async ({ page, countersign, model }) => {
+test('a viewer is offered no button that the server would refuse @long', async ({
+  page,
+  countersign,
+  model,
+}) => {
   test.setTimeout(300_000);
   const things = await seedBusyShop(countersign, model);
   await page.goto(await invite(countersign, 'guest', 'VIEWER'));
