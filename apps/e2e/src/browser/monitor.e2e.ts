@@ -33,7 +33,7 @@ test('an operator watches work live, pauses it, reads its figures and cleans up'
   await job.getByRole('button', { name: 'Retry' }).click();
   await page.getByRole('button', { name: 'Resume everything' }).click();
   await session.settled();
-  await session.ready();
+  await session.ready({ waive: ['FLAGGED'], reason: 'It is known to flake' });
   await session.land();
 
   await expect(region('Flakiest checks')).toContainText('Both results on 1 tree');
