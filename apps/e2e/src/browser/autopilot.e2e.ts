@@ -92,7 +92,8 @@ test('an idea becomes a landed branch of five chunks', async ({ page, countersig
     await expect(ui.region('Prompt')).toContainText('You may fix a small, local prerequisite');
     await ui.question('Should the name hold the date?').getByLabel('Your answer').fill('Leave the date out');
     await ui.press('Send answer');
-    await ui.goTo('Debt');
+    await ui.goTo('Work');
+    await ui.follow('Debt');
     await expect(page.getByRole('list', { name: 'Debt' })).toContainText(DEBT);
     await expectAccessible(page);
     await ui.follow('Found in csv');

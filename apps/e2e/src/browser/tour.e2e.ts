@@ -80,7 +80,7 @@ test('every page is accessible and fits a phone @long', async ({ page, countersi
     await page.getByRole('button', { name: 'Menu' }).click();
     await tour.inspect('menu');
     await page.setViewportSize({ width: 390, height: 900 });
-    await page.getByRole('link', { name: 'Memory' }).click();
+    await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Memory' }).click();
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('Memory');
     await expect(page.getByRole('navigation', { name: 'Main' })).toBeHidden();
   });
