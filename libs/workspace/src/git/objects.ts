@@ -80,7 +80,10 @@ export class ObjectDatabase {
         break;
       } catch (error) {
         if (!hasCode(error, 'ENOENT') || attempt === FOLDER_ATTEMPTS) throw error;
-        await mkdir(folder, { recursive: true });
+        // Packing can take it away even between making it and looking at it. The next attempt tells.
+        await mkdir(folder, { recursive: true }).catch((fault: unknown) => {
+          if (!hasCode(fault, 'ENOENT')) throw fault;
+        });
       }
     }
     await rename(temporary, path.join(folder, id.slice(2)));
