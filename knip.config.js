@@ -37,7 +37,6 @@ module.exports = ({ production }) => ({
     '@modelcontextprotocol/server-everything',
     '@modelcontextprotocol/server-filesystem',
     'mocha',
-    'nx',
     'prettier',
   ],
   // Tests use the machine's own.

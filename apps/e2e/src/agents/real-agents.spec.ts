@@ -12,6 +12,8 @@ checks: { test: grep -q Hello greeting.txt }
 permissions:
   ask: [{ path: greeting.txt }, { command: touch }]
 `;
+/** A builtin: `touch` closes its terminal before it exits. Qwen Code then at times reports a hang-up. */
+const STAMP = 'echo made > stamp';
 /** As the agent sees it. */
 const GREETING = '/countersign-checkout/greeting.txt';
 const GOAL = 'Greet the reader';
@@ -90,7 +92,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
       told = JSON.stringify(request.messages).match(/Mind the \w+/g);
       const greeting = path.join(workspace, 'greeting.txt');
       if (!existsSync(greeting)) return agent.write(GREETING, 'Hello\n');
-      return existsSync(path.join(workspace, 'stamp')) ? { content: 'Greeted.' } : agent.shell('touch stamp');
+      return existsSync(path.join(workspace, 'stamp')) ? { content: 'Greeted.' } : agent.shell(STAMP);
     });
 
     const { question: edit } = await next('question');
@@ -99,7 +101,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
     const { tree } = await session.get('tree');
     await allow(edit);
     const { question: command } = await next('question');
-    expect(command.details).toContain('touch stamp');
+    expect(command.details).toContain(STAMP);
     expect((await session.get('tree')).tree).not.toBe(tree);
     await allow(command);
 
