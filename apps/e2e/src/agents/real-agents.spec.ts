@@ -12,8 +12,8 @@ checks: { test: grep -q Hello greeting.txt }
 permissions:
   ask: [{ path: greeting.txt }, { command: touch }]
 `;
-/** A builtin: `touch` closes its terminal before it exits. Qwen Code then at times reports a hang-up. */
-const STAMP = 'echo made > stamp';
+/** The shell must outlast `touch`, which closes its terminal before it exits. Qwen Code then reports a hang-up. */
+const STAMP = 'touch stamp && exit';
 /** As the agent sees it. */
 const GREETING = '/countersign-checkout/greeting.txt';
 const GOAL = 'Greet the reader';
