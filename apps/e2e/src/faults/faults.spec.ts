@@ -5,16 +5,24 @@ import { PrivateCluster } from '@countersign/workspace';
 import { Session } from '../api/testing/sessions';
 import { createFolder, eventually, Repository } from '../harness';
 import { landedSessions, Team } from '../team/testing/team';
-import { Faults, onSmallDisk, pick, processesOf, readProcess, seeded } from './testing/faults';
-import { LEAVE_CHILD, Workload } from './testing/workload';
+import { seeded } from './testing/chance';
+import { Faults, onSmallDisk } from './testing/faults';
+import { allProcesses, commandOf, ownerOf } from './testing/processes';
+import { projectFiles } from './testing/project';
+import { Workload } from './testing/workload';
 
-const ROUNDS = Number(process.env['FAULT_ROUNDS'] ?? 7);
+const ROUNDS = Number(process.env['FAULT_ROUNDS'] ?? 11);
 const SEED = Number(process.env['FAULT_SEED'] ?? 1);
 const PEOPLE = 4;
 const SETTLING_MS = 300_000;
 
-/** It prints a digest of the files that it saw, which the test compares with what landed. */
-const CHECK = `${LEAVE_CHILD} sleep 0.3; LC_ALL=C sh -c "cat *.txt" | sha256sum; ! grep -l broken *.txt`;
+/** What a failed step may say, with the faults that can cause that. */
+const EXPLANATIONS = [
+  { says: /stopped while|interrupted/i, after: /kill|expelled|PostgreSQL/ },
+  { says: /no space left|disk.* is full/i, after: /fill/ },
+];
+/** How long after a fault was mended its effects may still be found. */
+const AFTERMATH_MS = 30_000;
 
 const folder = createFolder('database');
 const unmounts = [onSmallDisk(folder)];
@@ -22,6 +30,7 @@ let cluster;
 let team;
 let remote;
 let workload;
+let faults;
 
 beforeAll(
   async () => {
@@ -29,25 +38,14 @@ beforeAll(
     team = new Team(cluster.url, { servers: 2, workers: 2 }, {});
     unmounts.push(...team.all.map(({ home }) => onSmallDisk(home)));
     await team.start();
-    const project = await team.addProject({ 'countersign.yml': `checks:\n  test: '${CHECK}'\n` });
+    const project = await team.addProject(projectFiles());
     remote = project.remote;
     workload = new Workload(team.servers, project.id, seeded(SEED + 1));
     const people = Promise.all(Array.from({ length: PEOPLE }, () => workload.person()));
 
-    const random = seeded(SEED);
-    const faults = new Faults(team, { cluster, folder }, random);
-    const counts = {};
-    // Dealt like cards, so that a short run has each kind too.
-    for (let round = 0, deck = []; round < ROUNDS; round++) {
-      if (deck.length === 0) deck = Object.keys(faults.kinds);
-      const kind = pick(deck, random);
-      deck.splice(deck.indexOf(kind), 1);
-      await sleep(500 + 3000 * random());
-      await faults.supervise();
-      await faults.kinds[kind]();
-      await faults.supervise();
-      counts[kind] = (counts[kind] ?? 0) + 1;
-    }
+    faults = new Faults(team, workload, { cluster, folder }, seeded(SEED));
+    await eventually(() => workload.started.some(({ state }) => state?.status === 'LANDED'));
+    for (let round = 0; round < ROUNDS; round++) await faults.injectNext();
 
     workload.startsMore = false;
     let isSettled = false;
@@ -57,10 +55,7 @@ beforeAll(
     for (const { id } of await unendedSessions()) await workload.finish(id);
     clearTimeout(limit);
 
-    const writes = workload.started.flatMap((work) => work.writes).length;
-    const done = { sessions: workload.started.length, writes, landed: landedSessions(remote).length };
-    const errors = Object.fromEntries(workload.errors);
-    process.stdout.write(`${JSON.stringify({ seed: SEED, faults: counts, ...done, errors }, null, 2)}\n`);
+    process.stdout.write(`${JSON.stringify(summary(), null, 2)}\n`);
   },
   ROUNDS * 60_000 + 2 * SETTLING_MS,
 );
@@ -71,6 +66,28 @@ afterAll(async () => {
   await cluster?.stop();
   for (const unmount of unmounts) unmount();
 });
+
+function summary() {
+  const countsOf = (words) =>
+    Object.fromEntries([...Map.groupBy(words, String)].map(([word, { length }]) => [word, length]));
+  return {
+    seed: SEED,
+    faults: countsOf(faults.injected.map(({ kind, missed }) => (missed ? `${kind} (missed)` : kind)).sort()),
+    sessions: countsOf(workload.started.map(({ kind, state }) => `${kind}, ${state?.status}`).sort()),
+    writes: workload.started.flatMap((work) => work.writes).length,
+    deletions: countsOf(workload.started.flatMap(({ deletion }) => deletion ?? [])),
+    errors: Object.fromEntries(workload.errors),
+  };
+}
+
+/** All but those that somebody asked to delete. */
+function keptWork() {
+  return workload.started.filter(({ deletion }) => !deletion);
+}
+
+function storesOf({ all }) {
+  return all.flatMap(({ home }) => globSync(`${home}/stores/*.git`)).map((store) => new Repository(store));
+}
 
 async function unendedSessions() {
   const query =
@@ -94,10 +111,9 @@ it('leaves no session, run or job stuck', async () => {
 
 it('loses no acknowledged write', async () => {
   expect(workload.started.flatMap((work) => work.writes)).not.toEqual([]);
-  for (const [index, { id, isBroken, writes, notes }] of workload.started.entries()) {
+  for (const [index, { id, writes, notes }] of keptWork().entries()) {
     const server = team.servers[index % team.servers.length];
     const session = await read(id, 'status notes { message }', server);
-    expect(session.status).toBe(isBroken ? 'CANCELLED' : 'LANDED');
     expect(session.notes.map(({ message }) => message)).toEqual(expect.arrayContaining(notes));
     for (const { checkpointId, path, content } of writes) {
       const { file } = await read(
@@ -106,21 +122,83 @@ it('loses no acknowledged write', async () => {
         server,
       );
       expect(file.content).toBe(content);
-      if (!isBroken) expect(`${remote.git('show', `main:${path}`)}\n`).toBe(content);
+      if (session.status === 'LANDED') expect(`${remote.git('show', `main:${path}`)}\n`).toBe(content);
     }
   }
 }, 600_000);
 
 it('loses no acknowledged approval, and nothing that a completed run wrote', async () => {
   expect(workload.started.flatMap((work) => work.approvedTrees)).not.toEqual([]);
-  for (const { id, isBroken, approvedTrees, run } of workload.started) {
+  for (const { id, approvedTrees, run, state } of keptWork()) {
     const { reviews } = await read(id, 'reviews { tree }');
     expect(reviews.map(({ tree }) => tree)).toEqual(expect.arrayContaining(approvedTrees));
-    if (!run || isBroken) continue;
+    if (!run || state.status !== 'LANDED') continue;
     const { status } = (await team.servers[0].graphql(`{ run(id: "${run.id}") { status } }`)).run;
     if (status !== 'COMPLETED') continue;
     for (const [path, line] of Object.entries(run.files))
       expect(remote.git('show', `main:${path}`)).toBe(line);
+  }
+}, 600_000);
+
+it('lands each good change, no broken one, and one rival for each seat', async () => {
+  const landed = new Set(landedSessions(remote));
+  const outcomes = (...kinds) =>
+    new Set(workload.started.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => landed.has(id)));
+  expect(outcomes('good')).not.toContain(false);
+  expect(outcomes('broken', 'draft')).not.toContain(true);
+  const asked = workload.started.flatMap(({ writes }) => writes.map(({ content }) => content.trim()));
+  const taken = remote.git('grep', '-h', '', 'main', '--', '*.txt').match(/^seat .*/gm) ?? [];
+  expect(taken).toEqual([...new Set(taken)]);
+  expect(taken).toEqual(expect.arrayContaining(asked.filter((line) => line.startsWith('seat '))));
+});
+
+it('blames no good change, as a layer that was cut short or made for another tree would', async () => {
+  for (const { id } of keptWork().filter(({ kind }) => kind === 'good')) {
+    const { validations } = await read(id, 'validations { id status stdout stderr error }');
+    // In the queue it can stand behind two rivals, and the check then prints their seat.
+    expect(
+      validations.filter(({ status, stdout }) => status === 'FAILED' && !/^seat /m.test(stdout)),
+    ).toEqual([]);
+  }
+}, 600_000);
+
+it('fails a run only for a fault that was injected while it ran', async () => {
+  const isExplained = ({ error, startedAt, finishedAt }) =>
+    faults.injected.some(
+      ({ kind, from, to }) =>
+        EXPLANATIONS.some(({ says, after }) => says.test(error) && after.test(kind)) &&
+        from <= Date.parse(finishedAt) &&
+        to + AFTERMATH_MS >= Date.parse(startedAt),
+    );
+  for (const { id } of keptWork().flatMap(({ run }) => run ?? [])) {
+    const fields = 'status summary plans { steps { status error startedAt finishedAt } }';
+    const { run } = await team.servers[0].graphql(`{ run(id: "${id}") { ${fields} } }`);
+    const failed = run.plans.flatMap(({ steps }) => steps).filter(({ status }) => status === 'FAILED');
+    expect(failed.filter((step) => !isExplained(step))).toEqual([]);
+    if (failed.length === 0) expect(run).toMatchObject({ status: 'COMPLETED' });
+  }
+}, 600_000);
+
+it('names the cause of each error, and never answers INTERNAL', () => {
+  expect([...workload.errors.keys()].filter((error) => error.startsWith('INTERNAL'))).toEqual([]);
+});
+
+it('deletes a session wholly or not at all, from every store', async () => {
+  for (const { id, deletion, writes, notes } of workload.started.filter((work) => work.deletion)) {
+    const session = await read(id, 'prompt notes { message }');
+    if (deletion === 'asked' && ['Edit', 'Run'].includes(session.prompt)) {
+      expect(session.notes.map(({ message }) => message)).toEqual(expect.arrayContaining(notes));
+      continue;
+    }
+    expect(session.notes).toEqual([]);
+    // Other sessions have the same seat's line.
+    const blobs = writes
+      .filter(({ content }) => !content.startsWith('seat '))
+      .map(({ content }) => createHash('sha1').update(`blob ${content.length}\0${content}`).digest('hex'));
+    await eventually(() => {
+      for (const store of storesOf(team))
+        for (const blob of blobs) expect(() => store.git('cat-file', '-e', blob)).toThrow();
+    }, 90_000);
   }
 }, 600_000);
 
@@ -154,13 +232,9 @@ it('has a journal and receipts that verify', async () => {
 
 it('leaves no process behind, and every repository sound', async () => {
   await team.stop();
-  await eventually(
-    () => expect(processesOf(team.all).map((pid) => readProcess(pid, 'cmdline'))).toEqual([]),
-    10_000,
-  );
-  const stores = team.all.flatMap(({ home }) => globSync(`${home}/stores/*.git`));
-  expect(stores).toHaveLength(team.all.length);
-  for (const repository of [remote, ...stores.map((store) => new Repository(store))]) {
+  const left = () => allProcesses().filter((pid) => ownerOf(pid, team.all));
+  await eventually(() => expect(left().map(commandOf)).toEqual([]), 10_000);
+  expect(storesOf(team)).toHaveLength(team.all.length);
+  for (const repository of [remote, ...storesOf(team)])
     expect(repository.git('fsck', '--no-dangling', '--no-progress')).toBe('');
-  }
 });
