@@ -90,11 +90,16 @@ export class Product {
   }
 
   /** Asks again until the answer is the one that is waited for. */
-  async until<Data>(query: string, variables: object, isReached: (data: Data) => boolean): Promise<Data> {
+  async until<Data>(
+    query: string,
+    variables: object,
+    isReached: (data: Data) => boolean,
+    pollMs = POLL_MS,
+  ): Promise<Data> {
     for (;;) {
       const data = await this.graphql<Data>(query, variables);
       if (isReached(data)) return data;
-      await sleep(POLL_MS);
+      await sleep(pollMs);
     }
   }
 

@@ -1,11 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { type Benchmark, inTurns, range } from '../benchmark.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Benchmark, median, timed } from '../benchmark.ts';
 import type { Product } from '../product.ts';
 
 const EXPRESS = 'express@5.1.0';
-const ROUNDS = 3;
+const ROUNDS = 5;
+const POLL_MS = 20;
+/** Time for the next copy to be made, which would otherwise slow the baseline down. */
+const PAUSE_MS = 2000;
 const SETUP = 'query($id: ID!) { session(id: $id) { validations(kinds: [SETUP]) { status stdout stderr } } }';
 
 interface Setups {
@@ -28,33 +32,48 @@ export const dependencies: Benchmark = {
     const manifest = npm('view', EXPRESS, 'dependencies', 'devDependencies', '--json');
     writeFileSync(path.join(cwd, 'package.json'), manifest);
     npm('install');
-    const { id } = await product.addProject({
+    const { id: projectId } = await product.addProject({
       '.gitignore': 'node_modules\n',
       'package.json': manifest,
       'package-lock.json': readFileSync(path.join(cwd, 'package-lock.json'), 'utf8'),
     });
-    await setUpSession(product, id);
+    await setUpSession(product, projectId);
 
-    const [value, installed] = await inTurns(
-      range(ROUNDS),
-      async () => {
-        if ((await setUpSession(product, id)).includes('added')) throw new Error('A later session ran npm.');
-      },
-      () => npm('ci', '--prefer-offline'),
-    );
-    const baseline = { label: 'a warm `npm ci`', value: installed };
-    return [{ label: 'A later session', value, unit: 'ms', baseline, maxRatio: 0.15 }];
+    const laterSession = async (): Promise<number> => {
+      let id = '';
+      const time = await timed(async () => (id = await setUpSession(product, projectId)));
+      if (!existsSync(path.join(product.folder, 'data/workspaces', id, 'node_modules/mocha/package.json')))
+        throw new Error('A later session lacks its dependencies.');
+      const { session } = await product.graphql<Setups>(SETUP, { id });
+      if (session.validations[0]?.stdout.includes('added')) throw new Error('A later session ran npm.');
+      return time;
+    };
+
+    const sessions: number[] = [];
+    const installs: number[] = [];
+    while (sessions.length < ROUNDS) {
+      await sleep(PAUSE_MS);
+      installs.push(await timed(() => npm('ci', '--prefer-offline')));
+      sessions.push(await laterSession());
+    }
+    const shared = { unit: 'ms', baseline: { label: 'a warm `npm ci`', value: median(installs) } };
+    return [
+      { ...shared, label: 'A later session', value: median(sessions), maxRatio: 0.15 },
+      { ...shared, label: 'Once, straight after another', value: await laterSession() },
+    ];
   },
 };
 
-/** Returns what setup printed. */
+/** Returns the session's id. */
 async function setUpSession(product: Product, projectId: string): Promise<string> {
+  const id = await product.startSession(projectId);
   const { session } = await product.until<Setups>(
     SETUP,
-    { id: await product.startSession(projectId) },
+    { id },
     (data) => data.session.validations.some(({ status }) => status !== 'QUEUED' && status !== 'RUNNING'),
+    POLL_MS,
   );
   const [setup] = session.validations;
   if (setup?.status !== 'PASSED') throw new Error(`Setup did not pass: ${setup?.stderr ?? ''}`);
-  return setup.stdout;
+  return id;
 }

@@ -20,6 +20,7 @@ import { SetupFailure } from './setup-runner';
 import { type SetupRequest, Setups } from './setups';
 import { keyOf, Slot } from './slot';
 import { SlotPool } from './slot-pool';
+import { SpareCopy } from './spare-copy';
 import { editTree } from './tree-edits';
 import { type ServiceDefinition, withServices } from './with-services';
 
@@ -73,13 +74,16 @@ const NOT_RUN = { outcome: 'error', exitCode: null, durationMs: 0, droppedBytes:
 export class CheckCheckouts {
   private readonly pool: SlotPool;
   private readonly layers: Layers;
+  private readonly spare: SpareCopy;
   private readonly setups: Setups;
   private readonly machinePorts = new Mutex();
 
   constructor(private readonly options: Options) {
-    this.pool = new SlotPool(resolve(options.directory), recordedKey);
-    this.layers = new Layers(join(resolve(options.directory), 'layers'));
-    this.setups = new Setups(options.store);
+    const directory = resolve(options.directory);
+    this.pool = new SlotPool(directory, recordedKey);
+    this.layers = new Layers(join(directory, 'layers'));
+    this.spare = new SpareCopy(join(directory, 'spare'));
+    this.setups = new Setups(options.store, this.spare);
   }
 
   /** Runs a command in the project's folder of a checkout of the checkpoint. */
@@ -177,12 +181,12 @@ export class CheckCheckouts {
   }
 
   async idleBytes(): Promise<number> {
-    return (await this.pool.idleBytes()) + (await this.layers.idleBytes());
+    return (await this.pool.idleBytes()) + (await this.layers.idleBytes()) + (await this.spare.bytes());
   }
 
   /** Removes the checkouts and layers that are not in use. The next check runs setup again. */
   async discardIdle(): Promise<void> {
-    await Promise.all([this.pool.discardIdle(), this.layers.discardIdle()]);
+    await Promise.all([this.pool.discardIdle(), this.layers.discardIdle(), this.spare.discard()]);
   }
 
   private async runReporting(

@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { recordingControls } from '../commands/testing/controls';
 import { type Files, temporaryDirectory } from '../git/testing';
 import { Machine } from '../sandbox/testing/machine';
@@ -75,6 +76,34 @@ it('installs once among the manifests, for checks and workspaces, whatever a che
   });
   expect(readFileSync(join(workspace, 'node_modules/dep/a'), 'utf8')).toBe('good\n');
   expect(calls()).toBe('ci');
+});
+
+it('gives a later workspace a copy that was made ahead, and is its own', async () => {
+  const { checkouts, request, slots } = await createProject();
+  const prepare = async (root = temporaryDirectory(), edits: Files = {}) => {
+    const homes = temporaryDirectory();
+    await checkouts.prepareWorkspace(root, homes, await request(edits));
+    const file = join(root, 'node_modules/dep/a');
+    expect([file, join(homes, 'dependencies/a')].map((one) => readFileSync(one, 'utf8'))).toEqual([
+      'good\n',
+      'good\n',
+    ]);
+    writeFileSync(file, 'evil');
+    return root;
+  };
+  await prepare();
+  while (!existsSync(join(slots, 'spare/home'))) await sleep(10);
+  const { ino } = statSync(join(slots, 'spare/files/node_modules'));
+  expect(statSync(join(await prepare(), 'node_modules')).ino).toBe(ino);
+
+  const [linked, outside] = [temporaryDirectory(), temporaryDirectory()];
+  symlinkSync(outside, join(linked, 'node_modules'));
+  await prepare(linked);
+  expect(readdirSync(outside)).toEqual([]);
+  const other = await prepare(temporaryDirectory(), { 'package-lock.json': 'other' });
+  expect(readFileSync(join(other, 'node_modules/dep/package.json'), 'utf8')).toBe('other');
+  await checkouts.discardIdle();
+  expect([calls(), await checkouts.idleBytes()]).toEqual(['ci ci', 0]);
 });
 
 it("gives each tree its own result of the project's and its dependencies' scripts", async () => {

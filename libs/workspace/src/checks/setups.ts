@@ -1,9 +1,9 @@
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { runCommand, type RunControls, succeeded } from '../commands';
 import { linkAll, replacingCommand } from '../files/copy';
 import { removeAll } from '../files/folders';
-import { statIfPresent } from '../files/if-present';
 import type { Store } from '../git';
 import { dropDownloads } from '../sandbox/home';
 import { surroundingsOf } from '../sandbox/surroundings';
@@ -11,9 +11,10 @@ import { Dependencies, type SetupSubject } from './dependencies';
 import { digestOf } from './files';
 import { type Layer, type Obtain, placeLayer } from './layers';
 import { copiedFiles, copyListed, digestOfCopies } from './preparation';
-import { trackedPaths, type TrackedPaths } from './setup-manifest';
+import { trackedPaths } from './setup-manifest';
 import { SetupFailure, SetupRunner } from './setup-runner';
 import type { Slot } from './slot';
+import type { SpareCopy } from './spare-copy';
 
 export interface SetupRequest extends SetupSubject {
   readonly controls: RunControls;
@@ -40,7 +41,10 @@ export class Setups {
   /** Installs that have failed among the manifests alone, and worked on a whole tree. */
   private readonly needingSource = new Set<string>();
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly spare: SpareCopy,
+  ) {}
 
   /** `place`: where the result will be used. Outside a sandbox, only a check's checkout has the install's path. */
   async recipe(request: SetupRequest, place: 'check' | 'workspace'): Promise<Recipe> {
@@ -136,7 +140,7 @@ export class Setups {
 
   /** A workspace gets a copy of the dependencies, and runs the rest itself. `homes` keeps what that leaves in HOME. */
   async prepareWorkspace(root: string, homes: string, request: SetupRequest): Promise<void> {
-    const { preparation, controls, askedAt, files } = request;
+    const { preparation, controls, askedAt } = request;
     const cwd = join(root, preparation.subdirectory);
     const say = (line: string): void => controls.onOutput('stderr', controls.redactor.redact(`${line}\n`));
     await copyListed(cwd, preparation, say);
@@ -145,8 +149,7 @@ export class Setups {
     await removeAll(homes);
     await mkdir(homes, { recursive: true });
     if (layer) {
-      await copyIntoWorkspace(layer, root, trackedPaths(files), controls);
-      if (await statIfPresent(layer.home)) await linkAll(layer.home, shared);
+      await this.copyLayer(layer, root, shared, request);
       say('Copied the dependencies, which are installed once for these manifests.');
     }
     if (script === null) return;
@@ -167,25 +170,26 @@ export class Setups {
       askedAt,
     });
   }
-}
 
-/** In the sandbox, since an agent at work there could swap a folder for a link, and so have us write anywhere. */
-async function copyIntoWorkspace(
-  layer: Layer,
-  root: string,
-  tracked: TrackedPaths,
-  controls: RunControls,
-): Promise<void> {
-  const paths: string[] = [];
-  await placeLayer(layer, root, tracked, layer.made, (path) => {
-    paths.push(path);
-    return Promise.resolve();
-  });
-  const result = await runCommand({
-    ...controls,
-    sandbox: controls.sandbox?.with({ checkout: root, readable: [layer.files], network: 'deny' }),
-    command: replacingCommand(layer.files, paths),
-    cwd: root,
-  });
-  if (!succeeded(result)) throw new SetupFailure(result);
+  private async copyLayer(layer: Layer, root: string, home: string, request: SetupRequest): Promise<void> {
+    const { files, controls } = request;
+    const paths: string[] = [];
+    await placeLayer(layer, root, trackedPaths(files), layer.made, (path) => {
+      paths.push(path);
+      return Promise.resolve();
+    });
+    const left = await this.spare.take(layer, paths, root, home);
+    if (left.length > 0) {
+      // In the sandbox, since an agent at work there could swap a folder for a link, and so have us write anywhere.
+      const result = await runCommand({
+        ...controls,
+        sandbox: controls.sandbox?.with({ checkout: root, readable: [layer.files], network: 'deny' }),
+        command: replacingCommand(layer.files, left),
+        cwd: root,
+      });
+      if (!succeeded(result)) throw new SetupFailure(result);
+    }
+    if (!existsSync(home) && existsSync(layer.home)) await linkAll(layer.home, home);
+    this.spare.prepare(layer);
+  }
 }
