@@ -172,6 +172,7 @@ it('says what to do without a git identity', async () => {
   const { session, repository } = await approved();
   repository.git('config', '--remove-section', 'user');
   repository.git('config', 'user.useConfigOnly', 'true');
+  await session.validate();
   expect((await session.land()).blockers[0].message).toContain('user.name');
 });
 
@@ -236,6 +237,7 @@ it('says why an interrupted landing cannot be recovered yet, and then finishes i
   // The filter also runs for the workspace, and only the user's own checkout is to be caught half written.
   repository.git('config', 'filter.slow.smudge', `test "$(pwd -P)" != ${repository.path} || ${once}; cat`);
   repository.write('.git/info/attributes', 'a.txt filter=slow\n');
+  await session.validate();
   await session.call('landSession');
   await eventually(() => existsSync(writing));
   await countersign.kill();

@@ -62,6 +62,7 @@ import { OutputService } from './validations/output.service';
 import { ReportsResolver, TestReportResolver } from './validations/reports.resolver';
 import { ReportsService } from './validations/reports.service';
 import { SetupService } from './validations/setup.service';
+import { SurroundingsService } from './validations/surroundings.service';
 import { ValidationExecutor } from './validations/validation-executor';
 import { ValidationQueue } from './validations/validation-queue';
 import { ValidationJob } from './validations/validation.job';
@@ -133,6 +134,7 @@ const PROVIDERS = [
   TargetsService,
   TestReportResolver,
   UpstreamsService,
+  SurroundingsService,
   ValidationExecutor,
   ValidationJob,
   ValidationQueue,

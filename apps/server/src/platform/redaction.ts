@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { Redactor, secretsInEnvironment, type Settings, storableJson, storableText } from '@countersign/core';
 import { SEALING_KEY_FILE } from '@countersign/workspace';
@@ -60,6 +60,11 @@ export class Redaction {
 
   json<T>(value: T): T {
     return storableJson(this.redactor.redactJson(value));
+  }
+
+  /** Tells whether a secret has changed. With the database alone, no guess can be tried against it. */
+  digestOfSecret(text: string): string {
+    return createHmac('sha256', this.sealingKey).update(text).digest('hex');
   }
 
   /** For text that a job needs exactly, such as a command. The database alone cannot open it. */

@@ -90,6 +90,8 @@ function pendingChecks({ checks: all, shortId }: Evidence): Blocker[] {
   const pending = all.filter(isPending);
   if (pending.length === 0) return [];
   const names = listOf(pending.map((check) => check.name));
+  const changed = [...new Set(pending.flatMap((check) => check.outdatedBy ?? []))];
+  const why = changed.length > 0 ? ` Changed since the last run: ${listOf(changed)}.` : '';
   return [
     pending.every((check) => isUnderWay(check.status))
       ? {
@@ -98,7 +100,7 @@ function pendingChecks({ checks: all, shortId }: Evidence): Blocker[] {
         }
       : blocker(
           'CHECKS_PENDING',
-          `No result for the present changes yet: ${names}.`,
+          `No result for the present changes yet: ${names}.${why}`,
           `Run the checks with \`countersign session validate ${shortId}\`.`,
         ),
   ];

@@ -40,6 +40,8 @@ export interface CheckEvidence {
   error: string | null;
   /** It did not pass for a lack of the machine's, which `error` names. */
   machineFault?: boolean;
+  /** What has changed on the machine or in the repository, so that its last result no longer counts. */
+  outdatedBy?: readonly string[];
   /** How the same check fared without the change. It is tried only after a failure. */
   statusOnBase: ValidationStatus | null;
   /** Set when it failed there too, but less badly. */

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, w
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { recordingControls } from '../commands/testing/controls';
-import { type Files, temporaryDirectory } from '../git/testing';
+import { type Files, temporaryDirectory, testGit } from '../git/testing';
 import { Machine } from '../sandbox/testing/machine';
 import type { CheckRequest } from './check-checkouts';
 import { TestProject } from './testing/test-project';
@@ -57,6 +57,7 @@ async function createProject(files: Files = {}, setup = 'npm ci') {
     check,
     layers: () => readdirSync(join(project.slots, 'layers')),
     slots: project.slots,
+    user: project.user,
   };
 }
 
@@ -117,6 +118,20 @@ it("gives each tree its own result of the project's and its dependencies' script
   );
   expect(outputs).toEqual(['one\none\ndep\n', 'two\ntwo\ndep\n', 'one\none\ndep\n']);
   expect(calls()).toBe('ci rebuild install rebuild install');
+});
+
+it("runs a tree's setup again for a new tag or git setting", async () => {
+  const { check, user } = await createProject({}, '{ git tag; git config shop.mode; true; } > made');
+  const outputs = [(await check('cat made')).output];
+  for (const change of [
+    ['tag', 'release/v1'],
+    ['tag', 'release/v2'],
+    ['config', 'shop.mode', 'strict'],
+  ]) {
+    await testGit(user.directory).text(change);
+    outputs.push((await check('tail -1 made')).output);
+  }
+  expect(outputs).toEqual(['', 'release/v1\n', 'release/v2\n', 'strict\n']);
 });
 
 it('installs on the whole tree when the manifests are not enough', async () => {

@@ -36,7 +36,7 @@ interface CopiedFile {
   readonly source: string;
 }
 
-/** A change of this key means that a workspace needs its setup again. */
+/** A change of this key means that a workspace needs its setup again. It is the same in every process. */
 export async function setupKey(store: Store, tree: string, preparation: Preparation): Promise<string> {
   const { config, subdirectory } = preparation;
   const isInput = (file: TreeFile): boolean =>
@@ -46,17 +46,8 @@ export async function setupKey(store: Store, tree: string, preparation: Preparat
     ? (await store.listFiles(tree)).filter(isInput).map(({ path, blob }) => [path, blob])
     : [];
   const copies = await digestOfCopies(await copiedFiles(preparation));
-  const given = Object.entries(config.env).map(([name, value]) => [
-    name,
-    typeof value === 'string' ? value : process.env[value.from],
-  ]);
-  return digestOf({
-    setup: config.setup,
-    subdirectory,
-    inputs,
-    copies,
-    given: given.length > 0 ? given : undefined,
-  });
+  const env = Object.keys(config.env).length > 0 ? config.env : undefined;
+  return digestOf({ setup: config.setup, subdirectory, inputs, copies, env });
 }
 
 /** Of the content of what `copy` brings in. Null when that is nothing. */

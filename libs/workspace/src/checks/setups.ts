@@ -9,6 +9,7 @@ import { dropDownloads } from '../sandbox/home';
 import { surroundingsOf } from '../sandbox/surroundings';
 import { Dependencies, type SetupSubject } from './dependencies';
 import { digestOf } from './files';
+import { gitSettingsDigest } from './git-inputs';
 import { type Layer, type Obtain, placeLayer } from './layers';
 import { copiedFiles, copyListed, digestOfCopies } from './preparation';
 import { trackedPaths } from './setup-manifest';
@@ -55,7 +56,7 @@ export class Setups {
     if (!dependencies) return whole;
     const { install, finish, isTiedToPath } = dependencies.plan;
     if (isTiedToPath && (place === 'workspace' || !sandbox?.isAtFixedPath)) return whole;
-    const key = digestOf([await dependencies.key(), surroundingsOf(sandbox)]);
+    const key = digestOf([await dependencies.key(), surroundingsOf(sandbox, install)]);
     if (this.needingSource.has(key)) return whole;
     try {
       const layer = await obtain(
@@ -98,6 +99,10 @@ export class Setups {
     if (script === null) return setupHomes;
 
     const copies = await digestOfCopies(await copiedFiles(preparation));
+    // The branch that is checked out stands at the base, wherever it has moved since.
+    const refs = [...(await this.store.mirror.refs({ asksRemote: true }))].filter(
+      ([ref]) => ref !== `refs/heads/${branch ?? ''}`,
+    );
     const path = sandbox?.isAtFixedPath ? preparation.subdirectory : slot.projectDirectory;
     const key = digestOf([
       layer?.id,
@@ -107,7 +112,9 @@ export class Setups {
       branch,
       copies,
       path,
-      surroundingsOf(sandbox),
+      refs,
+      await gitSettingsDigest(this.store),
+      surroundingsOf(sandbox, script),
     ]);
     let isMadeHere = false as boolean;
     const own = await obtain(

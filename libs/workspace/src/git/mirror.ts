@@ -1,5 +1,8 @@
+import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
 import { Mutex } from 'async-mutex';
 import { fetchInto } from './fetch';
+import { stampOf } from './source';
 import type { Store } from './store';
 
 const PREFIX = 'refs/mirror';
@@ -32,8 +35,21 @@ export class Mirror {
   private readonly turn = new Mutex();
   /** What the source said when it was last copied. */
   private copied: { listing: string; at: number; refs: Map<string, string> } | undefined;
+  private tagged: { stamp: string; tags: Promise<string> } | undefined;
 
   constructor(private readonly store: Store) {}
+
+  /** The tags as text: a folder's as they are now, and a URL's as last copied. The usual answer costs no process. */
+  tags(): Promise<string> {
+    const { url, gitDirectory } = this.store.source;
+    const stamp =
+      url === null && gitDirectory !== null ? stampOf(placesOfTags(gitDirectory)) : `${this.copied?.at ?? 0}`;
+    if (this.tagged?.stamp !== stamp) {
+      this.tagged = { stamp, tags: this.listTags() };
+      this.tagged.tags.catch(() => (this.tagged = undefined));
+    }
+    return this.tagged.tags;
+  }
 
   /** As the source has them now. When it cannot be read, or is a URL that we may not wait for, as it last had them. */
   refs({ asksRemote }: { asksRemote: boolean }): Promise<Map<string, string>> {
@@ -54,4 +70,23 @@ export class Mirror {
       return refs;
     });
   }
+
+  private async listTags(): Promise<string> {
+    const { url, git } = this.store.source;
+    const [holder, prefix] = git && url === null ? [git, 'refs'] : [this.store.git, PREFIX];
+    const format = `--format=%(objectname) %(refname:lstrip=${prefix.split('/').length})`;
+    return holder.text(['for-each-ref', format, `${prefix}/tags`]);
+  }
+}
+
+/** Git writes a ref by renaming, which changes the folder that holds it. */
+function placesOfTags(gitDirectory: string): string[] {
+  const loose = path.join(gitDirectory, 'refs/tags');
+  const entries = existsSync(loose) ? readdirSync(loose, { recursive: true, withFileTypes: true }) : [];
+  return [
+    ...['packed-refs', 'reftable/tables.list', 'refs/tags'].map((name) => path.join(gitDirectory, name)),
+    ...entries
+      .filter((entry) => entry.isDirectory())
+      .map(({ parentPath, name }) => path.join(parentPath, name)),
+  ];
 }

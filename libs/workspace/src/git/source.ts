@@ -149,7 +149,8 @@ async function joined(files: readonly string[]): Promise<string> {
   return contents.map((content) => (content?.length ? `${content.toString()}\n` : '')).join('');
 }
 
-function stampOf(files: readonly string[]): string {
+/** Changes when any of them is written, replaced, made or removed. */
+export function stampOf(files: readonly string[]): string {
   return files
     .map((file) => (existsSync(file) ? statSync(file) : null))
     .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`)

@@ -56,6 +56,15 @@ export function managerFolder(name: string): string {
   return process.env[MANAGERS[name] ?? ''] ?? join(userHome(), name);
 }
 
+/** None when the folder is missing or cannot be read. */
+export function namesIn(folder: string): string[] {
+  try {
+    return existsSync(folder) ? readdirSync(folder) : [];
+  } catch {
+    return [];
+  }
+}
+
 /** The user's PATH, less what leads into a checkout or into the virtualenv that was active in their shell. */
 export function toolPath(hidden: readonly string[]): string[] {
   const folders = (commandEnvironment()['PATH'] ?? '/usr/bin:/bin').split(delimiter);

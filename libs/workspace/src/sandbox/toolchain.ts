@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readdir, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { promisify } from 'node:util';
 import {
@@ -14,7 +14,7 @@ import type { Store } from '../git';
 import { findProgram } from './find-program';
 import { follow } from './mounts';
 import { expandHome } from './paths';
-import { managerFolder, toolPath } from './toolchain-folders';
+import { managerFolder, namesIn, toolPath } from './toolchain-folders';
 
 const VERSION = /(\d+)\.(\d+)(?:\.(\d+))?/;
 
@@ -121,20 +121,28 @@ async function wishesIn(store: Store, tree: string, folder: string): Promise<Too
 
 /** Those on PATH in its order, then those of version managers, newest first, and last the Node that we run on. */
 async function allInstalled(tool: Tool, path: readonly string[]): ReturnType<typeof installedIn> {
-  const managed = [];
-  for (const [manager, below, programs = 'bin'] of tool.managed) {
-    const parent = join(managerFolder(manager), below);
-    for (const name of await readdir(parent).catch(() => [])) {
-      const [version, folder] = [versionIn(name), join(parent, name, programs)];
-      if (version && findProgram(tool.program, folder)) managed.push({ version, folder });
-    }
-  }
-  managed.sort((one, other) => other.version.localeCompare(one.version, 'en', { numeric: true }));
   return [
     ...(await installedIn(path, tool)),
-    ...managed,
+    ...managedVersions(tool),
     ...(await installedIn([dirname(process.execPath)], tool)),
   ];
+}
+
+export function managedPrograms(): string[] {
+  return Object.values(TOOLS).flatMap((tool) =>
+    managedVersions(tool).map(({ folder }) => join(folder, tool.program)),
+  );
+}
+
+function managedVersions({ managed, program }: Tool): { version: string; folder: string }[] {
+  const found = managed.flatMap(([manager, below, programs = 'bin']) => {
+    const parent = join(managerFolder(manager), below);
+    return namesIn(parent).flatMap((name) => {
+      const [version, folder] = [versionIn(name), join(parent, name, programs)];
+      return version && findProgram(program, folder) ? { version, folder } : [];
+    });
+  });
+  return found.sort((one, other) => other.version.localeCompare(one.version, 'en', { numeric: true }));
 }
 
 async function installedIn(

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { blamedIn, describeFlakes, failuresOf, flakyFlag, retriedFlag, type Flag } from '@countersign/core';
 import type { CheckResult } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { rowsWith } from '../../platform/database/batched-reads';
 import { Database } from '../../platform/database/database';
 import { ReportsService } from '../validations/reports.service';
+import { SurroundingsService } from '../validations/surroundings.service';
 import { ValidationEntity } from '../validations/validation.entity';
 
 const MOST_RETRIES = 2;
@@ -16,7 +18,8 @@ const KNOWN_FLAKES = `
   WHERE failed.project_id = $1 AND failed.check_name = $2 AND failed.status = 'FAILED' AND failed.held_out_failures IS NULL
     AND EXISTS (SELECT FROM validations passed WHERE passed.status = 'PASSED'
       AND (passed.tree, passed.fingerprint, passed.setup_key, passed.project_id)
-        = (failed.tree, failed.fingerprint, failed.setup_key, failed.project_id))
+        = (failed.tree, failed.fingerprint, failed.setup_key, failed.project_id)
+      AND passed.surroundings IS NOT DISTINCT FROM failed.surroundings)
     AND EXISTS (SELECT FROM sessions WHERE project_id = $1 AND base_tree = failed.tree)
   ORDER BY failed.position DESC LIMIT 100`;
 
@@ -26,6 +29,7 @@ export class FlakesService {
   constructor(
     private readonly database: Database,
     private readonly reports: ReportsService,
+    private readonly surroundings: SurroundingsService,
   ) {}
 
   /** For the validation that decides a check. What other sessions saw of the same files counts too. */
@@ -38,8 +42,13 @@ export class FlakesService {
         run.fingerprint === fingerprint &&
         run.setupKey === setupKey,
     );
-    const failed = runs.filter(({ status }) => status === 'FAILED');
-    if (failed.length > 0 && runs.some(({ status }) => status === 'PASSED')) {
+    // Workers that differ must still agree, but a result from before a change of surroundings is no flake.
+    const outdated = await this.surroundings.changesSince(
+      runs.filter(({ surroundings }) => !isDeepStrictEqual(surroundings, now.surroundings)),
+    );
+    const comparable = runs.filter((run) => !outdated.has(run));
+    const failed = comparable.filter(({ status }) => status === 'FAILED');
+    if (failed.length > 0 && comparable.some(({ status }) => status === 'PASSED')) {
       const blamed = [];
       for (const run of failed) blamed.push(...blamedIn(await this.reports.of(run)));
       return [flakyFlag(check ?? '', blamed)];

@@ -50,7 +50,7 @@ export class TrialsService {
   ) {}
 
   async of(session: SessionEntity, assessment: Assessment): Promise<CheckTrials[]> {
-    const validations = await this.validations.list(session.id, ['CHECK', 'BASELINE', 'PROOF']);
+    const validations = await this.validations.counting(session, ['CHECK', 'BASELINE', 'PROOF']);
     const context = { session, assessment, validations };
     const all: CheckTrials[] = [];
     for (const part of assessment.fault ? [] : assessment.parts)

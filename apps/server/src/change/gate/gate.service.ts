@@ -16,6 +16,7 @@ import { DamageService } from '../damage/damage.service';
 import { TestEvidenceService } from '../evidence/test-evidence.service';
 import type { CheckTrials } from '../evidence/trial';
 import { ReviewsService } from '../review/reviews.service';
+import { SurroundingsService } from '../validations/surroundings.service';
 import type { ValidationEntity } from '../validations/validation.entity';
 import { deciding, ValidationsService } from '../validations/validations.service';
 import { AssessmentsService, type Assessment, type RequiredCheck } from './assessments.service';
@@ -48,12 +49,19 @@ export class GateService {
     private readonly validations: ValidationsService,
     private readonly tests: TestEvidenceService,
     private readonly reviews: ReviewsService,
+    private readonly surroundings: SurroundingsService,
   ) {}
 
   async evaluate(session: SessionEntity): Promise<Standing> {
     const assessment = await this.assessments.assess(session);
     const { project, parts, diff } = assessment;
-    const results = await this.validations.list(session.id, ['CHECK', 'HOOKS', 'BASELINE']);
+    const all = await this.validations.list(session.id, ['CHECK', 'HOOKS', 'BASELINE']);
+    const changes = await this.surroundings.changesSince(hasEnded(session.status) ? [] : all);
+    const results = all.filter((validation) => !changes.has(validation));
+    const outdatedBy = (name: string, fingerprint: string): string[] | undefined => {
+      const last = deciding(all, session.tree, fingerprint, name);
+      return last ? changes.get(last) : undefined;
+    };
     const checks = assessment.checks.map((check) => ({
       ...check,
       validation: deciding(results, session.tree, check.fingerprint, check.name),
@@ -79,6 +87,7 @@ export class GateService {
           status: validation?.status ?? null,
           error: validation?.error ?? null,
           machineFault: validation?.machineFault,
+          outdatedBy: outdatedBy(name, fingerprint),
           statusOnBase:
             validation?.status === 'FAILED'
               ? (deciding(baselines, session.baseTree, fingerprint, name)?.status ?? null)

@@ -64,7 +64,7 @@ export class LookAhead {
     const next = await this.tips.get(`${session.id} ${session.commit} ${tip.tree}`, async () =>
       this.merged(await this.projects.get(session.projectId), session, tip),
     );
-    const results = await this.validations.list(session.id, ['CHECK']);
+    const results = await this.validations.counting(session, ['CHECK']);
     await this.callOff(landing, results, [session.tree, next?.tree]);
     if (!next) return tip;
 

@@ -4,6 +4,7 @@ import { RulesService } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import { Lock } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
+import { SurroundingsService } from './surroundings.service';
 import { preparedBy, ValidationQueue, type ValidationOrder } from './validation-queue';
 import type { ValidationEntity } from './validation.entity';
 import { deciding, ValidationsService } from './validations.service';
@@ -18,6 +19,7 @@ export class BaselinesService {
     private readonly rules: RulesService,
     private readonly validations: ValidationsService,
     private readonly queue: ValidationQueue,
+    private readonly surroundings: SurroundingsService,
   ) {}
 
   async orderFor(failed: ValidationEntity): Promise<ValidationOrder | null> {
@@ -48,7 +50,9 @@ export class BaselinesService {
 
   /** Once for each base. */
   async add(lock: Lock, order: ValidationOrder): Promise<void> {
-    const earlier = await this.validations.list(order.sessionId, ['BASELINE']);
+    const earlier = await this.surroundings.counting(
+      await this.validations.list(order.sessionId, ['BASELINE']),
+    );
     const known = deciding(earlier, order.tree, order.fingerprint, order.check ?? '');
     if (known?.status !== 'FAILED') await this.queue.add(lock, order);
   }

@@ -9,6 +9,7 @@ import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
 import type { Locked } from '../../platform/journal/lock';
+import { SurroundingsService } from './surroundings.service';
 import { ValidationQueue } from './validation-queue';
 import type { ValidationEntity } from './validation.entity';
 import { ValidationsService } from './validations.service';
@@ -25,6 +26,7 @@ export class SetupService {
     private readonly sessions: SessionsService,
     private readonly validations: ValidationsService,
     private readonly queue: ValidationQueue,
+    private readonly surroundings: SurroundingsService,
   ) {}
 
   /** Null when the project has nothing to prepare. */
@@ -41,7 +43,7 @@ export class SetupService {
     });
   }
 
-  /** Runs it again when its inputs, such as a lockfile, have changed. */
+  /** Runs it again when its inputs, such as a lockfile or a toolchain, have changed. */
   async renew(
     session: Locked<SessionEntity>,
     project: ProjectEntity,
@@ -50,8 +52,8 @@ export class SetupService {
   ): Promise<void> {
     if (!needsPreparing(rules)) return;
     const latest = await this.validations.latestSetup(session.id);
-    if (latest?.setupKey !== key && !isUnderWay(latest?.status ?? null))
-      await this.add(session, project, rules, key);
+    const isCurrent = latest?.setupKey === key && (await this.surroundings.counting([latest])).length > 0;
+    if (!isCurrent && !isUnderWay(latest?.status ?? null)) await this.add(session, project, rules, key);
   }
 
   private async add(

@@ -1,7 +1,7 @@
 import { setupKey, Store } from '@countersign/workspace';
 import { isUnderWay } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
+import { type FindOptionsWhere, In } from 'typeorm';
 import { ProjectEntity } from '../../base/projects/project.entity';
 import { preparationFor, type Rules } from '../../base/projects/rules.service';
 import { SessionsService } from '../../base/sessions/sessions.service';
@@ -10,6 +10,7 @@ import { insertRecord } from '../../platform/database/record.entity';
 import { Jobs, type Queue } from '../../platform/jobs/jobs';
 import { Lock } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
+import { SurroundingsService } from './surroundings.service';
 import { ValidationEntity } from './validation.entity';
 import { labelOf, ValidationsService } from './validations.service';
 
@@ -54,6 +55,7 @@ export class ValidationQueue {
     private readonly redaction: Redaction,
     private readonly sessions: SessionsService,
     private readonly validations: ValidationsService,
+    private readonly surroundings: SurroundingsService,
   ) {}
 
   async add(lock: Lock, order: ValidationOrder, { force = false } = {}): Promise<ValidationEntity> {
@@ -65,13 +67,14 @@ export class ValidationQueue {
 
     const validation = lock.guard(await this.insert(order));
     if (pass) {
-      const { exitCode, durationMs, droppedBytes, commitMessage, sandbox } = pass;
+      const { exitCode, durationMs, droppedBytes, commitMessage, sandbox, surroundings } = pass;
       const result = {
         exitCode,
         durationMs,
         droppedBytes,
         commitMessage,
         sandbox,
+        surroundings,
         reusedFromId: pass.reusedFromId ?? pass.id,
       };
       return this.validations.moveTo(validation, 'PASSED', result);
@@ -94,7 +97,7 @@ export class ValidationQueue {
     setupKey,
   }: ValidationOrder): Promise<ValidationEntity | null> {
     const where = { sessionId, kind, check: check ?? '', tree, fingerprint, setupKey };
-    return this.database.repository(ValidationEntity).findOne({ where, order: { position: 'DESC' } });
+    return this.latestCounting(where);
   }
 
   /** A pass on the same tree with the same inputs, in any session, unless that has failed since. */
@@ -105,18 +108,15 @@ export class ValidationQueue {
     fingerprint,
     setupKey,
   }: ValidationOrder): Promise<ValidationEntity | null> {
-    const latest = await this.database.repository(ValidationEntity).findOne({
-      where: {
-        projectId,
-        tree,
-        fingerprint,
-        setupKey,
-        status: In(['PASSED', 'FAILED', 'TIMED_OUT', 'STALE']),
-      },
-      order: { position: 'DESC' },
-    });
+    const status = In(['PASSED', 'FAILED', 'TIMED_OUT', 'STALE']);
+    const latest = await this.latestCounting({ projectId, tree, fingerprint, setupKey, status });
     // A run on the base has left the held-out tests out.
     return latest?.status === 'PASSED' && (kind !== 'CHECK' || latest.kind === kind) ? latest : null;
+  }
+
+  private async latestCounting(where: FindOptionsWhere<ValidationEntity>): Promise<ValidationEntity | null> {
+    const all = await this.database.repository(ValidationEntity).find({ where, order: { position: 'ASC' } });
+    return (await this.surroundings.counting(all)).at(-1) ?? null;
   }
 
   private insert(order: ValidationOrder): Promise<ValidationEntity> {

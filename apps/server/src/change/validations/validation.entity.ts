@@ -5,6 +5,9 @@ import { SessionRecordEntity } from '../../base/sessions/session.entity';
 
 export type OutputStream = 'stdout' | 'stderr';
 
+/** A digest of each input that is the machine's or the repository's, by a name such as `tags` or `variable:TZ`. */
+export type Surroundings = Record<string, string>;
+
 @Entity('validations')
 export class ValidationEntity extends SessionRecordEntity {
   @Column('uuid')
@@ -56,6 +59,10 @@ export class ValidationEntity extends SessionRecordEntity {
 
   @Column('text')
   setupKey!: string;
+
+  /** As its worker had them. Null until it starts, and for what 0.1.0 ran. */
+  @Column('jsonb', { nullable: true })
+  surroundings!: Surroundings | null;
 
   @Column('text')
   status!: ValidationStatus;

@@ -16,6 +16,7 @@ import { BaselinesService } from './baselines.service';
 import { HookEditsService } from './hook-edits.service';
 import { OutputService } from './output.service';
 import { ReportsService } from './reports.service';
+import { SurroundingsService } from './surroundings.service';
 import { ValidationExecutor, type ExecutionResult } from './validation-executor';
 import { VALIDATION_QUEUE } from './validation-queue';
 import type { ValidationEntity } from './validation.entity';
@@ -44,6 +45,7 @@ export class ValidationJob implements OnModuleInit {
     private readonly baselines: BaselinesService,
     private readonly hookEdits: HookEditsService,
     private readonly flakes: FlakesService,
+    private readonly surroundings: SurroundingsService,
   ) {}
 
   onModuleInit(): void {
@@ -96,6 +98,7 @@ export class ValidationJob implements OnModuleInit {
       () => undefined,
     );
     try {
+      await this.surroundings.record(validation);
       const io = { signal, onOutput: writer.write.bind(writer) };
       return await this.flakes.retrying(
         validation,

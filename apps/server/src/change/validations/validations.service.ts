@@ -1,5 +1,6 @@
 import {
   formatDuration,
+  hasEnded,
   isUnderWay,
   statusInWords,
   titleOf,
@@ -11,6 +12,7 @@ import {
 } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { recordsOf } from '../../base/sessions/session-records';
+import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SESSION_ENDED, SessionsService } from '../../base/sessions/sessions.service';
 import { Database } from '../../platform/database/database';
 import { findByPrefix, notFound } from '../../platform/database/find-by-prefix';
@@ -19,6 +21,7 @@ import { eventOf } from '../../platform/journal/events';
 import { Journal } from '../../platform/journal/journal';
 import type { Locked } from '../../platform/journal/lock';
 import { Invalidations } from '../../platform/live/invalidations';
+import { SurroundingsService } from './surroundings.service';
 import { ValidationEntity } from './validation.entity';
 
 const SHOWN_BY_DEFAULT: readonly ValidationKind[] = ['CHECK', 'HOOKS', 'COMMAND'];
@@ -62,6 +65,7 @@ export class ValidationsService implements OnModuleInit {
     private readonly journal: Journal,
     private readonly invalidations: Invalidations,
     private readonly sessions: SessionsService,
+    private readonly surroundings: SurroundingsService,
   ) {}
 
   onModuleInit(): void {
@@ -86,6 +90,15 @@ export class ValidationsService implements OnModuleInit {
   ): Promise<ValidationEntity[]> {
     const all = await recordsOf(this.database, ValidationEntity, sessionId);
     return all.filter(({ kind }) => kinds.includes(kind));
+  }
+
+  /** Without the results whose surroundings have changed. Those of a session that has ended stand. */
+  async counting(
+    { id, status }: Pick<SessionEntity, 'id' | 'status'>,
+    kinds: readonly ValidationKind[],
+  ): Promise<ValidationEntity[]> {
+    const all = await this.list(id, kinds);
+    return hasEnded(status) ? all : this.surroundings.counting(all);
   }
 
   /** The last result of each check and of the hooks on a session's present tree. */

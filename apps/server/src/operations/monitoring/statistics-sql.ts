@@ -58,7 +58,7 @@ export const FIGURES = `
   ) ${WITH_SESSIONS} ORDER BY day, measure, series`;
 
 const EXECUTED_CHECKS = `
-  SELECT project_id, check_name, session_id, tree, fingerprint, setup_key, status, duration_ms FROM validations
+  SELECT project_id, check_name, session_id, tree, fingerprint, setup_key, surroundings, status, duration_ms FROM validations
   WHERE ${JUDGED} AND reused_from_id IS NULL AND duration_ms IS NOT NULL AND created_at >= $1`;
 
 function topChecks(source: string, value: string): string {
@@ -78,7 +78,7 @@ export const SLOWEST_CHECKS = topChecks(
 
 export const FLAKIEST_CHECKS = topChecks(
   `SELECT project_id, check_name, tree, unnest(array_agg(session_id)) AS session_id FROM (${EXECUTED_CHECKS}) executed
-   GROUP BY project_id, check_name, tree, fingerprint, setup_key
+   GROUP BY project_id, check_name, tree, fingerprint, setup_key, surroundings
    HAVING bool_or(status = 'PASSED') AND bool_or(status <> 'PASSED')`,
   'count(DISTINCT tree)',
 );

@@ -2,7 +2,7 @@ import { SqlMigration } from './sql-migration';
 
 export class Hermetic1799014000000 extends SqlMigration {
   protected readonly sql = `
-    ALTER TABLE validations ADD machine_fault boolean NOT NULL DEFAULT false;
+    ALTER TABLE validations ADD machine_fault boolean NOT NULL DEFAULT false, ADD surroundings jsonb;
 
     CREATE TABLE sandbox_grants (
       id uuid PRIMARY KEY,

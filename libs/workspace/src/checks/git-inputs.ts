@@ -1,0 +1,12 @@
+import type { Store } from '../git';
+import { sharedSettings } from '../workspaces/shared-config';
+import { digestOf } from './files';
+
+/** Git rewrites these whenever a branch is made, pushed or deleted. */
+const OF_A_BRANCH = /^branch\..+\./;
+
+/** Of the configuration that a check's git is given. */
+export async function gitSettingsDigest(store: Store): Promise<string> {
+  const config = await store.source.config();
+  return digestOf([sharedSettings(config).filter(([key]) => !OF_A_BRANCH.test(key)), config.rules]);
+}
