@@ -24,6 +24,7 @@ describe('Node', () => {
     ['README.md', 'npm install --no-package-lock', 'npm test'],
     ['pnpm-lock.yaml', 'pnpm install --frozen-lockfile', 'pnpm test'],
     ['yarn.lock', 'yarn install --frozen-lockfile', 'yarn test'],
+    ['bun.lock', 'bun install --frozen-lockfile', 'bun run test'],
   ])('with %s runs %s', (file, setup, test) => {
     const files = { ...manifest({ test: 'jest' }, { devDependencies: { jest: '30' } }), [file]: '' };
     expect(detect(files)).toEqual({ setup, checks: { test } });

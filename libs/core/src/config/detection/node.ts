@@ -16,6 +16,7 @@ type Manifest = z.output<typeof manifestSchema>;
 const PACKAGE_MANAGERS = {
   pnpm: ['pnpm-lock.yaml'],
   yarn: ['yarn.lock'],
+  bun: ['bun.lock', 'bun.lockb'],
   npm: ['package-lock.json', 'npm-shrinkwrap.json'],
 };
 type PackageManager = keyof typeof PACKAGE_MANAGERS;
@@ -37,7 +38,7 @@ const BUILD_OUTPUT = /\b(?:dist|build|out)\//;
 const BUNDLES_AN_APP = /\b(?:next|nuxt|nuxi|ng|astro|gatsby|vite|react-scripts|remix|react-router) build\b/;
 /** With these, tests import the source, and a compiled copy of the tests would run twice. */
 const SOURCE_RUNNERS = ['vitest', 'ts-jest', 'tsx', 'ts-node', '@swc/jest', 'babel-jest', '@babel/register'];
-const SCRIPT_CALL = /\b(?:npm|pnpm|yarn) (?:run(?:-script)? )?(?:-\S+ )*([\w:.-]+)/g;
+const SCRIPT_CALL = /\b(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?(?:-\S+ )*([\w:.-]+)/g;
 
 export function detectNode({ names, contents }: ProjectFiles): Toolchain | undefined {
   const text = contents.get('package.json');
@@ -50,7 +51,9 @@ export function detectNode({ names, contents }: ProjectFiles): Toolchain | undef
   const checks: Record<string, string> = {};
   for (const [check, candidates] of Object.entries(CHECK_SCRIPTS)) {
     const script = candidates.find((name) => isCheck(manifest.scripts, name));
-    if (script) checks[check] = script === 'test' ? `${manager} test` : `${manager} run ${script}`;
+    // `bun test` is Bun's own runner, whatever the script says.
+    if (script)
+      checks[check] = script === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${script}`;
   }
   return {
     name: 'node',
@@ -84,7 +87,7 @@ function readManifest(text: string): Manifest | undefined {
 }
 
 function packageManagerOf(manifest: Manifest, names: readonly string[]): PackageManager {
-  const managers = ['pnpm', 'yarn', 'npm'] as const;
+  const managers = ['pnpm', 'yarn', 'npm', 'bun'] as const;
   return (
     managers.find((manager) => manifest.packageManager.startsWith(`${manager}@`)) ??
     managers.find((manager) => hasLockfile(manager, names)) ??
@@ -114,6 +117,7 @@ function install(manager: PackageManager, manifest: Manifest, names: readonly st
   const isLocked = hasLockfile(manager, names);
   if (manager === 'npm') return isLocked ? 'npm ci' : 'npm install --no-package-lock';
   if (manager === 'pnpm') return isLocked ? 'pnpm install --frozen-lockfile' : 'pnpm install --no-lockfile';
+  if (manager === 'bun') return isLocked ? 'bun install --frozen-lockfile' : 'bun install --no-save';
   const isModernYarn = names.includes('.yarnrc.yml') || /^yarn@(?!1\.)/.test(manifest.packageManager);
   if (isModernYarn) return 'yarn install --immutable';
   return isLocked ? 'yarn install --frozen-lockfile' : 'yarn install --no-lockfile';
