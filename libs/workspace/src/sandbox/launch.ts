@@ -7,6 +7,7 @@ import { listOf } from '@countersign/core';
 import { removeAll } from '../files/folders';
 import { LentAgentFiles } from './agent-files';
 import type { CommandLine, SandboxBackend } from './backend';
+import { FolderSize } from './folder-size';
 import { Home } from './home';
 import { type Limits, limitsOf, LimitWatch, TEMPORARY_FOLDERS } from './limits';
 import { folderAt, follow, type Layout, type Mount, planLayout } from './mounts';
@@ -92,9 +93,11 @@ export class Launch {
 
   /** Call it as soon as the process is there. */
   attach(child: ChildProcess, { handshake }: CommandLine): void {
+    // What setup leaves in HOME is its result, and no more temporary than its checkout.
+    const onDisk = this.policy.isSetup ? null : new FolderSize([this.scratch, this.home.folder]);
     const begin = (): void => {
       const leader = this.backend.leaderOf(child.pid ?? 0);
-      this.watch = new LimitWatch(leader, this.limits, () => child.kill('SIGKILL'));
+      this.watch = new LimitWatch(leader, this.limits, onDisk, () => child.kill('SIGKILL'));
       if (this.backend.hasNamespaces) this.gateway?.begin(leader);
     };
     const [, , , , options] = child.stdio;

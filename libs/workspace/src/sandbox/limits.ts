@@ -3,6 +3,7 @@ import { closeSync, openSync, readdirSync, readFileSync, statfsSync } from 'node
 import { totalmem } from 'node:os';
 import { promisify } from 'node:util';
 import type { ProjectConfig } from '@countersign/core';
+import type { FolderSize } from './folder-size';
 
 const POLL_MS = process.platform === 'linux' ? 200 : 1000;
 const DEFAULT_PROCESSES = 4096;
@@ -33,6 +34,8 @@ export class LimitWatch {
   constructor(
     private readonly leader: number,
     private readonly limits: Limits,
+    /** Its temporary space on disk, which has no size of its own. */
+    private readonly onDisk: FolderSize | null,
     private readonly kill: () => void,
   ) {
     if (process.platform !== 'linux') return;
@@ -55,12 +58,14 @@ export class LimitWatch {
     const usage = await (process.platform === 'linux' ? usageInNamespace : usageOfGroup)(this.leader).catch(
       () => null,
     );
-    const limit = (['memory', 'processes'] as const).find((name) => usage && usage[name] > this.limits[name]);
-    if (!limit) return;
-    const amount =
-      limit === 'memory'
-        ? `${megabytes(this.limits.memory)} of memory`
-        : `${this.limits.processes} processes`;
+    const { memory, processes, temporary } = this.limits;
+    if (usage && usage.memory > memory) this.stopAt('memory', `${megabytes(memory)} of memory`);
+    else if (usage && usage.processes > processes) this.stopAt('processes', `${processes} processes`);
+    else if (await this.onDisk?.isOver(temporary))
+      this.stopAt('temporary', `${megabytes(temporary)} of temporary space, which HOME counts as`);
+  }
+
+  private stopAt(limit: keyof Limits, amount: string): void {
     this.exceeded = `It was stopped at its limit of ${amount}. ${raise(limit)}`;
     this.kill();
   }

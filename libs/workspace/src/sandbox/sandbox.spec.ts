@@ -268,6 +268,11 @@ it.each([
   ],
   [{ processes: 10 }, 'for i in $(seq 20); do sleep 60 & done; wait', 'limit of 10 processes'],
   [{ temporary: 2 ** 20 }, 'head -c 2000000 /dev/zero > /tmp/large', 'limit of 1 MB of temporary space'],
+  [
+    { temporary: 2 ** 20 },
+    'for i in $(seq 99); do head -c 2000000 /dev/zero >> ~/large; sleep 0.1; done',
+    'which HOME counts as',
+  ],
 ])('names the limit that a command hits: %j', async (limits, script, named) => {
   const result = await machine.run(script, { limits });
   expect(result.exitCode).toBeGreaterThan(0);
