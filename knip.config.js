@@ -5,6 +5,7 @@
 module.exports = ({ production }) => ({
   entry: [
     'apps/{cli,server,web}/src/main.ts!',
+    'apps/server/src/thread.ts!',
     'tools/bootstrap/{countersign,run}.js!',
     'tools/build/{main,schema,baselines}.ts!',
     'tools/bench/{main,evidence/main}.ts!',

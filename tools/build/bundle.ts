@@ -34,12 +34,13 @@ const UNUSED_INTEGRATIONS = [
   'ts-morph',
 ];
 
-/** Writes dist/APP/main.mjs: one file that needs no node_modules. */
+/** Writes dist/APP/main.mjs: one file that needs no node_modules. The server has a second, for its threads. */
 export async function bundle(app: 'server' | 'cli'): Promise<void> {
   const { outputFiles } = await esbuild.build({
     absWorkingDir: ROOT,
-    entryPoints: [`apps/${app}/src/main.ts`],
-    outfile: `dist/${app}/main.mjs`,
+    entryPoints: [`apps/${app}/src/main.ts`, ...(app === 'server' ? ['apps/server/src/thread.ts'] : [])],
+    outdir: `dist/${app}`,
+    outExtension: { '.js': '.mjs' },
     bundle: true,
     write: false,
     platform: 'node',

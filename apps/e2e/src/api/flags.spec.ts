@@ -1,6 +1,6 @@
 import { startCountersign } from '../harness';
 import { chunk, runPackage, SETTINGS } from './testing/packages';
-import { addProject, codes, Session } from './testing/sessions';
+import { addProject, codes, mutate, Session } from './testing/sessions';
 
 const TEST = "// Sums.\nit('adds', () => {\n  expect(add(1, 2)).toBe(3);\n});\n";
 const FLAGS = 'flags { code path line }';
@@ -32,6 +32,30 @@ it('keeps a skipped test, a deleted assertion and a narrowed script from landing
   await expect(session.land()).rejects.toMatchObject({ code: 'GATE_CLOSED' });
   await session.approve({ waive: ['FLAGGED'], reason: 'Agreed' });
   expect(codes(await session.get())).toEqual([]);
+});
+
+it('reads inputs that are large enough for a thread of their own, with the same results', async () => {
+  const cases = `seq 9000 | sed 's|.*|<testcase name="test & of a suite that has grown rather large"/>|'`;
+  const { id: projectId, start } = await addProject(countersign, {
+    'countersign.yml': 'checks:\n  test: { run: sh report.sh, report: data/out.xml }\n',
+    'report.sh': `mkdir data; { echo '<testsuite>'; ${cases}; echo '</testsuite>'; } > data/out.xml`,
+    'a.test.js': TEST,
+  });
+  const session = await start();
+  session.write('a.test.js', TEST.replace('it(', 'it.skip('));
+  session.write('orders.csv', `${'1,a customer of the shop,paid\n'.repeat(20_000)}${countersign.token}\n`);
+  const { blockers, flags } = await session.validate();
+  expect(blockers).toContainEqual(
+    expect.objectContaining({ code: 'SECRET', message: expect.stringContaining('orders.csv:20001') }),
+  );
+  expect(flags).toContainEqual({ code: 'TEST_SKIPPED', path: 'a.test.js' });
+  const { validations } = await session.get('validations(kinds: [CHECK]) { report { passed } }');
+  expect(validations).toEqual([{ report: { passed: 9000 } }]);
+
+  const text = `${'# A line of a long preamble\n'.repeat(1000)}titel: Shop\n`;
+  await expect(
+    mutate(countersign, 'importWorkPackage', 'ImportWorkPackageInput', { projectId, text }),
+  ).rejects.toMatchObject({ code: 'BAD_INPUT', message: expect.stringContaining('line 1001') });
 });
 
 it('excuses an undo for the tests that it takes back, and for no others', async () => {

@@ -99,7 +99,7 @@ export const EXCERPTS: readonly (readonly [path: RegExp, parts: RegExp])[] = [
   ],
 ];
 
-export function toolsCalledBy(words: ReadonlySet<string>): Tool[] {
+export function toolsCalledBy(words: ReadonlySet<string>): readonly Tool[] {
   const callsAny = (names: readonly string[]): boolean => names.some((name) => words.has(name));
-  return TOOLS.filter(({ programs }) => !programs || callsAny(programs) || callsAny(WRAPPERS));
+  return callsAny(WRAPPERS) ? TOOLS : TOOLS.filter(({ programs }) => !programs || callsAny(programs));
 }

@@ -10,7 +10,7 @@ const SECRET_PROPERTY = /(?:api[_-]?key|secret|token|password)$/i;
 export class Redactor {
   private readonly scanner: SecretScanner;
 
-  constructor(private readonly knownSecrets: readonly string[]) {
+  constructor(readonly knownSecrets: readonly string[]) {
     this.scanner = new SecretScanner(knownSecrets);
   }
 

@@ -164,14 +164,13 @@ it('expands no entity that a file declares', async () => {
 });
 
 it('redacts a secret that XML escaped, and bounds what it keeps', async () => {
-  const failure = `<testcase name="a&amp;b"><failure>a&amp;b ${'x'.repeat(9000)}</failure></testcase>`;
+  const failure = `<testcase name="this&amp;that"><failure>this&amp;that ${'x'.repeat(9000)}</failure></testcase>`;
   const { tests, fault } = await read(
     `<testsuite>${'<testcase name="t"/>'.repeat(20_001)}${failure}</testsuite>`,
-    {
-      redact: (text) => text.replaceAll('a&b', '[hidden]'),
-    },
+    {},
+    ['this&that'],
   );
-  expect([tests.length, tests[0].name, tests[0].message.length]).toEqual([20_000, '[hidden]', 2000]);
-  expect(tests[0].message).toMatch(/^\[hidden\] x/);
+  expect([tests.length, tests[0].name, tests[0].message.length]).toEqual([20_000, '[REDACTED]', 2000]);
+  expect(tests[0].message).toMatch(/^\[REDACTED\] x/);
   expect(fault).toBe('2 more tests were not kept.');
 });

@@ -1,4 +1,5 @@
 import { messageOf } from '../errors';
+import type { Redactor } from '../redaction';
 import { plainText, plural, truncate } from '../text';
 import { CARGO_TEST } from './cargo-test';
 import { FileFinder } from './file-finder';
@@ -34,7 +35,6 @@ export interface ReportContext {
   subdirectory: string;
   /** The files of the tree. */
   files: readonly string[];
-  redact: (text: string) => string;
   /** What went wrong in gathering the sources. */
   faults: readonly string[];
 }
@@ -56,6 +56,7 @@ function formatsOf(text: string, withoutTap: boolean): [ReportFormat, string][] 
 export async function readReport(
   sources: readonly ReportSource[],
   context: ReportContext,
+  redactor: Redactor,
 ): Promise<TestReport> {
   const faults = [...context.faults];
   const parsed: ParsedTest[][] = [];
@@ -72,18 +73,18 @@ export async function readReport(
   const all = parsed.flat().sort((a, b) => Number(b.status === 'FAILED') - Number(a.status === 'FAILED'));
   if (all.length > MOST_TESTS) faults.push(`${plural(all.length - MOST_TESTS, 'more test')} were not kept.`);
   return {
-    tests: toResults(all.slice(0, MOST_TESTS), context),
-    fault: faults.length > 0 ? truncate(context.redact(faults.join(' ')), LONGEST_MESSAGE) : null,
+    tests: toResults(all.slice(0, MOST_TESTS), context, redactor),
+    fault: faults.length > 0 ? truncate(redactor.redact(faults.join(' ')), LONGEST_MESSAGE) : null,
   };
 }
 
-function toResults(tests: readonly ParsedTest[], context: ReportContext): TestResult[] {
-  const { directory, redact } = context;
+function toResults(tests: readonly ParsedTest[], context: ReportContext, redactor: Redactor): TestResult[] {
+  const { directory } = context;
   const finder = new FileFinder(context.files, context.subdirectory);
   const relative = (text: string): string =>
     text.replaceAll(`file://${directory}/`, '').replaceAll(`${directory}/`, '');
   // Redacted before it is cut, because half a secret is no longer recognised.
-  const clean = (text: string): string => relative(redact(plainText(text)));
+  const clean = (text: string): string => relative(redactor.redact(plainText(text)));
   return tests.map(({ places, name, message, ...test }, index) => ({
     ...test,
     ...finder.find(places.map(relative)),

@@ -1,5 +1,5 @@
 import { join, posix, resolve } from 'node:path';
-import { messageOf, type HeldOutRun, type TestReport } from '@countersign/core';
+import { messageOf, readReport, type HeldOutRun, type TestReport } from '@countersign/core';
 import { Mutex } from 'async-mutex';
 import {
   type CommandOptions,
@@ -66,6 +66,8 @@ interface Options {
   /** Belongs to this instance alone. */
   readonly directory: string;
   readonly maxNewFileBytes: number;
+  /** For a server, which reads a large one elsewhere. */
+  readonly readReport?: typeof readReport;
 }
 
 const NOT_RUN = { outcome: 'error', exitCode: null, durationMs: 0, droppedBytes: 0 } as const;
@@ -194,7 +196,7 @@ export class CheckCheckouts {
     { command, env, report: pattern, services = [] }: CheckRequest,
     controls: RunControls,
   ): Promise<CommandResult & { report: TestReport | null }> {
-    const reports = new ReportCollector(slot, controls, pattern);
+    const reports = new ReportCollector(slot, controls, pattern, this.options.readReport ?? readReport);
     const options = { ...(await reports.start(env)), command, cwd: slot.projectDirectory };
     const result = await this.alone(controls, async () => runCommand(await withServices(options, services)));
     return {

@@ -1,7 +1,14 @@
 import { constants } from 'node:fs';
-import { glob, lstat, open, realpath } from 'node:fs/promises';
+import { lstat, open, realpath } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { isTestReport, messageOf, readReport, type ReportSource, type TestReport } from '@countersign/core';
+import {
+  isTestReport,
+  messageOf,
+  type readReport,
+  type ReportSource,
+  type TestReport,
+} from '@countersign/core';
+import { glob } from 'tinyglobby';
 import { commandEnvironment, type CommandOptions, type RunControls } from '../commands';
 import { pathInside } from './files';
 import { installListeners, listenerVariables, RESULTS_FOLDER } from './runner-listeners';
@@ -12,13 +19,14 @@ const MOST_BYTES = 20 * 2 ** 20;
 /** In the checkout, so that the command can reach it, and where no linter or `git status` looks. */
 const LISTENERS = '.git/countersign';
 /** No listener and no output tells of these tests a second time. */
-const JVM_PLACES = [
-  '{.,*,*/*}/build/test-results/**/*.xml',
-  '{.,*,*/*}/target/{surefire,failsafe}-reports/TEST-*.xml',
-];
+const JVM_PLACES = ['', '*/', '*/*/'].flatMap((module) => [
+  `${module}build/test-results/**/*.xml`,
+  `${module}target/{surefire,failsafe}-reports/TEST-*.xml`,
+]);
 const USUAL_PLACES = [
   '{junit*,TEST-*,test-results,test-report,report,results}.xml',
-  '{reports,test-reports,test-results,target/nextest}/**/*.xml',
+  '{reports,test-reports,test-results}/**/*.xml',
+  'target/nextest/**/*.xml',
   '{build,coverage,out}/junit*.xml',
 ];
 
@@ -33,6 +41,7 @@ export class ReportCollector {
     private readonly slot: Slot,
     private readonly controls: RunControls,
     private readonly pattern: string | undefined,
+    private readonly readSources: typeof readReport,
   ) {}
 
   /** Notes the files that are there already, which are no report of this command. Run it with the result. */
@@ -59,15 +68,15 @@ export class ReportCollector {
     }
     if (sources.length + faults.length === 0) return null;
     const { projectDirectory, subdirectory, files } = this.slot;
-    return readReport(sources, {
+    const context = {
       directory: this.controls.sandbox?.isAtFixedPath
         ? this.controls.sandbox.inside(projectDirectory)
         : await realpath(projectDirectory).catch(() => projectDirectory),
       subdirectory,
       files,
       faults,
-      redact: (text) => this.controls.redactor.redact(text),
-    });
+    };
+    return this.readSources(sources, context, this.controls.redactor);
   }
 
   private async listen(env: Record<string, string>): Promise<Record<string, string>> {
@@ -136,7 +145,8 @@ export class ReportCollector {
   private async candidates(places: readonly string[]): Promise<Map<string, bigint>> {
     const cwd = this.slot.projectDirectory;
     const found: [string, bigint][] = [];
-    for await (const name of glob(places, { cwd, exclude: ['**/node_modules/**'] })) {
+    const options = { cwd, ignore: '**/node_modules/**', expandDirectories: false };
+    for (const name of await glob(places, options)) {
       const stats = await lstat(join(cwd, name), { bigint: true });
       if (stats.isFile()) found.push([name, stats.ctimeNs]);
       if (found.length > MOST_FILES) throw new Error(`More than ${MOST_FILES} files look like reports.`);

@@ -114,6 +114,14 @@ export class Store {
     );
   }
 
+  /** In bytes. What it does not hold, such as a submodule's commit, counts as nothing. */
+  async totalSize(ids: readonly string[]): Promise<number> {
+    if (ids.length === 0) return 0;
+    const input = `${ids.join('\n')}\n`;
+    const sizes = await this.git.text(['cat-file', '--batch-check=%(objectsize)'], { input });
+    return sizes.split('\n').reduce((sum, size) => sum + (Number(size) || 0), 0);
+  }
+
   /** Those of these objects that it does not hold. */
   async missing(ids: readonly string[]): Promise<Set<string>> {
     if (ids.length === 0) return new Set();

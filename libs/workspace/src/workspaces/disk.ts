@@ -8,6 +8,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { readlink } from 'node:fs/promises';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { statIfPresent } from '../files/if-present';
 import type { ObjectDatabase } from '../git/objects';
 import { foldersAbove, pathOnDisk, type RawPath } from '../git/raw-path';
@@ -54,6 +55,8 @@ export async function isRealFolder(root: string, folder: RawPath): Promise<boole
 /** Runs a few tasks at a time. After a failure it waits for those under way, so that cleaning up is safe. */
 export async function inBatches(tasks: readonly (() => Promise<unknown>)[]): Promise<void> {
   for (let start = 0; start < tasks.length; start += PARALLEL_FILES) {
+    // Tasks that never wait, as looking at a file does not, would hold the thread to their end.
+    if (start > 0) await letOthersRun();
     const running = tasks.slice(start, start + PARALLEL_FILES).map((task) => task());
     await Promise.allSettled(running);
     await Promise.all(running);

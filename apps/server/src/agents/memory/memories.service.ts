@@ -15,6 +15,7 @@ import { Database } from '../../platform/database/database';
 import { readNewest, type Page } from '../../platform/graphql/paging';
 import { Journal } from '../../platform/journal/journal';
 import { ServerConfig } from '../../platform/server-config';
+import { runAside, YAML_WEIGHT } from '../../platform/threads';
 import { requireVersion } from '../../platform/versions';
 import { MEMORY, MemoryStore, versionOfMemory, type UnsavedMemory } from './memory-store';
 import { MemoryWriter } from './memory-writer';
@@ -96,9 +97,8 @@ export class MemoriesService {
 
   async importFile({ name, content, projectId, scope }: ImportMemoryFileInput): Promise<MemoryImportModel> {
     await this.places.of(projectId);
-    const saved = await this.writer.save(
-      parseMemoryFile(name, content, scope).map((row) => ({ ...row, projectId })),
-    );
+    const rows = await runAside(content.length * YAML_WEIGHT, parseMemoryFile, name, content, scope);
+    const saved = await this.writer.save(rows.map((row) => ({ ...row, projectId })));
     const added = saved.filter(({ isNew }) => isNew).length;
     return { added, known: saved.length - added };
   }

@@ -3,11 +3,12 @@ import { Injectable } from '@nestjs/common';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Memo } from '../../platform/memo';
+import { runAside } from '../../platform/threads';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
+import { weightOf } from '../diffs/diff-weight';
 import type { Assessment, Part } from '../gate/assessments.service';
 import { scanDiff } from '../gate/scan-diff';
 import { surveyPart, type Survey } from './survey';
-import { syntax } from './syntax';
 
 const NO_EDITS: readonly CheckpointKind[] = ['START', 'UNDO', 'MERGE', 'HOOKS'];
 
@@ -42,13 +43,13 @@ export class SurveysService {
       toTree,
       parts.map(({ rules }) => [rules.folder, rules.config.tests]),
     ]);
-    return this.scans.get(key, () => {
+    return this.scans.get(key, async () => {
       const tests = new Set(
         parts.flatMap(({ rules, paths }) =>
           paths.filter(({ projectPath }) => isTestFile(rules.config, projectPath)).map(({ path }) => path),
         ),
       );
-      return scanDiff({ store: diff.store, fromTree, toTree }, (path) => tests.has(path), syntax);
+      return runAside(await weightOf(diff), scanDiff, diff.store, fromTree, toTree, tests);
     });
   }
 

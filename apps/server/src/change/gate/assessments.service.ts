@@ -22,6 +22,8 @@ import { SessionEntity } from '../../base/sessions/session.entity';
 import { readOnce } from '../../platform/database/batched-reads';
 import { digest } from '../../platform/digest';
 import { Memo } from '../../platform/memo';
+import { runAside } from '../../platform/threads';
+import { weightOf } from '../diffs/diff-weight';
 import { DiffsService, type Diff } from '../diffs/diffs.service';
 import { scanSecrets } from './scan-secrets';
 
@@ -152,7 +154,7 @@ export class AssessmentsService {
     const byDiff = this.findings.get(redactor) ?? new Memo(2000);
     this.findings.set(redactor, byDiff);
     return byDiff.get(`${fromTree} ${toTree}`, async () =>
-      scanSecrets(await store.addedLines(fromTree, toTree), redactor),
+      runAside(await weightOf(diff), scanSecrets, store, fromTree, toTree, redactor),
     );
   }
 
@@ -200,7 +202,7 @@ function partOf(
 ): Part {
   const paths = changed.map((path) => ({
     path,
-    projectPath: posix.relative(`/${rules.folder}`, `/${path}`),
+    projectPath: rules.folder === '' ? path : posix.relative(`/${rules.folder}`, `/${path}`),
   }));
   const changedPaths = paths.map(({ projectPath }) => projectPath);
   const checks = requiredChecks(rules.config, { changedPaths, changeType }).map((check) =>

@@ -6,9 +6,9 @@ import {
   type FileDiff,
   type Finding,
   type Scan,
-  type SyntaxReader,
 } from '@countersign/core';
 import type { ChangedFile, Store } from '@countersign/workspace';
+import { syntax } from '../evidence/syntax';
 
 /** A syntax tree needs all of it. */
 const WHOLE_FILE = 1_000_000;
@@ -16,20 +16,14 @@ const FILES_PER_READ = 100;
 const MOST_FILES = 2000;
 const MOST_LINES = 300_000;
 
-export interface TreeDiff {
-  store: Store;
-  fromTree: string;
-  toTree: string;
-}
-
 /** Reads the changed files, tests first, up to a limit. What is left unread is a finding too. */
 export async function scanDiff(
-  diff: TreeDiff,
-  isTest: (path: string) => boolean,
-  syntax: SyntaxReader,
+  store: Store,
+  fromTree: string,
+  toTree: string,
+  tests: ReadonlySet<string>,
 ): Promise<Scan> {
-  const { store, fromTree, toTree } = diff;
-  const wasTest = ({ path, oldPath }: ChangedFile): boolean => isTest(oldPath ?? path);
+  const wasTest = ({ path, oldPath }: ChangedFile): boolean => tests.has(oldPath ?? path);
   const files = (await store.changedFiles(fromTree, toTree))
     .filter((file) => !file.binary && (isScanned(file.path) || isScanned(file.oldPath ?? file.path)))
     .sort((a, b) => Number(wasTest(b)) - Number(wasTest(a)));
@@ -43,12 +37,14 @@ export async function scanDiff(
       const patch = patches[index];
       if (!patch || patch.truncated) continue;
       const lines =
-        patch.hunks.length > 0 ? patch.hunks.flatMap((hunk) => hunk.lines) : await sameLines(diff, file);
+        patch.hunks.length > 0
+          ? patch.hunks.flatMap((hunk) => hunk.lines)
+          : await sameLines(store, toTree, file);
       if (lines.length > linesLeft || lines.reduce((sum, line) => sum + line.length, 0) > LONGEST_SOURCE)
         continue;
       linesLeft -= lines.length;
       const { path, oldPath } = file;
-      changes.push({ path, oldPath, wasTest: wasTest(file), isTest: isTest(path), lines });
+      changes.push({ path, oldPath, wasTest: wasTest(file), isTest: tests.has(path), lines });
     }
   }
   const read = new Set(changes.map(({ path }) => path));
@@ -60,7 +56,7 @@ export async function scanDiff(
 }
 
 /** A plain rename has no hunks, yet it can take tests out of the runner's sight. */
-async function sameLines({ store, toTree }: TreeDiff, { path, oldPath }: ChangedFile): Promise<string[]> {
+async function sameLines(store: Store, toTree: string, { path, oldPath }: ChangedFile): Promise<string[]> {
   const file = oldPath === null ? null : await store.readFile(toTree, path);
   return (file?.content.toString().split('\n') ?? []).map((line) => ` ${line}`);
 }

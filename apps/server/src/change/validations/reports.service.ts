@@ -1,6 +1,7 @@
 import {
   compareReports,
   describeFailures,
+  storableJson,
   type ComparedTest,
   type Outcome,
   type TestReport,
@@ -10,7 +11,6 @@ import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
 import { Database } from '../../platform/database/database';
 import { Memo } from '../../platform/memo';
-import { Redaction } from '../../platform/redaction';
 import { OutputService } from './output.service';
 import { TestReportEntity, type ValidationEntity } from './validation.entity';
 
@@ -32,16 +32,14 @@ export class ReportsService {
 
   constructor(
     private readonly database: Database,
-    private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
     private readonly stores: StoresService,
     private readonly output: OutputService,
   ) {}
 
+  /** It was redacted as it was read. */
   async save({ id }: ValidationEntity, report: TestReport): Promise<void> {
-    await this.database
-      .repository(TestReportEntity)
-      .insert({ validationId: id, ...this.redaction.json(report) });
+    await this.database.repository(TestReportEntity).insert({ validationId: id, ...storableJson(report) });
   }
 
   /** Of a validation that has ended. */

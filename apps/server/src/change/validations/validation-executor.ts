@@ -3,6 +3,7 @@ import {
   CountersignError,
   heldOutFailure,
   neededChecks,
+  readReport,
   type CheckDefinition,
   shortId,
   withFiles,
@@ -29,6 +30,7 @@ import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
+import { runAside } from '../../platform/threads';
 import { snapshotOf } from '../checkpoints/checkpoints.service';
 import { WorkspacesService } from '../checkpoints/workspaces.service';
 import { copiesOf, hooksFingerprint } from '../gate/assessments.service';
@@ -157,6 +159,13 @@ export class ValidationExecutor {
         store,
         directory: this.config.dataFolder.path('checkouts', project.id),
         maxNewFileBytes: this.config.limits.newFileBytes,
+        readReport: (sources, ...rest) =>
+          runAside(
+            sources.reduce((sum, { text }) => sum + text.length, 0),
+            readReport,
+            sources,
+            ...rest,
+          ),
       });
     this.checkoutsByProject.set(project.id, checkouts);
     return checkouts;

@@ -20,6 +20,7 @@ import { AgentsService } from '../../base/settings/agents.service';
 import { requireText } from '../../platform/input';
 import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
+import { runAside, YAML_WEIGHT } from '../../platform/threads';
 import { requireVersion } from '../../platform/versions';
 import { ChunksService } from './chunks.service';
 import { DefinitionsService } from './definitions.service';
@@ -119,8 +120,8 @@ export class PackageControlsService {
     });
   }
 
-  split({ chunkKey, text, ...input }: SplitChunkInput): Promise<WorkPackageEntity> {
-    const parts = parseChunks(text);
+  async split({ chunkKey, text, ...input }: SplitChunkInput): Promise<WorkPackageEntity> {
+    const parts = await runAside(text.length * YAML_WEIGHT, parseChunks, text);
     return this.withPackage(input, async (workPackage) => {
       await this.definitions.split(workPackage, await this.chunks.get(workPackage.id, chunkKey), parts);
       return workPackage;

@@ -23,6 +23,7 @@ import { insertRecord } from '../../platform/database/record.entity';
 import { requireText } from '../../platform/input';
 import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
+import { runAside, YAML_WEIGHT } from '../../platform/threads';
 import { requireVersion } from '../../platform/versions';
 import { ChunksService, type Provenance } from './chunks.service';
 import { DebtService } from './debt/debt.service';
@@ -61,8 +62,8 @@ export class DefinitionsService {
     return config.checks.map(({ name }) => name);
   }
 
-  import({ projectId, text }: ImportWorkPackageInput): Promise<WorkPackageEntity> {
-    return this.create(projectId, parsePackage(text));
+  async import({ projectId, text }: ImportWorkPackageInput): Promise<WorkPackageEntity> {
+    return this.create(projectId, await runAside(text.length * YAML_WEIGHT, parsePackage, text));
   }
 
   /** Makes a DRAFT. It joins the caller's transaction. */
@@ -100,8 +101,8 @@ export class DefinitionsService {
     });
   }
 
-  edit({ workPackageId, text, version }: EditWorkPackageInput): Promise<WorkPackageEntity> {
-    const definition = parsePackage(text);
+  async edit({ workPackageId, text, version }: EditWorkPackageInput): Promise<WorkPackageEntity> {
+    const definition = await runAside(text.length * YAML_WEIGHT, parsePackage, text);
     return this.packages.withLock(workPackageId, (workPackage) => {
       requireVersion('The work package', workPackage.version, version);
       return this.revise(workPackage, definition, 'Edited the package.');

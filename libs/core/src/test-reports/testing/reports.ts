@@ -1,8 +1,9 @@
+import { Redactor } from '../../redaction';
 import { readReport } from '../read-report';
 
-export function read(text, context = {}) {
-  const defaults = { directory: '/checkout', subdirectory: '', files: [], redact: (one) => one, faults: [] };
-  return readReport([{ name: 'report.xml', text }], { ...defaults, ...context });
+export function read(text, context = {}, secrets = []) {
+  const defaults = { directory: '/checkout', subdirectory: '', files: [], faults: [] };
+  return readReport([{ name: 'report.xml', text }], { ...defaults, ...context }, new Redactor(secrets));
 }
 
 export function result(name, status = 'PASSED', more = {}) {
