@@ -1,4 +1,4 @@
-import { type Benchmark, type Figure, inTurns, range } from '../benchmark.ts';
+import { type Benchmark, type Figure, inTurns, range, timed } from '../benchmark.ts';
 import { pageQuery } from '../documents.ts';
 import { Product } from '../product.ts';
 import { RARE_WORD, RECENT_SESSIONS, seedHistory } from './history-seed.ts';
@@ -26,9 +26,9 @@ export const history: Benchmark = {
         await scrape(product);
         await product.sql('VACUUM ANALYZE', 'CHECKPOINT');
       }
-      const compare = async (label: string, view: View, rounds = ROUNDS): Promise<Figure> => {
+      const compare = async (label: string, view: View): Promise<Figure> => {
         const [value, atFew] = await inTurns(
-          range(rounds),
+          range(ROUNDS),
           () => view(large),
           () => view(small),
         );
@@ -37,15 +37,32 @@ export const history: Benchmark = {
       const figures: Figure[] = [];
       for (const [label, view] of Object.entries(views()))
         figures.push({ ...(await compare(label, view)), maxRatio: 2 });
-      return [
-        ...figures,
-        await compare('Statistics of a year, which holds all sessions', page('Statistics', { days: 366 }), 3),
-      ];
+      return [...figures, ...(await yearOfStatistics(large))];
     } finally {
       await small.stop();
     }
   },
 };
+
+async function yearOfStatistics(product: Product): Promise<Figure[]> {
+  const [year, month] = [page('Statistics', { days: 366 }), page('Statistics', { days: 30 })];
+  const first = await timed(() => year(product));
+  const [value, ofMonth] = await inTurns(
+    range(ROUNDS),
+    () => year(product),
+    () => month(product),
+  );
+  return [
+    {
+      label: 'Statistics of a year',
+      value,
+      unit: 'ms',
+      baseline: { label: '30 days', value: ofMonth },
+      maxRatio: 3,
+    },
+    { label: 'The first of those after a start, which counts each day', value: first, unit: 'ms' },
+  ];
+}
 
 function views(): Record<string, View> {
   const search = (words: string): View => page('Sessions', { filter: { search: words } });

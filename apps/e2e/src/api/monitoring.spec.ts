@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { createCountersign, createFolder } from '../harness';
+import { execute } from '../harness/database';
 import { startMockModel } from '../harness/mock-model';
 import { Project } from '../runs/testing/runs';
 import { addProject } from './testing/sessions';
@@ -51,6 +52,31 @@ it('counts a check with both results on one tree as flaky, as a retry, and as no
   expect(statistics.flakiestChecks).toEqual([{ check: 'test', value: 1, sessions: [{ id: flaky.id }] }]);
   await expect(countersign.graphql('{ statistics(days: 0) { days } }')).rejects.toThrow('from 1 to 366');
 }, 180_000);
+
+it('counts a day that is over like today, and again when one of its sessions is deleted', async () => {
+  const session = await (await addProject(countersign)).start('Long ago');
+  await session.create('one.txt', 'one\n');
+  await session.validate();
+  await session.call('finalizeSession', 'FinalizeSessionInput', { status: 'CANCELLED' });
+  await execute(
+    countersign.databaseUrl,
+    `UPDATE validations SET created_at = created_at - interval '200 days' WHERE session_id = '${session.id}'`,
+  );
+  const longAgo = async () => {
+    const { days, figures } = (
+      await countersign.graphql(
+        '{ statistics(days: 366) { days figures { day measure value sessions { title } } } }',
+      )
+    ).statistics;
+    return figures.filter(({ day }) => day < days.at(-100));
+  };
+  const counted = [
+    { day: expect.any(String), measure: 'FIRST_PASS', value: 1, sessions: [{ title: 'Long ago' }] },
+  ];
+  expect([await longAgo(), await longAgo()]).toEqual([counted, counted]);
+  await session.call('deleteSession', 'SessionInput', {}, 'sessions');
+  expect(await longAgo()).toEqual([]);
+});
 
 it('charts the tokens, the cost and the wait for a person, each with its session', async () => {
   const usage = { prompt_tokens: 1000, completion_tokens: 200 };

@@ -142,10 +142,8 @@ it('loses no acknowledged approval, and nothing that a completed run wrote', asy
 
 it('lands each good change, no broken one, and one rival for each seat', async () => {
   const landed = new Set(landedSessions(remote));
-  const outcomes = (...kinds) =>
-    new Set(workload.started.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => landed.has(id)));
-  expect(outcomes('good')).not.toContain(false);
-  expect(outcomes('broken', 'draft')).not.toContain(true);
+  const judged = workload.started.filter(({ kind }) => kind !== 'rival');
+  expect(judged.filter(({ id, kind }) => landed.has(id) !== (kind === 'good'))).toEqual([]);
   const asked = workload.started.flatMap(({ writes }) => writes.map(({ content }) => content.trim()));
   const taken = remote.git('grep', '-h', '', 'main', '--', '*.txt').match(/^seat .*/gm) ?? [];
   expect(taken).toEqual([...new Set(taken)]);

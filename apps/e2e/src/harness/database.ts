@@ -31,7 +31,7 @@ async function copyDatabase(
   return url.href;
 }
 
-async function execute(url: string, sql: string): Promise<void> {
+export async function execute(url: string, sql: string): Promise<void> {
   const client = new Client(url);
   await client.connect();
   await client.query(sql).finally(() => client.end());

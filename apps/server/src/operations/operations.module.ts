@@ -20,10 +20,12 @@ import { JobSubjects } from './maintenance/job-subjects';
 import { MaintenanceResolver } from './maintenance/maintenance.resolver';
 import { RetentionJob } from './maintenance/retention.job';
 import { ActivityService } from './monitoring/activity.service';
+import { CheckFigureResolver, FigureResolver } from './monitoring/figures.resolver';
 import { HealthService } from './monitoring/health.service';
 import { MetricsController } from './monitoring/metrics.controller';
 import { MetricsService } from './monitoring/metrics.service';
 import { MonitoringResolver } from './monitoring/monitoring.resolver';
+import { StatisticsDays } from './monitoring/statistics-days';
 import { StatisticsService } from './monitoring/statistics.service';
 import { ProjectChanges } from './projects/project-changes';
 import { ProjectLifeResolver } from './projects/project-life.resolver';
@@ -49,11 +51,14 @@ import { Relocations } from './projects/relocations';
     MaintenanceResolver,
     MetricsService,
     MonitoringResolver,
+    FigureResolver,
+    CheckFigureResolver,
     ProjectChanges,
     ProjectLifeResolver,
     Relocations,
     RetentionJob,
     Rows,
+    StatisticsDays,
     StatisticsService,
     Sweeper,
   ],

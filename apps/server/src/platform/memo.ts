@@ -9,9 +9,13 @@ export class Memo<T> {
     this.results = new LRUCache({ max });
   }
 
-  /** For when git objects were removed, which any result may name or hold. */
+  /** For when something was erased, which any result may name or hold. */
   static forgetAll(): void {
     Memo.era += 1;
+  }
+
+  has(name: string): boolean {
+    return this.results.has(`${Memo.era} ${name}`);
   }
 
   get(name: string, compute: () => Promise<T>): Promise<T> {

@@ -1,4 +1,4 @@
-export { isMachineFault, MachineFault } from './machine-fault';
+export { isDiskFull, isMachineFault, MachineFault } from './machine-fault';
 export { Neighbours } from './network/neighbours';
 export type { AgentFiles, SandboxPolicy } from './policy';
 export { type SandboxState, type SandboxStatus, sandboxStatus } from './probe';

@@ -1,4 +1,4 @@
-import { CountersignError } from '@countersign/core';
+import { CountersignError, messageOf } from '@countersign/core';
 import { hasCode } from '../files/if-present';
 
 /** Something that the machine or its admin must provide. No change to the code can. */
@@ -9,5 +9,10 @@ export class MachineFault extends CountersignError {
 }
 
 export function isMachineFault(error: unknown): boolean {
-  return error instanceof MachineFault || hasCode(error, 'ENOSPC', 'EDQUOT', 'EMFILE', 'ENOMEM');
+  return error instanceof MachineFault || isDiskFull(error) || hasCode(error, 'EDQUOT', 'EMFILE', 'ENOMEM');
+}
+
+/** In the words of Node, git or PostgreSQL. */
+export function isDiskFull(error: unknown): boolean {
+  return /no space left on device|out of diskspace/i.test(messageOf(error));
 }

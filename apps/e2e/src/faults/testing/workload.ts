@@ -7,7 +7,7 @@ import { pick } from './chance';
 import { LEAVE_CHILD } from './project';
 
 const ENDED = ['LANDED', 'CANCELLED'];
-const STATE = `status driver tree queuePlace blockers { code } validations(kinds: [CHECK, BASELINE]) { status }`;
+const STATE = `status driver tree queuePlace blockers { code message } validations(kinds: [CHECK, BASELINE]) { status }`;
 const GATHERING_MS = 20_000;
 /** Sessions that start within so many serial numbers ask for the same seat. */
 const SEAT_SPAN = 12;
@@ -26,6 +26,7 @@ export interface Work {
   run?: { id: string; files: Record<string, string> };
   deletion?: 'asked' | 'acknowledged';
   state?: { status: string; queuePlace: number | null; blockers: { code: string }[] };
+  givenUpFor?: object[];
 }
 
 /** People who edit, run, check, land and delete through any server, and try again when an answer is an error. */
@@ -162,6 +163,7 @@ export class Workload {
     if (work.kind === 'draft') await this.cancel(work);
     else if (work.edits.length > 0) await this.edit(work);
     else if (blockers.includes('CHECK_FAILED')) {
+      work.givenUpFor = state.blockers;
       await session.approve().catch(() => undefined);
       await session.call('landSession').catch(() => this.cancel(work));
     } else if (blockers.some((code) => /^(CHECK|MACHINE_FAULT)/.test(code))) await session.queue();

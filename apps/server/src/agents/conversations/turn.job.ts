@@ -1,6 +1,7 @@
 import { CountersignError, messageOf } from '@countersign/core';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { ProjectSecrets } from '../../base/sessions/project-secrets';
+import { rethrowOutage } from '../../platform/database/outage';
 import { Jobs } from '../../platform/jobs/jobs';
 import type { Locked } from '../../platform/journal/lock';
 import { Invalidations } from '../../platform/live/invalidations';
@@ -80,6 +81,7 @@ export class TurnJob implements OnModuleInit {
         signal,
       );
     } catch (error) {
+      rethrowOutage(error);
       return signal.aborted ? { outcome: 'cancelled' } : this.failureOf(error);
     } finally {
       over.abort();

@@ -11,6 +11,7 @@ import { z } from 'zod';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
 import { ProjectSecrets } from '../../base/sessions/project-secrets';
 import { Database } from '../../platform/database/database';
+import { rethrowOutage } from '../../platform/database/outage';
 import { digest } from '../../platform/digest';
 import { KeyedMutex } from '../../platform/keyed-mutex';
 import { Log } from '../../platform/log';
@@ -102,6 +103,7 @@ export class ToolsService {
       return await runInTime(tool, input, call);
     } catch (error) {
       call.signal.throwIfAborted();
+      rethrowOutage(error);
       if (!(error instanceof CountersignError)) this.log.error(`The tool ${call.tool} failed`, error);
       return failure(messageOf(error));
     }

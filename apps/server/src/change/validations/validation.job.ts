@@ -8,6 +8,7 @@ import {
 import { isMachineFault } from '@countersign/workspace';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
+import { rethrowOutage } from '../../platform/database/outage';
 import { Jobs } from '../../platform/jobs/jobs';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
@@ -106,6 +107,7 @@ export class ValidationJob implements OnModuleInit {
         (text) => io.onOutput('stderr', text),
       );
     } catch (error) {
+      rethrowOutage(error);
       return {
         ...NOT_RUN,
         error: messageOf(error),

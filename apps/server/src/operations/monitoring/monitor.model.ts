@@ -84,9 +84,6 @@ export class Figure {
 
   @Field(() => Float, { description: "In the measure's unit." })
   value!: number;
-
-  @Field(() => [CountedSession], { description: 'Up to 50 of the sessions that it counts, newest first.' })
-  sessions!: CountedSession[];
 }
 
 @ObjectType({ description: 'How one check of one project has behaved.' })
@@ -101,9 +98,6 @@ export class CheckFigure {
     description: 'Median milliseconds for a slow check; trees with both results for a flaky one.',
   })
   value!: number;
-
-  @Field(() => [CountedSession], { description: 'Up to 50 of the sessions that it counts, newest first.' })
-  sessions!: CountedSession[];
 }
 
 @ObjectType({ description: 'What has happened over some days.' })

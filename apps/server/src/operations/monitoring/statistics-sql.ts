@@ -1,13 +1,12 @@
-// In each statement, $1 is the start of the first day.
+export const MOST_SESSIONS = 50;
 
-/** Ends a statement whose `figure` has `session_ids`, with those sessions and the start of their prompts. */
-const WITH_SESSIONS = `
-  SELECT figure.*, counted.sessions FROM figure, LATERAL (
-    SELECT coalesce(json_agg(json_build_object('id', id, 'title', left(prompt, 500))), '[]') AS sessions
-    FROM (SELECT id, prompt FROM sessions WHERE id = ANY(figure.session_ids) ORDER BY position DESC LIMIT 50) s
-  ) counted`;
+// Each statement gives rows by day, from the time $1 until the time $2.
 
 const JUDGED = "kind = 'CHECK' AND status IN ('PASSED', 'FAILED', 'TIMED_OUT')";
+const EXECUTED = `${JUDGED} AND reused_from_id IS NULL AND duration_ms IS NOT NULL`;
+
+const within = (time: string): string => `${time} >= $1 AND ${time} < $2`;
+const dayOf = (time: string): string => `(${time} AT TIME ZONE 'UTC')::date`;
 
 export const FIGURES = `
   WITH judged AS (
@@ -15,22 +14,20 @@ export const FIGURES = `
       first_value(tree) OVER (PARTITION BY session_id ORDER BY position) AS first_tree,
       lag(status) OVER (PARTITION BY session_id, check_name ORDER BY position) AS previous
     FROM validations
-    WHERE ${JUDGED} AND session_id IN (SELECT session_id FROM validations WHERE created_at >= $1)
+    WHERE ${JUDGED} AND session_id IN (SELECT session_id FROM validations WHERE ${within('created_at')})
   ), authors AS (
-    SELECT session_id, agent FROM (SELECT DISTINCT session_id FROM judged) s, LATERAL (
-      SELECT t.agent FROM turns t JOIN conversations c ON c.id = t.conversation_id
-      WHERE c.session_id = s.session_id AND t.access = 'write' ORDER BY t.position LIMIT 1
-    ) author
+    SELECT DISTINCT ON (c.session_id) c.session_id, t.agent FROM turns t JOIN conversations c ON c.id = t.conversation_id
+    WHERE t.access = 'write' AND c.session_id IN (SELECT session_id FROM judged) ORDER BY c.session_id, t.position
   ), calls AS (
     SELECT a.agent, a.created_at, a.input_tokens, a.output_tokens, a.cost_usd, coalesce(c.session_id, r.session_id) AS session_id
     FROM agent_calls a JOIN turns t ON t.id = a.turn_id JOIN conversations c ON c.id = t.conversation_id
       LEFT JOIN runs r ON r.id = c.run_id
-    WHERE a.created_at >= $1
+    WHERE ${within('a.created_at')}
   ), facts (measure, series, at, value, session_id) AS (
     SELECT 'LANDED', 'Sessions', ended_at, 1::float8, id FROM sessions WHERE status IN ('LANDED', 'REVERTED')
     UNION ALL
     SELECT 'FIRST_PASS', coalesce(agent, 'Your own command'), min(created_at), bool_and(status = 'PASSED')::int, session_id
-    FROM judged LEFT JOIN authors USING (session_id) WHERE tree = first_tree GROUP BY session_id, agent
+    FROM judged LEFT JOIN authors USING (session_id) WHERE tree = first_tree AND previous IS NULL GROUP BY session_id, agent
     UNION ALL
     SELECT 'RETRIES', 'Checks', created_at, 1, session_id FROM judged WHERE previous <> 'PASSED'
     UNION ALL
@@ -39,7 +36,7 @@ export const FIGURES = `
     UNION ALL
     SELECT 'RETRIES', 'Chunks', min(e.created_at), 1, c.session_id
     FROM chunk_evidence e JOIN chunks c ON c.id = e.chunk_id WHERE e.attempt > 1
-      AND c.id IN (SELECT chunk_id FROM chunk_evidence WHERE attempt > 1 AND created_at >= $1)
+      AND c.id IN (SELECT chunk_id FROM chunk_evidence WHERE attempt > 1 AND ${within('created_at')})
     GROUP BY c.id, e.attempt
     UNION ALL
     SELECT 'WAITING', 'Time', closed_at, extract(epoch FROM closed_at - created_at) * 1000, session_id
@@ -50,35 +47,32 @@ export const FIGURES = `
     SELECT 'TOKENS', 'Output', created_at, output_tokens, session_id FROM calls WHERE output_tokens > 0
     UNION ALL
     SELECT 'COST', agent, created_at, cost_usd, session_id FROM calls WHERE cost_usd IS NOT NULL
-  ), figure AS (
-    SELECT measure, series, to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD') AS day,
-      CASE measure WHEN 'FIRST_PASS' THEN avg(value) ELSE sum(value) END AS value,
-      array_agg(DISTINCT session_id) AS session_ids
-    FROM facts WHERE at >= $1 GROUP BY 1, 2, 3
-  ) ${WITH_SESSIONS} ORDER BY day, measure, series`;
+  ), by_session AS (
+    SELECT measure, series, ${dayOf('at')} AS day, session_id, sum(value) AS value
+    FROM facts WHERE ${within('at')} GROUP BY 1, 2, 3, 4
+  )
+  SELECT measure, series, day::text, CASE measure WHEN 'FIRST_PASS' THEN avg(value) ELSE sum(value) END AS value,
+    (array_remove(array_agg(s.id ORDER BY s.position DESC), NULL))[:${MOST_SESSIONS}] AS "sessionIds"
+  FROM by_session LEFT JOIN sessions s ON s.id = session_id GROUP BY measure, series, day ORDER BY day, measure, series`;
 
-const EXECUTED_CHECKS = `
-  SELECT project_id, check_name, session_id, tree, fingerprint, setup_key, surroundings, status, duration_ms FROM validations
-  WHERE ${JUDGED} AND reused_from_id IS NULL AND duration_ms IS NOT NULL AND created_at >= $1`;
+/** A tree flaked on the day of a result that differs from an earlier one. */
+export const CHECKS = `
+  WITH executed AS (
+    SELECT position, created_at, project_id, check_name, session_id, tree, duration_ms, EXISTS (
+      SELECT FROM validations earlier
+      WHERE (tree, fingerprint, setup_key, project_id, check_name) = (v.tree, v.fingerprint, v.setup_key, v.project_id, v.check_name)
+        AND surroundings IS NOT DISTINCT FROM v.surroundings
+        AND position < v.position AND ${EXECUTED} AND (status = 'PASSED') <> (v.status = 'PASSED')
+    ) AS flaked
+    FROM validations v WHERE ${EXECUTED} AND ${within('created_at')}
+  )
+  SELECT ${dayOf('created_at')}::text AS day, project_id AS "projectId", check_name AS check,
+    json_agg(duration_ms) AS durations,
+    (array_agg(session_id ORDER BY position DESC))[:${MOST_SESSIONS}] AS "sessionIds",
+    coalesce(json_agg(json_build_object('tree', tree, 'sessionId', session_id) ORDER BY position DESC) FILTER (WHERE flaked), '[]') AS flakes
+  FROM executed GROUP BY 1, 2, 3`;
 
-function topChecks(source: string, value: string): string {
-  return `
-    WITH figure AS (
-      SELECT p.name AS project, check_name AS check, (${value})::float8 AS value,
-        array_agg(DISTINCT session_id) AS session_ids
-      FROM (${source}) v JOIN projects p ON p.id = v.project_id
-      GROUP BY p.id, check_name ORDER BY 3 DESC LIMIT 10
-    ) ${WITH_SESSIONS} ORDER BY value DESC`;
-}
+/** When the oldest check was asked for that has no result yet. Its day is still open. */
+export const OLDEST_UNDER_WAY = `SELECT min(created_at) AS since FROM validations WHERE status IN ('QUEUED', 'RUNNING')`;
 
-export const SLOWEST_CHECKS = topChecks(
-  EXECUTED_CHECKS,
-  'percentile_cont(0.5) WITHIN GROUP (ORDER BY duration_ms)',
-);
-
-export const FLAKIEST_CHECKS = topChecks(
-  `SELECT project_id, check_name, tree, unnest(array_agg(session_id)) AS session_id FROM (${EXECUTED_CHECKS}) executed
-   GROUP BY project_id, check_name, tree, fingerprint, setup_key, surroundings
-   HAVING bool_or(status = 'PASSED') AND bool_or(status <> 'PASSED')`,
-  'count(DISTINCT tree)',
-);
+export const PROMPTS = 'SELECT id, left(prompt, 500) AS prompt FROM sessions WHERE id = ANY($1)';

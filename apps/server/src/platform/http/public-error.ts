@@ -1,12 +1,10 @@
 import { CountersignError, messageOf } from '@countersign/core';
+import { isDiskFull } from '@countersign/workspace';
 import { HttpException, Injectable } from '@nestjs/common';
+import { isDatabaseAway } from '../database/outage';
 import { Log } from '../log';
 import { Redaction } from '../redaction';
 import { ServerConfig } from '../server-config';
-
-const DISK_FULL = /no space left on device|out of diskspace/i;
-const DATABASE_AWAY =
-  /ECONNREFUSED|Connection terminated|terminating connection|the database system is|runner (was )?already released/;
 
 /** Turns whatever was thrown into an error that is fit for a client. Faults are logged on the way. */
 @Injectable()
@@ -36,13 +34,13 @@ export class PublicErrors {
       return new CountersignError('BAD_INPUT', `${messageOf(error)}. Correct the request and send it again.`);
     }
     this.log.error('A request failed', error, { request });
-    if (DATABASE_AWAY.test(messageOf(error))) {
+    if (isDatabaseAway(error)) {
       return new CountersignError(
         'UNAVAILABLE',
         'PostgreSQL does not answer. Try again, or run `countersign doctor`.',
       );
     }
-    if (DISK_FULL.test(messageOf(error))) {
+    if (isDiskFull(error)) {
       return new CountersignError(
         'UNAVAILABLE',
         'A disk of the server or its database is full. Free some space, as with `countersign clean`, and try again.',

@@ -57,6 +57,7 @@ export class Execution {
         if (starting === null) return;
         for (const step of starting) this.call(step, signal);
         await this.nudged.promise;
+        this.over.signal.throwIfAborted();
       }
     } finally {
       this.over.abort();
@@ -112,7 +113,8 @@ export class Execution {
         this.returned.push({ step, result, wakes, at: new Date() });
         this.calls.delete(call);
         this.nudged.resolve(undefined);
-      });
+      })
+      .catch((outage: unknown) => this.over.abort(outage));
     this.calls.add(call);
   }
 

@@ -15,6 +15,7 @@ import { SessionsService } from '../../base/sessions/sessions.service';
 import { WorkspacesService } from '../../change/checkpoints/workspaces.service';
 import { ChecksService } from '../../change/validations/checks.service';
 import { ValidationsService } from '../../change/validations/validations.service';
+import { rethrowOutage } from '../../platform/database/outage';
 import { Redaction } from '../../platform/redaction';
 import { CheckFeedbackService } from './check-feedback.service';
 import { isOverdue, type StepEntity } from './plan.entity';
@@ -76,6 +77,7 @@ export class StepRunner {
         (await (step.tool ? this.useTool(call, step.tool) : this.useSkill(call, step.skill ?? '')))
       );
     } catch (error) {
+      rethrowOutage(error);
       return { outcome: 'failed', output: null, error: this.redaction.text(messageOf(error)) };
     }
   }

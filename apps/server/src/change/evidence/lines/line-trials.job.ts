@@ -5,6 +5,7 @@ import { In } from 'typeorm';
 import type { SessionEntity } from '../../../base/sessions/session.entity';
 import { SessionsService } from '../../../base/sessions/sessions.service';
 import { Database } from '../../../platform/database/database';
+import { rethrowOutage } from '../../../platform/database/outage';
 import { Jobs, type Queue } from '../../../platform/jobs/jobs';
 import { Journal } from '../../../platform/journal/journal';
 import { Invalidations } from '../../../platform/live/invalidations';
@@ -117,6 +118,7 @@ export class LineTrialsJob implements OnModuleInit {
       }
       await save(plan.abandon('The budget for line evidence ran out first.'));
     } catch (error) {
+      rethrowOutage(error);
       await save(plan.abandon(this.redaction.text(`It could not be tried: ${messageOf(error)}`)));
     }
     return true;

@@ -40,7 +40,7 @@ import { TimeChart } from './time-chart';
                 } @error {
                   <cs-not-loaded />
                 }
-                <details>
+                <details (toggle)="facade.withSessions.set(true)">
                   <summary class="muted small">Figures and their sessions</summary>
                   <cs-figure-table subject="Day (UTC)" [label]="chart.title" [rows]="chart.rows" />
                 </details>
@@ -74,5 +74,5 @@ import { TimeChart } from './time-chart';
 })
 export class StatisticsPanel {
   protected readonly facade = inject(StatisticsFacade);
-  protected readonly periods = [7, 30, 90];
+  protected readonly periods = [7, 30, 90, 365];
 }

@@ -50,7 +50,7 @@ export function chartsOf({ days, figures }: Statistics): ChartView[] {
       .map((each) => ({
         label: `${each.day} · ${each.series}`,
         value: format(each.value),
-        sessions: each.sessions,
+        sessions: each.sessions ?? [],
       }))
       .reverse();
     return {

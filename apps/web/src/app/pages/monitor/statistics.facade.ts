@@ -6,9 +6,11 @@ import { chartsOf, rankingsOf } from './statistics-view';
 @Injectable()
 export class StatisticsFacade {
   readonly days = signal(30);
+  /** They are most of the answer, so they wait until a table of figures is opened. */
+  readonly withSessions = signal(false);
   private readonly query = liveQuery(
     StatisticsDocument,
-    () => ({ days: this.days() }),
+    () => ({ days: this.days(), withSessions: this.withSessions() }),
     () => [{ kind: 'job' }, { kind: 'question' }],
     { keepPrevious: true },
   );
