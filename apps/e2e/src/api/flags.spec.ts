@@ -46,11 +46,11 @@ it('reads inputs that are large enough for a thread of their own, with the same 
   session.write('orders.csv', `${'1,a customer of the shop,paid\n'.repeat(20_000)}${countersign.token}\n`);
   const { blockers, flags } = await session.validate();
   expect(blockers).toContainEqual(
-    expect.objectContaining({ code: 'SECRET', message: expect.stringContaining('orders.csv:20001') }),
+    expect.objectContaining({ code: 'SECRET', message: expect.stringContaining('Line 20001 of orders.csv') }),
   );
   expect(flags).toContainEqual({ code: 'TEST_SKIPPED', path: 'a.test.js' });
-  const { validations } = await session.get('validations(kinds: [CHECK]) { report { passed } }');
-  expect(validations).toEqual([{ report: { passed: 9000 } }]);
+  const { validations } = await session.get('validations(kinds: [CHECK]) { report { counts { passed } } }');
+  expect(validations).toEqual([{ report: { counts: { passed: 9000 } } }]);
 
   const text = `${'# A line of a long preamble\n'.repeat(1000)}titel: Shop\n`;
   await expect(
