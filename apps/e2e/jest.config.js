@@ -1,5 +1,5 @@
 /** Minutes each, so `npm run test:long` runs them. */
-const LONG = ['forges/(landings|pull-requests)', 'team/team', 'api/.*\\.property'];
+const LONG = ['forges/(landings|pull-requests)', 'team/team', 'compatibility/upgrade', 'api/.*\\.property'];
 
 module.exports = {
   displayName: 'e2e',

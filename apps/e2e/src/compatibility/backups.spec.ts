@@ -5,10 +5,10 @@ import { mutate } from '../api/testing/sessions';
 import { createCountersign, createFolder, Repository } from '../harness';
 import { journalFaults } from '../life/testing/traces';
 import { post } from '../team/testing/people';
-import { ALWAYS_EMPTY, BACKUPS, readArchive } from './testing/archive';
+import { BACKUPS, readArchive } from './testing/archive';
 
 const OF_THE_INSTALLATION =
-  /^(journal_|telegram_|credentials|people|sign_in_attempts|shared_secrets|pause|tallies|memories|memory_revisions)/;
+  /^(journal_|ended_cookies|erasures|telegram_|credentials|people|sign_in_attempts|shared_secrets|pause|tallies|memories|memory_revisions)/;
 
 const versions = readdirSync(BACKUPS)
   .filter((name) => name.endsWith('.tar.gz'))
@@ -33,7 +33,7 @@ describe.each(versions)('the backup of %s', (version) => {
   afterAll(() => client.end());
 
   it('has rows in every table', () => {
-    expect(emptyTables).toEqual(ALWAYS_EMPTY);
+    expect(emptyTables).toEqual([]);
   });
 
   // Before the first start, which removes what has expired since.
@@ -65,8 +65,12 @@ describe.each(versions)('the backup of %s', (version) => {
       repository.git('init', '--initial-branch', 'unborn');
       repository.git('fetch', path.join(BACKUPS, `${version}.bundle`), 'refs/*:refs/*');
       repository.git('switch', 'main');
-      await client.query('UPDATE projects SET path = $1, root = $1', [repository.path]);
-      await client.query('UPDATE repositories SET location = $1', [path.join(repository.path, '.git')]);
+      const moved = [repository.path, folder];
+      await client.query('UPDATE projects SET path = $1, root = $1 WHERE path = $2', moved);
+      await client.query(
+        "UPDATE repositories SET location = $1 || '/.git' WHERE location = $2 || '/.git'",
+        moved,
+      );
       await countersign.start();
     });
     afterAll(() => countersign.stop());
@@ -81,7 +85,7 @@ describe.each(versions)('the backup of %s', (version) => {
     });
 
     // Last, and here because it has rows in every table.
-    it('lets each ended session be deleted, and then the project be removed, with nothing left', async () => {
+    it('lets each ended session be deleted, and then each project be removed, with nothing left', async () => {
       const rows = async (text) => (await client.query(text)).rows;
       for (const { id } of await rows(
         "SELECT id FROM work_packages WHERE status IN ('ACTIVE', 'WAITING', 'IN_REVIEW')",
@@ -92,14 +96,14 @@ describe.each(versions)('the backup of %s', (version) => {
       for (const { query } of Object.values(readings)) await countersign.graphql(query);
       expect(await journalFaults(countersign)).toEqual([]);
 
-      const [{ id: projectId }] = await rows('SELECT id FROM projects');
-      await mutate(
-        countersign,
-        'removeProject',
-        'RemoveProjectInput',
-        { projectId, force: true },
-        'sessions',
-      );
+      for (const { id: projectId } of await rows('SELECT id FROM projects'))
+        await mutate(
+          countersign,
+          'removeProject',
+          'RemoveProjectInput',
+          { projectId, force: true },
+          'sessions',
+        );
       const filled = [];
       for (const { name } of tables)
         if ((await rows(`SELECT FROM ${escapeIdentifier(name)} LIMIT 1`)).length > 0) filled.push(name);

@@ -3,16 +3,18 @@ import { homedir, hostname } from 'node:os';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { Client } from 'pg';
+import { FakeGithub } from '../forges/testing/fake-github';
 import { createCountersign, ROOT } from '../harness';
 import { startMockModel } from '../harness/mock-model';
 import { PASSWORD } from '../team/testing/people';
 import { FakeTelegram } from '../telegram/testing/fake-telegram';
-import { ALWAYS_EMPTY, BACKUPS, readArchive } from './testing/archive';
+import { BACKUPS, readArchive } from './testing/archive';
 import { historyOptions, makeHistory, PERSON } from './testing/history';
 import { READINGS } from './testing/readings';
 
 const { version } = JSON.parse(readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
 
+const forge = new FakeGithub();
 let model;
 let telegram;
 let countersign;
@@ -20,7 +22,8 @@ let countersign;
 beforeAll(async () => {
   model = await startMockModel();
   telegram = await new FakeTelegram().start();
-  countersign = await createCountersign(historyOptions(model, telegram));
+  await forge.start();
+  countersign = await createCountersign(historyOptions({ model, telegram, forge }));
   // The test compares times as text.
   const client = new Client(countersign.databaseUrl);
   await client.connect();
@@ -30,11 +33,12 @@ beforeAll(async () => {
 afterAll(async () => {
   await countersign.stop();
   await model.stop();
+  await forge.stop();
   telegram.stop();
 });
 
 it(`records the backup of ${version}`, async () => {
-  const repository = await makeHistory(countersign, model, telegram);
+  const repository = await makeHistory(countersign, { model, telegram, forge });
   const file = path.join(countersign.userHome, 'backup.tar.gz');
   expect(await countersign.cli(['backup', file])).toMatchObject({ code: 0 });
   const readings = {};
@@ -43,7 +47,7 @@ it(`records the backup of ${version}`, async () => {
   }
 
   // A new table fails here, until `makeHistory` uses the feature that fills it.
-  expect(readArchive(file).emptyTables).toEqual(ALWAYS_EMPTY);
+  expect(readArchive(file).emptyTables).toEqual([]);
   const bytes = gunzipSync(readFileSync(file));
   const ofThisMachine = [ROOT, `${homedir()}/`, JSON.stringify(hostname()), process.execPath];
   expect(ofThisMachine.filter((text) => bytes.includes(text))).toEqual([]);

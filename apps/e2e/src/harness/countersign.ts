@@ -41,6 +41,8 @@ export class Countersign {
   readonly home = path.join(this.userHome, '.countersign');
   readonly env: Environment;
   url = '';
+  /** The built command. A test of upgrades puts an earlier release's here. */
+  command = path.join(ROOT, 'dist/cli/main.mjs');
   readonly role: CountersignOptions['role'];
   private readonly node: string[];
   private started?: RunningCommand;
@@ -98,7 +100,7 @@ export class Countersign {
 
   /** Starts the command, for a test that watches or interrupts it. */
   spawn(args: string[], options: CliOptions = {}): RunningCommand {
-    const [program, ...words] = [...this.node, path.join(ROOT, 'dist/cli/main.mjs'), ...args];
+    const [program, ...words] = [...this.node, this.command, ...args];
     return new RunningCommand(program, words, {
       cwd: this.userHome,
       ...options,
@@ -108,7 +110,7 @@ export class Countersign {
 
   /** Starts the command as a person would, on a terminal. */
   terminal(args: string[], { cwd = this.userHome, env }: CliOptions = {}): Terminal {
-    const command = [process.execPath, path.join(ROOT, 'dist/cli/main.mjs'), ...args];
+    const command = [process.execPath, this.command, ...args];
     return new Terminal(command, { cwd, env: { ...this.env, ...env } });
   }
 

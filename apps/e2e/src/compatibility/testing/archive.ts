@@ -6,8 +6,8 @@ import { createFolder, ROOT } from '../../harness';
 /** For each release: the backup, a bundle of its project's repository, and what its API answered at the time. */
 export const BACKUPS = path.join(ROOT, 'baselines/backups');
 
-/** It has a row only between a restore and the first start, when no server can write a backup. */
-export const ALWAYS_EMPTY = ['pending_restores'];
+/** One has a row only between a restore and the first start, and the other only while a branch moves. */
+const ALWAYS_EMPTY = ['pending_restores', 'fast_forwards'];
 
 /** Reads a backup without the product's own code, which is what is on trial. */
 export function readArchive(file) {
@@ -22,6 +22,8 @@ export function readArchive(file) {
       .filter(Boolean)
       .map((line) => JSON.parse(line)),
   }));
-  const emptyTables = tables.filter(({ rows }) => rows.length === 0).map(({ name }) => name);
+  const emptyTables = tables
+    .filter(({ name, rows }) => rows.length === 0 && !ALWAYS_EMPTY.includes(name))
+    .map(({ name }) => name);
   return { tables, emptyTables, sequences: contents.sequences };
 }

@@ -2,6 +2,8 @@ import { chunk, WorkPackage } from '../../api/testing/packages';
 import { projectToken } from '../../api/testing/agents';
 import { addProject, FILES, mutate, Session, startSession } from '../../api/testing/sessions';
 import { SITE } from '../../api/testing/site';
+import { countersignOptions } from '../../forges/testing/hosted';
+import { ForgeProject, until } from '../../forges/testing/landings';
 import { eventually } from '../../harness';
 import { findBrowser } from '../../harness/find-browser';
 import { toolCall } from '../../harness/mock-model';
@@ -21,6 +23,7 @@ const PROJECT_FILES = {
 checks: { test: { run: sh test.sh, report: junit.xml } }
 services: { web: { run: node server.cjs, ready: 'http://127.0.0.1:\${PORT}/' } }
 permissions: { ask: [{ command: touch }] }
+network: { allow: ['localhost:9'] }
 `,
 };
 
@@ -37,23 +40,25 @@ const REPLIES = {
   'chunk-planner': { chunks: [chunk('header', { covers: [1] })] },
 };
 
-export function historyOptions(model, telegram) {
+export function historyOptions({ model, telegram, forge }) {
+  const { env, settings } = countersignOptions([forge]);
   const roles = Object.fromEntries([...Object.keys(REPLIES), 'developer', 'qa'].map((role) => [role, role]));
   const models = Object.fromEntries(Object.keys(roles).map((role) => [role, model.settings(role)]));
   return {
-    env: { ...model.env, TELEGRAM_BOT_TOKEN: BOT_TOKEN, CHROME_BIN: findBrowser() },
-    settings: { models, roles, telegram: { apiRoot: telegram.url } },
+    env: { ...env, ...model.env, TELEGRAM_BOT_TOKEN: BOT_TOKEN, CHROME_BIN: findBrowser() },
+    settings: { models, roles, forges: settings.forges, telegram: { apiRoot: telegram.url } },
   };
 }
 
 /** Uses every feature that stores something, through the API, and ends with everything paused. Returns the repository. */
-export async function makeHistory(countersign, model, telegram) {
+export async function makeHistory(countersign, { model, telegram, forge }) {
   const project = await addProject(countersign, PROJECT_FILES);
   const projectId = project.id;
   const call = (name, input) =>
     mutate(countersign, name, `${name[0].toUpperCase()}${name.slice(1)}Input`, input);
   const world = { countersign, model, projectId, call };
 
+  await mutate(countersign, 'grantSandbox', 'GrantSandboxInput', { projectId }, 'kind');
   const person = await join(countersign, PERSON);
   await post(countersign.url, '/auth/sign-in', { name: PERSON, password: 'not the password' });
   await signOutOperator(countersign);
@@ -65,6 +70,8 @@ export async function makeHistory(countersign, model, telegram) {
   await landAndUndo(await startSession(person, projectId, 'Say "héllo"\n\\N\tin 日本語'));
   await runGoals(world);
   await buildRequirement(world);
+  await markLinesAndDelete(project);
+  await useForge(world, await forge.host());
   await leaveOpen(world, await project.start('Break the page'));
   return project.repository;
 }
@@ -105,7 +112,11 @@ async function runGoals({ countersign, model, projectId, call }) {
     new RunDriver(countersign, (await call('startRun', { projectId, ...input })).id);
 
   const steps = [write('note', 'note.txt', 'note\n', 'CREATE'), shell('greet', 'echo hello')];
-  const planned = await start({ goal: 'Write a note', plan: { steps } });
+  const planned = await start({
+    goal: 'Write a note',
+    plan: { steps },
+    attachments: [{ name: 'brief.txt', content: btoa('Be brief.') }],
+  });
   await planned.answer('approve');
   expect(await planned.ended()).toMatchObject({ status: 'COMPLETED' });
 
@@ -149,6 +160,36 @@ async function buildRequirement({ countersign, model, projectId, call }) {
   await work.call('approveWorkPackage');
   await work.answer(/^Land/, 'approve');
   await work.until('COMPLETED');
+}
+
+async function markLinesAndDelete(project) {
+  const [marked, deleted] = [await project.start('Double it'), await project.start('Forget this')];
+  await marked.create('double.js', 'export function double(n) {\n  return n * 2;\n}\n');
+  await marked.validate();
+  await eventually(async () =>
+    expect((await marked.get('lineEvidence { status }')).lineEvidence).toContainEqual({
+      status: 'UNNOTICED',
+    }),
+  );
+  await deleted.call('finalizeSession', 'FinalizeSessionInput', { status: 'CANCELLED' });
+  await deleted.call('deleteSession', 'SessionInput', {}, 'sessions');
+}
+
+/** In a project of its own, whose repository is not kept beside the backup. */
+async function useForge({ countersign, model }, hosted) {
+  const project = await ForgeProject.add(countersign, hosted);
+  const { session } = await project.proposed();
+  await session.call('cancelLanding');
+  await session.call('finalizeSession', 'FinalizeSessionInput', { status: 'CANCELLED' });
+  await until(session, ({ pullRequest }) => pullRequest.state === 'CLOSED');
+
+  model.queue('developer', ['Nothing needs to change.']);
+  const issue = await hosted.openIssue('reviewer', 'Look it over', 'Is all well?');
+  const { run } = await countersign.graphql(
+    `mutation ($input: StartRunInput!) { run: startRunFromIssue(input: $input, issue: "${issue}") { id } }`,
+    { input: { projectId: project.id, goal: '', mode: 'AGENT', agent: 'developer' } },
+  );
+  await new RunDriver(countersign, run.id).ended();
 }
 
 async function leaveOpen({ countersign, call }, session: Session) {
