@@ -28,6 +28,7 @@ const WAYS: Record<string, (asked: number) => Answer> = {
   // opencode tries again without end.
   'broken stream': (asked) => (asked <= 8 ? { text: 'Half', ending: 'broken' } : 'Done.'),
   refusal: () => ({ ending: 'refusal' }),
+  'refusal with text': () => ({ text: 'Half', ending: 'refusal' }),
   'empty once': (asked) => (asked === 1 ? '' : 'Done.'),
   'length once': (asked) => (asked === 1 ? { text: 'Half', ending: 'length' } : ' done.'),
 };
@@ -40,16 +41,16 @@ const EXPECTED = {
   'too long once': GOES_ON,
   'broken stream': 'waits',
   refusal: 'REFUSED',
+  'refusal with text': 'REFUSED',
   'empty once': 'replied: Done.',
   'length once': 'replied: Half done.',
 };
 
-/** What an agent does not tell over ACP. docs/agents.md says the same. */
-const EXCEPTIONS = {
-  gemini: { 'length once': 'replied: Half' },
-  qwen: { refusal: 'UNAVAILABLE' },
-  opencode: { 'length once': 'replied: Half', 'broken stream': GOES_ON },
-};
+/** What an agent mends by itself. docs/agents.md says the same. */
+const EXCEPTIONS = { opencode: { 'broken stream': GOES_ON } };
+
+/** `TEST_WAYS=refusal,429` tries only those, besides the way that does not fail. */
+const TRIED = ['none', ...(process.env['TEST_WAYS']?.split(',') ?? Object.keys(WAYS).slice(1))];
 
 describe.each(TESTED_PRESETS)('%s', (preset) => {
   let provider: StrictProvider;
@@ -87,7 +88,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
 
   it("gets the repository's instructions once, and passes off no failure of its model", async () => {
     const { id } = await addProject(countersign, INSTRUCTIONS);
-    const outcomes = await Promise.all(Object.keys(WAYS).map(async (way) => [way, await outcomeOf(id, way)]));
+    const outcomes = await Promise.all(TRIED.map(async (way) => [way, await outcomeOf(id, way)]));
     const offers = 'models { value }';
     const { models } = await mutate(
       countersign,
@@ -105,8 +106,7 @@ describe.each(TESTED_PRESETS)('%s', (preset) => {
       instructions: prompt.match(/Mind the \w+/g).sort(),
       offersModels: models.length > 0,
     }).toEqual({
-      ...EXPECTED,
-      ...EXCEPTIONS[preset],
+      ...Object.fromEntries(TRIED.map((way) => [way, EXCEPTIONS[preset]?.[way] ?? EXPECTED[way]])),
       instructions: ['Mind the aardvark', 'Mind the capybara', 'Mind the gecko'],
       offersModels: true,
     });

@@ -64,7 +64,10 @@ export class AcpAgent implements Agent {
 
   private async follow(turn: TurnRequest, host: TurnHost, state: AcpState): Promise<TurnEnd> {
     const parked = await this.parking.pickUp(turn.turnId, state.turn.parked, turn.directory);
-    const connection = parked ?? (await this.connect(turn, host, state));
+    // A process gets its files as it starts.
+    const hasAllFiles = parked?.files.all.length === attachmentsSoFar(turn).length;
+    if (!hasAllFiles) await parked?.close();
+    const connection = hasAllFiles ? parked : await this.connect(turn, host, state);
     if (!(connection instanceof AcpConnection)) return connection;
 
     let end: TurnEnd | undefined;

@@ -131,6 +131,11 @@ export class AcpConnection {
     }));
   }
 
+  /** Why its model last stopped, for an agent that keeps that from ACP. */
+  async takeFinishReason(): Promise<string | undefined> {
+    return this.process.protections.finishRecord?.take(this.sessionId ?? '', this.progress);
+  }
+
   /** Asks the agent to end the present prompt. */
   interrupt(): void {
     if (this.sessionId === null) return;

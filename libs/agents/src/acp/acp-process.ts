@@ -7,6 +7,7 @@ import type { AnyMessage, Stream } from '@agentclientprotocol/sdk/unstable';
 import { plainText, type PresetName, truncate } from '@countersign/core';
 import {
   commandEnvironment,
+  expandHome,
   type Sandbox,
   spawnSupervised,
   type SupervisedProcess,
@@ -61,12 +62,23 @@ export class AcpProcess {
     try {
       const { sandbox, env } = await surroundingsOf(options, host, mcpUrl);
       const seenDirectory = sandbox?.inside(directory) ?? directory;
-      const protections = await protectionsOf(options.preset, { directory, seenDirectory, temporary, env });
-      const own = { ...env, ...protections.env };
-      const { approvalMode } = protections;
+      const home = (sandbox?.backend && sandbox.policy.keptHome) ?? env['HOME'] ?? expandHome('~/');
+      const protections = await protectionsOf(options.preset, {
+        directory,
+        seenDirectory,
+        temporary,
+        home,
+        env,
+      });
+      const { approvalMode, finishRecord } = protections;
+      const own = { ...env, ...protections.env, ...finishRecord?.env };
       const setsMode = approvalMode && !options.command.some((word) => APPROVAL_FLAG.test(word));
       const child = await spawnSupervised({
-        argv: [...options.command, ...(setsMode ? ['--approval-mode', approvalMode] : [])],
+        argv: [
+          ...options.command,
+          ...(setsMode ? ['--approval-mode', approvalMode] : []),
+          ...(finishRecord?.args ?? []),
+        ],
         cwd: directory,
         env: sandbox?.environment(own) ?? commandEnvironment(own, options.hiddenVariables),
         stdin: 'pipe',

@@ -11,6 +11,7 @@ import {
   failure,
   type Failure,
   failureFor,
+  failureOfFinish,
   failureOfStop,
   refusal,
 } from './failures';
@@ -91,8 +92,7 @@ export class AcpTurn {
         if (this.ending) return this.ending.outcome;
         // Some agents answer an interruption with an error.
         if (this.unsent.length === 0) return this.goOnAfter(refusal(this.agent, event.error));
-        this.steer();
-        return undefined;
+        return this.steer();
       case 'exited':
         return crash(this.agent, event.how, process.complaints, isOpen);
     }
@@ -143,11 +143,12 @@ export class AcpTurn {
 
   private async stopped(response: PromptResponse): Promise<TurnEnd | undefined> {
     const { reply, gaveUpAtDenial, brokeOff, refusedAs } = this.connection.progress;
-    const problem = failureOfStop(this.agent, response);
+    const mayHideFailure = response.stopReason === 'end_turn' && !brokeOff && this.unsent.length === 0;
+    const reason = mayHideFailure ? await this.connection.takeFinishReason() : undefined;
+    const problem = failureOfFinish(this.agent, reason) ?? failureOfStop(this.agent, response);
     await this.takeSteering();
-    if (this.unsent.length > 0) this.steer();
-    else if (gaveUpAtDenial && !problem?.remedy && this.nudges.denial++ < MOST_NUDGES)
-      this.send(AFTER_DENIAL);
+    if (this.unsent.length > 0) return this.steer();
+    if (gaveUpAtDenial && !problem?.remedy && this.nudges.denial++ < MOST_NUDGES) this.send(AFTER_DENIAL);
     else if (problem) return this.goOnAfter(problem);
     else if (brokeOff) return failureFor(this.agent, 'outage', 'Its stream ended early.');
     else if (reply.trim() !== '') return { outcome: 'replied', reply: reply.trim() };
@@ -189,6 +190,7 @@ export class AcpTurn {
       );
     } else if (now - this.lookedUpAt > LOOK_UP_MS && this.connection.isOpen) {
       this.lookedUpAt = now;
+      await this.connection.process.protections.finishRecord?.tidy?.();
       if (!(await this.host.mayGoOn())) this.windDown({ outcome: 'waiting' });
       // ACP has no way to add to a prompt that is under way.
       else if (await this.takeSteering()) this.connection.interrupt();
@@ -204,8 +206,11 @@ export class AcpTurn {
     return true;
   }
 
-  private steer(): void {
+  /** The state has the messages, so after a wait the next process gets them. */
+  private async steer(): Promise<TurnEnd | undefined> {
+    if (!(await this.host.mayGoOn())) return { outcome: 'waiting' };
     this.send(steeringPrompt(this.unsent));
+    return undefined;
   }
 
   private send(prompt: string, extras: PromptExtras = {}): void {

@@ -83,6 +83,13 @@ const BY_CATEGORY = new Map<string, Trouble>([
   ['request', 'request'],
 ]);
 
+/** As the agents' own records spell them. */
+const BY_FINISH_REASON = new Map<unknown, Trouble>([
+  ['length', 'cut'],
+  ['content_filter', 'policy'],
+  ['error', 'outage'],
+]);
+
 export function failure(kind: TurnFailureKind, message: string, nextAction: string): Failure {
   return { outcome: 'failed', kind, message, nextAction };
 }
@@ -141,6 +148,12 @@ export function failureOfStop(agent: AgentIdentity, { stopReason, _meta }: Promp
     default:
       return failure('STUCK', `${agent.name} gave up before it replied.`, split);
   }
+}
+
+/** Null when its model came to an end by itself, or left no word. */
+export function failureOfFinish(agent: AgentIdentity, reason: string | undefined): Failure | null {
+  const trouble = BY_FINISH_REASON.get(reason);
+  return trouble ? failureFor(agent, trouble, `Its model ended with "${reason ?? ''}".`) : null;
 }
 
 export function failureFor({ name, preset }: AgentIdentity, trouble: Trouble, fullCause: string): Failure {

@@ -21,6 +21,8 @@ export class Progress {
   gaveUpAtDenial = false;
   /** Why Gemini CLI last tried its model again, when that was a refusal. */
   refusedAs: string | undefined;
+  /** The last call of its model that it has counted in this prompt. */
+  lastCall: { tokens: number; isFollowedByText: boolean } | undefined;
   private said = '';
   private replyIsOver = false;
   private readonly calls = new Map<string, ToolCallUpdate>();
@@ -37,6 +39,7 @@ export class Progress {
     this.said = soFar;
     this.replyIsOver = false;
     this.brokeOff = false;
+    this.lastCall = undefined;
     this.refusedAs = undefined;
     this.gaveUpAtDenial = false;
     this.uncounted.sent += text.length;
@@ -62,6 +65,7 @@ export class Progress {
 
   hear(text: string): void {
     if (this.replyIsOver && text.trim() === '') return;
+    if (this.lastCall) this.lastCall.isFollowedByText = true;
     this.said = this.reply + text;
     this.replyIsOver = false;
     this.gaveUpAtDenial = false;
@@ -69,7 +73,10 @@ export class Progress {
 
   /** Gemini CLI marks a stream that it tries again, and sends its usage only after one that came to an end. */
   watchRetries(update: SessionUpdate): void {
-    if (update.sessionUpdate === 'usage_update') this.brokeOff = false;
+    if (update.sessionUpdate === 'usage_update') {
+      this.brokeOff = false;
+      this.lastCall = { tokens: update.used, isFollowedByText: false };
+    }
     if (update.sessionUpdate === 'tool_call') this.refusedAs = undefined;
     if (update.sessionUpdate !== 'agent_thought_chunk') return;
     const cause = update.content.type === 'text' ? RETRY_CAUSE.exec(update.content.text)?.[1] : undefined;

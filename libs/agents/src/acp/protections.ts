@@ -3,8 +3,9 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseUserFile, type PresetName } from '@countersign/core';
 import { z } from 'zod';
+import { type FinishRecord, geminiRecord, opencodeRecord, qwenRecord } from './finish-records';
 
-/** What makes an agent ask before it acts, whatever the repository's own files tell it. */
+/** What makes an agent ask before it acts, whatever the repository's own files tell it, and own up to a failure. */
 export interface Protections {
   /** Left out when the user's own command line sets it. */
   approvalMode?: string;
@@ -16,14 +17,17 @@ export interface Protections {
   asksForFailures?: boolean;
   /** The instructions that it reads from the checkout, and cannot be kept from reading. */
   loadsItself?: string;
+  finishRecord?: FinishRecord;
 }
 
 interface Surroundings {
   directory: string;
   /** The same, as the agent sees it. */
   seenDirectory: string;
-  /** A folder for files that the agent reads at its start. It lasts as long as the process. */
+  /** A folder for files that the agent and we leave for each other. It lasts as long as the process. */
   temporary: string;
+  /** Where its HOME is on the machine. */
+  home: string;
   env: Readonly<Record<string, string>>;
 }
 
@@ -43,13 +47,14 @@ const PROTECTIONS: Record<PresetName, Protect> = {
     asksForFailures: true,
   }),
 
-  gemini({ directory }) {
+  gemini({ directory, temporary }) {
     const found = settingsIn(directory, ['.gemini', '.env']);
     return {
       approvalMode: 'default',
       env: { GEMINI_CLI_TRUST_WORKSPACE: String(!found) },
       notice: found && distrustNotice(found),
       loadsItself: found ? undefined : 'GEMINI.md',
+      finishRecord: geminiRecord(temporary),
     };
   },
 
@@ -58,10 +63,11 @@ const PROTECTIONS: Record<PresetName, Protect> = {
     const defaults = path.join(temporary, 'defaults.json');
     await writeFile(defaults, JSON.stringify(QWEN_DEFAULTS));
     const env = { QWEN_CODE_SYSTEM_DEFAULTS_PATH: defaults };
+    const always = { approvalMode: 'default', finishRecord: qwenRecord(temporary) };
     // Otherwise it may take the prompt before it has connected to our MCP server.
     if (!found)
       return {
-        approvalMode: 'default',
+        ...always,
         env: { ...env, QWEN_CODE_LEGACY_MCP_BLOCKING: '1' },
         loadsItself: 'AGENTS.md',
       };
@@ -70,13 +76,14 @@ const PROTECTIONS: Record<PresetName, Protect> = {
     await writeFile(settings, JSON.stringify({ security: { folderTrust: { enabled: true } } }));
     await writeFile(folders, JSON.stringify({ [seenDirectory]: 'DO_NOT_TRUST' }));
     return {
-      approvalMode: 'default',
+      ...always,
       env: { ...env, QWEN_CODE_SYSTEM_SETTINGS_PATH: settings, QWEN_CODE_TRUSTED_FOLDERS_PATH: folders },
       notice: distrustNotice(found),
     };
   },
 
-  opencode: () => ({
+  opencode: ({ home, env }) => ({
+    finishRecord: opencodeRecord(env['XDG_DATA_HOME'] ?? path.join(home, '.local/share')),
     env: {
       OPENCODE_DISABLE_PROJECT_CONFIG: '1',
       OPENCODE_PERMISSION: JSON.stringify({ edit: 'ask', bash: 'ask', webfetch: 'ask' }),
