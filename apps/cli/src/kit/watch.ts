@@ -1,5 +1,6 @@
 import type { ClientToServerEvents, ServerToClientEvents, Watch } from '@countersign/api';
 import { CountersignError } from '@countersign/core';
+import { agentThroughProxy } from '@countersign/workspace';
 import type { Socket } from 'socket.io-client';
 import type { Client } from './client';
 import { Interrupted } from './exit-codes';
@@ -58,6 +59,8 @@ async function subscribe(
   const socket: LiveSocket = io(url, {
     auth: { token },
     transports: ['websocket'],
+    // It is handed to `ws`, which takes an agent. The library's type says otherwise, for the browser's sake.
+    agent: agentThroughProxy(url) as unknown as string,
     reconnectionAttempts: RECONNECTION_ATTEMPTS,
   });
   socket.on('invalidate', onStale);

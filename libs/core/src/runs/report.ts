@@ -102,19 +102,15 @@ function checkedLines({ results, changedFiles }: Checked): string[] {
 
 interface SummarizedRun {
   status: RunStatus;
-  summary: string | null;
   observations: readonly string[];
   iteration: number;
   checked: Checked | null;
 }
 
-export function runSummary({
-  status,
-  summary,
-  observations,
-  iteration,
-  checked,
-}: SummarizedRun): WorkSummary {
+export function runSummary(
+  { status, observations, iteration, checked }: SummarizedRun,
+  summary: string | null,
+): WorkSummary {
   const isDone = status === 'COMPLETED';
   return {
     details: [summary ?? `The run is ${statusInWords(status)}.`],

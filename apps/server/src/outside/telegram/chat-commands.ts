@@ -80,10 +80,7 @@ export class ChatCommands {
       return summaryReply(workPackage.settings.title, packageSummary(await this.projections.of(workPackage)));
     }
     return run
-      ? summaryReply(
-          run.goal,
-          runSummary(Object.assign(structuredClone(run), { summary: await this.runs.report(run) })),
-        )
+      ? summaryReply(run.goal, runSummary(run, await this.runs.report(run)))
       : { heading: 'There is no such run or work package', body: '' };
   }
 
