@@ -55,13 +55,15 @@ export interface TurnHost {
   saveState(state: unknown): Promise<void>;
   /** Puts one call to a model on record, or as much as an outside agent reports at once. */
   spend(usage: Spending): Promise<void>;
-  /** False when the turn is paused or a budget is used up: end it as `waiting`. True when it is begun. */
+  /** False when the turn is paused, a budget is used up, or it has new files: end it as `waiting`. True when it is begun. */
   mayGoOn(): Promise<boolean>;
   /** What a person has said to the agent since the last call. */
   takeSteering(): Promise<string[]>;
   listTools(): Promise<ToolDescription[]>;
   /** After `waiting`, end the turn so. Once it is resumed, make the same call again under the same id. */
   callTool(callId: string, name: string, input: unknown): Promise<ToolOutcome>;
+  /** The result of this call had to be shortened before the model had seen it. */
+  noteShortened(name: string, input: unknown): Promise<void>;
   /** For an agent that brings its own tools. `waiting` works as in `callTool`. */
   permit(callId: string, request: PermissionRequest): Promise<'allow' | 'deny' | 'waiting'>;
   /** Countersign's own MCP server, and a bearer token for this session and role that ends with the turn. */

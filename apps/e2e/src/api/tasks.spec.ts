@@ -199,6 +199,36 @@ describe('QA, with a diff of 200,000 characters', () => {
       await runPackage(countersign, { chunks: [chunk('data')] }, { ...files, ...qa })
     ).until('IN_REVIEW');
   });
+
+  it('takes notes on a diff that no prompt could hold, and judges with them', async () => {
+    configure({ default: 'script' });
+    const lines = `printf '%s\\n' "$prompt" | grep -c '^+line'`;
+    const scripts = {
+      'developer.sh': 'seq -f "line %g of the data" 20000 > $key.txt; echo Done.',
+      'qa.sh': `case $prompt in *'Give no verdict yet'*) echo "Saw $(${lines})";; *'Saw 1'*'+line 20000 '*) pass;; esac`,
+    };
+    await (await runPackage(countersign, { chunks: [chunk('data')] }, scripts)).until('IN_REVIEW');
+  });
+});
+
+it('gives an agent at work the files of a message that steers it', async () => {
+  const { id: projectId } = await addProject(countersign);
+  const { id: sessionId } = await mutate(countersign, 'startSession', 'StartSessionInput', {
+    projectId,
+    prompt: 'Look',
+  });
+  const followUp = (input) => mutate(countersign, 'followUp', 'FollowUpInput', { sessionId, ...input });
+  const attachments = [{ name: 'error.log', content: Buffer.from('The disk is full').toString('base64') }];
+  const { respond } = provider;
+  provider.respond = async ({ parts }) => {
+    if (parts.join().includes('See the log')) return 'Done.';
+    await followUp({ message: 'See the log', attachments });
+    return 'Begun.';
+  };
+  await followUp({ message: 'Begin' });
+  await eventually(async () => (lastPrompt().includes('See the log') ? true : null));
+  provider.respond = respond;
+  expect(lastPrompt()).toMatch(/The disk is full.*See the log.*Attached: error.log/s);
 });
 
 it("expands ~ in an agent's command, and finds a folder to be no program", async () => {

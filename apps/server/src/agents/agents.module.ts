@@ -19,6 +19,7 @@ import {
 import { ConversationsService } from './conversations/conversations.service';
 import { DelegateTool } from './conversations/delegate.tool';
 import { DiffReader } from './conversations/diff-reader';
+import { DiffSittings } from './conversations/diff-sittings';
 import { DiffTools } from './conversations/diff.tools';
 import { TranscriptsService } from './conversations/transcripts.service';
 import { TurnDirectories } from './conversations/turn-directories';
@@ -84,6 +85,7 @@ const PROVIDERS = [
   ConversationsService,
   DelegateTool,
   DiffReader,
+  DiffSittings,
   DiffTools,
   EmbeddingsService,
   ExternalTools,

@@ -2,7 +2,7 @@ import type { TurnHost, TurnRequest } from '../agent';
 import type { Model, ModelReply, ModelRequest } from '../models/model';
 import { ModelFault } from '../models/model-fault';
 import { estimateTokens } from '../models/usage';
-import { compacted, SUMMARY_INSTRUCTIONS } from './compaction';
+import { compacted, shortenedUnseen, SUMMARY_INSTRUCTIONS } from './compaction';
 import type { LoopState } from './loop-state';
 import { Prefix } from './prefix';
 
@@ -72,6 +72,8 @@ export class Caller {
     const room = Math.max(this.limit / scale - staying, this.limit / scale / 4);
     const messages = await compacted(state, room, (record) => this.summarise(record));
     if (estimateTokens(messages) >= estimate) return false;
+    for (const { toolName, input } of shortenedUnseen(state.messages, messages))
+      await this.host.noteShortened(toolName, input);
     state.messages = messages;
     this.prefix.mend(state);
     await this.host.saveState(state);

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { truncate } from '@countersign/core';
+import type { ToolCallPart } from 'ai';
 import { mapParts, partsOf, wordsOf } from '../models/messages';
 import { estimateTokens } from '../models/usage';
 import { boundedOutput } from '../tools/bounded-output';
@@ -48,6 +50,19 @@ export async function compacted(
     ),
   ];
   return [...said, ourMessage(sections.filter(Boolean).join('\n\n')), ...recent];
+}
+
+/** The calls of the last step, whose results the model has yet to see, that `compacted` has shortened. */
+export function shortenedUnseen(before: readonly Entry[], after: readonly Entry[]): ToolCallPart[] {
+  const lastStep = (entries: readonly Entry[]) =>
+    entries.slice(entries.findLastIndex(({ role }) => role === 'assistant')).flatMap(partsOf);
+  const [whole, left] = [lastStep(before), lastStep(after)];
+  const changed = whole.flatMap((part, index) =>
+    part.type === 'tool-result' && !isDeepStrictEqual(part, left[index]) ? part.toolCallId : [],
+  );
+  return whole.flatMap((part) =>
+    part.type === 'tool-call' && changed.includes(part.toolCallId) ? part : [],
+  );
 }
 
 /** A call is never parted from its result. */

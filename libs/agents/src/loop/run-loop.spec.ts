@@ -279,6 +279,7 @@ describe('the loop', () => {
     });
     expect(await rig.queue(read(), tooLarge, 'Done.').turn({ turnId: 'second' })).toEqual(replied('Done.'));
     expect(rig.sent(3).length).toBeLessThan(rig.sent(2).length / 2);
+    expect(rig.shortened).toEqual([{ name: 'read_file', input: rig.toolCalls[0].input }]);
   });
 
   it('does not summarise at every step when the prompt alone fills the context', async () => {

@@ -1,12 +1,10 @@
+import { DIFF_PARTS_QUOTED } from '../feedback/diff-parts';
 import { describeUnnoticed, type LineEvidence } from '../line-evidence';
 import { describeResult, type CheckResult } from '../runs/check-feedback';
 import { bullets, fenced, joined, section } from '../text/prompt-parts';
 import type { Brief } from './chunk-state';
 import type { ChunkDefinition, PackageSettings } from './definition';
 import { RESERVED_MATTERS } from './matters';
-
-/** How many parts of the diff stand in QA's prompt. */
-export const DIFF_PARTS_QUOTED = 2;
 
 /** Every prompt stands alone: a plain command remembers no earlier turn. */
 export interface PromptFacts {

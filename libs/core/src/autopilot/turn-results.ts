@@ -31,7 +31,7 @@ export interface TurnContext {
   definition: ChunkDefinition;
   researchGating: boolean;
   /** What the turn had to see of the diff, and did not. */
-  unreadDiffParts?: readonly number[];
+  unreadDiffParts?: readonly number[] | null;
 }
 
 export interface TurnResult {
@@ -126,7 +126,7 @@ function afterQa(reply: string, { definition, unreadDiffParts }: TurnContext): T
 
 function passedUnseen(parts: readonly number[]): string {
   if (parts.includes(UNREADABLE_PART))
-    return 'It says PASS, but the changes to one file are too long to be shown. A person must judge this chunk.';
+    return 'It says PASS, but the changes to one file are too long to be shown. Leave that file out of the chunk, or change it in smaller steps.';
   return `It says PASS, but did not read ${parts.length > 1 ? 'parts' : 'part'} ${listOf(parts.map(String), 20)} of the diff. Read all of it with read_diff.`;
 }
 

@@ -1,4 +1,4 @@
-import { acceptAttachments, type Attachment, CountersignError, truncate } from '@countersign/core';
+import { acceptAttachments, type Attachment, CountersignError, listOf, truncate } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
 import { ProjectSecrets } from '../../base/sessions/project-secrets';
@@ -38,11 +38,20 @@ export class AttachmentsService {
     }
   }
 
+  count(ownerId: string): Promise<number> {
+    return this.database.repository(AttachmentEntity).countBy({ ownerId });
+  }
+
   of(...ownerIds: string[]): Promise<Attachment[]> {
     return this.database
       .repository(AttachmentEntity)
       .find({ where: { ownerId: In(ownerIds) }, order: { position: 'ASC' } });
   }
+}
+
+export function attachedLine(files: readonly Attachment[]): string {
+  const names = files.map(({ name }) => name);
+  return `Attached: ${listOf(names, 10)}.`;
 }
 
 /** Node would skip whatever is not base64, and keep the rest. */

@@ -161,9 +161,9 @@ export class TurnEntity extends RecordEntity {
   @Column('double precision', { nullable: true })
   costUsd!: number | null;
 
-  /** The parts of the session's diff that it must see before its judgement counts, and has not. */
-  @Column('integer', { array: true })
-  unreadDiffParts!: number[];
+  /** The parts of the session's diff that it must see before its judgement counts, and has not. Null when it judges none. */
+  @Column('integer', { array: true, nullable: true })
+  unreadDiffParts!: number[] | null;
 
   @Column('timestamptz', { nullable: true })
   startedAt!: Date | null;

@@ -13,6 +13,8 @@ import { ToolRegistry } from '../tools/tool-registry';
 import { DiffReader } from './diff-reader';
 import { TurnRecords } from './turn-records';
 
+const partSchema = z.object({ part: z.number().int().min(1).nullish().describe('Counted from 1.') });
+
 /** Lets a model see what its session has changed, and what was there before. */
 @Injectable()
 export class DiffTools implements OnModuleInit {
@@ -34,7 +36,7 @@ export class DiffTools implements OnModuleInit {
           'Reads one part of the diff of all the work so far. With no part, it lists the changed files.',
         access: 'read',
         repeatable: true,
-        input: z.object({ part: z.number().int().min(1).nullish().describe('Counted from 1.') }),
+        input: partSchema,
         run: ({ part }, call) => this.readDiff(part, call),
       }),
       defineTool({
@@ -51,6 +53,12 @@ export class DiffTools implements OnModuleInit {
         run: (range, call) => this.readBase(range, call),
       }),
     );
+  }
+
+  /** A part counts as read only when the model has had all of it. */
+  async noteShortened(turnId: string, tool: string, input: unknown): Promise<void> {
+    const part = tool === 'read_diff' && partSchema.safeParse(input).data?.part;
+    if (part) await this.records.noteDiffUnread(turnId, part);
   }
 
   private async readDiff(part: number | null | undefined, call: ToolCall): Promise<ToolOutcome> {

@@ -11,6 +11,7 @@ import { ToolsService } from '../tools/tools.service';
 import { AgentCalls } from './agent-calls';
 import type { TurnEntity } from './conversation.entity';
 import { ConversationsService } from './conversations.service';
+import { DiffTools } from './diff.tools';
 import type { TranscriptWriter } from './transcript-writer';
 import type { TurnDirectory } from './turn-directories';
 import { TurnHooks } from './turn-hooks';
@@ -39,6 +40,7 @@ export class TurnHosts {
     private readonly records: TurnRecords,
     private readonly calls: AgentCalls,
     private readonly hooks: TurnHooks,
+    private readonly diffTools: DiffTools,
   ) {}
 
   hostFor({ turn, scope, directory, transcript, signal }: ActiveTurn, stateKey: string): TurnHost {
@@ -67,6 +69,7 @@ export class TurnHosts {
           access,
           signal,
         }),
+      noteShortened: (tool, input) => this.diffTools.noteShortened(turnId, tool, input),
       permit: async (callId, request) =>
         this.permissions.decide({ ...caller(callId), request, sandboxed: await this.sandbox.contains() }),
       mcpServer: () =>

@@ -1,4 +1,12 @@
-import { isFinal, shortId, titleOf, transition, TURN_TRANSITIONS, type TurnStatus } from '@countersign/core';
+import {
+  DIFF_PARTS_QUOTED,
+  isFinal,
+  shortId,
+  titleOf,
+  transition,
+  TURN_TRANSITIONS,
+  type TurnStatus,
+} from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { IsNull } from 'typeorm';
 import { Database } from '../../platform/database/database';
@@ -98,8 +106,16 @@ export class TurnRecords {
   async noteDiffRead(turnId: string, parts: readonly number[]): Promise<void> {
     await this.database.query(
       `UPDATE turns SET unread_diff_parts = ARRAY(SELECT part FROM unnest(unread_diff_parts) part WHERE part <> ALL($2))
-       WHERE id = $1`,
+       WHERE id = $1 AND unread_diff_parts IS NOT NULL`,
       [turnId, parts],
+    );
+  }
+
+  async noteDiffUnread(turnId: string, part: number): Promise<void> {
+    await this.database.query(
+      `UPDATE turns SET unread_diff_parts = unread_diff_parts || $2::integer
+       WHERE id = $1 AND $2 > $3::integer AND $2 <> ALL(unread_diff_parts)`,
+      [turnId, part, DIFF_PARTS_QUOTED],
     );
   }
 

@@ -8,6 +8,7 @@ import { BackgroundCommands } from '../tools/built-in/background-commands';
 import { AgentCalls } from './agent-calls';
 import type { TurnEntity } from './conversation.entity';
 import { ConversationsService, scopeOf } from './conversations.service';
+import { DiffSittings, type Sitting } from './diff-sittings';
 import { TranscriptWriter } from './transcript-writer';
 import { TranscriptsService } from './transcripts.service';
 import { TurnDirectories } from './turn-directories';
@@ -39,6 +40,7 @@ export class TurnRunner {
     private readonly directories: TurnDirectories,
     private readonly hosts: TurnHosts,
     private readonly inputs: TurnInputs,
+    private readonly sittings: DiffSittings,
     private readonly calls: AgentCalls,
     private readonly background: BackgroundCommands,
   ) {}
@@ -99,21 +101,29 @@ export class TurnRunner {
     const resumed = begunBy.includes(stateKey);
     const { requestedModel: model, requestedEffort: effort } = await this.conversations.get(conversationId);
     const agent = await this.agents.create(candidate.name, turn.role, { model, effort });
-    const { diffParts, ...told } = await this.inputs.for(active, candidate);
-    const state = await this.conversations.loadState(conversationId, stateKey);
+    const hasNewFiles = await this.inputs.watchFiles(turn.id);
+    const told = await this.inputs.for(active);
     await this.records.assign(turn, { name: candidate.name, model: model ?? candidate.model });
     signal.throwIfAborted();
     if (!resumed) await this.records.update(turn, { begunBy: [...begunBy, stateKey] });
 
     let paused = false as boolean;
-    const plain = this.hosts.hostFor(active, stateKey);
-    const host: TurnHost = { ...plain, mayGoOn: async () => !(paused = !(await plain.mayGoOn())) };
-    const request = { ...told, conversationId, resumed, access, state };
+    const sit = async ({ addition, aside }: Sitting): Promise<TurnOutcome> => {
+      const plain = this.hosts.hostFor(active, aside ?? stateKey);
+      const host: TurnHost = {
+        ...plain,
+        mayGoOn: async () => !(paused = !(await plain.mayGoOn())) && !(await hasNewFiles()),
+        ...(aside !== undefined && { takeSteering: () => Promise.resolve([]) }),
+      };
+      const state = await this.conversations.loadState(conversationId, aside ?? stateKey);
+      const request = { ...told, conversationId, resumed, access, state, directory: directory.path, signal };
+      const prompt = told.prompt + addition;
+      return agent.takeTurn({ ...request, prompt, replySchema: aside ? null : replySchema }, host);
+    };
     const outcome = await actAs({ kind: 'agent', name: candidate.name }, () =>
-      agent.takeTurn({ ...request, directory: directory.path, replySchema, signal }, host),
+      // A model reads a long diff with a tool.
+      candidate.kind === 'MODEL' ? sit({ addition: '' }) : this.sittings.hold(active, sit),
     );
-    if (outcome.outcome === 'replied' && diffParts.length > 0)
-      await this.records.noteDiffRead(turn.id, diffParts);
     // One that was out of reach has not begun, and may be tried afresh after a wait.
     if (isOutOfReach(outcome)) await this.records.update(turn, { begunBy });
     return outcome.outcome === 'waiting' && paused ? { outcome: 'paused' } : outcome;

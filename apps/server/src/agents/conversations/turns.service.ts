@@ -19,7 +19,7 @@ import { requireText } from '../../platform/input';
 import { Journal } from '../../platform/journal/journal';
 import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
-import { AttachmentsService } from '../attachments/attachments.service';
+import { attachedLine, AttachmentsService } from '../attachments/attachments.service';
 import { ConversationEntity, TurnEntity } from './conversation.entity';
 import {
   type ConversationFilter,
@@ -43,7 +43,7 @@ export interface NewTurn extends Partial<Tuning> {
   prompt: string;
   /** Besides those of its run, requirement or work package. */
   attachments?: readonly Attachment[];
-  unreadDiffParts?: number[];
+  unreadDiffParts?: TurnEntity['unreadDiffParts'];
   access: TurnEntity['access'];
   /** For `read`. Default: the session's latest checkpoint, else the target branch. */
   commit?: string;
@@ -133,7 +133,7 @@ export class TurnsService implements OnModuleInit {
         mayAsk: request.mayAsk ?? true,
         begunBy: [],
         steering: [],
-        unreadDiffParts: request.unreadDiffParts ?? [],
+        unreadDiffParts: request.unreadDiffParts ?? null,
         ...NO_TOKENS,
       });
       const { projectId, sessionId } = conversation;
@@ -162,12 +162,19 @@ export class TurnsService implements OnModuleInit {
     });
   }
 
-  steer(id: string, said: string): Promise<TurnEntity> {
-    const text = this.redaction.text(requireText(said, 'message', 'Write what the agent should know.'));
+  steer(id: string, said: string, files: readonly Attachment[] = []): Promise<TurnEntity> {
+    const words = requireText(said, 'message', 'Write what the agent should know.');
+    const text = this.redaction.text(files.length > 0 ? `${words}\n\n${attachedLine(files)}` : words);
     return this.records.withLock(id, async (turn) => {
       if (turn.endedAt) {
         const message = `Turn ${shortId(turn.id)} has ended (${statusInWords(turn.status)}). Send a new prompt.`;
         throw new CountersignError('CONFLICT', message);
+      }
+      if (files.length > 0) {
+        const { projectId, sessionId } = await this.conversations.get(turn.conversationId);
+        await this.attachments.keep({ projectId, sessionId, ownerId: turn.id }, files);
+        // An agent gets its files as it starts, so it stops for them and must go on at once.
+        if (turn.status === 'RUNNING') await this.records.wake(turn);
       }
       await this.transcripts.add(turn, 'STEERING', text);
       await this.records.announce(turn, 'turn.steered', 'was sent a message.');

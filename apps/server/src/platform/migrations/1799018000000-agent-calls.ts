@@ -6,7 +6,7 @@ export class AgentCalls1799018000000 extends SqlMigration {
     ALTER TABLE conversations ADD requested_model text, ADD requested_effort text;
     ALTER TABLE turns ADD cache_read_tokens bigint NOT NULL DEFAULT 0,
       ADD cache_write_tokens bigint NOT NULL DEFAULT 0,
-      ADD unread_diff_parts integer[] NOT NULL DEFAULT '{}';
+      ADD unread_diff_parts integer[];
 
     CREATE TABLE attachments (
       id uuid PRIMARY KEY,

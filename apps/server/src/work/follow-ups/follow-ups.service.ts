@@ -44,9 +44,8 @@ export class FollowUpsService {
     const last = await this.turnOf(session);
     await this.requireRecipient(session, last, extras.agent ?? null);
     if (last && !last.endedAt) {
-      if (!extras.model && !extras.effort && !extras.attachments?.length)
-        return this.turns.steer(last.id, message);
-      const refusal = `${last.agent} is still at work, and files, a model or an effort go only with a new prompt. Wait, or stop it with \`countersign session cancel ${shortId(session.id)}\`.`;
+      if (!extras.model && !extras.effort) return this.turns.steer(last.id, message, extras.attachments);
+      const refusal = `${last.agent} is still at work, and a model or an effort goes only with a new prompt. Wait, or stop it with \`countersign session cancel ${shortId(session.id)}\`.`;
       throw new CountersignError('CONFLICT', refusal);
     }
     const { id: sessionId, projectId, prompt: goal } = session;

@@ -17,6 +17,7 @@ export class Rig {
   readonly events = [];
   readonly spent = [];
   readonly toolCalls = [];
+  readonly shortened = [];
   readonly steering: string[] = [];
   readonly env: NodeJS.ProcessEnv = { MOCK_MODEL_KEY: KEY };
   state: unknown = null;
@@ -74,6 +75,7 @@ export class Rig {
       spend: async (usage) => this.spent.push(usage),
       mayGoOn: async () => this.mayGoOn,
       takeSteering: async () => this.steering.splice(0),
+      noteShortened: async (name, input) => this.shortened.push({ name, input }),
       listTools: async () => [{ name: 'read_file', description: 'Reads.', inputSchema }],
       callTool: async (id, name, input) => {
         this.toolCalls.push({ id, name, input });

@@ -50,7 +50,7 @@ export class ChunkTurns {
     const { role, name } = ROLES[purpose];
     const instructions = await this.roles.instructions(projectId, role);
     const prompt = await this.promptFor(reading.seen, known, purpose);
-    const unreadDiffParts = purpose === 'JUDGE' ? await this.prompts.unquotedDiffParts(known) : [];
+    const unreadDiffParts = purpose === 'JUDGE' ? await this.prompts.unquotedDiffParts(known) : null;
     const results = facts.evidence.checks.map(
       (check) => ` ${check.name}: ${statusInWords(check.status ?? 'not run')}.`,
     );
