@@ -93,7 +93,12 @@ it.each(STORIES)('says what is on the branch with $second, $atStop and $ending',
   }
   await expectReportsToMatchGit(work);
 
-  work.repository.git('reset', '--hard', work.repository.git('rev-list', '--max-parents=0', 'main'));
+  const first = work.repository.git('rev-list', '--max-parents=0', 'main');
+  work.repository.git('read-tree', '--reset', '-u', first);
+  work.repository.git('commit', '--allow-empty', '--message', 'Start again');
+  await expectReportsToMatchGit(work);
+
+  work.repository.git('reset', '--hard', first);
   await expectReportsToMatchGit(work);
   expect(await work.get('delivery { state }')).toEqual({ delivery: { state: 'DROPPED' } });
 });

@@ -1,6 +1,6 @@
 import { hasEnded, type SessionStatus } from './statuses';
 
-/** UNDONE: a later commit takes it back. DROPPED: the branch's history no longer holds it. */
+/** UNDONE: a later commit takes it back. DROPPED: its commit is gone from the history, or all of its lines from the files. */
 export type DeliveryState = 'NOT_LANDED' | 'ON_BRANCH' | 'UNDONE' | 'DROPPED' | 'UNKNOWN';
 
 /** Whether a change is on a branch now. It is read from git each time, and never stored. */
@@ -75,7 +75,7 @@ export function deliverySummary({ state, branch, commit }: Delivery): string {
     NOT_LANDED: 'It has not landed.',
     ON_BRANCH: `${landed}, and is on ${branch}.`,
     UNDONE: `${landed}, and was undone on ${branch}.`,
-    DROPPED: `${landed}, but ${branch} does not hold that commit now.`,
+    DROPPED: `${landed}, but ${branch} does not hold it now.`,
     UNKNOWN: `${landed}. Whether it is still there is not known, since ${branch} cannot be read.`,
   };
   return sentences[state];

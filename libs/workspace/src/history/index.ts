@@ -1,2 +1,3 @@
 export { History, type CommitSummary } from './history';
 export { Ancestry } from './ancestry';
+export { type Change, Removals } from './removals';

@@ -6,7 +6,7 @@ import {
   type Delivery,
   type LandedSession,
 } from '@countersign/core';
-import { History } from '@countersign/workspace';
+import { type Change, History, Removals } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { ProjectEntity } from '../../base/projects/project.entity';
 import { ProjectsService } from '../../base/projects/projects.service';
@@ -28,6 +28,8 @@ const WITH_UNDOS = `
 export class DeliveriesService {
   private readonly landings = new Memo<BranchCommit[]>(200);
   private readonly ancestors = new Memo<boolean>(2000);
+  private readonly changes = new Memo<Change>(2000);
+  private readonly removed = new Memo<string[]>(200);
 
   constructor(
     private readonly database: Database,
@@ -42,11 +44,34 @@ export class DeliveriesService {
     try {
       const { branch, head } = await this.target(project, session.targetBranch);
       const history = await this.history(project, session.baseCommit, head, landed);
-      return deliveryIn(replayHistory(history, landed), branch, session);
+      return deliveryIn(await this.standing(project, head, history, landed), branch, session);
     } catch {
       // A report is still worth reading when its repository is out of reach.
       return deliveryIn(null, session.targetBranch, session);
     }
+  }
+
+  /** What `replayHistory` says, less the sessions of which later commits have left nothing at `head`. */
+  async standing(
+    project: ProjectEntity,
+    head: string | null,
+    history: readonly BranchCommit[],
+    landed: readonly LandedSession[],
+  ): Promise<Map<string, boolean>> {
+    const isThere = replayHistory(history, landed);
+    const commits = landed
+      .filter(({ id, commit }) => isThere.get(id) && commit !== head)
+      .map(({ commit }) => commit);
+    if (head === null || commits.length === 0) return isThere;
+    const removed = await this.removed.get(`${head} ${commits.join()}`, async () => {
+      const removals = new Removals(await this.stores.of(project));
+      const changes: Change[] = [];
+      for (const commit of commits)
+        changes.push(await this.changes.get(commit, () => removals.changeOf(commit)));
+      return removals.among(changes, head);
+    });
+    for (const { id, commit } of landed) if (removed.includes(commit)) isThere.delete(id);
+    return isThere;
   }
 
   /** Those of the sessions that have landed, and all that undid them, or undid those. */

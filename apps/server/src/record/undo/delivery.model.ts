@@ -9,7 +9,7 @@ const DeliveryStateEnum = graphqlEnum<DeliveryState>(
     NOT_LANDED: 'It has not landed.',
     ON_BRANCH: 'It landed, and is there.',
     UNDONE: 'An undo or a revert has taken it back.',
-    DROPPED: "The branch's history does not hold it any more.",
+    DROPPED: "Its commit is gone from the branch's history, or later commits have left nothing of it.",
     UNKNOWN: 'It landed, and the branch cannot be read now.',
   },
 );

@@ -144,19 +144,18 @@ export class OutcomesService {
     if (review?.landedCommit || status === 'CANCELLED') {
       const target = await this.deliveries.target(project, targetBranch);
       const history = await historyOf(target.head);
-      const isThere = replayHistory(history, landed);
+      const named = replayHistory(history, landed);
       // The chunks' own commits are not on the target when the package landed as a single commit.
-      if (review && isThere.has(review.id)) {
+      if (review && named.has(review.id)) {
         const merged = review.deletedAt ? await this.deliveries.head(project, branch) : review.mergeHead;
-        return { ...target, isThere: replayHistory([...(await historyOf(merged)), ...history], landed) };
+        history.unshift(...(await historyOf(merged)));
       }
       // A cancelled package's branch may have been merged by hand.
-      if (review?.landedCommit || landed.some(({ id }) => isThere.has(id))) return { ...target, isThere };
+      if (review?.landedCommit || landed.some(({ id }) => named.has(id)))
+        return { ...target, isThere: await this.deliveries.standing(project, target.head, history, landed) };
     }
-    return {
-      branch,
-      isThere: replayHistory(await historyOf(await this.deliveries.head(project, branch)), landed),
-    };
+    const head = await this.deliveries.head(project, branch);
+    return { branch, isThere: await this.deliveries.standing(project, head, await historyOf(head), landed) };
   }
 
   private chunksOf(workPackageId: string): Promise<ChunkEntity[]> {
