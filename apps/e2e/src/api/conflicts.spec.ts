@@ -36,6 +36,7 @@ it('foresees conflicts, and settles each file by a side or by its content', asyn
     inSession: false,
     inTarget: true,
   });
+  const { tree: shown } = await session.get('tree');
   const resolve = (input) => session.call('resolveConflict', 'ResolveConflictInput', input);
 
   session.write('b.txt', 'ours\n=======\ntheirs\n');
@@ -48,7 +49,10 @@ it('foresees conflicts, and settles each file by a side or by its content', asyn
 
   await resolve({ path: 'a.txt', blob: conflicts[0].blob, side: 'TARGET' });
   await resolve({ path: 'b.txt', content: 'both\n' });
-  await resolve({ path: 'gone.txt', side: 'SESSION' });
+  const accept = `mutation { acceptConflicts(input: { sessionId: "${session.id}" }, tree: "${shown}") { id } }`;
+  await expect(countersign.graphql(accept)).rejects.toMatchObject({ code: 'STALE' });
+  const resolved = await countersign.cli(['session', 'resolve', session.id, 'gone.txt', '--side', 'session']);
+  expect(resolved.stdout).toContain('Resolved gone.txt.');
   await resolve({ path: 'logo.bin', side: 'TARGET' });
   expect(session.read('a.txt')).toBe(
     LINES.replace('line 1\n', 'theirs\n').replace('line 30\n', 'only ours\n'),

@@ -143,6 +143,30 @@ describe('ending a session', () => {
   const finalize = (session, status, summary?) =>
     session.call('finalizeSession', 'FinalizeSessionInput', { status, summary });
 
+  it('refuses a decision or an edit that began from something older', async () => {
+    const session = await project.start('Add b');
+    const { tree, commitMessage } = await session.get('tree commitMessage');
+    const { version } = (await session.get('project { version }')).project;
+    const debt = await mutate(
+      countersign,
+      'registerDebt',
+      'RegisterDebtInput',
+      { projectId: project.id, text: 'Slow' },
+      'id version',
+    );
+    const edits = {
+      setCommitMessage: { sessionId: session.id, message: 'Mine', replaces: commitMessage },
+      updateDebt: { debtId: debt.id, note: 'Mine', version: debt.version },
+      setProject: { projectId: project.id, targetBranch: 'main', version: `${version}0` },
+      finalizeSession: { sessionId: session.id, status: 'CANCELLED', tree },
+    };
+    const send = (name) =>
+      mutate(countersign, name, `${name[0].toUpperCase()}${name.slice(1)}Input`, edits[name]);
+    await Promise.all([send('setCommitMessage'), send('updateDebt')]);
+    session.write('b.txt', 'unseen\n');
+    for (const name of Object.keys(edits)) await expect(send(name)).rejects.toMatchObject({ code: 'STALE' });
+  });
+
   it('completes only with passing checks, on a branch and with a log', async () => {
     const session = await project.start(`Add b with ${TOKEN}`, { metadata: { ticket: 7 } });
     await session.call('addPlanStep', 'AddPlanStepInput', { title: 'Write it' });

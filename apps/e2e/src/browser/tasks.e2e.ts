@@ -1,5 +1,7 @@
+import { issueGoal } from '@countersign/core';
 import path from 'node:path';
 import type { Locator } from '@playwright/test';
+import { addProject } from '../api/testing/sessions';
 import { createFolder, ROOT } from '../harness';
 import { RunPage } from './testing/run-page';
 import { expect, expectAccessible, test } from './testing/test';
@@ -65,10 +67,28 @@ test("a goal, a follow-up and an idea take files, and the first two an agent's m
   await page.getByLabel('Idea or document').fill('Like this');
   await pasteImage(page.getByLabel('Idea or document'));
   await expect(page.getByRole('button', { name: 'Remove image.png' })).toBeVisible();
+  await expect.poll(() => page.evaluate(async () => (await indexedDB.databases()).length)).toBe(1);
+  await page.reload();
+  await page.getByRole('button', { name: 'Start work' }).first().click();
+  await page.getByRole('button', { name: 'An idea' }).click();
+  await expect(page.getByRole('button', { name: 'Remove image.png' })).toBeVisible();
   const [request] = await Promise.all([
     page.waitForRequest((one) => one.postData()?.includes('addRequirement') === true),
     page.getByRole('button', { name: 'Draft requirement' }).click(),
   ]);
   expect(request.postData()).toContain('image.png');
   await expect(page).toHaveURL(/requirements\/./);
+});
+
+test('an issue is shown as its forge shows it, and not in the words that quote it for an agent', async ({
+  page,
+  countersign,
+}) => {
+  const body = 'It is **missing**.\n\n```ts\nconst b = 1;\n```';
+  const issue = { number: 7, url: 'https://forge.invalid/shop/issues/7', title: 'Add b', body };
+  const session = await (await addProject(countersign)).start(issueGoal(issue, 'Keep it *short*'));
+  await page.goto(`/sessions/${session.id}`);
+  const asked = page.locator('cs-goal-text');
+  await expect(asked.getByRole('link', { name: 'Issue 7' })).toHaveAttribute('href', issue.url);
+  await expect(asked).toHaveText(/^\s*Issue 7: Add b\s*It is missing\.\s*const b = 1;\s*Keep it \*short\*$/);
 });

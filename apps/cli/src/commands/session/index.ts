@@ -3,6 +3,7 @@ import { diff } from './diff';
 import { cancel, comment, prompt } from './feedback';
 import { exportBranch, finalize } from './finish';
 import { list } from './list';
+import { resolve } from './resolve';
 import { approve, reject, requestChanges } from './review';
 import { show } from './show';
 import { deleteSession, repair } from './upkeep';
@@ -18,6 +19,7 @@ export const sessionCommands = defineGroup('session', 'Inspect, change and revie
   restore,
   note,
   merge,
+  resolve,
   target,
   prompt,
   cancel,

@@ -53,4 +53,10 @@ export class AddNoteInput extends SessionInput {
 export class SetCommitMessageInput extends SessionInput {
   @Field(() => String, { description: 'A subject line, and optionally a body.' })
   message!: string;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'The message that you began from. STALE when it is another by now.',
+  })
+  replaces?: string | null;
 }

@@ -20,6 +20,7 @@ import { Journal } from '../../platform/journal/journal';
 import type { Aggregate, Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
 import { ServerConfig } from '../../platform/server-config';
+import { requireVersion } from '../../platform/versions';
 import { ProjectsService } from '../projects/projects.service';
 import { SessionEntity } from './session.entity';
 import type { SessionsArgs, SetCommitMessageInput } from './session.input';
@@ -47,6 +48,13 @@ export function requireOpen(session: SessionEntity): void {
     'CONFLICT',
     `Session ${shortId(session.id)} is ${statusInWords(session.status)}. ${nextStep}`,
   );
+}
+
+/** Capture first. A caller that names no tree decides on whatever is there. */
+export function requireTree({ id, tree }: SessionEntity, shown: string | null | undefined): void {
+  if ((shown ?? tree) === tree) return;
+  const message = `Session ${shortId(id)} has changed since you saw it. Look at its present diff, then decide again.`;
+  throw new CountersignError('STALE', message);
 }
 
 export function requireNotDeleted(session: SessionEntity): SessionEntity {
@@ -172,12 +180,13 @@ export class SessionsService {
     });
   }
 
-  setCommitMessage({ sessionId, message }: SetCommitMessageInput): Promise<SessionEntity> {
+  setCommitMessage({ sessionId, message, replaces }: SetCommitMessageInput): Promise<SessionEntity> {
     const commitMessage = this.redaction
       .text(requireText(message, 'commit message', 'Give at least a subject line.'))
       .trim();
     return this.withLock(sessionId, async (session) => {
       requireOpen(session);
+      requireVersion('The commit message', session.commitMessage, replaces);
       await this.update(session, { commitMessage });
       await this.record(session.id, {
         type: 'session.message_changed',

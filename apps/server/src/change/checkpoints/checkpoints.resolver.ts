@@ -1,4 +1,4 @@
-import { Float, Mutation, Parent, ResolveField, Resolver } from '@nestjs/graphql';
+import { Args, Float, Mutation, Parent, ResolveField, Resolver } from '@nestjs/graphql';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionInput } from '../../base/sessions/session.input';
 import { SessionModel } from '../../base/sessions/session.model';
@@ -48,8 +48,16 @@ export class CheckpointsResolver {
   @Mutation(() => SessionModel, {
     description: 'Keeps conflicted files that have no markers as they are now.',
   })
-  acceptConflicts(@Input() input: SessionInput): Promise<SessionModel> {
-    return this.merges.acceptConflicts(input.sessionId);
+  acceptConflicts(
+    @Input() input: SessionInput,
+    @Args('tree', {
+      type: () => String,
+      nullable: true,
+      description: 'The tree that you saw. STALE when the workspace holds another.',
+    })
+    tree?: string | null,
+  ): Promise<SessionModel> {
+    return this.merges.acceptConflicts(input.sessionId, tree);
   }
 
   @ResolveField(() => [CheckpointModel], { description: 'Its checkpoints, oldest first.' })

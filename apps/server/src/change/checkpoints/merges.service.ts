@@ -3,6 +3,7 @@ import { CountersignError, listOf } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
+import { requireTree } from '../../base/sessions/sessions.service';
 import { ReviewsService } from '../review/reviews.service';
 import { CheckpointsService } from './checkpoints.service';
 import { TargetsService } from './targets.service';
@@ -62,9 +63,10 @@ export class MergesService {
   }
 
   /** A binary file, or one deleted on one side, has no markers to remove, so keeping it takes a word. */
-  acceptConflicts(sessionId: string): Promise<SessionEntity> {
+  acceptConflicts(sessionId: string, shownTree?: string | null): Promise<SessionEntity> {
     return this.workspaces.holdOpen(sessionId, async (held) => {
       const { tree, conflicts } = await this.checkpoints.capture(held);
+      requireTree(held.session, shownTree);
       const accepted = conflicts.filter((conflict) => !conflict.hasMarkers);
       const marked = conflicts.filter((conflict) => conflict.hasMarkers);
       if (accepted.length > 0) {

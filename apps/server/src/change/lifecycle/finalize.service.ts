@@ -12,7 +12,7 @@ import { Injectable } from '@nestjs/common';
 import { OWN_BRANCHES } from '../../base/projects/rules.service';
 import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
-import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
+import { requireOpen, requireTree, SessionsService } from '../../base/sessions/sessions.service';
 import { Redaction } from '../../platform/redaction';
 import { CheckpointsService } from '../checkpoints/checkpoints.service';
 import { TargetsService } from '../checkpoints/targets.service';
@@ -35,13 +35,14 @@ export class FinalizeService {
     private readonly targets: TargetsService,
   ) {}
 
-  finalize({ sessionId, status, summary }: FinalizeSessionInput): Promise<SessionEntity> {
+  finalize({ sessionId, status, summary, tree }: FinalizeSessionInput): Promise<SessionEntity> {
     if (!ENDINGS.includes(status)) {
       const message = `A session cannot be finalized as ${status}. Choose ${ENDINGS.join(', ')}; only a landing makes it LANDED.`;
       throw new CountersignError('BAD_INPUT', message);
     }
     return this.workspaces.holdOpen(sessionId, async (held) => {
       await this.checkpoints.capture(held);
+      requireTree(held.session, tree);
       if (status === 'COMPLETED') {
         await this.requirePassingChecks(held.session);
         if (held.session.tree !== held.session.baseTree) await this.putOnBranch(held);

@@ -51,4 +51,10 @@ export class FinalizeSessionInput extends SessionInput {
 
   @Field(() => Json, { nullable: true, description: "Kept as given. Default: the session's narrative." })
   summary?: unknown;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'The tree that you saw. STALE when the workspace holds another.',
+  })
+  tree?: string | null;
 }

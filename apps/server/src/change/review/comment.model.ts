@@ -96,4 +96,10 @@ export class EditCommentInput {
 
   @Field(() => String, { description: 'The remark.' })
   body!: string;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'The remark that you began from. STALE when it is another by now.',
+  })
+  replaces?: string | null;
 }

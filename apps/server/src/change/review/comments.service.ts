@@ -12,6 +12,7 @@ import { requireText } from '../../platform/input';
 import type { EventType } from '../../platform/journal/events';
 import type { Locked } from '../../platform/journal/lock';
 import { Redaction } from '../../platform/redaction';
+import { requireVersion } from '../../platform/versions';
 import { type Diff, DiffsService } from '../diffs/diffs.service';
 import { CommentPlaces, type Place } from './comment-places';
 import { CommentEntity } from './comment.entity';
@@ -71,6 +72,7 @@ export class CommentsService {
   edit(input: EditCommentInput): Promise<CommentEntity> {
     const body = this.clean(input.body);
     return this.whilePending(input.commentId, async (comment) => {
+      requireVersion('The comment', comment.body, input.replaces);
       await updateRecord(this.database.repository(CommentEntity), comment, { body });
       return this.announce(comment, 'comment.edited', 'Edited a comment on');
     });

@@ -6,6 +6,7 @@ import { StoresService } from '../../base/projects/stores.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
 import type { Locked } from '../../platform/journal/lock';
+import { requireVersion } from '../../platform/versions';
 import { LandingQuestions } from '../review/landing-questions';
 import type { SetSessionTargetInput } from './target.model';
 
@@ -19,11 +20,12 @@ export class SessionTargets {
     private readonly questions: LandingQuestions,
   ) {}
 
-  async set({ sessionId, targetBranch }: SetSessionTargetInput): Promise<SessionEntity> {
+  async set({ sessionId, targetBranch, replaces }: SetSessionTargetInput): Promise<SessionEntity> {
     const { projectId } = await this.sessions.get(sessionId);
     await this.stores.branchHead(await this.projects.get(projectId), requireUsersBranch(targetBranch));
     return this.sessions.withLock(sessionId, async (session) => {
       requireOpen(session);
+      requireVersion('Its target branch', session.targetBranch, replaces);
       const obstacle = whyItKeepsItsTarget(session);
       if (obstacle) throw new CountersignError('CONFLICT', `Session ${shortId(session.id)} ${obstacle}`);
       await this.move(session, targetBranch);

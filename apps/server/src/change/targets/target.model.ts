@@ -43,4 +43,10 @@ export class TargetSync {
 export class SetSessionTargetInput extends SessionInput {
   @Field(() => String, { description: 'A branch that exists.' })
   targetBranch!: string;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'The target that you saw. STALE when it is another by now.',
+  })
+  replaces?: string | null;
 }

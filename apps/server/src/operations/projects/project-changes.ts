@@ -12,6 +12,7 @@ import { Database } from '../../platform/database/database';
 import { updateRecord } from '../../platform/database/record.entity';
 import { Journal } from '../../platform/journal/journal';
 import { Redaction } from '../../platform/redaction';
+import { requireVersion, versionOf } from '../../platform/versions';
 import type { SetProjectInput } from './project-life.model';
 import { Relocations } from './relocations';
 
@@ -44,8 +45,9 @@ export class ProjectChanges {
     );
   }
 
-  async set({ projectId, path, targetBranch }: SetProjectInput): Promise<ProjectEntity> {
+  async set({ projectId, path, targetBranch, version }: SetProjectInput): Promise<ProjectEntity> {
     const before = await this.projects.get(projectId);
+    requireVersion('The project', versionOfProject(before), version);
     if (path == null && targetBranch == null)
       throw new CountersignError('BAD_INPUT', 'Name another target branch, another path, or both.');
     const branch = targetBranch == null ? before.targetBranch : requireUsersBranch(targetBranch);
@@ -101,4 +103,8 @@ export class ProjectChanges {
     }
     await this.database.query(FOLLOW_RENAME, [projectId, from, to]);
   }
+}
+
+export function versionOfProject({ path, targetBranch }: ProjectEntity): string {
+  return versionOf(path, targetBranch);
 }

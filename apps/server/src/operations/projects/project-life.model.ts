@@ -11,4 +11,10 @@ export class SetProjectInput extends ProjectInput {
     description: 'The absolute path or the git URL at which the same repository is now.',
   })
   path?: string | null;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'The version that you saw. STALE when it has changed since.',
+  })
+  version?: string | null;
 }

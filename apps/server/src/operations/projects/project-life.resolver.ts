@@ -4,7 +4,7 @@ import { ProjectModel, SetTargetBranchInput } from '../../base/projects/project.
 import { isLost } from '../../base/projects/stores.service';
 import { Needs } from '../../platform/auth/needs';
 import { Input } from '../../platform/graphql/schema-kit';
-import { ProjectChanges } from './project-changes';
+import { ProjectChanges, versionOfProject } from './project-changes';
 import { SetProjectInput } from './project-life.model';
 
 @Resolver(() => ProjectModel)
@@ -27,6 +27,11 @@ export class ProjectLifeResolver {
   @Needs('ADMIN')
   setTargetBranch(@Input() input: SetTargetBranchInput): Promise<ProjectModel> {
     return this.changes.set(input);
+  }
+
+  @ResolveField(() => String, { description: 'Changes with its path and its target branch.' })
+  version(@Parent() project: ProjectEntity): string {
+    return versionOfProject(project);
   }
 
   @ResolveField(() => Boolean, { description: 'Whether its repository is no longer where it was.' })

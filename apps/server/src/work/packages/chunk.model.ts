@@ -47,7 +47,7 @@ export const ChunkOutcomeKindEnum = graphqlEnum<ChunkOutcomeKind>(
     SPLIT: 'Its parts took its place.',
     DELIVERED: "It is on the package's branch, or once that has landed, on the target.",
     UNDONE: 'It landed, and was taken back, alone or with its package.',
-    DROPPED: "It landed, and the branch's history does not hold it any more.",
+    DROPPED: 'It landed, and the branch does not hold it any more.',
   },
 );
 

@@ -126,6 +126,12 @@ export class ExecuteRunInput extends RunOptions {
 
   @Field(() => Json, { nullable: true, description: 'An edited plan to execute in place of the stored one.' })
   plan?: unknown;
+
+  @Field(() => Int, {
+    nullable: true,
+    description: 'The version of the plan that you saw. STALE unless it is the latest.',
+  })
+  version?: number | null;
 }
 
 @InputType({ description: 'Narrows a list of runs. All parts must match.' })

@@ -24,6 +24,7 @@ import { insertRecord } from '../../platform/database/record.entity';
 import { requireBetween, requireText } from '../../platform/input';
 import { Journal } from '../../platform/journal/journal';
 import { Redaction } from '../../platform/redaction';
+import { requireVersion } from '../../platform/versions';
 import { FactGoals } from './fact-goals';
 import { PlanVetter, type Draft } from './plan-vetter';
 import { PlansService } from './plans.service';
@@ -86,7 +87,7 @@ export class StartRunService {
   }
 
   /** Starts a new run on an earlier one's plan. It takes over the session that a PLAN run has left unused. */
-  async execute({ runId, mode, plan, ...options }: ExecuteRunInput): Promise<RunEntity> {
+  async execute({ runId, mode, plan, version, ...options }: ExecuteRunInput): Promise<RunEntity> {
     const source = await this.runs.get(runId);
     const stored = await this.plans.latest(source.id);
     if (!hasRunEnded(source.status) || !stored) {
@@ -96,6 +97,7 @@ export class StartRunService {
       const message = `Run ${shortId(source.id)} ${cause}. See it with \`countersign run show ${shortId(source.id)}\`.`;
       throw new CountersignError('CONFLICT', message);
     }
+    requireVersion('The plan', stored.version, version);
     const isSameAgent = (options.agent ?? source.agent) === source.agent;
     const input = {
       ...inheritedLimits(source, { ...options, mode }),

@@ -11,6 +11,7 @@ import { MeFacade } from './me.facade';
 
 const PREFIX = 'countersign.draft.';
 const AUTHOR_KEY = 'countersign.drafts.author';
+export const FILES_DATABASE = 'countersign.drafts';
 const KEPT_MS = 30 * 24 * 60 * 60_000;
 
 interface Stored {
@@ -54,6 +55,7 @@ export class Drafts {
 
   clear(): void {
     for (const key of storedKeys()) localStorage.removeItem(key);
+    indexedDB.deleteDatabase(FILES_DATABASE);
     this.values.set(new Map());
   }
 

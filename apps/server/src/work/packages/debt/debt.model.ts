@@ -102,4 +102,10 @@ export class UpdateDebtInput {
 
   @Field(() => String, { nullable: true, description: 'Why.' })
   note?: string | null;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'The version that you saw. STALE when it has changed since.',
+  })
+  version?: string | null;
 }

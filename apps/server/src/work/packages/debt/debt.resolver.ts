@@ -1,9 +1,10 @@
-import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
+import { Args, Mutation, Parent, Query, ResolveField, Resolver } from '@nestjs/graphql';
 import { Input } from '../../../platform/graphql/schema-kit';
+import type { DebtEntity } from './debt.entity';
 import { DebtConnection, DebtModel, DebtsArgs, RegisterDebtInput, UpdateDebtInput } from './debt.model';
-import { DebtService } from './debt.service';
+import { DebtService, versionOfDebt } from './debt.service';
 
-@Resolver()
+@Resolver(() => DebtModel)
 export class DebtResolver {
   constructor(private readonly service: DebtService) {}
 
@@ -24,5 +25,10 @@ export class DebtResolver {
   })
   updateDebt(@Input() input: UpdateDebtInput): Promise<DebtModel> {
     return this.service.update(input);
+  }
+
+  @ResolveField(() => String, { description: 'Changes whenever it does.' })
+  version(@Parent() debt: DebtEntity): string {
+    return versionOfDebt(debt);
   }
 }

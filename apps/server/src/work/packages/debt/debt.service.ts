@@ -19,6 +19,7 @@ import type { EventType } from '../../../platform/journal/events';
 import { Journal } from '../../../platform/journal/journal';
 import { Redaction } from '../../../platform/redaction';
 import { ServerConfig } from '../../../platform/server-config';
+import { requireVersion, versionOf } from '../../../platform/versions';
 import { OutcomesService } from '../outcomes.service';
 import { DebtEntity } from './debt.entity';
 import type { DebtsArgs, RegisterDebtInput, UpdateDebtInput } from './debt.model';
@@ -91,18 +92,19 @@ export class DebtService {
     );
   }
 
-  update({ debtId, status, blocking, note }: UpdateDebtInput): Promise<DebtEntity> {
+  update({ debtId, status, blocking, note, version }: UpdateDebtInput): Promise<DebtEntity> {
     if (status === 'SCHEDULED') {
       const message = 'A debt is scheduled by making a chunk of it. Use scheduleDebt.';
       throw new CountersignError('BAD_INPUT', message);
     }
-    return this.withLock(debtId, (debt) =>
-      this.moveTo(debt, status ?? debt.status, {
+    return this.withLock(debtId, (debt) => {
+      requireVersion('The debt', versionOfDebt(debt), version);
+      return this.moveTo(debt, status ?? debt.status, {
         ...(status && { chunkId: null }),
         blocking: blocking ?? debt.blocking,
         note: this.redaction.optionalText(note) ?? debt.note,
-      }),
-    );
+      });
+    });
   }
 
   schedule(id: string, chunkId: string): Promise<DebtEntity> {
@@ -159,4 +161,8 @@ export class DebtService {
     );
     return debt;
   }
+}
+
+export function versionOfDebt({ status, blocking, note, chunkId }: DebtEntity): string {
+  return versionOf(status, blocking, note ?? null, chunkId ?? null);
 }

@@ -6,6 +6,7 @@ export interface ProjectView {
   name: string;
   path: string;
   targetBranch: string;
+  version: string;
   lag: LagView | undefined;
   rulesOrigin: string;
   /** Setup first, then the checks. */

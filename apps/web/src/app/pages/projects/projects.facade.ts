@@ -58,7 +58,12 @@ export class ProjectsFacade {
   async edit(shown: ProjectView, typed: Pick<ProjectView, 'path' | 'targetBranch'>): Promise<void> {
     const changed = (key: keyof typeof typed): string | null =>
       typed[key].trim() === shown[key] ? null : typed[key].trim();
-    const input = { projectId: shown.id, path: changed('path'), targetBranch: changed('targetBranch') };
+    const input = {
+      projectId: shown.id,
+      version: shown.version,
+      path: changed('path'),
+      targetBranch: changed('targetBranch'),
+    };
     if (input.path === null && input.targetBranch === null) return;
     const { setProject } = await this.client.request(SetProjectDocument, { input });
     this.toasts.show(`Changed ${setProject.name}`);

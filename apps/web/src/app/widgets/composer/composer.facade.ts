@@ -2,6 +2,7 @@ import { computed, inject, Injectable, linkedSignal, signal } from '@angular/cor
 import { Router } from '@angular/router';
 import type { AddRequirementInput, StartRunInput } from '@countersign/api';
 import { command } from '../../data/command';
+import { draftFiles } from '../../data/draft-files';
 import { draft } from '../../data/drafts';
 import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery, type LoadState } from '../../data/live-query';
@@ -31,6 +32,7 @@ export class ComposerFacade {
   });
 
   readonly text = draft(() => 'composer.text', '');
+  readonly attachments = draftFiles(() => 'composer.files');
   /** With an issue, the text is optional, and is added to the issue's. */
   readonly isFromIssue = signal(false);
   readonly issue = draft(() => 'composer.issue', '');
@@ -62,6 +64,7 @@ export class ComposerFacade {
 
   private async open(path: string, id: string): Promise<void> {
     this.text.set('');
+    this.attachments.set([]);
     if (this.isFromIssue()) this.issue.set('');
     await this.router.navigate([path, id]);
   }

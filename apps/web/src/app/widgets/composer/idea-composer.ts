@@ -1,6 +1,5 @@
-import { Component, inject, signal } from '@angular/core';
+import { Component, inject } from '@angular/core';
 import { FormsModule } from '@angular/forms';
-import type { AttachmentInput } from '@countersign/api';
 import { ErrorMessage } from '../../ui/error-message';
 import { ProjectPicker } from '../../ui/project-picker';
 import { LagNotice } from '../target/lag-notice';
@@ -44,7 +43,7 @@ import { ComposerFacade } from './composer.facade';
 })
 export class IdeaComposer {
   protected readonly facade = inject(ComposerFacade);
-  protected readonly attachments = signal<AttachmentInput[]>([]);
+  protected readonly attachments = this.facade.attachments;
   protected readonly start = whereWorkStarts(this.facade.projectId, () => '');
 
   protected submit(): void {

@@ -1,7 +1,7 @@
 import { Component, computed, inject, signal } from '@angular/core';
 import { FormsModule } from '@angular/forms';
 import { RouterLink } from '@angular/router';
-import type { ApprovalLevel, AttachmentInput, RunMode } from '@countersign/api';
+import type { ApprovalLevel, RunMode } from '@countersign/api';
 import { Play, SlidersHorizontal } from 'lucide';
 import { ErrorMessage } from '../../ui/error-message';
 import { Field } from '../../ui/field';
@@ -57,7 +57,7 @@ export class RunComposer {
   protected readonly targetBranch = signal('');
   protected readonly mode = signal<RunMode>('ORCHESTRATE');
   protected readonly choice = signal(NO_CHOICE);
-  protected readonly attachments = signal<AttachmentInput[]>([]);
+  protected readonly attachments = this.facade.attachments;
   protected readonly approval = signal<ApprovalLevel>('PLAN');
   protected readonly dryRun = signal(false);
   protected readonly showsLimits = signal(false);

@@ -4,7 +4,10 @@ import { command } from '../../data/command';
 import { GraphqlClient } from '../../data/graphql-client';
 import { liveQuery } from '../../data/live-query';
 import { Toasts } from '../../ui/toasts';
+import type { DebtView } from './debt-view';
 import { DebtPlacesDocument, ScheduleDebtDocument, UpdateDebtDocument } from './debt.generated';
+
+type Ruling = Pick<UpdateDebtInput, 'status' | 'blocking' | 'note'>;
 
 @Injectable()
 export class DebtActionsFacade {
@@ -17,7 +20,7 @@ export class DebtActionsFacade {
   );
 
   /** For the buttons that need no dialog. */
-  readonly perform = command((input: UpdateDebtInput) => this.update(input));
+  readonly perform = command((debt: DebtView, ruling: Ruling) => this.update(debt, ruling));
 
   projectName(projectId: string): string | undefined {
     return this.places.data()?.projects.find(({ id }) => id === projectId)?.name;
@@ -28,8 +31,8 @@ export class DebtActionsFacade {
     return this.places.data()?.workPackages.nodes.filter(({ project }) => project.id === projectId) ?? [];
   }
 
-  async update(input: UpdateDebtInput): Promise<void> {
-    await this.client.request(UpdateDebtDocument, { input });
+  async update({ id: debtId, version }: DebtView, ruling: Ruling): Promise<void> {
+    await this.client.request(UpdateDebtDocument, { input: { ...ruling, debtId, version } });
     this.toasts.show('Updated the debt');
   }
 

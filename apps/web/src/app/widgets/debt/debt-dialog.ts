@@ -63,6 +63,6 @@ export class DebtDialog {
     const { debt, status } = this.decision();
     if (status === 'SCHEDULED')
       return this.actions.schedule({ debtId: debt.id, workPackageId: this.workPackageId() });
-    return this.actions.update({ debtId: debt.id, status, note: this.note().trim() || null });
+    return this.actions.update(debt, { status, note: this.note().trim() || null });
   };
 }

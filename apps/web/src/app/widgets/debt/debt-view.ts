@@ -5,6 +5,7 @@ import type { DebtRowFragment } from './debt.generated';
 
 export interface DebtView {
   id: string;
+  version: string;
   projectId: string;
   workPackageId: string | null;
   text: string;
@@ -29,9 +30,10 @@ const DEBT_STATUS: Record<DebtStatus, Status> = {
 const BLOCKING: Status = { label: 'Holds the queue', tone: 'warning', icon: OctagonPause };
 
 export function toDebtView(debt: DebtRowFragment): DebtView {
-  const { id, projectId, workPackageId, foundIn, text, note, blocking, status, createdAt } = debt;
+  const { id, version, projectId, workPackageId, foundIn, text, note, blocking, status, createdAt } = debt;
   return {
     id,
+    version,
     projectId,
     workPackageId,
     text,

@@ -72,11 +72,11 @@ export class CommentDrafts {
   }
 
   async save(draft: Draft): Promise<void> {
-    const { key: commentId, path, side, line } = draft.comment;
+    const { key: commentId, path, side, line, saved } = draft.comment;
     const body = this.textOf(draft);
     await (draft.range
       ? this.client.request(AddCommentDocument, { input: { ...draft.range, path, side, line, body } })
-      : this.client.request(EditCommentDocument, { input: { commentId, body } }));
+      : this.client.request(EditCommentDocument, { input: { commentId, body, replaces: saved?.body } }));
     this.close(draft);
   }
 

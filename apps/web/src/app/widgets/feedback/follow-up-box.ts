@@ -1,6 +1,6 @@
 import { Component, inject, signal } from '@angular/core';
-import type { AttachmentInput } from '@countersign/api';
 import { CircleStop, Play, SendHorizontal } from 'lucide';
+import { draftFiles } from '../../data/draft-files';
 import { draft } from '../../data/drafts';
 import { ErrorMessage } from '../../ui/error-message';
 import { Field } from '../../ui/field';
@@ -41,8 +41,8 @@ import { FollowUpFacade } from './follow-up.facade';
           (keydown.meta.enter)="submit()"
         ></textarea>
       </label>
+      <cs-attachment-picker [field]="field" [(files)]="attachments" />
       @if (!view.runningTurnId) {
-        <cs-attachment-picker [field]="field" [(files)]="attachments" />
         <div class="choice">
           <cs-agent-chooser
             [usual]="'Go on with ' + (view.agent ?? 'the same')"
@@ -98,19 +98,18 @@ import { FollowUpFacade } from './follow-up.facade';
 export class FollowUpBox {
   protected readonly facade = inject(FollowUpFacade);
   protected readonly text = draft(() => `follow-up.${this.facade.id()}`, '');
-  protected readonly attachments = signal<AttachmentInput[]>([]);
+  protected readonly attachments = draftFiles(() => `follow-up.${this.facade.id()}.files`);
   protected readonly choice = signal(NO_CHOICE);
   protected readonly icons = { CircleStop, Play, SendHorizontal };
 
   protected async submit(): Promise<void> {
     const sent = this.text();
-    // A message that steers takes neither, so they wait for the next prompt.
+    // A message that steers takes no choice of agent, so that waits for the next prompt.
     const isPrompt = !this.facade.view()?.runningTurnId;
-    const extras = isPrompt ? { ...this.choice(), attachments: this.attachments() } : {};
+    const extras = { ...(isPrompt && this.choice()), attachments: this.attachments() };
     if (!(await this.facade.send.run(sent.trim(), extras))) return;
     if (this.text() === sent) this.text.set('');
-    if (!isPrompt) return;
-    this.attachments.set([]);
-    this.choice.set(NO_CHOICE);
+    this.attachments.update((files) => files.filter((file) => !extras.attachments.includes(file)));
+    if (isPrompt) this.choice.set(NO_CHOICE);
   }
 }

@@ -12,6 +12,7 @@ import { QueryTabs } from '../../../ui/query-tabs';
 import { RelativeTime } from '../../../ui/relative-time';
 import { StatusBadge } from '../../../ui/status-badge';
 import { PageTitle } from '../../../widgets/attention/page-title';
+import { GoalText } from '../../../widgets/goal/goal-text';
 import { QuestionList } from '../../../widgets/question/question-list';
 import { ConversationLog } from '../../../widgets/transcript/conversation-log';
 import { PromptPreview } from '../../../widgets/transcript/prompt-preview';
@@ -27,6 +28,7 @@ import { RequirementFacade } from './requirement.facade';
     ConversationLog,
     EmptyState,
     ErrorMessage,
+    GoalText,
     HeadedLists,
     ImpactCard,
     LinkList,

@@ -75,7 +75,9 @@ export class RunActionsFacade {
   }
 
   private async execute(run: RunDetailsFragment, plan?: string): Promise<void> {
-    const input = { approval: run.approval, runId: run.id, plan };
+    // An edited plan goes along whole, so only a stored one can be another than was shown.
+    const version = plan === undefined ? run.plans.at(-1)?.version : null;
+    const input = { approval: run.approval, runId: run.id, plan, version };
     const { executeRun } = await this.client.request(ExecuteRunDocument, { input });
     if (plan !== undefined) this.discardDraft();
     await this.open(executeRun.id);

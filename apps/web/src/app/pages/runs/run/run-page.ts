@@ -9,6 +9,7 @@ import { OnlyFor } from '../../../ui/only-for';
 import { RelativeTime } from '../../../ui/relative-time';
 import { StatusBadge } from '../../../ui/status-badge';
 import { PageTitle } from '../../../widgets/attention/page-title';
+import { GoalText } from '../../../widgets/goal/goal-text';
 import { QuestionList } from '../../../widgets/question/question-list';
 import { ConversationLog } from '../../../widgets/transcript/conversation-log';
 import { PlanPanel } from './plan-panel';
@@ -23,6 +24,7 @@ import { RunFacade } from './run.facade';
     ConversationLog,
     EmptyState,
     ErrorMessage,
+    GoalText,
     Icon,
     LoadStatus,
     OnlyFor,

@@ -36,5 +36,5 @@ export class FinalizeDialog {
   protected readonly status = signal<SessionStatus>('COMPLETED');
   protected readonly summary = signal('');
   protected readonly send = (): Promise<void> =>
-    this.actions.finalize(this.session().id, this.status(), this.summary());
+    this.actions.finalize(this.session(), this.status(), this.summary());
 }

@@ -80,9 +80,13 @@ export class SessionActionsFacade {
     return this.settle(this.sendReview(request, reason.trim() || null));
   }
 
-  async finalize(sessionId: string, status: SessionStatus, summary: string): Promise<void> {
+  async finalize(
+    { id: sessionId, tree }: SessionView,
+    status: SessionStatus,
+    summary: string,
+  ): Promise<void> {
     await this.client.request(FinalizeSessionDocument, {
-      input: { sessionId, status, summary: summary.trim() || null },
+      input: { sessionId, tree, status, summary: summary.trim() || null },
     });
     this.toasts.show('Finalized the session');
   }
@@ -143,7 +147,7 @@ export class SessionActionsFacade {
         return `The session conflicts with ${session.targetBranch} in ${plural(conflicts.length, 'file')}`;
       }
       case 'acceptConflicts':
-        await this.client.request(AcceptConflictsDocument, variables);
+        await this.client.request(AcceptConflictsDocument, { ...variables, tree: session.tree });
         return 'Accepted the conflicted files that have no markers';
       case 'handOverConflict':
       case 'handOverFailure':

@@ -10,12 +10,13 @@ import {
 import { FormsModule } from '@angular/forms';
 import { draft } from '../../../data/drafts';
 import { ErrorMessage } from '../../../ui/error-message';
+import { NewerText } from '../../../ui/newer-text';
 import { commitMessageKey } from '../session-view';
 import { OverviewFacade } from './overview.facade';
 
 @Component({
   selector: 'section[csCommitMessage]',
-  imports: [ErrorMessage, FormsModule],
+  imports: [ErrorMessage, FormsModule, NewerText],
   template: `
     <div class="cluster">
       <h2 class="grow">Commit message</h2>
@@ -42,6 +43,9 @@ import { OverviewFacade } from './overview.facade';
           required
           [(ngModel)]="draft"
         ></textarea>
+        @if ((began() ?? message()) !== message() && !save.pending()) {
+          <cs-newer-text [text]="message()" (seen)="began.set(message()); save.clearError()" />
+        }
         <cs-error-message [error]="save.error()" />
         <div class="form-actions">
           <button type="button" class="button small" (click)="stopEditing()">Cancel</button>
@@ -63,20 +67,26 @@ export class CommitMessage {
     () => commitMessageKey(this.facade.sessionId()),
     undefined,
   );
+  protected readonly began = draft<string | undefined>(
+    () => `${commitMessageKey(this.facade.sessionId())}.began`,
+    undefined,
+  );
   private readonly editor = viewChild<ElementRef<HTMLTextAreaElement>>('editor');
   private readonly injector = inject(Injector);
 
   protected edit(): void {
+    this.began.set(this.began() ?? this.message());
     this.draft.set(this.draft() ?? this.message());
     afterNextRender(() => this.editor()?.nativeElement.focus(), { injector: this.injector });
   }
 
   protected async submit(): Promise<void> {
-    if (await this.save.run(this.draft() ?? '')) this.stopEditing();
+    if (await this.save.run(this.draft() ?? '', this.began())) this.stopEditing();
   }
 
   protected stopEditing(): void {
     this.draft.set(undefined);
+    this.began.set(undefined);
     this.save.clearError();
   }
 }

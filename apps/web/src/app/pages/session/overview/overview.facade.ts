@@ -36,8 +36,10 @@ export class OverviewFacade {
   readonly addNote = command((message: string) =>
     this.client.request(AddNoteDocument, { input: { sessionId: this.sessionId(), message } }),
   );
-  readonly setCommitMessage = command(async (message: string) => {
-    await this.client.request(SetCommitMessageDocument, { input: { sessionId: this.sessionId(), message } });
+  readonly setCommitMessage = command(async (message: string, replaces: string | undefined) => {
+    await this.client.request(SetCommitMessageDocument, {
+      input: { sessionId: this.sessionId(), message, replaces },
+    });
     // The editor closes next, and must not uncover the old message.
     await this.query.refetch();
   });

@@ -7,11 +7,12 @@ import { FlagList } from '../../../widgets/evidence/flag-list';
 import { LineEvidenceFacade } from '../../../widgets/evidence/line-evidence.facade';
 import { LineTally } from '../../../widgets/evidence/line-tally';
 import { VerdictLine } from '../../../widgets/evidence/verdict-line';
+import { GoalText } from '../../../widgets/goal/goal-text';
 import { type BriefView, toUnnoticedView } from './brief-view';
 
 @Component({
   selector: 'section[csSessionBrief]',
-  imports: [DiffStat, FlagList, LineTally, LongText, RouterLink, StatusBadge, VerdictLine],
+  imports: [DiffStat, FlagList, GoalText, LineTally, LongText, RouterLink, StatusBadge, VerdictLine],
   templateUrl: './session-brief.html',
   styleUrl: './session-brief.css',
   host: { class: 'card rows', 'aria-label': 'Evidence' },

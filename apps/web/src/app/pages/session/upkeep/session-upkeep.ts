@@ -87,7 +87,7 @@ export class SessionUpkeep {
 
   protected readonly confirm = async (): Promise<void> => {
     const asked = this.facade.dialog();
-    if (asked?.name === 'target') await this.facade.setTarget(asked.session.id, this.branch().trim());
+    if (asked?.name === 'target') await this.facade.setTarget(asked.session, this.branch().trim());
     if (asked?.name === 'delete') await this.facade.delete(asked.session.id);
   };
 }

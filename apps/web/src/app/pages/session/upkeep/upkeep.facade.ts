@@ -18,9 +18,9 @@ export class UpkeepFacade {
     this.toasts.show(repairSession.message);
   });
 
-  async setTarget(sessionId: string, targetBranch: string): Promise<void> {
+  async setTarget(shown: SessionView, targetBranch: string): Promise<void> {
     const { setSessionTarget } = await this.client.request(SetSessionTargetDocument, {
-      input: { sessionId, targetBranch },
+      input: { sessionId: shown.id, targetBranch, replaces: shown.targetBranch },
     });
     this.toasts.show(`It now lands on ${setSessionTarget.targetBranch}`);
   }
