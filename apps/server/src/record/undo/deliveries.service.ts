@@ -59,9 +59,13 @@ export class DeliveriesService {
     landed: readonly LandedSession[],
   ): Promise<Map<string, boolean>> {
     const isThere = replayHistory(history, landed);
+    // After a rebase, the commit on the branch is not the one that landed.
+    const commitOf = ({ id, commit }: LandedSession): string =>
+      history.findLast((one) => one.id === commit || one.sessionId === id)?.id ?? commit;
     const commits = landed
-      .filter(({ id, commit }) => isThere.get(id) && commit !== head)
-      .map(({ commit }) => commit);
+      .filter(({ id }) => isThere.get(id))
+      .map(commitOf)
+      .filter((commit) => commit !== head);
     if (head === null || commits.length === 0) return isThere;
     const removed = await this.removed.get(`${head} ${commits.join()}`, async () => {
       const removals = new Removals(await this.stores.of(project));
@@ -70,7 +74,7 @@ export class DeliveriesService {
         changes.push(await this.changes.get(commit, () => removals.changeOf(commit)));
       return removals.among(changes, head);
     });
-    for (const { id, commit } of landed) if (removed.includes(commit)) isThere.delete(id);
+    for (const session of landed) if (removed.includes(commitOf(session))) isThere.delete(session.id);
     return isThere;
   }
 
