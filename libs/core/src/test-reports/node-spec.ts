@@ -5,6 +5,9 @@ const LINE = /^(?<indent> *)(?<mark>[▶✔✖﹣⚠]) (?<name>.*?)(?: \((?<ms>[
 /** The totals of one run, and after them its failures with their details. */
 const ENDING = /^ℹ tests \d+\n((?:ℹ .*\n)*)(\n✖ failing tests:\n(?:(?:test at .*|[✖⚠] .*| .*|)\n)*)?/m;
 
+/** The properties of an assertion's error, where its message was made from them. */
+const REPEATED_VALUES = / \{\n {2}generatedMessage: true,\n[^]*/;
+
 /** What `node --test` prints by default. */
 export const NODE_SPEC: ReportFormat = {
   matches: (text) => /^ℹ tests \d+\nℹ suites \d+$/m.test(text),
@@ -59,7 +62,7 @@ function withDetails(tests: readonly ParsedTest[], failures: string): ParsedTest
     const key = `${test.places[0] ?? ''} ${test.durationMs ?? 0}`;
     const [, place, , , text] = (test.status === 'FAILED' && details.get(key)?.shift()) || [];
     if (place === undefined || text === undefined) return test;
-    const message = text.replace(/^ {2}/gm, '').trim();
+    const message = text.replace(/^ {2}/gm, '').replace(REPEATED_VALUES, '').trim();
     // That is all it says of a file whose process died.
     const failedToLoad = message === "'test failed'" || showsFailureToLoad(message);
     return { ...test, message, failedToLoad, places: [place, ...test.places] };

@@ -46,6 +46,7 @@ describe('node:test', () => {
     expect(report.tests.map(({ status }) => status === 'FAILED')).toEqual([true, true, false, false, false]);
     const { message } = report.tests.find(({ name }) => name === 'sum › adds');
     expect(message).toContain('-1 !== 3');
+    if (reporter === 'spec') expect(message).not.toContain('generatedMessage');
     expect(message).not.toMatch(new RegExp(`${directory}|node:internal`));
   });
 });
