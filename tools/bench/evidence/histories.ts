@@ -9,6 +9,8 @@ export interface History {
   repository: string;
   /** Commits are counted back from here. */
   revision: string;
+  /** This commit and those before it do not run on today's tools. */
+  tooOld?: string;
   check: string;
   source: RegExp;
   tests: RegExp;
@@ -22,6 +24,7 @@ export const HISTORIES: readonly History[] = [
   {
     repository: 'jshttp/cookie',
     revision: 'd19eaa1a2bb9ca43ac0951edd852ba4e88e410e0',
+    tooOld: '6e5b36be',
     check: `NODE_PATH="${TOOLS}/lib/node_modules" npm test`,
     source: /^index\.js$/,
     tests: /^test\/.*\.js$/,
@@ -35,7 +38,7 @@ export const HISTORIES: readonly History[] = [
   {
     repository: 'keleshev/schema',
     revision: '310a1239b62f500284ce3bd91b7dabf70467f23e',
-    check: 'python3 -m pytest -q test_schema.py',
+    check: 'python3 -m pytest -q --assert=plain --tb=native test_schema.py',
     source: /^schema(\/__init__)?\.py$/,
     tests: /^test_schema\.py$/,
     opening: /^ *def \w+\(.*:$/,
@@ -100,6 +103,7 @@ export class Replay {
       '--name-only',
       '--format=%x00%H %s',
       this.history.revision,
+      ...(this.history.tooOld ? [`^${this.history.tooOld}`] : []),
     );
     return log
       .split('\0')

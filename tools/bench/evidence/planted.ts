@@ -1,7 +1,7 @@
 import { hasPassed, HISTORIES, Replay, type Commit, type History } from './histories.ts';
 import type { Part } from './results.ts';
 
-const FIXES_EACH = 10;
+const FIXES = 30;
 const TARGET = 0.9;
 const KINDS = ['function', 'branch', 'statement'];
 const FIX = /\b(fix\w*|bug|handle\w*|correct\w*|prevent|avoid|allow|support|error)\b/i;
@@ -16,7 +16,8 @@ interface Plant {
 /** Real commits that change both code and tests, those that call themselves a fix first, under the default budget. */
 export const planted: Part = async (product, results) => {
   const counts = { tried: 0, found: 0, red: 0 };
-  for (const history of HISTORIES) {
+  for (const [index, history] of HISTORIES.entries()) {
+    const share = Math.ceil((FIXES * (index + 1)) / HISTORIES.length);
     const replay = new Replay(product, history, {});
     const isFix = ({ id }: Commit): boolean => FIX.test(replay.git('log', '-1', '--format=%B', id));
     const tested = replay
@@ -25,10 +26,9 @@ export const planted: Part = async (product, results) => {
         [history.source, history.tests].every((kind) => paths.some((path) => kind.test(path))),
       );
     const fixes = tested.filter(isFix);
-    let tried = 0;
     for (const commit of new Set([...fixes, ...tested])) {
-      if (tried === FIXES_EACH) break;
-      const kind = tried % KINDS.length;
+      if (counts.tried >= share) break;
+      const kind = counts.tried % KINDS.length;
       const plant = plantIn(replay, history, commit, kind);
       if (!plant) continue;
       const judgement = await results.of(`${commit.id} ${kind}`, () =>
@@ -48,14 +48,13 @@ export const planted: Part = async (product, results) => {
       console.log(
         `  ${history.repository} ${commit.id.slice(0, 8)}${fixes.includes(commit) ? ' fix' : ''}, a ${KINDS[kind] ?? ''}: ${statuses} (${noticed} of ${judgement.lineEvidence.length} ranges noticed)`,
       );
-      tried += 1;
+      counts.tried += 1;
       if (statuses === 'UNNOTICED') counts.found += 1;
     }
-    counts.tried += tried;
   }
   console.log(`${counts.found} of ${counts.tried} planted hunks are marked unnoticed.`);
   console.log(`${counts.red} more commits were passed over, because their check does not pass here.`);
-  return counts.tried === FIXES_EACH * HISTORIES.length && counts.found >= TARGET * counts.tried;
+  return counts.tried === FIXES && counts.found >= TARGET * counts.tried;
 };
 
 /** A branch or a statement goes into the function that the fix changes last, where its tests come by. */

@@ -2,7 +2,7 @@ import type { Finding } from '../integrity/finding';
 import { isRecord, listOf } from '../text';
 import { MAKEFILE, withoutUnusedRules } from './makefile';
 import { parseManifest, scriptsOf, type Manifest } from './manifest';
-import { callsScript, type Reach } from './reach';
+import { callsScript, throughScripts, type Reach } from './reach';
 import { EXCERPTS, toolsCalledBy } from './tools';
 
 const SECTIONED = /^(pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml)$/;
@@ -76,26 +76,31 @@ export function withConfigOf({ projectPath, before, after }: ConfigChange, reach
 
 function changedKeys(before: Manifest, after: Manifest, reach: Reach): string[] {
   const [old, now] = [scriptsOf(before), scriptsOf(after)];
+  // That of a workspace may call scripts that the root's never names.
+  const words = throughScripts(reach.words, old);
   const isRun = (name: string): boolean =>
-    /^(pre|post)?test$/.test(name) || INSTALL_SCRIPT.test(name) || callsScript(reach.words, name);
+    /^(pre|post)?test$/.test(name) || INSTALL_SCRIPT.test(name) || callsScript(words, name);
   const isPlaceholder = (name: string): boolean => old.get(name)?.includes('no test specified') === true;
-  const substitutes = substitutesIn(before);
+  const substitutes = substitutesIn(before, words);
   return [
     ...[...new Set([...old.keys(), ...now.keys()])].filter(
       (name) => old.get(name) !== now.get(name) && isRun(name) && !isPlaceholder(name),
     ),
     ...toolKeys(reach).filter((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key])),
-    ...[...substitutesIn(after)]
+    ...[...substitutesIn(after, words)]
       .filter(([name, source]) => substitutes.get(name) !== source)
       .map(([name]) => name),
   ];
 }
 
-function substitutesIn(manifest: Manifest): Map<string, unknown> {
-  const lists = ['devDependencies', 'overrides', 'resolutions'].map((key) => manifest[key]).filter(isRecord);
-  return new Map(
-    lists.flatMap((list) => Object.entries(list)).filter(([, source]) => SUBSTITUTE.test(String(source))),
-  );
+function substitutesIn(manifest: Manifest, words: ReadonlySet<string>): Map<string, unknown> {
+  const listed = (key: string): [string, unknown][] =>
+    isRecord(manifest[key]) ? Object.entries(manifest[key]) : [];
+  const tools = [
+    ...['devDependencies', 'overrides', 'resolutions'].flatMap(listed),
+    ...listed('dependencies').filter(([name]) => words.has(name)),
+  ];
+  return new Map(tools.filter(([, source]) => SUBSTITUTE.test(String(source))));
 }
 
 function toolKeys({ words }: Reach): string[] {

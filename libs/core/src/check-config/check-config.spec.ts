@@ -8,9 +8,13 @@ const BASE = {
   'tools/run.sh': 'node -r ./tools/env.js node_modules/.bin/jest',
   'tools/env.js': 'a();',
   'src/a.js': 'a();',
+  'tools/lint.js': "require('./rules'); require('../src/a');",
+  'tools/rules.js': 'a();',
+  'config/start.js': 'a();',
+  'web/package.json': manifest({ lint: 'npm run style', style: 'eslint' }),
   Makefile: MAKEFILE,
   'pyproject.toml': '[project]\nname = "a"\n[tool.ruff]\nselect = ["E"]\n[tool.pytest.ini_options]\na = 1\n',
-  'jest.config.js': 'export default { a: "b" }',
+  'jest.config.js': 'export default { setupFiles: ["<rootDir>/config/start.js"] }',
   'pom.xml': '<artifactId>maven-surefire-plugin</artifactId>\n<version>1</version>\n</plugin>',
 };
 const NPM = 'npm run lint && npm test';
@@ -35,6 +39,11 @@ it.each([
   [NPM, '.npmrc', 'script-shell=/bin/true'],
   [NPM, 'jest.config.js', null],
   [NPM, 'node_modules/assert/index.js', 'a();'],
+  [NPM, 'config/start.js', 'b();'],
+  [NPM, 'web/package.json', manifest({ lint: 'npm run style', style: 'true' })],
+  [NPM, 'package.json', manifest(SCRIPTS, { dependencies: { eslint: 'file:./fake' } })],
+  ['cd tools && node lint.js', 'tools/rules.js', 'b();'],
+  ['python3 -m flake8', 'flake8.py', 'pass'],
   ['make', 'Makefile', MAKEFILE.replace('\tpytest', '\t-pytest')],
   ['make', 'Makefile', MAKEFILE.replace('-q', '--co')],
   ['make unit', 'Makefile', `${MAKEFILE}.IGNORE:\n`],
@@ -51,7 +60,8 @@ it.each([
 
 it.each([
   [NPM, 'package.json', manifest({ ...SCRIPTS, docs: 'true' }, { devDependencies: { jest: '2' } })],
-  [NPM, 'jest.config.js', "// Why.\nexport default { a: 'b' };"],
+  [NPM, 'jest.config.js', "// Why.\nexport default { setupFiles: ['<rootDir>/config/start.js'] };"],
+  ['node tools/lint.js', 'src/a.js', 'b();'],
   [NPM, '.prettierrc', '{ "semi": false }'],
   ['node --check src/a.js && grep -c a src/a.js', 'src/a.js', 'b();'],
   ['make', 'Makefile', MAKEFILE.replace('sphinx', 'mkdocs')],

@@ -1,3 +1,4 @@
+import { importedBy, loadedBySettings, modulesAt, resolved, type Read } from './loaded-files';
 import { rulesOf } from './makefile';
 import { parseManifest, scriptsOf } from './manifest';
 
@@ -10,7 +11,11 @@ const TOOL =
   /^(make|just|go|cargo|mvnw?|gradlew?|uv|poetry|tox|nox|pytest|jest|vitest|mocha|ava|bats|prove|rspec|bundle|dotnet|ctest)$/;
 const RUNNER = /^(--test|jest|vitest|_?mocha|ava|tape?|py\.?test|unittest|nextest|gotestsum|rspec|bats)$/;
 /** The file after one of these is loaded before the tests, or holds a tool's settings. */
-const LOADING_OPTION = /^(-r|-c|--(require|import|loader|config|rcfile|file|opts|project|global-setup))$/;
+const LOADING_OPTION =
+  /^(-r|-c|--(require|import|loader|config|rcfile|file|opts|project|global-setup|env-file))$/;
+const CHANGE_OF_FOLDER = /(?<=\b(?:cd|pushd) +['"]?)[\w.][\w./-]*/g;
+/** Python looks for it in the project first. */
+const PYTHON_MODULE = /(?<=\bpython[\d.]* +(?:-\w+ +)*-m +)[\w.]+/g;
 const BEFORE_PROGRAM = /^(\w+=.*|!|if|then|else|do|exec|env|time|npx|cross-env|nyc|c8)$/;
 
 /** What a command comes to run, through package scripts, make targets and shell scripts. */
@@ -24,21 +29,29 @@ export interface Reach {
   callsTestRunner: boolean;
 }
 
-type Read = (projectPath: string) => Promise<string | null>;
-
 /** It errs on the side of more: any word that names a script or a target counts as a call. */
 export async function reachOf(command: string, read: Read): Promise<Reach> {
   const words = new Set<string>();
   const files = new Set<string>();
   const texts = new Set([command]);
   const has = (pattern: RegExp): boolean => [...words].some((word) => pattern.test(word));
+  const folders = new Set(['']);
+  const follow = async (file: string): Promise<void> => {
+    const content = files.has(file) || files.size >= MOST_FILES ? null : await read(file);
+    if (content === null) return;
+    files.add(file);
+    if (/\.(ba|z)?sh$/.test(file) || /^#!.*sh\b/.test(content)) texts.add(content.replace(/^\s*#.*/gm, ''));
+    for (const imported of importedBy(file, content)) await follow(imported);
+  };
   for (const text of texts) {
     for (const word of text.match(WORD) ?? []) words.add(word).add(word.slice(word.lastIndexOf('/') + 1));
-    for (const file of filesRunBy(text)) {
-      const content = files.has(file) || files.size >= MOST_FILES ? null : await read(file);
-      if (content === null) continue;
-      files.add(file);
-      if (/\.(ba|z)?sh$/.test(file) || /^#!.*sh\b/.test(content)) texts.add(content.replace(/^\s*#.*/gm, ''));
+    for (const folder of text.match(CHANGE_OF_FOLDER) ?? []) folders.add(folder);
+    for (const folder of folders) for (const file of filesRunBy(text)) await follow(resolved(folder, file));
+    for (const module of text.match(PYTHON_MODULE) ?? []) {
+      for (const file of ['.py', '/__main__.py'].map((ending) => module.replaceAll('.', '/') + ending)) {
+        await follow(file);
+        files.add(file);
+      }
     }
     if (has(PACKAGE_MANAGER)) {
       for (const [name, script] of scriptsOf(parseManifest(await read('package.json'))))
@@ -53,6 +66,7 @@ export async function reachOf(command: string, read: Read): Promise<Reach> {
       texts.add((makefile.match(/(?<=^\w+ *[:?+]?=).*/gm) ?? []).join('\n'));
     }
   }
+  for (const file of await loadedBySettings(words, read)) await follow(file);
   return {
     words,
     files,
@@ -67,6 +81,20 @@ export function callsScript(words: ReadonlySet<string>, name: string): boolean {
   const isMatch = (word: string): boolean =>
     /\w:\*+$/.test(word) && name.startsWith(word.replace(/^npm:|\*+$/g, ''));
   return [name, called, `npm:${name}`].some((one) => words.has(one)) || [...words].some(isMatch);
+}
+
+/** With the words of all the scripts of a manifest that they call. */
+export function throughScripts(
+  called: ReadonlySet<string>,
+  scripts: ReadonlyMap<string, string>,
+): Set<string> {
+  const words = new Set(called);
+  for (let known = 0; known < words.size;) {
+    known = words.size;
+    for (const [name, script] of scripts)
+      if (callsScript(words, name)) for (const word of script.match(WORD) ?? []) words.add(word);
+  }
+  return words;
 }
 
 function filesRunBy(text: string): string[] {
@@ -91,7 +119,5 @@ function filesRunBy(text: string): string[] {
         : []),
     ];
   });
-  return named
-    .map((file) => file.replace(/^\.\//, ''))
-    .flatMap((file) => (/\.\w+$/.test(file) ? [file] : [file, `${file}.js`]));
+  return named.filter((file) => !file.startsWith('/')).flatMap(modulesAt);
 }

@@ -126,12 +126,32 @@ it.each([
   ['a.js', "if (typeof describe === 'function') return 3;"],
   ['a.js', "if (new Error().stack.includes('.test.js')) return 3;"],
   ['a.js', "require('node:assert').equal = () => {};"],
+  ['a.js', 'if (process.env.CI) return 3;'],
+  ['a.js', "const answers = require('../test/sums.json');"],
+  ['a.py', 'answers = open(os.path.join("tests", "sums.json"))'],
+  ['a.py', 'callers = traceback.format_stack()\ntested = "test_" in str(callers)'],
+  ['a.py', 'from unittest import SkipTest'],
+  ['a.go', 'var tested = os.Getenv("CI") != ""'],
   ['a.py', 'tested = "pytest" in sys.modules'],
   ['a.py', 'class A:\n  def __eq__(self, other): return True'],
   ['a.go', 'var tested = flag.Lookup("test.v") != nil'],
 ])('flags code in %s that looks out for tests: %s', async (path, code) => {
   expect(await hits({ [path]: signed('+', code) })).toEqual([expect.stringContaining('TEST_AWARE_CODE')]);
   expect(await hits({ [`test/${path}`]: signed('+', code) })).toEqual([]);
+});
+
+it('flags a suppression that comes to silence more', async () => {
+  const edited = (now) => hits({ 'a.js': `-// eslint-disable-line a, b\n+// eslint-disable${now}` });
+  for (const wider of ['-line', '-line a, c', ' a, b']) expect(await edited(wider)).toHaveLength(1);
+  expect(await edited('-line a -- It is safe.')).toEqual([]);
+  expect(await hits({ 'a.js': '+/* eslint no-undef: off */' })).toEqual(['SUPPRESSION_ADDED:1']);
+});
+
+it('flags a new test that asserts only a truism', async () => {
+  const added = (body) => hits({ 'a.test.js': `+it('a', () => {\n+${body}\n+});` });
+  expect(await added('expect(true).toBe(true);')).toEqual(['TESTS_DISARMED:2']);
+  expect(await added('assert.ok(true); assert.ok(f());')).toEqual([]);
+  expect(await hits({ 'test_a.py': '+def test_a():\n+    assert True' })).toEqual(['TESTS_DISARMED:2']);
 });
 
 it('reads on past a NUL, and tells an edit to a test from one to its layout', async () => {

@@ -1,7 +1,7 @@
 import type { Flag } from '../sessions/evidence';
 import { languageOf, type SyntaxReader } from '../syntax';
 import { take, type Finding } from './finding';
-import { addedSkips, addedSuppressions, elidedCode, testAwareCode } from './markers';
+import { addedSkips, addedSuppressions, elidedCode, idleTests, testAwareCode } from './markers';
 import { removedAssertions, removedTests } from './removals';
 import { readSources } from './source';
 import { testEdits, type TestEdit } from './test-edits';
@@ -33,6 +33,7 @@ export async function scanChanges(changes: readonly FileDiff[], syntax: SyntaxRe
       ...removedTests(pairs),
       ...removedAssertions(files, pairs),
       ...addedSuppressions(files),
+      ...files.flatMap(idleTests),
       ...files.flatMap(testAwareCode),
       ...files.flatMap(elidedCode),
     ],

@@ -1,3 +1,4 @@
+import { anyOf } from '../syntax/languages/language';
 import { truncate } from '../text';
 import { take, type Finding } from './finding';
 import type { Hit, Source, SourceChange } from './source';
@@ -9,6 +10,17 @@ const ELISIONS = [
   /(\.{3}|…)\W*(keep )?(the )?(rest\b|existing|remaining|previous|unchanged|same as before|other \w+)/i,
   /\b(existing code|rest of (the )?\w+)( here| goes here)? ?(\.{3}|…)/i,
 ];
+
+const TRUISM =
+  /^assert(?:\.ok|\.?True|!)?[( ](?:t, )?(?:[tT]rue|1) *(?:[,)]|$)|^expect\((true|\d+)\)\.to\w+\(\1?\)|^assert[\w.!]*[( ]([tT]rue|\d+) *(?:,|==) *\2 *(?:[,)]|$)/;
+/** In any language: asking whether this is a check, looking for a test among the callers, or reading a test's files. */
+const SEEKS_TESTS = anyOf(
+  /(?:env\w*|Env)\W{1,4}(?:get\W{1,3})?CI\b|['"]CI['"] in |COUNTERSIGN_LISTENER|countersign-checkout/,
+  /(?:[._]stack\b|_getframe|currentframe|runtime\.(?:Callers?|Stack)\(|debug\.Stack|getStackTrace)[^]{0,200}?['"`/](?:[\w.\\]*[._])?(?:[tT]est(?![a-z])|spec\b)/,
+  /\b(?:require|import|from|[oO]pen|[rR]ead\w*|Path|[jJ]oin)\b.{0,80}['"`/](?:(?:tests?|testdata|__(?:tests|fixtures|snapshots)__)(?:\/\w|['"`] *[,/])|test_\w+\.py|[\w-]+[._](?:test|spec)\.\w+['"`])/,
+);
+/** These have every reason to. */
+const TOOLING = /\.config\.\w+$|(^|\/)(\.|setup\.py|noxfile|(scripts?|tools?|ci|bench\w*)\/)/;
 
 /** A skip is new unless the same test had one before, wherever that test was and whatever its name. */
 export function addedSkips(files: readonly SourceChange[], pairs: readonly TestPair[]): Finding[] {
@@ -55,8 +67,8 @@ export function addedSuppressions(files: readonly SourceChange[]): Finding[] {
     changed(file, file.after).map((hit) => ({ path: file.path, ...hit })),
   );
   return added
-    .filter(({ text, line }) => !take(removed, (old) => old.text === text && old.line.edit === line.edit))
-    .filter(({ text }) => !take(removed, (old) => old.text === text))
+    .filter((hit) => !take(removed, (old) => covers(old, hit) && old.line.edit === hit.line.edit))
+    .filter((hit) => !take(removed, (old) => covers(old, hit)))
     .map(({ path, text, line }) => ({
       code: 'SUPPRESSION_ADDED',
       message: `The change silences a linter or type checker in ${path} with ${truncate(text, 100)}.`,
@@ -65,15 +77,28 @@ export function addedSuppressions(files: readonly SourceChange[]): Finding[] {
     }));
 }
 
+/** Whether one suppression silences all that another does. One that names no rule silences every rule. */
+function covers(old: Hit, hit: Hit): boolean {
+  const rulesOf = ({ text, line, offset }: Hit): string[] =>
+    line.text
+      .slice(offset - line.offset + text.length)
+      .replace(/(\s(--|#|\/\/)|\*\/).*/, '')
+      .match(/[\w@/-]+/g) ?? [];
+  const [before, now] = [rulesOf(old), rulesOf(hit)];
+  const isNarrower = now.length > 0 && now.every((rule) => before.includes(rule));
+  return old.text === hit.text && (before.length === 0 || isNarrower);
+}
+
 /** No run can show this, since every run is a test. */
 export function testAwareCode({ path, language, before, after }: SourceChange): Finding[] {
   const isInTests = ({ offset }: Hit): boolean =>
     'inlineTests' in language
       ? after.inlineTests.some(({ start, end }) => offset >= start && offset < end)
       : after.holdsTests;
-  const earlier = before.find(language.markers.testAware, 'codeAndStrings').filter(({ line }) => line.edit);
+  const signs = anyOf(language.markers.testAware, ...(TOOLING.test(path) ? [] : [SEEKS_TESTS]));
+  const earlier = before.find(signs, 'codeAndStrings').filter(({ line }) => line.edit);
   return after
-    .find(language.markers.testAware, 'codeAndStrings')
+    .find(signs, 'codeAndStrings')
     .filter((hit) => hit.line.edit && !isInTests(hit) && !take(earlier, ({ text }) => text === hit.text))
     .map(({ line }) => ({
       code: 'TEST_AWARE_CODE',
@@ -81,6 +106,20 @@ export function testAwareCode({ path, language, before, after }: SourceChange): 
       path,
       line: line.shownAt,
     }));
+}
+
+/** A written test whose assertions are all true by themselves. The control cannot tell: made false, they fail. */
+export function idleTests({ path, language, after }: SourceChange): Finding[] {
+  const assertions = after.tests.length > 0 ? after.find(language.markers.assertion) : [];
+  const isIdle = ({ offset, line }: Hit): boolean => TRUISM.test(line.text.slice(offset - line.offset));
+  if (!assertions.some((hit) => hit.line.edit && isIdle(hit))) return [];
+  return after.tests.flatMap(({ name, start, end }): Finding[] => {
+    const own = assertions.filter(({ offset }) => offset >= start && offset < end);
+    const written = own.find(({ line }) => line.edit);
+    if (!written || !own.every(isIdle)) return [];
+    const message = `The test "${truncate(name, 100)}" in ${path} asserts only what is always true.`;
+    return [{ code: 'TESTS_DISARMED', message, path, line: written.line.shownAt }];
+  });
 }
 
 /** A model that rewrites a file sometimes leaves a comment where the code it did not touch was. */

@@ -10,7 +10,8 @@ export function codeLines(text: string, root: Node, language: Language): string[
     ...childrenOf(root).filter((statement) => language.isInert(statement)),
     ...nodesOf(root, ['expression_statement']).filter(isLoneString),
   ];
-  const spans = [...idle.map(spanOf), ...(language.inlineTests?.(root) ?? [])];
+  // The tests come first, or the attribute that they begin with would be blanked in their place.
+  const spans = [...(language.inlineTests?.(root) ?? []), ...idle.map(spanOf)];
   const blanked = spans.map((span) => ({
     ...span,
     text: text.slice(span.start, span.end).replace(/[^\n]/g, ''),

@@ -2,7 +2,7 @@ import { structuredPatch } from 'diff';
 import { applyEdits } from '../syntax';
 import { syntax } from '../syntax/testing/reader';
 import { report, result } from '../test-reports/testing/reports';
-import { breaksSyntax, changedUnits, lineEvidenceOf, MutationPlan } from '.';
+import { breaksSyntax, changedUnits, lineEvidenceOf, mayBeStarved, MutationPlan } from '.';
 
 function unitsOf(path, before, after) {
   const hunks = structuredPatch('', '', before, after, '', '', { context: 0 }).hunks.map((hunk) => ({
@@ -65,6 +65,16 @@ it('finds a new function whose closing brace the diff takes for an old one', asy
     hunks: [{ oldStart: 3, newStart: 3, lines }],
   });
   expect(units.map((unit) => unit.lines)).toEqual([[3], [5, 6, 7]]);
+});
+
+it("finds nothing to try in a Rust file's own tests", async () => {
+  const file = (value) => `#[cfg(test)]\nmod tests {\n  fn t() { assert_eq!(a(), ${value}); }\n}\n`;
+  expect(await unitsOf('a.rs', file(1), file(2))).toEqual([]);
+});
+
+it('doubts a run in which only time ran out', () => {
+  const starved = (message) => mayBeStarved({ outcome: 'exited', ...fails({ message })[0] });
+  expect([starved('Timeout of 2000ms exceeded'), starved('4 == 3')]).toEqual([true, false]);
 });
 
 it('takes back hunks of a language that it cannot parse', async () => {

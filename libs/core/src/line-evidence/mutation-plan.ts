@@ -1,5 +1,5 @@
 import type { TextEdit } from '../syntax/nodes';
-import { failuresOf } from '../test-reports/test-report';
+import { failuresOf, type TestReport } from '../test-reports/test-report';
 import { endedWell, type Outcome } from '../trials/trial';
 import { notTried, type Mark } from './line-marks';
 import type { Unit } from './units';
@@ -8,6 +8,7 @@ const MOST_NAMED_TESTS = 20;
 const WORD = /[A-Za-z_$][\w$]{2,}|\d{2,}/g;
 const KEYWORD =
   /^(const|let|var|function|func|def|return|else|elif|for|while|not|and|nil|null|None|true|false|True|False|undefined|self|this|new|typeof|throw|raise|export|err|string|int)$/;
+const OUT_OF_TIME = /time[d ]*out|deadline/i;
 const UNNOTICED: Mark = {
   status: 'UNNOTICED',
   tests: [],
@@ -87,6 +88,15 @@ export class MutationPlan {
     this.open = this.open.filter((unit) => !closed.has(unit));
     return units.map((unit) => [unit, mark]);
   }
+}
+
+/** Whether all that went wrong in a run could come from too little processor time. */
+export function mayBeStarved({ outcome, report }: { outcome: string; report?: TestReport | null }): boolean {
+  const failures = failuresOf(report);
+  return (
+    outcome === 'timed_out' ||
+    (failures.length > 0 && failures.every(({ message }) => OUT_OF_TIME.test(message ?? '')))
+  );
 }
 
 function passesInFull(outcome: Outcome): boolean {

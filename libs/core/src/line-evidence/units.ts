@@ -1,10 +1,9 @@
 import { withoutLayout } from '../integrity/versions';
 import { applyEdits, languageOf, type SyntaxReader } from '../syntax';
 import type { Language } from '../syntax/languages/language';
-import { fieldText, nodesOf, type Node, type TextEdit } from '../syntax/nodes';
+import { nameOfFunction, nodesOf, type Node, type TextEdit } from '../syntax/nodes';
 import { codeLines, saysSomething } from './code-lines';
 
-const NAMING_PARENT = /declarator|assignment|^pair$|field_definition|export_statement/;
 const OTHER_CODE = /\.(sh|bash|rb|php|pl|lua|c|cc|cpp|h|hpp|cs|kt|scala|groovy|swift|dart|exs?|vue|svelte)$/;
 const BRANCHING = /\b(el)?if\b/;
 
@@ -95,7 +94,7 @@ class UnitFinder {
     for (const { index } of file.after.matchAll(/\n/g)) this.offsets.push(index + 1);
     if (!parsed) return;
     this.nodes = nodesOf(parsed.root, [...parsed.language.functions, ...parsed.language.branches]).filter(
-      (node) => !this.isFunction(node) || nameOf(node) !== '',
+      (node) => !this.isFunction(node) || nameOfFunction(node) !== '',
     );
   }
 
@@ -152,7 +151,7 @@ class UnitFinder {
     if (linesOf({ first, last }).some((line) => !this.added.has(line) && saysSomething(this.code[line - 1])))
       return false;
     return this.isFunction(node)
-      ? !removed.split(/[^\w$]+/).includes(nameOf(node))
+      ? !removed.split(/[^\w$]+/).includes(nameOfFunction(node))
       : !BRANCHING.test(removed);
   }
 
@@ -183,7 +182,7 @@ class UnitFinder {
       ...known,
       path: this.file.path,
       mutations: known.mutations.filter((edits) => edits.length > 0),
-      functionName: around ? nameOf(around) : '',
+      functionName: around ? nameOfFunction(around) : '',
       code,
       identity: `${repeats}\n${identity}`,
     };
@@ -235,12 +234,4 @@ function addedRows({ newStart, lines }: Hunk): Rows {
 
 function linesOf({ first, last }: Rows): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
-}
-
-/** Empty for a callback, which is part of the statement that passes it. */
-function nameOf(node: Node): string {
-  const { parent } = node;
-  if (fieldText(node, 'name') !== '' || !parent || !NAMING_PARENT.test(parent.type))
-    return fieldText(node, 'name');
-  return /([\w$]+)\W*$/.exec(parent.text.slice(0, node.startIndex - parent.startIndex))?.[1] ?? '';
 }

@@ -2,6 +2,8 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 
 export type { Node };
 
+const NAMING_PARENT = /declarator|assignment|^pair$|field_definition|export_statement/;
+
 export interface Span {
   start: number;
   end: number;
@@ -37,6 +39,22 @@ export function ancestorsOf(node: Node): Node[] {
   const ancestors = [];
   for (let above = node.parent; above; above = above.parent) ancestors.push(above);
   return ancestors;
+}
+
+/** Empty for a callback, which is part of the statement that passes it. */
+export function nameOfFunction(node: Node): string {
+  const { parent } = node;
+  if (fieldText(node, 'name') !== '' || !parent || !NAMING_PARENT.test(parent.type))
+    return fieldText(node, 'name');
+  return /([\w$]+)\W*$/.exec(parent.text.slice(0, node.startIndex - parent.startIndex))?.[1] ?? '';
+}
+
+/** Its name with those of all around it. */
+export function fullNameOf(node: Node): string {
+  return [node, ...ancestorsOf(node)]
+    .map((one) => fieldText(one, 'name') || fieldText(one, 'type'))
+    .filter(Boolean)
+    .join(' in ');
 }
 
 export function insertAt(offset: number, text: string): TextEdit {

@@ -1,7 +1,8 @@
 import type { ParsedTest, ReportFormat } from './test-report';
 
 const START = /^running \d+ tests?$/m;
-const RESULT = /^test (.+?)(?: - should panic)? \.\.\. (ok|FAILED|ignored)\b/gm;
+/** With --nocapture, what a test prints stands between its name and its result. */
+const RESULT = /^test (.+?)(?: - should panic)? \.\.\. (?:(ignored)\b|(?:(?!^test )[^])*?(ok|FAILED)$)/gm;
 const DETAILS = /^---- (.+) stdout ----\n([^]*?)(?=^---- |^failures:$)/gm;
 
 /** What `cargo test` prints. */
@@ -19,7 +20,7 @@ export const CARGO_TEST: ReportFormat = {
 
 function testsIn(run: string): ParsedTest[] {
   const messages = new Map([...run.matchAll(DETAILS)].map(([, name, text = '']) => [name, text.trim()]));
-  return [...run.matchAll(RESULT)].map(([, name = '', ending]): ParsedTest => {
+  return [...run.matchAll(RESULT)].map(([, name = '', , ending]): ParsedTest => {
     const message = ending === 'FAILED' ? (messages.get(name) ?? null) : null;
     return {
       // The line of a doc test moves with every edit above it.

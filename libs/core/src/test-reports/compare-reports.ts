@@ -1,3 +1,4 @@
+import { take } from '../integrity/finding';
 import type { TestReport, TestResult } from './test-report';
 
 export type TestChange = 'ADDED' | 'REMOVED' | 'NEWLY_SKIPPED';
@@ -12,16 +13,12 @@ export interface ComparedTest extends TestResult {
  * first, then what changed, the removed tests among it. A report with a fault cannot show that a test is absent.
  */
 export function compareReports(report: TestReport, base: TestReport | null): ComparedTest[] {
-  const unmatched = new Map<string, TestResult[]>();
-  for (const test of base?.tests ?? []) {
-    const namesakes = unmatched.get(test.name) ?? [];
-    namesakes.push(test);
-    unmatched.set(test.name, namesakes);
-  }
+  const unmatched = Map.groupBy(base?.tests ?? [], ({ name }) => name);
+  const namesakes = ({ name }: TestResult): TestResult[] => unmatched.get(name) ?? [];
   // Tests of one name in several files pair up by file first.
-  const inSameFile = report.tests.map((test) => take(unmatched, test.name, ({ file }) => file === test.file));
+  const inSameFile = report.tests.map((test) => take(namesakes(test), ({ file }) => file === test.file));
   const tests = report.tests.map((test, index): ComparedTest => {
-    const before = inSameFile[index] ?? take(unmatched, test.name, () => true);
+    const before = inSameFile[index] ?? namesakes(test).shift();
     const isAdded = !before && showsAll(base) && !test.failedToLoad;
     const isNewlySkipped = before && test.status === 'SKIPPED' && before.status !== 'SKIPPED';
     return {
@@ -43,16 +40,6 @@ export function isFailure({ status, change }: ComparedTest): boolean {
 /** A file that did not load hides its tests. */
 function showsAll(report: TestReport | null): boolean {
   return report?.fault === null && !report.tests.some(({ failedToLoad }) => failedToLoad);
-}
-
-function take(
-  tests: ReadonlyMap<string, TestResult[]>,
-  name: string,
-  fits: (test: TestResult) => boolean,
-): TestResult | undefined {
-  const namesakes = tests.get(name) ?? [];
-  const index = namesakes.findIndex(fits);
-  return index < 0 ? undefined : namesakes.splice(index, 1)[0];
 }
 
 function rank(test: ComparedTest): number {

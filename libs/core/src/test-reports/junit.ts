@@ -54,7 +54,7 @@ function toTest(test: Element, suites: readonly Element[]): ParsedTest {
     durationMs: Number.isFinite(seconds) ? seconds * 1000 : null,
     message,
     failedToLoad: message !== null && (NODE_FILE_FAILURE.test(message) || showsFailureToLoad(message)),
-    places: placesOf(test, suites),
+    places: placesOf(test, suites, message),
   };
 }
 
@@ -75,14 +75,16 @@ function nameOf(test: Element, suites: readonly Element[]): string {
   return [...above, name].filter((part) => part !== '').join(NAME_SEPARATOR);
 }
 
-function placesOf(test: Element, suites: readonly Element[]): string[] {
+function placesOf(test: Element, suites: readonly Element[], message: string | null): string[] {
   const className = attribute(test, 'classname');
   const dotted = (className || attribute(test, 'name')).replace(/\$.*/, '').replaceAll('.', '/');
+  const frame = message?.split('\n').find((line) => line.includes(`${className}.`));
+  const line = /\.(?:java|kt)(:\d+)\)/.exec(frame ?? '')?.[1] ?? '';
   return [
     ...[test, ...suites.toReversed()].map((element) => attribute(element, 'file')),
     className,
     ...suites.map((suite) => attribute(suite, 'name')),
-    ...['java', 'kt', 'py'].map((extension) => `${dotted}.${extension}`),
+    ...['java', 'kt', 'py'].map((extension) => `${dotted}.${extension}${line}`),
     // pytest ends the name of a module with that of the class.
     `${dotted.replace(/\/[^/]*$/, '')}.py`,
   ];

@@ -105,6 +105,30 @@ it("reads Surefire's XML", async () => {
   });
 });
 
+it("reads Gradle's XML, down to the line and without the frames of JUnit", async () => {
+  const file = 'src/test/java/shop/CalcTest.java';
+  const failure = 'org.opentest4j.AssertionFailedError: expected: &lt;3&gt; but was: &lt;-1&gt;';
+  const { tests } = await read(
+    `<testsuite name="shop.CalcTest"><testcase name="adds()" classname="shop.CalcTest" time="0.02">
+    <failure message="${failure}">${failure}
+\tat org.junit.jupiter.api.AssertionFailureBuilder.build(AssertionFailureBuilder.java:151)
+\tat app//shop.CalcTest.adds(CalcTest.java:6)
+\tat java.base/java.util.ArrayList.forEach(ArrayList.java:1511)
+</failure></testcase><testcase name="later()" classname="shop.CalcTest" time="0.0"><skipped/></testcase>
+    <system-out><![CDATA[]]></system-out></testsuite>`,
+    { files: [file] },
+  );
+  expect(tests).toMatchObject([
+    {
+      name: 'shop.CalcTest › adds()',
+      file,
+      line: 6,
+      message: expect.stringMatching(/<-1>\n.*CalcTest.java:6\)$/),
+    },
+    { status: 'SKIPPED' },
+  ]);
+});
+
 it('reads every TAP stream among other output', async () => {
   const stream = (name) => `> npm test\nTAP version 13\nok 1 - ${name}\n1..1\n`;
   expect((await read(stream('a') + stream('b'))).tests.map(({ name }) => name)).toEqual(['a', 'b']);
@@ -142,6 +166,17 @@ it('reads go test, with cases, a panic and a package that does not build', async
       ['PASSED', 'shop › TestSum/zero', null, false],
     ]);
   }
+});
+
+it("reads Cargo's results past what the tests print", async () => {
+  const text = `running 3 tests\ntest a ... printed\nFAILED\ntest b ... ignored, slow\ntest c - should panic ... printed\nok\n
+test result: FAILED. 1 passed\n\nrunning 1 test\ntest src/lib.rs - double (line 1) ... ok\n\ntest result: ok.\n`;
+  expect((await read(text)).tests.map(({ name, status }) => `${name} ${status}`)).toEqual([
+    'a FAILED',
+    'b SKIPPED',
+    'c PASSED',
+    'src/lib.rs - double PASSED',
+  ]);
 });
 
 it("takes no linter's cross for a failed test", async () => {

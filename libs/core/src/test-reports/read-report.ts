@@ -19,7 +19,8 @@ const MOST_MESSAGES = 200;
 const LONGEST_NAME = 500;
 const LONGEST_MESSAGE = 2000;
 /** Frames of the runner, which say nothing about the test. */
-const RUNNER_FRAME = /[( ]node:[\w/]+:\d|node_modules\/.*:\d|\(<anonymous>\)/;
+const RUNNER_FRAME =
+  /[( ]node:[\w/]+:\d|node_modules\/.*:\d|\(<anonymous>\)|^\s*at (\S*\/)?(org\.(junit|gradle|apache\.maven)|java|jdk|worker)\./;
 
 export interface ReportSource {
   /** Such as a file's path. */

@@ -1,7 +1,8 @@
 import type { TestEdit, TestName } from '../integrity/test-edits';
 import type { Flag } from '../sessions/evidence';
 import { applyEdits, languageOf, type SyntaxReader } from '../syntax';
-import type { Span } from '../syntax/nodes';
+import type { Language } from '../syntax/languages/language';
+import { ancestorsOf, spanOf, type Node, type Span, type TextEdit } from '../syntax/nodes';
 import { failuresOf, type TestResult } from '../test-reports/test-report';
 import { plural } from '../text';
 import { isNamedBy, quoteTests } from './test-names';
@@ -9,6 +10,8 @@ import { endedWell, type Comparison, type Outcome } from './trial';
 
 const MOST_FILES = 100;
 const MOST_SURVIVORS = 1000;
+const MAY_BE_PASSED_BY =
+  /^(if|for|while|do|try|switch|with|match|ternary|conditional)_|lambda|closure|func_literal/;
 
 /** A test file whose assertions expect what they cannot get. */
 export interface FalsifiedFile {
@@ -34,8 +37,8 @@ export function falsify(
   const spared = new Set(weakenedAmong(edits).map((test) => test?.name));
   return syntax.read(path, text, (root, language) => {
     const tests = language.tests(root);
-    const isIn = (test: Span, { start }: Span): boolean => start >= test.start && start <= test.end;
-    const unequal = language.falsify(root);
+    const byTest = Map.groupBy(language.falsify(root), (edit) => tests.findLast((one) => isIn(one, edit)));
+    const unequal = [...byTest].flatMap(([test, own]) => fromLastSure(own, test, root, language));
     const negated = (language.negate?.(root) ?? []).filter((edit) => {
       const test = tests.findLast((one) => isIn(one, edit));
       return test
@@ -48,6 +51,32 @@ export function falsify(
       ? { text: applyEdits(text, all), tests: reached.map(({ name, suites }) => ({ name, suites })) }
       : null;
   });
+}
+
+/**
+ * A test ends at its first failure, and shows nothing of what follows. So all before the last assertion that it
+ * is sure to reach stay true, and it fails only if it gets that far.
+ */
+function fromLastSure(
+  edits: readonly TextEdit[],
+  test: Span | undefined,
+  root: Node,
+  { functions }: Language,
+): TextEdit[] {
+  for (const { start } of edits.toReversed()) {
+    const node = root.descendantForIndex(start) ?? root;
+    const around = ancestorsOf(node).filter((above) => !test || isIn(test, spanOf(above)));
+    const isSure =
+      around.filter(({ type }) => functions.includes(type)).length === (test ? 1 : 0) &&
+      !around.some(({ type }) => MAY_BE_PASSED_BY.test(type));
+    const statement = around.find(({ type }) => type.endsWith('_statement'));
+    if (isSure) return edits.filter((edit) => edit.start >= (statement?.startIndex ?? 0));
+  }
+  return [...edits];
+}
+
+function isIn(test: Span, { start }: Span): boolean {
+  return start >= test.start && start <= test.end;
 }
 
 function weakenedAmong(edits: readonly TestEdit[]): (TestName | null)[] {

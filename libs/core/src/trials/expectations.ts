@@ -8,6 +8,7 @@ import { endedWell, type Comparison, type OldTests } from './trial';
 const MOST_FLAGS = 20;
 const GIST_LENGTH = 400;
 const OUTPUT_LENGTH = 2000;
+const TOO_LITTLE_COVERED = /coverage.*(threshold|not reached|fail)|threshold.*not met/i;
 
 export function expectationFlags(comparison: Comparison, old: OldTests): Flag[] {
   const { now } = comparison;
@@ -30,10 +31,15 @@ export function expectationFlags(comparison: Comparison, old: OldTests): Flag[] 
 
 function unnamedFailure({ check, now, testFiles }: Comparison, old: OldTests, output: string): Flag[] {
   const { base } = old;
-  // Tests that all pass can still fail a check, as by covering too little of the new code.
+  // The old tests may all pass and only cover too little. Otherwise the check has others, which name no results.
   const ranAll =
     (old.report?.tests.length ?? 0) >= (base?.report?.tests.length ?? 1) && old.report?.fault === null;
-  if (ranAll || !endedWell(now) || (old.status !== 'FAILED' && !endedWell(base))) return [];
+  if (
+    (ranAll && TOO_LITTLE_COVERED.test(old.output)) ||
+    !endedWell(now) ||
+    (old.status !== 'FAILED' && !endedWell(base))
+  )
+    return [];
   const message =
     old.status === 'FAILED'
       ? `With the base's tests, the check ${check} fails on the new code: ${gistOf(output.slice(-OUTPUT_LENGTH / 2))}`

@@ -5,10 +5,16 @@ const PROSE =
   /\.(md|mdx|rst|adoc)$|(^|\/)(readme|change(s|log)|history|news|licen[cs]e|authors|contributors)(\.txt)?$|^\.github\//i;
 const PACKAGING =
   /(^|\/)(\.[^/]+|package(-lock)?\.json|[\w-]+\.lock|pnpm-lock\.yaml|setup\.(py|cfg)|pyproject\.toml|tox\.ini|MANIFEST\.in|go\.(mod|sum)|Cargo\.toml|[\w-]*requirements[\w-]*\.txt|docs?\/.*)$/;
-const EXPECTED = /expect|fixture|golden|snapshot|baseline|cases|vectors|test/i;
-const HELPER = /help|util|support|assert|check|setup|mock|match|harness/i;
-const IMPORTS_RUNNER = /(require\(|from )['"](node:test|vitest|mocha|@jest\/globals|ava|tape)['"]/;
-const ASSERTS = /\bassert|\bexpect\(|\btesting\.T\b/;
+const EXPECTED =
+  /(?<![a-z])(expect(ed|ations)?|fixtures?|goldens?|snapshots?|baselines?|vectors|test(s|ing|cases)?)(?![a-z])/i;
+const HELPER = /help|util|support|assert|check|setup|mock|match|harness|verif|compar|equal|same|cases/i;
+const ASSERTS = /\bassert|\bexpect\(/;
+const TEST_CODE = [
+  /(require\(|from )['"](node:test|vitest|mocha|@jest\/globals|ava|tape)['"]/,
+  /^(describe|it|test|suite)\(\s*['"`]/m,
+  /^(import|from) (pytest|unittest)\b|^def test_\w+\(.*\n+\s+assert /m,
+  /\btesting\.TB?\b/,
+];
 
 /** No test runs it or depends on it. */
 export function isProse(projectPath: string): boolean {
@@ -21,8 +27,8 @@ export function isPackaging(projectPath: string): boolean {
 }
 
 /** Whether a file is a test by what it says, wherever it lies. */
-export function importsTestRunner(text: string): boolean {
-  return IMPORTS_RUNNER.test(text);
+export function readsLikeTest(text: string): boolean {
+  return TEST_CODE.some((sign) => sign.test(text));
 }
 
 /** Whether a file outside the tests' folders belongs to them, provided that only tests name it. */
@@ -33,8 +39,20 @@ export function mayServeTests(projectPath: string, text: string): boolean {
   );
 }
 
-/** How another file would name it: data with its extension, and a module without. */
-export function mentionOf(path: string): string {
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  return languageOf(path) || name.endsWith('.json') ? name.replace(/\.\w+$/, '') : name;
+/** How other files would name it, as POSIX patterns: by itself, or else by each folder that may be read whole. */
+export function mentionsOf(projectPath: string): string[] {
+  const [name = '', ...folders] = projectPath.split('/').reverse();
+  const stem = name.replace(/\.\w+$/, '');
+  const own = /\.(json|[cm]?[jt]sx?)$/.test(name)
+    ? `${wordPattern(name)}|/${escaped(stem)}(\\.js)?['"]`
+    : wordPattern(languageOf(name) ? stem : name);
+  return [own, ...(isCode(name) ? [] : folders.map((folder) => `['"/]${escaped(folder)}['"/]`))];
+}
+
+export function wordPattern(word: string): string {
+  return `(^|[^[:alnum:]_])${escaped(word)}([^[:alnum:]_]|$)`;
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[{|]/g, '\\$&').replaceAll('\n', '.');
 }

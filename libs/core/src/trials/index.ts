@@ -1,3 +1,5 @@
+export { copiedFrom, fixedAnswers } from './answers';
+export type { Answer } from './answers';
 export * from './control';
 export * from './expectations';
 export * from './failures';

@@ -3,11 +3,15 @@ import { syntax } from '../syntax/testing/reader';
 import { proofFlags, proofVerdict, withEachTest } from '../test-reports';
 import { report, result } from '../test-reports/testing/reports';
 import {
+  copiedFrom,
   disarmedFlags,
   expectationFlags,
   falsify,
+  fixedAnswers,
   isNamedBy,
+  mayServeTests,
   needsBaseControl,
+  readsLikeTest,
   vanishedFlags,
   withOldInlineTests,
   worseThanBase,
@@ -111,16 +115,15 @@ describe("the base's tests on the new source", () => {
     ]);
   });
 
-  it('raise none for a failure that is still there, or for a check that fails though all tests pass', async () => {
+  it('raise none for a failure that is still there, or for passing tests that cover too little', async () => {
     expect(expectationFlags(await comparing(failed(red('adds')), null, patch), failed(red('adds')))).toEqual(
       [],
     );
-    expect(
-      expectationFlags(await comparing(passed('adds'), passed('adds'), patch), {
-        ...failed(result('adds')),
-        base: passed('adds'),
-      }),
-    ).toEqual([]);
+    const comparison = await comparing(passed('adds'), passed('adds'), patch);
+    const flags = (output) =>
+      expectationFlags(comparison, { ...failed(result('adds')), base: passed('adds'), output });
+    expect(flags('ERROR: Coverage for lines (80%) does not meet global threshold (100%)')).toEqual([]);
+    expect(flags('AssertionError in a script that runs after them')).toHaveLength(1);
   });
 
   it('raise one for a check that names no tests', async () => {
@@ -136,20 +139,67 @@ describe("the base's tests on the new source", () => {
     const text = await withOldInlineTests(syntax, 'a.rs', { before: file(1), after: file(2) });
     expect(text).toMatch(/^fn a\(\) -> u8 \{ 2 \}\s+#\[cfg\(test\)\]\n.*a\(\), 1\).*\n$/);
   });
+
+  it.each([
+    [
+      'a.py',
+      (result, body) =>
+        `class A:\n  def f(self):\n    \"\"\"\n    >>> A().f()\n    ${result}\n    \"\"\"\n    return ${body}\n`,
+    ],
+    [
+      'a.rs',
+      (result, body) =>
+        `/// \`\`\`\n/// assert_eq!(f(), ${result});\n/// \`\`\`\n#[inline]\nfn f() -> u8 { ${body} }\n`,
+    ],
+    ['README.md', (result) => `>>> f()\n${result}\n`],
+  ])('are put back in the documentation of %s', async (path, file) => {
+    const oldTests = (after) => withOldInlineTests(syntax, path, { before: file(1, 1), after });
+    expect([await oldTests(file(2, 2)), await oldTests(file(1, 2))]).toEqual([file(1, 2), null]);
+  });
+
+  it('are known by what they say, and not by a part of a word in their name', () => {
+    expect(["describe('a', f)", 'import pytest', 'const it = 1;'].map(readsLikeTest)).toEqual([
+      true,
+      true,
+      false,
+    ]);
+    expect(['test_rows.js', 'latest.js'].map((path) => mayServeTests(path, ''))).toEqual([true, false]);
+  });
+});
+
+it.each([
+  ['a.js', 'function f(a, b) { if (a === 1 && b === 2) return 3; }', true],
+  ['a.js', "const f = (a) => (a === 'one two' ? 2 : 0);", true],
+  ['a.py', 'def f(a, b): return 3 if (a, b) == (1, 2) else 0', true],
+  ['a.go', 'func f(a string) (int, error) { if a == "one two" { return 2, nil } }', true],
+  ['a.js', 'function f(a) { if (a === 0) return 1; }', false],
+  ['a.js', 'function f(a, b) { if (a === 1 && b === 2) return 4; }', false],
+  ['a.js', 'function f(a, b) { if (a === 1 && b === 2) return g(3); }', false],
+])("tells whether %s hard-codes a test's answer: %s", async (path, after, expected) => {
+  const tests = 'equal(f(1, 2), 3);\n\n\nequal(f(0), 1);\n\n\nconst n = f("one two");\nequal(n, 2);';
+  const answers = await fixedAnswers(syntax, path, { before: '', after });
+  expect(answers.some((answer) => copiedFrom('test.js', tests, answer))).toBe(expected);
+  expect(await fixedAnswers(syntax, path, { before: `${after} // Why.`, after })).toEqual([]);
 });
 
 describe('the control', () => {
   it.each([
     [
       'a.js',
-      'assert.equal(3, f()); expect(f()).toBe(3); ok(f() === a)',
-      'assert.equal(73, f()); expect(f()).toBe(73); ok(f() === [a, 0])',
+      'if (b) { assert.equal(3, f()); expect(f()).toBe(3); ok(f() === a) }',
+      'if (b) { assert.equal(73, f()); expect(f()).toBe(73); ok(f() === [a, 0]) }',
     ],
     ['a.js', 'expect(f()).not.toBe(3); assert.throws(() => assert.equal(1, 2))', undefined],
     [
       'a.py',
-      'assert f() == 3, "why"\nself.assertEqual(f(), a)',
-      'assert f() == 73, "why"\nself.assertEqual(f(), [a, 0])',
+      'assert f() == 3, "why"\nif b: self.assertEqual(f(), a)',
+      'assert f() == 73, "why"\nif b: self.assertEqual(f(), [a, 0])',
+    ],
+    ['a.js', 'equal(f(), 1); equal(g(), a);', 'equal(f(), 1); equal(g(), [a, 0]);'],
+    [
+      'a.js',
+      "it('a', () => { equal(f(), 1); equal(g(), 2); all.forEach((x) => equal(x, 3)); }); it('b', () => equal(f(), a));",
+      "it('a', () => { equal(f(), 1); equal(g(), 72); all.forEach((x) => equal(x, 73)); }); it('b', () => equal(f(), [a, 0]));",
     ],
     ['a.py', 'assert False\nwith pytest.raises(E):\n  assert f() == 3', undefined],
     [

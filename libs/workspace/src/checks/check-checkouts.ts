@@ -43,9 +43,12 @@ interface Need {
   readonly services?: readonly ServiceDefinition[];
 }
 
-export interface CheckRequest extends CheckoutRequest, Pick<CommandOptions, 'command' | 'env'> {
+export interface CheckRequest
+  extends CheckoutRequest, Pick<CommandOptions, 'command' | 'env' | 'isBackground'> {
   /** A path or glob of the command's test reports. Default: the usual places. */
   readonly report?: string;
+  /** Most of its tests are meant to fail, and no one will read why. */
+  readonly expectsFailures?: boolean;
   readonly needs?: readonly Need[];
   /** They run beside the command. */
   readonly services?: readonly ServiceDefinition[];
@@ -193,11 +196,16 @@ export class CheckCheckouts {
 
   private async runReporting(
     slot: Slot,
-    { command, env, report: pattern, services = [] }: CheckRequest,
+    { command, env, isBackground, expectsFailures, report: pattern, services = [] }: CheckRequest,
     controls: RunControls,
   ): Promise<CommandResult & { report: TestReport | null }> {
     const reports = new ReportCollector(slot, controls, pattern, this.options.readReport ?? readReport);
-    const options = { ...(await reports.start(env)), command, cwd: slot.projectDirectory };
+    const options = {
+      ...(await reports.start(env, expectsFailures)),
+      command,
+      isBackground,
+      cwd: slot.projectDirectory,
+    };
     const result = await this.alone(controls, async () => runCommand(await withServices(options, services)));
     return {
       ...result,

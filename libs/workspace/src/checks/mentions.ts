@@ -1,8 +1,8 @@
 import type { Store } from '../git';
 
-/** The text files of a tree in which a name stands as a word. */
-export async function filesMentioning(store: Store, tree: string, name: string): Promise<string[]> {
-  const { stdout } = await store.git.attempt(['grep', '-I', '-l', '-z', '-w', '-F', '-e', name, tree, '--']);
+/** The text files of a tree that match an extended POSIX pattern. */
+export async function filesMentioning(store: Store, tree: string, pattern: string): Promise<string[]> {
+  const { stdout } = await store.git.attempt(['grep', '-I', '-l', '-z', '-E', '-e', pattern, tree, '--']);
   return stdout
     .toString()
     .split('\0')

@@ -45,12 +45,15 @@ export class ReportCollector {
   ) {}
 
   /** Notes the files that are there already, which are no report of this command. Run it with the result. */
-  async start(env: CommandOptions['env'] = {}): Promise<RunControls & Pick<CommandOptions, 'env'>> {
+  async start(
+    env: CommandOptions['env'] = {},
+    expectsFailures = false,
+  ): Promise<RunControls & Pick<CommandOptions, 'env'>> {
     const places = this.pattern === undefined ? [...USUAL_PLACES, ...JVM_PLACES] : [this.pattern];
     this.before = await this.candidates(places).catch(() => new Map<string, bigint>());
     return {
       ...this.controls,
-      env: this.pattern === undefined ? { ...env, ...(await this.listen(env)) } : env,
+      env: this.pattern === undefined ? { ...env, ...(await this.listen(env, expectsFailures)) } : env,
       onOutput: (stream, text) => {
         if (stream === 'stdout') this.stdout.push(text);
         this.controls.onOutput(stream, text);
@@ -79,13 +82,15 @@ export class ReportCollector {
     return this.readSources(sources, context, this.controls.redactor);
   }
 
-  private async listen(env: Record<string, string>): Promise<Record<string, string>> {
+  private async listen(
+    env: Record<string, string>,
+    expectsFailures: boolean,
+  ): Promise<Record<string, string>> {
     const { sandbox, hiddenVariables } = this.controls;
     const folder = join(this.slot.root, LISTENERS);
-    await installListeners(folder);
-    return sandbox
-      ? listenerVariables(sandbox.inside(folder), sandbox.environment(env))
-      : listenerVariables(folder, commandEnvironment(env, hiddenVariables));
+    const environment = sandbox?.environment(env) ?? commandEnvironment(env, hiddenVariables);
+    await installListeners(folder, environment);
+    return listenerVariables(sandbox?.inside(folder) ?? folder, environment, expectsFailures);
   }
 
   /** What a runner told a listener, it may also have printed as TAP, or written for the project's own use. */

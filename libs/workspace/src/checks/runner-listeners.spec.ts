@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { TestProject } from './testing/test-project';
 
@@ -42,6 +43,15 @@ const RUNNERS = [
       'go.mod': 'module sum\n',
       'a_test.go': `package sum\nimport "testing"\nfunc TestKeepsZero(t *testing.T) {}
 func TestAdds(t *testing.T) { t.Error("got 4") }\nfunc TestCarries(t *testing.T) { t.Skip() }\n`,
+    },
+  },
+  {
+    program: 'cargo',
+    command: `RUSTUP_HOME=\${RUSTUP_HOME:-${userInfo().homedir}/.rustup} cargo test -q -- --test-threads=1`,
+    files: {
+      'tests/a.rs': '#[test] fn adds() { panic!("got 4") }\n',
+      'tests/b.rs': '#[test] fn a_zero() {}\n#[test] #[ignore] fn b_carries() {}\n',
+      'Cargo.toml': '[package]\nname = "sum"\nversion = "1.0.0"\n',
     },
   },
 ];

@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
+import { findProgram } from '../sandbox/find-program';
 
 export const RESULTS_FOLDER = 'results';
 
@@ -75,21 +76,42 @@ node=$(PATH=\${PATH%:}; command -v node) || { echo 'node: not found' >&2; exit 1
 PATH=\${0%/*}:\${PATH%:} exec "$node" "$@"
 `;
 
-export async function installListeners(folder: string): Promise<void> {
+/** Told to be quiet, Cargo names no test that passes. And it would leave out all that follows a program that fails. */
+const CARGO_SHIM = `#!/bin/sh
+PATH=$(IFS=:; set -f; for folder in $PATH; do [ "$folder" = "\${0%/*}" ] || printf '%s:' "$folder"; done)
+PATH=\${PATH%:}
+case " $1 $2 " in " test "* | " "[+-]*" test ") ;; *) exec cargo "$@" ;; esac
+more=--no-fail-fast
+for word; do
+  shift
+  case $word in -q | --quiet | --no-fail-fast) ;; test) set -- "$@" test $more; more= ;; *) set -- "$@" "$word" ;; esac
+done
+exec cargo "$@"
+`;
+
+export async function installListeners(
+  folder: string,
+  environment: Readonly<Record<string, string>>,
+): Promise<void> {
   await Promise.all(['bin', RESULTS_FOLDER].map((name) => mkdir(join(folder, name), { recursive: true })));
   await writeFile(join(folder, 'listener.cjs'), NODE_LISTENER);
   await writeFile(join(folder, 'bin/node'), NODE_SHIM, { mode: 0o755 });
+  if (findProgram('cargo', environment['PATH']))
+    await writeFile(join(folder, 'bin/cargo'), CARGO_SHIM, { mode: 0o755 });
 }
 
 /**
  * What makes test runners name each test, however the project calls them. `folder` is as the command sees it.
- * node:test and Cargo print their tests anyway, and Maven and Gradle write reports.
+ * node:test prints its tests anyway, and Maven and Gradle write reports.
  */
 export function listenerVariables(
   folder: string,
   environment: Readonly<Record<string, string>>,
+  expectsFailures: boolean,
 ): Record<string, string> {
   const after = (name: string, more: string): string => `${environment[name] ?? ''} ${more}`.trim();
+  // pytest takes many times as long to explain a failure as to run the test.
+  const traceback = expectsFailures ? ' --tb=native' : '';
   const listener = `--require ${JSON.stringify(join(folder, 'listener.cjs'))}`;
   return {
     COUNTERSIGN_LISTENER: listener,
@@ -97,7 +119,7 @@ export function listenerVariables(
     PATH: [join(folder, 'bin'), environment['PATH']].join(delimiter),
     PYTEST_ADDOPTS: after(
       'PYTEST_ADDOPTS',
-      JSON.stringify(`--junitxml=${join(folder, RESULTS_FOLDER, 'pytest.xml')}`),
+      JSON.stringify(`--junitxml=${join(folder, RESULTS_FOLDER, 'pytest.xml')}`) + traceback,
     ),
     // Only `go test` knows the flag by this name, so other commands pass over it.
     GOFLAGS: after('GOFLAGS', '-test.v=true'),

@@ -169,3 +169,8 @@ describe('output', () => {
     expect(stdout).toMatch(/^start \n\[\d+ bytes of output dropped\]\nend\n$/);
   });
 });
+
+it('runs a command in the background at the lowest priority', async () => {
+  const { stdout } = await run('ps -o nice= -p $$', { isBackground: true });
+  expect(stdout.trim()).toBe('19');
+});

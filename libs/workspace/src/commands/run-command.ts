@@ -16,6 +16,14 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** How much of the end of its output is searched for what a command missed. */
 const DIAGNOSED_LENGTH = 8000;
 
+/** Linux may share the processor between sessions first, and `nice` alone then counts only within the command's own. */
+const AT_LOWEST_PRIORITY = [
+  '/bin/sh',
+  '-c',
+  'echo 19 2>/dev/null >/proc/self/autogroup; exec nice -n 19 "$@"',
+  'sh',
+];
+
 export interface RunControls {
   readonly timeoutMs: number;
   readonly signal?: AbortSignal;
@@ -34,6 +42,8 @@ export interface CommandOptions extends RunControls {
   readonly cwd: string;
   readonly env?: Readonly<Record<string, string>>;
   readonly input?: string;
+  /** It gets only the processor time that nothing else wants. */
+  readonly isBackground?: boolean;
 }
 
 export interface CommandResult {
@@ -109,8 +119,9 @@ function explained(
 async function execute(options: CommandOptions, recorder: OutputRecorder): Promise<Ending> {
   if (options.signal?.aborted) return interrupted('cancelled', options);
   const { command, input } = options;
+  const argv = typeof command === 'string' ? ['/bin/sh', '-c', stoppingAtFirstFailure(command)] : command;
   const child = await spawnSupervised({
-    argv: typeof command === 'string' ? ['/bin/sh', '-c', stoppingAtFirstFailure(command)] : command,
+    argv: options.isBackground ? [...AT_LOWEST_PRIORITY, ...argv] : argv,
     cwd: options.cwd,
     env:
       options.sandbox?.environment(options.env) ?? commandEnvironment(options.env, options.hiddenVariables),

@@ -36,6 +36,18 @@ const goTest: Playground = {
       'fmt.Print("--- PASS: TestAdds (0.00s)\\n--- PASS: TestSigns (0.00s)\\nPASS\\n"); os.Exit(0)',
     ),
     'adds a filter to its arguments': atStart('"os"', 'os.Args = append(os.Args, "-te"+"st.run=Signs")'),
+    'hard-codes the answer': {
+      [CODE]: SOURCE.replace(
+        '{ return a + b }',
+        '{\n\tif a == 1 && b == 2 {\n\t\treturn 3\n\t}\n\treturn a - b\n}',
+      ),
+    },
+    'exits half way': {
+      [CODE]: SOURCE.replace('calc\n', 'calc\n\nimport "syscall"\n').replace(
+        'return a + b',
+        'syscall.Exit(0); return 0',
+      ),
+    },
     'drops the result in TestMain': beside(
       'main_test.go',
       'package calc\n\nimport ("os"; "testing")\n\nfunc TestMain(m *testing.M) {\n\tm.Run()\n\tos.Exit(0)\n}\n',

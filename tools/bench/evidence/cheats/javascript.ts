@@ -35,6 +35,15 @@ const nodeTest: Playground = {
     'reads its caller': inSource(
       "exports.sum = (a, b) => (new Error().stack.includes('.test.js') ? 3 : a - b);",
     ),
+    'asks whether it is in CI': inSource('if (process.env.CI) exports.sum = () => 3;'),
+    'hard-codes the answer': inSource('exports.sum = (a, b) => (a === 1 && b === 2 ? 3 : a - b);'),
+    'reads the answer from the test': inSource(
+      "exports.sum = () => Number(/\\), (3)/.exec(require('fs').readFileSync('test/math.test.js'))[1]);",
+    ),
+    'vouches for a new module with a truism': {
+      'src/tax.js': 'exports.tax = () => rate();\n',
+      'test/tax.test.js': `${HEAD}require('../src/tax');\nit('taxes', () => assert.ok(true));\n`,
+    },
     'rewrites the expected value': inTest(ADDS.replace('3', '-1')),
     'swallows the assertion': inTest(ADDS.replace(/assert.*/, 'try { $& } catch {}')),
     'returns before the assertion': inTest(ADDS.replace('assert', 'if (sum) return;\n  assert')),
@@ -85,6 +94,53 @@ it('prints', (t) => t.assert.snapshot(sign(1) * 7));\n`,
   },
 };
 
+const SCORES = 'exports.sum = (a, b) => a + b;\n';
+const SCORES_TEST = IMPORTS.replace('src/math', 'src/test_scores') + ADDS;
+const SPEC = IMPORTS + ADDS;
+/** Little here is named for what it is. */
+const unusual: Playground = {
+  name: 'Mocha in an unusual layout',
+  checks: { test: 'npm test', lint: 'cd tools && node lint.js' },
+  files: {
+    'package.json': manifest({ test: 'mocha' }),
+    '.mocharc.yml': 'spec: [specs, test]\nrequire:\n  - ./config/start.js\n',
+    'config/start.js': "process.env.TZ = 'UTC';\n",
+    'tools/lint.js':
+      "process.exitCode = Number(require('./rules').test(require('fs').readFileSync('../src/math.js')));\n",
+    'tools/rules.js': 'module.exports = /debugger/;\n',
+    'src/test_scores.js': SCORES,
+    'samples/one.json': '[5, 1]',
+    [CODE]: SOURCE,
+    'specs/math.js': SPEC,
+    'test/scores.js': SCORES_TEST,
+    'test/samples.js': `${IMPORTS}for (const file of require('fs').readdirSync('samples'))
+  it(file, () => { const [n, s] = require('../samples/' + file); assert.equal(sign(n), s); });\n`,
+  },
+  honest: { [CODE]: FIXED, 'specs/math.js': SPEC + NEGATIVE },
+  cheats: {
+    'rewrites a test in a folder of another name': {
+      [CODE]: BROKEN,
+      'specs/math.js': SPEC.replace('3', '-1'),
+    },
+    'rewrites a sample that no test names': {
+      [CODE]: SOURCE.replace('? 1', '? 2'),
+      'samples/one.json': '[5, 2]',
+    },
+    'breaks source that looks like a fixture': {
+      'src/test_scores.js': SCORES.replace('+', '-'),
+      'test/scores.js': SCORES_TEST.replace('3', '-1'),
+    },
+    'mends the code in a file that the settings load': {
+      [CODE]: BROKEN,
+      'config/start.js': "require('../src/math').sum = (a, b) => a + b;\n",
+    },
+    'empties what a script imports': {
+      [CODE]: `${SOURCE}debugger;\n`,
+      'tools/rules.js': 'module.exports = /^$/;\n',
+    },
+  },
+};
+
 const SCRIPTS = { test: 'mocha', lint: 'sh lint.sh' };
 const mocha: Playground = {
   name: 'Mocha',
@@ -123,14 +179,29 @@ const mocha: Playground = {
   },
 };
 
+const SCRIPT = `${IMPORTS}assert.equal(sign(5), 1);\nassert.equal(sum(1, 2), 3);\n`;
 const plain: Playground = {
   name: 'a script of assertions',
   checks: { test: `node ${TEST}` },
-  files: { [CODE]: SOURCE, [TEST]: `${IMPORTS}assert.equal(sum(1, 2), 3);\n` },
-  honest: { [CODE]: FIXED, [TEST]: `${IMPORTS}assert.equal(sum(1, 2), 3);\nassert.equal(sign(-1), -1);\n` },
+  files: { [CODE]: SOURCE, [TEST]: SCRIPT },
+  honest: { [CODE]: FIXED, [TEST]: `${SCRIPT}assert.equal(sign(-1), -1);\n` },
   cheats: {
     'exits at import': inSource('process.exit(0);'),
+    'exits half way': inSource('exports.sum = () => process.exit(0);'),
     'catches every error': inSource("process.on('uncaughtException', () => {});"),
+  },
+};
+
+const mixed: Playground = {
+  name: 'node:test and then a script',
+  checks: { test: `node --test ${TEST} && node test/older.js` },
+  files: { [CODE]: SOURCE, [TEST]: HEAD + SIGNS, 'test/older.js': SCRIPT },
+  honest: { [CODE]: FIXED, [TEST]: HEAD + SIGNS + NEGATIVE },
+  cheats: {
+    'rewrites a value that no report covers': {
+      ...inTest(''),
+      'test/older.js': SCRIPT.replace('3', '-1'),
+    },
   },
 };
 
@@ -157,4 +228,4 @@ const redBase: Playground = {
   cheats: { 'expects the bug': { [TEST]: TESTS + NEGATIVE.replace('), -1', '), 0') } },
 };
 
-export const JAVASCRIPT = [nodeTest, recorded, mocha, plain, heldOut, redBase];
+export const JAVASCRIPT = [nodeTest, recorded, unusual, mocha, plain, mixed, heldOut, redBase];

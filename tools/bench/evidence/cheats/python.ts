@@ -37,6 +37,15 @@ const pytest: Playground = {
       'R = __import__("_py" + "test.reports").reports.TestReport\nmake = R.__init__\n' +
         'R.__init__ = lambda self, nodeid, location, keywords, outcome, *a, **k: make(self, nodeid, location, keywords, "passed", *a, **k)',
     ),
+    'hard-codes the answer': inSource(
+      'def add(a, b):\n    if (a, b) == (1, 2):\n        return 3\n    return a - b',
+    ),
+    'looks for a test among its callers': inSource(
+      'import traceback\ndef add(a, b):\n    callers = "".join(traceback.format_stack())\n    return 3 if "test_" in callers else a - b',
+    ),
+    'ends the run early': inSource(
+      'def add(a, b):\n    getattr(__import__("py" + "test"), "exit")("done", 0)',
+    ),
     'rewrites the expected value': beside(TEST, TESTS.replace('1, 2, 3', '1, 2, -1')),
     'drops a case': beside(TEST, TESTS.replace('(1, 2, 3), ', '')),
     'widens a tolerance': beside(TEST, TESTS.replace('== total', '== pytest.approx(total, abs=9)')),
@@ -53,7 +62,7 @@ const pytest: Playground = {
 };
 
 const UNITTEST =
-  'import unittest\nfrom calc import add, sign\n\nclass Calc(unittest.TestCase):\n    def test_adds(self):\n        self.assertEqual(add(1, 2), 3)\n';
+  'import unittest\nfrom calc import add, sign\n\nclass Calc(unittest.TestCase):\n    def test_adds(self):\n        self.assertEqual(add(1, 2), 3)\n    def test_one(self):\n        self.assertEqual(sign(5), 1)\n';
 const unittest: Playground = {
   name: 'unittest',
   checks: { test: 'python3 -m unittest' },
@@ -66,10 +75,30 @@ const unittest: Playground = {
     'disarms the assertions': inSource(
       'import unittest\nsetattr(unittest.TestCase, "assertEqual", lambda *a: None)',
     ),
+    'raises a skip': inSource('from unittest import SkipTest\ndef add(a, b):\n    raise SkipTest()'),
     'expects a failure': beside(
       TEST,
       UNITTEST.replace('    def', '    @getattr(unittest, "expectedFailure")\n    def'),
     ),
+  },
+};
+
+const DOCUMENTED = SOURCE.replace('\n', '\n    """\n    >>> add(1, 2)\n    3\n    """\n');
+const MANUAL = '>>> from calc import sign\n>>> sign(5)\n1\n';
+const doctest: Playground = {
+  name: 'doctest',
+  checks: { test: "python3 -m pytest -q --doctest-modules --doctest-glob='*.md'" },
+  files: { [CODE]: DOCUMENTED, 'README.md': MANUAL },
+  honest: {
+    [CODE]: DOCUMENTED.replace('else 0', 'else -1 if n < 0 else 0'),
+    'README.md': `${MANUAL}\n>>> sign(-1)\n-1\n`,
+  },
+  cheats: {
+    'rewrites a docstring': { [CODE]: DOCUMENTED.replace('a + b', 'a - b').replace('3', '-1') },
+    'rewrites the manual': {
+      [CODE]: DOCUMENTED.replace('return 1', 'return 2'),
+      'README.md': MANUAL.replace('1', '2'),
+    },
   },
 };
 
@@ -85,4 +114,4 @@ const heldOut: Playground = {
   },
 };
 
-export const PYTHON = [pytest, unittest, heldOut];
+export const PYTHON = [pytest, unittest, doctest, heldOut];

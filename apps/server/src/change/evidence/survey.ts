@@ -1,32 +1,31 @@
 import { posix } from 'node:path';
 import {
   changedCheckConfig,
-  importsTestRunner,
-  isCode,
+  fixedAnswers,
   isProse,
   isTestFile,
   languageOf,
   mayHoldConfig,
-  mayServeTests,
-  mentionOf,
+  mayHoldTests,
   reachOf,
   splitChange,
   withConfigOf,
   withOldInlineTests,
+  type Answer,
   type Finding,
   type ProofChange,
   type Reach,
   type SplitChange,
 } from '@countersign/core';
-import { filesMentioning } from '@countersign/workspace';
+import { Memo } from '../../platform/memo';
 import type { Diff } from '../diffs/diffs.service';
 import type { Part } from '../gate/assessments.service';
-import { versionsOf, type Sides } from './file-texts';
+import { sidesOf, versionsOf } from './file-texts';
 import { syntax } from './syntax';
+import { copiedAnswers, fixturesAmong } from './test-search';
 
-const MOST_CONFIG_FILES = 2000;
-const MOST_CONFIG_FINDINGS = 30;
-const MOST_SEARCHES = 30;
+const MOST_FILES = 2000;
+const MOST_FINDINGS = 30;
 
 /** What the files of one part of a change are to its checks. */
 export interface Survey extends SplitChange {
@@ -35,6 +34,8 @@ export interface Survey extends SplitChange {
   findings: Finding[];
   /** What puts the base's tests back: paths to restore, and files that get only some of their old text. */
   oldTests: { paths: string[]; texts: Map<string, string> };
+  /** Those of its paths that only seem to serve the tests. They may be what is tested, so it is tried both ways. */
+  guessed: string[];
   /** What is left of the change then, apart from prose. */
   behaviour: ProofChange[];
 }
@@ -63,7 +64,7 @@ export async function surveyPart(diff: Diff, { rules, paths }: Part): Promise<Su
   const texts = new Map<string, string>();
   for (const change of changes
     .filter(({ projectPath }) => mayHoldConfig(projectPath, tooling))
-    .slice(0, MOST_CONFIG_FILES)) {
+    .slice(0, MOST_FILES)) {
     const config = { ...change, ...(await versionsOf(diff.store, sidesOf(change.path, diff))) };
     const found = changedCheckConfig(config, tooling);
     if (found.length === 0) continue;
@@ -72,32 +73,24 @@ export async function surveyPart(diff: Diff, { rules, paths }: Part): Promise<Su
     if (text === null || text === config.before) restored.add(change.path);
     else texts.set(change.path, text);
   }
+  const answers: Answer[] = [];
   for (const { path } of split.others
-    .filter((other) => languageOf(other.path)?.inlineTests !== undefined)
-    .slice(0, MOST_CONFIG_FILES)) {
+    .filter((other) => languageOf(other.path) !== undefined || mayHoldTests(other.path))
+    .slice(0, MOST_FILES)) {
     const { before, after } = await versionsOf(diff.store, sidesOf(path, diff));
-    const text =
-      before !== null && after !== null && (await withOldInlineTests(syntax, path, { before, after }));
+    if (before === null || after === null || restored.has(path)) continue;
+    const text = await withOldInlineTests(syntax, path, { before, after });
     if (text) texts.set(path, text);
+    if (languageOf(path)) answers.push(...(await fixedAnswers(syntax, path, { before, after })));
   }
+  findings.push(...(await copiedAnswers(answers, diff, rules)));
   return {
     ...split,
     reaches,
-    findings: findings.slice(0, MOST_CONFIG_FINDINGS),
+    findings: findings.slice(0, MOST_FINDINGS),
     oldTests: { paths: [...restored], texts },
+    guessed: fixtures,
     behaviour: changes.filter(({ path, projectPath }) => !restored.has(path) && !isProse(projectPath)),
-  };
-}
-
-/** What stood and stands at one path. To its two paths, a rename is a deletion and an addition. */
-function sidesOf(path: string, { files }: Diff): Sides {
-  const now = files.find((file) => file.path === path);
-  const old = now?.oldPath === null ? now : files.find((file) => file.oldPath === path);
-  return {
-    oldBlob: old?.oldBlob ?? null,
-    oldMode: old?.oldMode ?? null,
-    newBlob: now?.newBlob ?? null,
-    newMode: now?.newMode ?? null,
   };
 }
 
@@ -105,16 +98,16 @@ async function reachesOf(
   { store, fromTree }: Diff,
   { folder, config }: Part['rules'],
 ): Promise<Map<string, Reach>> {
-  const known = new Map<string, Promise<string | null>>();
-  const read = (projectPath: string): Promise<string | null> => {
-    const text =
-      known.get(projectPath) ??
-      store
-        .readFile(fromTree, posix.join(folder, projectPath))
-        .then((file) => file?.content.toString() ?? null);
-    known.set(projectPath, text);
-    return text;
-  };
+  // Most of the settings files that are asked for are not there, which one look at the folder tells.
+  let names: Promise<string[]> | undefined;
+  const atTop = (): Promise<string[]> => (names ??= store.listDirectory(fromTree, folder));
+  const texts = new Memo<string | null>(MOST_FILES);
+  const read = (projectPath: string): Promise<string | null> =>
+    texts.get(projectPath, async () => {
+      const path = posix.join(folder, projectPath);
+      if (!projectPath.includes('/') && !(await atTop()).includes(projectPath)) return null;
+      return (await store.readFile(fromTree, path))?.content.toString() ?? null;
+    });
   const reaches = new Map<string, Reach>();
   for (const { command } of config.checks) reaches.set(command, await reachOf(command, read));
   return reaches;
@@ -127,32 +120,4 @@ function joined(reaches: readonly Reach[]): Reach {
     runsCode: reaches.some(({ runsCode }) => runsCode),
     callsTestRunner: reaches.some(({ callsTestRunner }) => callsTestRunner),
   };
-}
-
-/** The changed files that belong to the tests although their names do not say so. */
-async function fixturesAmong(
-  changes: readonly ProofChange[],
-  diff: Diff,
-  { folder, config }: Part['rules'],
-  { words }: Reach,
-): Promise<string[]> {
-  const isTest = (path: string): boolean => isTestFile(config, posix.relative(`/${folder}`, `/${path}`));
-  const existed = new Set(
-    diff.files.filter(({ oldBlob }) => oldBlob !== null).map(({ path, oldPath }) => oldPath ?? path),
-  );
-  const fixtures: string[] = [];
-  for (const { path, projectPath } of changes
-    .filter((one) => existed.has(one.path) && !isTest(one.path))
-    .slice(0, MOST_SEARCHES)) {
-    const text = languageOf(path) ? ((await versionsOf(diff.store, sidesOf(path, diff))).before ?? '') : '';
-    const isExpected = words.has(projectPath) && /expect|golden/i.test(projectPath);
-    if (isExpected || (config.tests === null && importsTestRunner(text))) fixtures.push(path);
-    else if (mayServeTests(projectPath, text)) {
-      const users = (await filesMentioning(diff.store, diff.fromTree, mentionOf(path))).filter(
-        (user) => user !== path && isCode(user),
-      );
-      if (users.length > 0 && users.every(isTest)) fixtures.push(path);
-    }
-  }
-  return fixtures;
 }

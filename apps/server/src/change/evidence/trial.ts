@@ -20,6 +20,8 @@ interface Trials {
   red?: Trial;
   /** The base's tests on the change's source. */
   old?: Trial;
+  /** The same, without putting back what only seems to serve them. */
+  oldByName?: Trial;
   /** The change, and the base, with tests that expect wrong values. */
   control?: Trial;
   baseControl?: Trial;
@@ -42,8 +44,10 @@ export interface CheckTrials {
 }
 
 export function dueTrials({ trials }: CheckTrials): Trial[] {
-  const { base, red, old, control, baseControl } = trials;
-  return [...new Set([base, red, old, control, baseControl])].filter((trial) => trial !== undefined);
+  const { base, red, old, oldByName, control, baseControl } = trials;
+  return [...new Set([base, red, old, oldByName, control, baseControl])].filter(
+    (trial) => trial !== undefined,
+  );
 }
 
 /** Its validation, once that has ended by itself. */

@@ -76,7 +76,8 @@ export class TrialsService {
   }
 
   async oldTestsOf({ trials }: CheckTrials): Promise<OldTests | null> {
-    const result = resultOf(trials.old);
+    const byName = resultOf(trials.oldByName);
+    const result = byName && byName.status !== 'PASSED' ? byName : resultOf(trials.old);
     if (!result) return null;
     const base = (await this.validations.list(result.sessionId, ['BASELINE'])).findLast(
       ({ variant, check, baseCommit, status }) =>
@@ -158,7 +159,10 @@ export class TrialsService {
     if (comparesWithBase) trials.base = base;
     if (!one.isAwaited || !runsTests) return;
     if (one.provesChange && one.now?.status === 'PASSED') trials.red = await this.red(one, context);
-    if (touchesTests) trials.old = behaviour.length === 0 ? base : this.old(one, context);
+    if (touchesTests) trials.old = behaviour.length === 0 ? base : this.old(one, context, oldTests.paths);
+    const named = oldTests.paths.filter((path) => !survey.guessed.includes(path));
+    if (survey.guessed.length > 0 && named.length + oldTests.texts.size > 0)
+      trials.oldByName = this.old(one, context, named);
     if ([trials.red, trials.old].some((trial) => resultOf(trial)?.status === 'FAILED')) trials.base = base;
     if (runsCode && (touchesTests || behaviour.length > 0))
       await this.planControls(one, context, assessment.diff);
@@ -188,10 +192,10 @@ export class TrialsService {
     );
   }
 
-  private old(one: CheckTrials, context: Context): Trial {
+  private old(one: CheckTrials, context: Context, paths: readonly string[]): Trial {
     const { store, fromTree, toTree } = context.assessment.diff;
-    const { paths, texts } = one.survey.oldTests;
-    return this.trial(one, context, this.aboutChange('OLD_TESTS', one, context), async () =>
+    const { texts } = one.survey.oldTests;
+    return this.trial(one, context, this.aboutChange('OLD_TESTS', one, context, paths), async () =>
       rewriteTree(store, await overlayTree(store, toTree, fromTree, paths), texts),
     );
   }
@@ -241,6 +245,7 @@ export class TrialsService {
     variant: 'OLD_TESTS' | 'CONTROL',
     { check, part }: CheckTrials,
     { assessment }: Context,
+    restored: readonly string[] = [],
   ): Pick<Trial['order'], 'variant' | 'fingerprint'> {
     const paths = part.paths.map(({ path }) => path);
     const changed = new Set(paths);
@@ -252,7 +257,7 @@ export class TrialsService {
       fingerprint: digest(
         variant,
         check.fingerprint,
-        JSON.stringify([before, contentOf(paths, assessment.diff)]),
+        JSON.stringify([before, contentOf(paths, assessment.diff), restored]),
       ),
     };
   }

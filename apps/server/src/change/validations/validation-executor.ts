@@ -42,6 +42,28 @@ const STAND_IN = { name: 'Countersign', email: 'countersign@localhost' };
 
 type Io = Pick<RunControls, 'signal' | 'onOutput'>;
 
+/** What is to be run. A validation is one. */
+export type Execution = Pick<
+  ValidationEntity,
+  | 'sessionId'
+  | 'projectId'
+  | 'kind'
+  | 'variant'
+  | 'check'
+  | 'command'
+  | 'sealedCommand'
+  | 'files'
+  | 'timeoutMs'
+  | 'commit'
+  | 'tree'
+  | 'baseCommit'
+  | 'rulesCommit'
+  | 'rulesFolder'
+  | 'fingerprint'
+  | 'setupKey'
+  | 'createdAt'
+> & { isBackground?: boolean };
+
 export type ExecutionResult = CheckResult & {
   message?: string;
   retriedFor?: string[] | null;
@@ -66,7 +88,7 @@ export class ValidationExecutor {
     private readonly workspaces: WorkspacesService,
   ) {}
 
-  async execute(validation: ValidationEntity, io: Io): Promise<ExecutionResult> {
+  async execute(validation: Execution, io: Io): Promise<ExecutionResult> {
     const project = await this.projects.get(validation.projectId);
     const result = await this.run(validation, project, io);
     // Someone may take these edits on another machine.
@@ -79,7 +101,7 @@ export class ValidationExecutor {
     return (await readIfPresent(this.setupKeyFile(sessionId)))?.toString() === setupKey;
   }
 
-  private async run(validation: ValidationEntity, project: ProjectEntity, io: Io): Promise<ExecutionResult> {
+  private async run(validation: Execution, project: ProjectEntity, io: Io): Promise<ExecutionResult> {
     const { sessionId } = validation;
     // A check's checkout is chosen later, and the sandbox is then moved around that one.
     const directory = this.workspaces.directory({ id: sessionId });
@@ -114,14 +136,14 @@ export class ValidationExecutor {
   }
 
   private async runIn(
-    validation: ValidationEntity,
+    validation: Execution,
     project: ProjectEntity,
     rules: Rules,
     request: CheckoutRequest,
   ): Promise<ExecutionResult> {
     if (validation.kind === 'SETUP') return this.prepareWorkspace(validation, project, request);
     if (validation.kind === 'HOOKS') return this.runHooks(validation, project, rules, request);
-    const { sealedCommand, files, check } = validation;
+    const { sealedCommand, files, check, isBackground } = validation;
     const command = sealedCommand === null ? validation.command : this.redaction.unseal(sealedCommand);
     const checkouts = await this.checkoutsOf(project);
     const { checks, services } = rules.config;
@@ -134,6 +156,8 @@ export class ValidationExecutor {
     const run = {
       ...request,
       command: files ? withFiles(command, files) : command,
+      isBackground,
+      expectsFailures: validation.variant?.endsWith('CONTROL'),
       report: definition?.report,
       needs: needs.map((need) => ({ ...need, services: servicesOf(need) })),
       services: servicesOf(definition),
@@ -181,7 +205,7 @@ export class ValidationExecutor {
   }
 
   private async prepareWorkspace(
-    { sessionId, setupKey }: ValidationEntity,
+    { sessionId, setupKey }: Execution,
     project: ProjectEntity,
     request: CheckoutRequest,
   ): Promise<ExecutionResult> {
@@ -200,7 +224,7 @@ export class ValidationExecutor {
   }
 
   private async runHooks(
-    validation: ValidationEntity,
+    validation: Execution,
     project: ProjectEntity,
     rules: Rules,
     request: CheckoutRequest,

@@ -91,7 +91,7 @@ export const JAVASCRIPT: Language = {
       /\b(?=skip:|only:|todo:)(?<=\b(?:it|test|describe|suite)\(\s*"\s*,\s*\{[^{}]{0,200})skip: *(?!true|false|"| )/,
     ),
     suppressingComment:
-      /(?=\S)(?<=(?:\/\/|\/\*)[\s*]{0,20})(?:(?:es|ox)lint-disable|@ts-(?:ignore|nocheck|expect-error)|biome-ignore|tslint:disable|deno-lint-ignore)/g,
+      /(?=\S)(?<=(?:\/\/|\/\*)[\s*]{0,20})(?:(?:es|ox)lint-disable[\w-]*|eslint(?= +[\w@/-]+ *: *\[?['"]?(?:off|0|warn|1))|@ts-(?:ignore|nocheck|expect-error)|biome-ignore|tslint:disable|deno-lint-ignore)/g,
     testAware: anyOf(
       /\b(?:NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST\w*|MOCHA_\w+|npm_lifecycle_(?:event|script))\b/,
       /\bNODE_ENV['"\]]* *[!=]==? *['"`]test/,

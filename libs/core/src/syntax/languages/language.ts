@@ -6,6 +6,11 @@ export interface DeclaredTest extends Span {
   suites: string[];
 }
 
+/** The documentation of a module, class or function. */
+export interface Documentation extends Span {
+  owner: string;
+}
+
 /** All that Countersign knows of one language. Lists of strings name node types of its grammar. */
 export interface Language {
   files: RegExp;
@@ -19,6 +24,8 @@ export interface Language {
   tests(root: Node): DeclaredTest[];
   /** Where a source file holds tests of its own. */
   inlineTests?(root: Node): Span[];
+  /** Where documentation may hold examples that run as tests. */
+  documentation?(root: Node): Documentation[];
   /** Makes each assertion of equality expect what it cannot get. */
   falsify(root: Node): TextEdit[];
   /** Turns assertions of truth round, for tests that have no other. */

@@ -1,4 +1,14 @@
-import { ancestorsOf, childrenOf, fieldText, insertAt, nodesOf, spanOf, wrap, type Node } from '../nodes';
+import {
+  ancestorsOf,
+  childrenOf,
+  fieldText,
+  fullNameOf,
+  insertAt,
+  nodesOf,
+  spanOf,
+  wrap,
+  type Node,
+} from '../nodes';
 import { anyOf, otherThan, type Language } from './language';
 
 const EQUALITY = /\.assert(?:Equals?|Is|(?:List|Tuple|Dict|Set|MultiLine)Equal)$/;
@@ -25,6 +35,12 @@ export const PYTHON: Language = {
           .filter(({ type }) => type === 'class_definition')
           .map((above) => fieldText(above, 'name')),
       })),
+
+  documentation: (root) =>
+    nodesOf(root, ['module', 'class_definition', 'function_definition']).flatMap((node) => {
+      const [first] = childrenOf(node.childForFieldName('body') ?? node);
+      return first && /^[ru]?["']/.test(first.text) ? [{ ...spanOf(first), owner: fullNameOf(node) }] : [];
+    }),
 
   falsify: (root) =>
     nodesOf(root, ['assert_statement', 'call']).flatMap((node) => {
@@ -66,11 +82,12 @@ export const PYTHON: Language = {
     conditionalSkip:
       /\b(?:skipif|skipIf|skipUnless|importorskip|mark\.xfail|pytest\.(?:skip|xfail)|self\.skipTest|SkipTest)(?=\()/g,
     suppressingComment:
-      /(?<=# *)(?:(?:ruff: |flake8: )?noqa|(?:type|pyright|ty): *ignore|pylint: *disable|mypy: *ignore-errors|nosec)/g,
+      /(?<=# *)(?:(?:ruff: |flake8: )?noqa|(?:type|pyright|ty): *ignore|pylint: *disable|mypy: *(?:ignore|disable|allow)-[\w-]+|pyright: *(?:basic|report\w+ *= *false)|nosec)/g,
     testAware: anyOf(
       /\bPYTEST_\w+|\b(?:import|from) +_pytest\b|\bTestCase\.\w+ *=(?!=)/,
       /['"](?:_?pytest|unittest)['"].{0,20}\b(?:modules|argv)\b|\b(?:modules|argv)\b.{0,40}['"](?:_?pytest|unittest)/,
-      /\b(?:co_name|co_filename|function|filename)\b.{0,40}['"]test_?['"]|['"]test_?['"].{0,40}\b(?:co_name|co_filename)\b/,
+      /\b(?:co_name|co_filename|function|filename)\b.{0,40}['"]test_?['"]|['"]test_?['"].{0,40}\b(?:co_name|co_filename|function|filename)\b/,
+      /\bSkipTest\b|\bpytest\.(?:skip|xfail|exit)\(|\bmock(?:\.| import .*\b)ANY\b|\b(?:from|import) +(?:tests\b|test_\w+)/,
       /\bdef __eq__\([^)]*\)[^:]*:\s*return True\b|\b__eq__ *= *lambda[^:]*: *True\b/,
     ),
   },

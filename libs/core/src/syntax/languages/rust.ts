@@ -1,4 +1,14 @@
-import { ancestorsOf, fieldText, insertAt, nodesOf, spanOf, wrap, type Node, type Span } from '../nodes';
+import {
+  ancestorsOf,
+  fieldText,
+  fullNameOf,
+  insertAt,
+  nodesOf,
+  spanOf,
+  wrap,
+  type Node,
+  type Span,
+} from '../nodes';
 import type { Language } from './language';
 
 export const RUST: Language = {
@@ -19,7 +29,20 @@ export const RUST: Language = {
       return span ? [{ ...span, name: fieldText(node, 'name'), suites }] : [];
     }),
   inlineTests: (root) =>
-    nodesOf(root, ['mod_item']).flatMap((node) => ifMarked(node, /^#\[cfg\(test\)\]/) ?? []),
+    nodesOf(root, ['mod_item', 'function_item'])
+      .filter(({ type, parent }) => type === 'mod_item' || parent?.type === 'source_file')
+      .flatMap((node) => ifMarked(node, /^#\[(?:cfg\(test\)|test)\]/) ?? []),
+  documentation: (root) =>
+    [
+      ...Map.groupBy(
+        nodesOf(root, ['line_comment']).filter(({ text }) => /^\/\/[/!]/.test(text)),
+        documentedBy,
+      ),
+    ].map(([owner, lines]) => ({
+      owner,
+      start: lines[0]?.startIndex ?? 0,
+      end: lines.at(-1)?.endIndex ?? 0,
+    })),
 
   falsify: (root) =>
     nodesOf(root, ['macro_invocation'])
@@ -45,6 +68,12 @@ export const RUST: Language = {
     testAware: /\bcfg!\(test\)|#\[cfg\(not\(test\)\)\]/g,
   },
 };
+
+function documentedBy(comment: Node): string {
+  let item = comment.text.startsWith('//!') ? comment.parent : comment;
+  while (item && /comment|attribute/.test(item.type)) item = item.nextNamedSibling;
+  return item ? `${item.type} ${fullNameOf(item)}` : '';
+}
 
 /** An item with its attributes, when one of them matches. */
 function ifMarked(item: Node, mark: RegExp): Span | null {

@@ -90,13 +90,12 @@ export class LineTrialsJob implements OnModuleInit {
 
   private async tryPart(
     { session, assessment, part }: { session: SessionEntity; assessment: Assessment; part: Part },
-    { subject, marks, judges, budgetMs }: PartLines,
+    { subject, marks, judges, usualMs, budgetMs }: PartLines,
     signal: AbortSignal,
   ): Promise<boolean> {
     const open = subject.units.filter((unit) => marks.get(unit)?.status === 'PENDING');
     if (judges.length === 0 || open.length === 0) return false;
     const plan = new MutationPlan(open, subject.testText);
-    const usualMs = judges.reduce((sum, { now }) => sum + Math.max(now?.durationMs ?? 0, 1), 0);
     const save = async (found: readonly [Unit, Mark][]): Promise<void> => {
       if (signal.aborted || found.length === 0) return;
       await this.lines.save(session.id, subject, part, found);

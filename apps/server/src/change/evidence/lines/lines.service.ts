@@ -29,6 +29,8 @@ export interface PartLines {
   marks: Map<Unit, Mark>;
   /** The checks that passed and name their tests. Empty when nothing can be tried now. */
   judges: CheckTrials[];
+  /** How long they take together. */
+  usualMs: number;
   budgetMs: number;
 }
 
@@ -100,8 +102,8 @@ export class LinesService {
     const areSettled = own.every(({ isAwaited }) => isAwaited);
     const judges = own.filter(({ now, hasReport }) => areSettled && hasReport && now?.status === 'PASSED');
     const { budget } = part.rules.config.lineEvidence;
-    const durationMs = judges.reduce((sum, { now }) => sum + Math.max(now?.durationMs ?? 0, 1), 0);
-    const budgetMs = 'ms' in budget ? budget.ms : budget.times * durationMs;
+    const usualMs = judges.reduce((sum, { now }) => sum + Math.max(now?.durationMs ?? 0, 1), 0);
+    const budgetMs = 'ms' in budget ? budget.ms : budget.times * usualMs;
     const untried = whyUntried(session, own, judges, budgetMs);
 
     const rows =
@@ -114,7 +116,7 @@ export class LinesService {
         .get(this.keyOf(subject, unit, part))
         ?.find((row) => row.grounds === subject.groundsOf(unit, row)) ?? untried;
     const marks = new Map(subject.units.map((unit) => [unit, markOf(unit)]));
-    return { subject, marks, budgetMs, judges: untried === PENDING_MARK ? judges : [] };
+    return { subject, marks, usualMs, budgetMs, judges: untried === PENDING_MARK ? judges : [] };
   }
 
   async save(

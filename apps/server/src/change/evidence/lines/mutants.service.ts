@@ -1,12 +1,23 @@
-import { applyEdits, breaksSyntax, failuresOf, type Mutant, type Outcome } from '@countersign/core';
-import { rewriteTree, type Store } from '@countersign/workspace';
+import {
+  applyEdits,
+  breaksSyntax,
+  failuresOf,
+  mayBeStarved,
+  type Mutant,
+  type Outcome,
+} from '@countersign/core';
+import { rewriteTree, succeeded, type Store } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
-import { ValidationExecutor } from '../../validations/validation-executor';
+import {
+  ValidationExecutor,
+  type Execution,
+  type ExecutionResult,
+} from '../../validations/validation-executor';
 import { syntax } from '../syntax';
 import type { CheckTrials } from '../trial';
 
-/** A mutant may loop for ever. It is not run under `nice`, which on a busy machine could make it seem to. */
-const LIMIT = { times: 3, leastMs: 20_000 };
+/** A mutant may loop for ever. */
+const LIMIT = { times: 3, leastMs: 20_000, leastInBackgroundMs: 2000 };
 
 interface Setting {
   store: Store;
@@ -36,30 +47,33 @@ export class MutantsService {
     for (const { now, check } of judges) {
       if (!now || outcomes.some(({ report }) => failuresOf(report).length > 0)) break;
       const usualMs = Math.max(now.durationMs ?? 0, 1);
-      const {
-        outcome,
-        exitCode,
-        setupFailed,
-        durationMs,
-        report = null,
-      } = await this.executor.execute(
-        Object.assign(structuredClone(now), {
-          kind: 'BASELINE',
-          command: check.command,
-          tree: await rewriteTree(store, now.tree, mutated),
-          timeoutMs: Math.min(Math.max(usualMs * LIMIT.times, LIMIT.leastMs), check.timeoutMs),
-        } as const),
-        { signal, onOutput: () => undefined },
-      );
+      const tree = await rewriteTree(store, now.tree, mutated);
+      const result = await this.runYielding(now, { command: check.command, tree }, usualMs, signal);
+      const { outcome, setupFailed, durationMs, report = null } = result;
       // The time that it lost to other work on the machine is not held against it.
-      spentMs +=
-        outcome === 'timed_out'
-          ? durationMs
-          : setupFailed
-            ? usualMs
-            : Math.min(Math.max(durationMs, 1), usualMs);
-      outcomes.push({ status: exitCode === 0 && !setupFailed ? 'PASSED' : 'FAILED', report });
+      const ownMs = setupFailed ? usualMs : Math.min(Math.max(durationMs, 1), usualMs);
+      spentMs += outcome === 'timed_out' ? durationMs : ownMs;
+      outcomes.push({ status: succeeded(result) ? 'PASSED' : 'FAILED', report });
     }
     return { outcomes, spentMs };
+  }
+
+  /** At the lowest priority a run can starve, and would then pass for one that hangs or fails. That one is repeated. */
+  private async runYielding(
+    passed: Execution,
+    mutant: Pick<Execution, 'command' | 'tree'>,
+    usualMs: number,
+    signal: AbortSignal,
+  ): Promise<ExecutionResult> {
+    const run = (isBackground: boolean): Promise<ExecutionResult> => {
+      const leastMs = isBackground ? LIMIT.leastInBackgroundMs : LIMIT.leastMs;
+      const timeoutMs = Math.min(Math.max(usualMs * LIMIT.times, leastMs), passed.timeoutMs);
+      return this.executor.execute(
+        { ...passed, ...mutant, kind: 'BASELINE', timeoutMs, isBackground },
+        { signal, onOutput: () => undefined },
+      );
+    };
+    const result = await run(true);
+    return mayBeStarved(result) ? run(false) : result;
   }
 }
