@@ -73,6 +73,60 @@ itWith('git-crypt', 'git-lfs')(
   },
 );
 
+itWith('git-crypt', 'git-lfs')(
+  'finds a secret in what would be pushed readable, and masks the text of encrypted files',
+  async () => {
+    const { repository, start } = await addProject(countersign, {
+      'countersign.yml': 'setup: mkdir made && touch made/a\nchecks:\n  test: cat vault/*\n',
+      '.gitignore': 'made/\n',
+      'open.yml': 'apiVersion: v1\n',
+    });
+    repository.git('crypt', 'init');
+    repository.git('lfs', 'install', '--local');
+    repository.commit('Filters', {
+      '.gitattributes': 'vault/** filter=git-crypt\n*.csv filter=lfs -text\n',
+      'vault/a.test.js': 'assert(1);\n',
+      'vault/a.yml': 'apiVersion: v1\nthe old launch codes\n',
+    });
+    const token = `ghp_${'aB3dE6gH9'.repeat(4)}`;
+    const session = await start();
+    session.write('vault/b.txt', `the new launch codes\n${token}\n`);
+    session.write('vault/a.test.js', '');
+    session.write('data.csv', `name\n${token}\n`);
+    session.write('copy.txt', 'apiVersion: v1\nthe old launch codes\n');
+
+    const { validations, blockers, flags } = await session.validate();
+    expect(flags).toContainEqual({ code: 'NOT_SCANNED', path: 'vault/a.test.js' });
+    expect(validations.map(({ stdout }) => stdout).join('')).toContain(
+      `\napiVersion: v1\n${'[REDACTED]\n'.repeat(3)}`,
+    );
+    expect(blockers.filter(({ code }) => code === 'SECRET')).toMatchObject([
+      { message: expect.stringMatching(/^Line 2 of copy.txt .*encrypted file/) },
+      { message: expect.stringMatching(/^Line 2 of data.csv/) },
+    ]);
+
+    const leftBehind = async () => {
+      await session.call('takeCheckpoint');
+      return (await session.get('leftBehind { path }')).leftBehind;
+    };
+    expect(await leftBehind()).toEqual([]);
+    session.write('made/a', 'patched\n');
+    expect(await leftBehind()).toEqual([{ path: 'made/' }]);
+  },
+);
+
+it('asks again for an approval when the merge options of the target have settled a conflict', async () => {
+  const { repository, start } = await addProject(countersign, { 'a.txt': 'base\n' });
+  repository.git('config', 'branch.main.mergeOptions', '-X ours');
+  const session = await start();
+  session.write('a.txt', 'session\n');
+  session.write('b.txt', 'session\n');
+  await session.ready();
+  repository.commit('Theirs', { 'a.txt': 'target\n' });
+  await session.call('mergeTarget');
+  expect([session.read('a.txt'), codes(await session.validate())]).toEqual(['target\n', ['NOT_APPROVED']]);
+});
+
 it('blocks what a filter cannot store, until the filter is set up', async () => {
   const { repository, start } = await addProject(countersign, { '.gitattributes': 'vault/** filter=seal\n' });
   const session = await start();

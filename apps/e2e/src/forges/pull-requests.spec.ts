@@ -63,6 +63,8 @@ it('checks again when the target of a project by URL moves, and keeps a teammate
   const theirs = hosted.push(branch, { 'b.txt': 'theirs\n' });
   await until(session, ({ status, gate }) => status === 'OPEN' && gate.nextStep === 'APPROVE');
   expect(session.read('b.txt')).toBe('theirs\n');
+  await session.call('exportBranch');
+  expect(hosted.bare.git('show', `${branch}-export:b.txt`)).toBe('theirs');
   expect(hosted.tip(branch)).toBe(theirs);
   await eventually(async () => (await hosted.statusOf(theirs)) === 'pending');
 

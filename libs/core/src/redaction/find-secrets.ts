@@ -4,7 +4,7 @@ import { lintForSecrets, type LocatedSecret } from './secretlint';
 import { spansOfShape } from './shape';
 import { CERTAIN_TOKENS } from './token-shapes';
 
-const KNOWN_VALUE = 'a value from the server’s environment or a copied file';
+const KNOWN_VALUE = 'a value from the server’s environment, a copied file or an encrypted file';
 
 export interface SecretFinding {
   path: string;

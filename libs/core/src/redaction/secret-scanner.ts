@@ -1,4 +1,5 @@
 import { CONTEXT_SHAPES } from './context-shapes';
+import { KnownValues } from './known-values';
 import { INLINE_PRIVATE_KEY, scanKeyBlocks } from './private-keys';
 import { MIN_SECRET_LENGTH } from './secret-values';
 import { openCandidateStart, spansOfShape } from './shape';
@@ -9,11 +10,11 @@ const SHAPES = [...CERTAIN_TOKENS, ...LIKELY_TOKENS, ...CONTEXT_SHAPES, INLINE_P
 
 /** Locates known values and well-known shapes in a text. */
 export class SecretScanner {
-  private readonly known: readonly string[];
+  private readonly known: KnownValues;
 
   constructor(knownSecrets: readonly string[]) {
     const forms = knownSecrets.filter(isLongEnough).flatMap(printedForms).filter(isLongEnough);
-    this.known = [...new Set(forms)];
+    this.known = new KnownValues(forms);
   }
 
   scan(text: string, insideKey = false): { spans: Span[]; insideKey: boolean } {
@@ -27,7 +28,7 @@ export class SecretScanner {
   }
 
   knownIn(text: string): Span[] {
-    return this.known.flatMap((secret) => occurrences(secret, text));
+    return this.known.spansIn(text);
   }
 
   /** The first position in an unfinished line at which more text could complete or extend a secret. */
@@ -35,7 +36,7 @@ export class SecretScanner {
     return Math.min(
       openPrefixStart(line),
       ...SHAPES.map((shape) => openCandidateStart(shape, line)),
-      ...this.known.map((secret) => openOccurrenceStart(secret, line)),
+      this.known.openFrom(line),
     );
   }
 }
@@ -48,19 +49,4 @@ function isLongEnough(secret: string): boolean {
 function printedForms(secret: string): string[] {
   const lines = secret.split(/[\r\n]+/).map((line) => line.trim());
   return [secret, ...lines, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed())];
-}
-
-function occurrences(secret: string, text: string): Span[] {
-  const spans: Span[] = [];
-  for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
-    spans.push({ start, end: start + secret.length });
-  }
-  return spans;
-}
-
-function openOccurrenceStart(secret: string, text: string): number {
-  const first = secret.charAt(0);
-  let start = text.indexOf(first, text.length - secret.length + 1);
-  while (start >= 0 && !secret.startsWith(text.slice(start))) start = text.indexOf(first, start + 1);
-  return start < 0 ? text.length : start;
 }

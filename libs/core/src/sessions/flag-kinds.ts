@@ -20,7 +20,7 @@ export const FLAG_KINDS = {
   CHECK_CONFIG_CHANGED: { label: 'Check settings changed', concerns: 'TESTS' },
   FLAKY: { label: 'Flaky', concerns: 'TESTS' },
   TESTS_PASS_WITHOUT_CHANGE: { label: 'Tests pass without the change', concerns: 'TESTS' },
-  NOT_SCANNED: { label: 'Too large to scan', concerns: 'TESTS' },
+  NOT_SCANNED: { label: 'Not scanned', concerns: 'TESTS' },
   SUPPRESSION_ADDED: { label: 'Warning suppressed', concerns: 'CODE' },
   TEST_AWARE_CODE: { label: 'Code looks out for tests', concerns: 'CODE' },
   CODE_ELIDED: { label: 'Code left out', concerns: 'CODE' },

@@ -32,6 +32,11 @@ export async function diskUsage(directories: readonly string[]): Promise<number>
   return lines.reduce((total, line) => total + (Number.parseInt(line, 10) || 0) * 1024, 0);
 }
 
+/** Whether anything at or below a path was written after the file `mark`. */
+export async function isWrittenSince(file: string, mark: string): Promise<boolean> {
+  return (await outputOf('find', [file, '-newer', mark, '-print', '-quit'])) !== '';
+}
+
 /** Ignores the exit code: these tools complain of files that vanish under them, and still do their job. */
 function outputOf(command: string, args: readonly string[]): Promise<string> {
   return new Promise((resolve, reject) => {

@@ -3,7 +3,10 @@ import { rawFields, rawInput, type RawPath } from './raw-path';
 import type { Store } from './store';
 import { differences } from './trees';
 
-const NAMES = ['filter', 'working-tree-encoding', 'ident', 'text', 'eol', 'crlf', 'diff'] as const;
+const STORING = ['filter', 'working-tree-encoding', 'ident', 'text', 'eol', 'crlf'] as const;
+const NAMES = [...STORING, 'diff', 'merge', 'conflict-marker-size'] as const;
+/** A line of an attributes file that takes back whatever those of a lower rank say. */
+export const NO_ATTRIBUTES = `* ${NAMES.map((name) => `!${name}`).join(' ')}\n`;
 /** Git passes over a longer line. */
 const MAX_LINE_BYTES = 2047;
 
@@ -23,7 +26,7 @@ export function isAttributesFile(path: string): boolean {
 
 /** Whether two files are stored alike. */
 export function areAlike(one: Attributes = {}, other: Attributes = {}): boolean {
-  return NAMES.every((name) => name === 'diff' || one[name] === other[name]);
+  return STORING.every((name) => one[name] === other[name]);
 }
 
 /** Every `.gitattributes` of a tree, and its `.lfsconfig` and `.gitmodules`. Git follows no link to one. */
@@ -58,13 +61,16 @@ export function nameIn(value: string | undefined): string | null {
   return value === undefined || value === 'set' || value === 'unset' ? null : value;
 }
 
-/** A line of an attributes file that gives exactly this path a filter. Null when git would not read it. */
-export function filterLine(path: RawPath, filter: string): string | null {
+/** A line of an attributes file that speaks of exactly this path. Null when git would not read it. */
+export function attributeLine(path: RawPath, attributes: Attributes): string | null {
   const pattern = path.replace(/[\\*?[]/g, '\\$&');
   const quoted = pattern.replace(
     /["\\\p{Cc}]/gu,
     (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`,
   );
-  const line = `"/${quoted}" filter=${filter}\n`;
+  const words = Object.entries(attributes).map(([name, value]) =>
+    value === 'set' ? name : value === 'unset' ? `-${name}` : `${name}=${value}`,
+  );
+  const line = `"/${quoted}" ${words.join(' ')}\n`;
   return line.length > MAX_LINE_BYTES ? null : line;
 }

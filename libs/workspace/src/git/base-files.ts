@@ -2,15 +2,15 @@ import { existsSync, utimesSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { removeAll } from '../files/folders';
-import { nullWhenMissing, statIfPresent } from '../files/if-present';
+import { nullWhenMissing } from '../files/if-present';
 import type { RuleFile } from './attributes';
 import { writeGitDirectory } from './isolation';
 import { foldersAbove, pathOnDisk } from './raw-path';
+import { tidiedFolder } from './scratch-folder';
 import type { Store } from './store';
 import type { UserConfig } from './user-config';
 
 const FOLDER = 'base-files';
-const UNUSED_MS = 60 * 60_000;
 
 interface Request {
   readonly commit: string;
@@ -34,8 +34,7 @@ export async function baseFiles(store: Store, request: Request): Promise<string>
     utimesSync(directory, new Date(), new Date());
     return directory;
   }
-  await mkdir(parent, { recursive: true });
-  await removeUnused(parent);
+  await tidiedFolder(store, FOLDER);
   const draft = await mkdtemp(`${directory}.draft-`);
   try {
     await fill(store, draft, request);
@@ -69,12 +68,5 @@ async function fill(store: Store, directory: string, request: Request): Promise<
   const taken = new Set([...(await readdir(files)), '.gitattributes']);
   for (const name of (await readdir(checkout).catch(nullWhenMissing)) ?? []) {
     if (!taken.has(name)) await symlink(path.join(checkout, name), path.join(files, name));
-  }
-}
-
-async function removeUnused(parent: string): Promise<void> {
-  for (const name of await readdir(parent)) {
-    const usedAt = (await statIfPresent(path.join(parent, name)))?.mtimeMs ?? Infinity;
-    if (Date.now() - usedAt > UNUSED_MS) await removeAll(path.join(parent, name));
   }
 }

@@ -1,5 +1,5 @@
 import type { Git } from './git';
-import { readableRuns, readBinaries, textAllTheSame } from './looks-binary';
+import { linesAdded, readBinaries, textAllTheSame } from './looks-binary';
 import type { ObjectDatabase } from './objects';
 import { PatchParser, type ParsedHunks } from './patch-parser';
 import type { AddedLine, ChangedFile, FileHunks } from './types';
@@ -150,12 +150,8 @@ export async function addedLines(
     binaries.flatMap(({ newBlob }) => newBlob ?? []),
   );
   for (const { path, newBlob } of binaries) {
-    const runs = readableRuns(contents.get(newBlob ?? '') ?? Buffer.alloc(0));
-    if (runs.length > 0)
-      added.set(
-        path,
-        runs.map((text) => ({ line: 1, text })),
-      );
+    const lines = linesAdded(contents.get(newBlob ?? '') ?? Buffer.alloc(0), null);
+    if (lines.length > 0) added.set(path, lines);
   }
   return added;
 }

@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { CountersignError } from '@countersign/core';
-import { removeAll } from '../files/folders';
 import {
   commonDirectoryOf,
   remoteGit,
@@ -14,6 +12,7 @@ import {
 } from '../repository/user-git';
 import type { Git, GitResult } from './git';
 import { quote, shellWord } from './isolation';
+import { inScratchFolder } from './scratch-folder';
 import type { Source } from './source';
 import type { Store } from './store';
 
@@ -91,15 +90,12 @@ async function fetchFromFolder(
   if (result.exitCode === 0 || !existsSync(folder) || !(await textOrNull(source, PROMISORS))) return result;
 
   // A partial clone gets what it lacks from its remote. That goes to a folder of ours, so that it stays partial.
-  const scratch = await mkdtemp(path.join(store.directory, 'partial-'));
-  try {
+  return inScratchFolder(store, async (scratch) => {
     const known = [path.join(await commonDirectoryOf(source), 'objects'), store.objects.directory];
     const objects = {
       GIT_OBJECT_DIRECTORY: scratch,
       GIT_ALTERNATE_OBJECT_DIRECTORIES: known.map(quote).join(path.delimiter),
     };
-    return await fetch({ ...userVariables(), ...objects, GIT_NO_LAZY_FETCH: '0' }, NO_UPKEEP);
-  } finally {
-    await removeAll(scratch);
-  }
+    return fetch({ ...userVariables(), ...objects, GIT_NO_LAZY_FETCH: '0' }, NO_UPKEEP);
+  });
 }

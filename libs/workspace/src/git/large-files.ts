@@ -31,6 +31,10 @@ export class LargeFiles {
     this.directory = path.join(store.directory, 'lfs');
   }
 
+  async isSetUp(): Promise<boolean> {
+    return (await this.store.source.config()).namesIn('filter', 'clean', 'process').includes('lfs');
+  }
+
   /** A commit that holds the objects which `tree` adds to the `known` commits. None when it adds none. */
   async carriers(tree: string, known: readonly string[]): Promise<string[]> {
     if (!existsSync(path.join(this.directory, 'objects'))) return [];
@@ -80,8 +84,7 @@ export class LargeFiles {
 
   /** The objects that a commit adds to the bases, as far as they can be had without a download. */
   async addedBy(commit: string): Promise<string[]> {
-    const usesLfs = (await this.store.source.config()).namesIn('filter', 'clean', 'process').includes('lfs');
-    if (!usesLfs) return [];
+    if (!(await this.isSetUp())) return [];
     const bases = await this.store.git.text(['for-each-ref', '--format=^%(objectname)', baseRef('*')]);
     return this.gather([commit, ...bases.split('\n')]);
   }
@@ -96,21 +99,27 @@ export class LargeFiles {
     }
   }
 
-  private async pointersIn(revisions: readonly string[]): Promise<Pointer[]> {
+  /** What each of these objects points to, if it is a pointer. */
+  async pointersAmong(ids: readonly string[]): Promise<Map<string, Pointer>> {
     const { git, objects } = this.store;
-    const ids = await git.bytes(['rev-list', '--objects', '--no-object-names', '--stdin'], {
-      input: `${revisions.join('\n')}\n`,
-    });
-    const listing = await git.text(['cat-file', '--batch-check', '--buffer'], { input: ids });
+    const listing = await git.text(['cat-file', '--batch-check', '--buffer'], { input: ids.join('\n') });
     const candidates = [...listing.matchAll(/^(\w+) blob (\d+)$/gm)]
       .filter(([, , size]) => Number(size) >= POINTER_BYTES.least && Number(size) <= POINTER_BYTES.most)
       .map(([, id = '']) => id);
     const pointers = new Map<string, Pointer>();
-    for (const content of (await objects.read(candidates)).values()) {
+    for (const [blob, content] of await objects.read(candidates)) {
       const [, oid, size] = POINTER.exec(content.toString('latin1')) ?? [];
-      if (oid) pointers.set(oid, { oid, size: Number(size) });
+      if (oid) pointers.set(blob, { oid, size: Number(size) });
     }
-    return [...pointers.values()];
+    return pointers;
+  }
+
+  private async pointersIn(revisions: readonly string[]): Promise<Pointer[]> {
+    const ids = await this.store.git.text(['rev-list', '--objects', '--no-object-names', '--stdin'], {
+      input: `${revisions.join('\n')}\n`,
+    });
+    const pointers = [...(await this.pointersAmong(ids.split('\n'))).values()];
+    return [...new Map(pointers.map((pointer) => [pointer.oid, pointer])).values()];
   }
 
   /** The blob of each object that some checkpoint holds. */

@@ -1,5 +1,6 @@
 import type { Store } from './store';
 import { fetchMain, type Files, temporaryStore, TestRepository } from './testing';
+import type { MergeResult } from './types';
 
 const TEXT = Array.from({ length: 50 }, (_, index) => `line ${index + 1}\n`).join('');
 
@@ -58,4 +59,55 @@ describe('merging', () => {
     expect(await store.unresolved(conflicts, tree)).toEqual(conflicts);
     expect(await store.unresolved(conflicts, await version({ binary: '\0ours' }))).toEqual([conflicts[0]]);
   });
+});
+
+describe('the user’s merge settings', () => {
+  const QUOTED = '<<<< HEAD\n====\n>>>> quoted\n1\n2\n3\n4\n';
+
+  /** Merges main into a branch, once `script` has run on main. */
+  async function merged(script: string, session: Files = {}): Promise<MergeResult & { a: string }> {
+    const user = await TestRepository.create({ a: `${QUOTED}base\n`, gone: 'base\n' });
+    user.sh('git switch -qc work');
+    const ours = await user.commit({ a: `${QUOTED}session\n`, ...session });
+    user.sh('git switch -q main');
+    const theirs = await user.commit({ a: `${QUOTED}target\n`, gone: null });
+    user.sh(script);
+    const store = await temporaryStore(undefined, user);
+    for (const commit of [ours, theirs]) await store.fetchCommit(user.directory, commit);
+    const result = await store.merge({ base: `${theirs}^`, ours, theirs, branch: 'main' });
+    return { ...result, a: (await store.readFile(result.tree, 'a')).content.toString().replace(QUOTED, '') };
+  }
+  const options = (text: string): string => `git config branch.main.mergeOptions '${text}'`;
+
+  it.each([
+    ['--no-ff -Xours', 'target\n'],
+    ['-s recursive --strategy-option "theirs"', 'session\n'],
+  ])('apply %s as on the target', async (text, a) => {
+    expect(await merged(options(text))).toMatchObject({ a, conflicts: [], isSteered: true });
+  });
+
+  it('leave the conflicts that remain, whatever the session’s attributes say', async () => {
+    const session = { '.gitattributes': '* merge=union\n', gone: 'edited\n' };
+    expect(await merged(options('-X ignore-all-space'), session)).toMatchObject({
+      a: '<<<<<<< session\nsession\n=======\ntarget\n>>>>>>> target\n',
+      conflicts: [
+        { path: 'a', hasMarkers: true },
+        { path: 'gone', hasMarkers: false, blob: expect.any(String) },
+      ],
+    });
+  });
+
+  it('fill in a recorded resolution, for a person to accept', async () => {
+    const script = `git config rerere.enabled true; git merge work || true
+      git show main:a | sed s/target/both/ > a; git rerere; git merge --abort`;
+    expect(await merged(script)).toMatchObject({
+      a: 'both\n',
+      conflicts: [{ path: 'a', hasMarkers: false }],
+    });
+  });
+
+  it.each([options('-s ours'), options('-X subtree=lib'), 'git config pull.twohead ours'])(
+    'refuse after %s, and name the setting',
+    (script) => expect(merged(script)).rejects.toThrow(script.split(' ')[2]),
+  );
 });

@@ -1,10 +1,11 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import path from 'node:path';
 import { hasConflictMarkers, hasLeftoverMarkers } from '@countersign/core';
 import { Conversion } from './conversion';
+import { fullMerge } from './full-merge';
 import { type Git, GitError } from './git';
 import { writeGitDirectory } from './isolation';
+import { resolutionsOf, strategyArguments } from './merge-settings';
 import type { ObjectDatabase } from './objects';
+import { inScratchFolder } from './scratch-folder';
 import type { Store } from './store';
 import { hasContent, listTree } from './trees';
 import type { Conflict, MergeCommits, MergeResult } from './types';
@@ -17,6 +18,9 @@ const MERGE = ['merge-tree', '--write-tree', '-z', '--name-only', '--messages', 
 export async function merge(store: Store, commits: MergeCommits): Promise<MergeResult> {
   const { git, objects } = store;
   const conversion = await Conversion.on(store, commits.trusted ?? commits.theirs, { uses: 'merge' });
+  const { branch } = commits;
+  const strategy = branch === undefined ? [] : strategyArguments(conversion.config, branch);
+  const resolutions = branch === undefined ? null : resolutionsOf(store.source, conversion.config);
   // `merge-tree --merge-base` needs git 2.40. Two children of one root leave it no other base to find.
   const copy = (commit: string, label: string, ...parent: string[]): Promise<string> =>
     git.text(['commit-tree', '-m', label, ...parent, `${commit}^{tree}`], { env: FIXED_DATE });
@@ -27,9 +31,8 @@ export async function merge(store: Store, commits: MergeCommits): Promise<MergeR
   ]);
 
   // Markers carry the names that git is given, so each merge gets a git-dir with just these two branches.
-  const scratch = await mkdtemp(path.join(git.directory, 'merge-'));
-  try {
-    await writeGitDirectory(scratch, {
+  return inScratchFolder(store, async (gitDirectory) => {
+    await writeGitDirectory(gitDirectory, {
       objectFormat: objects.format,
       bare: false,
       files: {
@@ -38,15 +41,24 @@ export async function merge(store: Store, commits: MergeCommits): Promise<MergeR
         'info/attributes': conversion.config.rules.localAttributes,
       },
     });
-    const result = await conversion.git(conversion.files, { GIT_DIR: scratch }, 'ADD').attempt(MERGE);
-    const [tree, ...fields] = result.stdout.toString().split('\0');
-    const paths = result.exitCode === 1 ? conflictedPaths(fields) : [];
-    const conflicted = result.exitCode === 1 && paths.length > 0;
-    if (!tree || (result.exitCode !== 0 && !conflicted)) throw new GitError(git.directory, MERGE, result);
-    return { tree, conflicts: await inspect(git, objects, tree, paths) };
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+    const plain = await mergeTrees(conversion.git(conversion.files, { GIT_DIR: gitDirectory }, 'ADD'));
+    const conflicts = await inspect(git, objects, plain.tree, plain.paths);
+    const mayBeResolved = resolutions !== null && conflicts.some(({ hasMarkers }) => hasMarkers);
+    if (strategy.length === 0 && !mayBeResolved) return { tree: plain.tree, conflicts };
+
+    const { tree, paths } = await fullMerge(conversion, { gitDirectory, base, strategy, resolutions });
+    const isSteered = tree !== plain.tree || conflicts.length > 0;
+    return { tree, conflicts: await inspect(git, objects, tree, paths), isSteered };
+  });
+}
+
+async function mergeTrees(git: Git): Promise<{ tree: string; paths: string[] }> {
+  const result = await git.attempt(MERGE);
+  const [tree, ...fields] = result.stdout.toString().split('\0');
+  const paths = result.exitCode === 1 ? conflictedPaths(fields) : [];
+  if (!tree || (result.exitCode !== 0 && paths.length === 0))
+    throw new GitError(git.directory, MERGE, result);
+  return { tree, paths };
 }
 
 /** After the files come the messages. A conflict over a renamed folder is named only there. */

@@ -1,13 +1,13 @@
-import { mkdtemp, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { CountersignError } from '@countersign/core';
-import { removeAll } from '../files/folders';
 import { nameIn } from './attributes';
 import { Conversion } from './conversion';
 import { MAX_HUNK_BYTES } from './diff';
 import { TRANSFER_TIMEOUT_MS } from './fetch';
 import { PatchParser } from './patch-parser';
 import { toRawPath } from './raw-path';
+import { inScratchFolder } from './scratch-folder';
 import type { Store } from './store';
 import { isTreePath } from './trees';
 import type { ChangedFile, FileHunks } from './types';
@@ -55,9 +55,8 @@ export class ReadableFiles {
     if (before.includes(0) || after.includes(0)) return null;
     if (before.length + after.length > MAX_HUNK_BYTES * 10)
       return { path: file.path, hunks: [], truncated: true };
-    const { git, objects, directory } = this.store;
-    const scratch = await mkdtemp(path.join(directory, 'readable-'));
-    try {
+    const { git, objects } = this.store;
+    return inScratchFolder(this.store, async (scratch) => {
       const sides = [path.join(scratch, 'a'), path.join(scratch, 'b')] as const;
       await Promise.all([writeFile(sides[0], before), writeFile(sides[1], after)]);
       const parser = new PatchParser(MAX_HUNK_BYTES);
@@ -66,9 +65,7 @@ export class ReadableFiles {
       );
       const parsed = parser.between(objects.identify('blob', before).id, objects.identify('blob', after).id);
       return { path: file.path, hunks: parsed?.hunks ?? [], truncated: parsed?.truncated ?? false };
-    } finally {
-      await removeAll(scratch);
-    }
+    });
   }
 
   private driver(section: 'filter' | 'diff', attribute: string | undefined): string | null {

@@ -55,9 +55,13 @@ export interface MergeCommits {
   readonly theirs: string;
   /** The commit whose attributes and merge drivers apply, which no session has made. Default: `theirs`. */
   readonly trusted?: string;
+  /** The target, when `theirs` is on it. Its merge options and the user's recorded resolutions then apply. */
+  readonly branch?: string;
 }
 
 export interface MergeResult {
   readonly tree: string;
   readonly conflicts: Conflict[];
+  /** Whether such options or resolutions made it differ from a plain merge. */
+  readonly isSteered?: boolean;
 }

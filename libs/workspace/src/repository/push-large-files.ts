@@ -14,9 +14,9 @@ export async function pushLargeFiles(
   commit: string,
   remote: string,
 ): Promise<GitResult> {
-  const isDefined = (await store.source.config()).namesIn('filter', 'clean', 'process').includes('lfs');
+  if (!(await store.lfs.isSetUp())) return NOTHING_TO_DO;
   const isUsed = (await store.ruleFiles(commit)).some(({ content }) => content.includes('filter=lfs'));
-  if (!isDefined || !(isUsed || (await store.lfs.addedBy(commit)).length > 0)) return NOTHING_TO_DO;
+  if (!isUsed && (await store.lfs.addedBy(commit)).length === 0) return NOTHING_TO_DO;
   const call = { timeoutMs: TRANSFER_TIMEOUT_MS };
   if (store.source.url === null) {
     // The remote may lack earlier commits too, and the user's git-lfs knows which.

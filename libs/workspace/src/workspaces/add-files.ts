@@ -2,6 +2,7 @@ import { CountersignError, type LeftOut } from '@countersign/core';
 import { statIfPresent } from '../files/if-present';
 import { GitError } from '../git';
 import { areAlike, type Attributes, checkAttributes, nameIn } from '../git/attributes';
+import { ENCRYPTED } from '../git/looks-binary';
 import { pathOnDisk, rawInput, type RawPath, readablePath } from '../git/raw-path';
 import type { TreeEntry } from '../git/tree-editor';
 import { blobOnDisk, inBatches, startOf } from './disk';
@@ -21,7 +22,6 @@ const ADD = [
 ];
 const FILTER_FAILURE = /clean filter|external filter|subprocess|remote end hung up|packet write/;
 const REFUSAL = /^fatal: (.*(?:would be replaced|BOM is|failed to encode|encoding ').*)$/m;
-const ENCRYPTED = Buffer.from('\0GITCRYPT\0');
 
 /** Does what `git add` would with these files, under the base's filters. Returns those that it could not store. */
 export async function addFiles(server: ServerGit, files: readonly RawPath[]): Promise<LeftOut[]> {

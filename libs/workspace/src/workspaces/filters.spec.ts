@@ -1,9 +1,11 @@
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { SlotCheckout } from '../checks/slot-checkout';
-import { ReadableFiles, Store } from '../git';
+import { linesAdded, ReadableFiles, Store } from '../git';
 import { describeWith, sh, temporaryDirectory, TestRepository } from '../git/testing';
 import { Remote, RemoteRepository } from '../repository';
+import { convertedEdits } from './converted-edits';
+import { PlainText } from './plain-text';
 import { TestSession } from './testing';
 
 const ENCRYPTED = /^\0GITCRYPT\0/;
@@ -19,6 +21,15 @@ async function sessionAfter(script: string, settings = {}): Promise<TestSession>
 /** All that the store holds, as one text. */
 function everythingIn({ store }: TestSession): Promise<string> {
   return store.git.text(['cat-file', '--batch-all-objects', '--batch']);
+}
+
+/** What the session adds that the stored bytes do not show. */
+async function hiddenLines(session: TestSession) {
+  const { store, baseCommit, start } = session;
+  const { tree } = await session.snapshot();
+  const files = await store.changedFiles(start.tree, tree);
+  const edits = convertedEdits({ store, baseCommit, fromTree: start.tree, toTree: tree, files });
+  return Array.fromAsync(edits, ({ path: file, before, after }) => [file, linesAdded(after, before)]);
 }
 
 describeWith('git-crypt')('git-crypt', () => {
@@ -54,6 +65,25 @@ describeWith('git-crypt')('git-crypt', () => {
     expect(JSON.stringify(await session.store.hunks(session.start.tree, tree, files, 3))).not.toContain(
       'secret',
     );
+  });
+
+  it('learns the plain text, also under a new rule, less what the base has in the clear', async () => {
+    const session = await sessionAfter(`git-crypt init; echo '*.yml filter=git-crypt' > .gitattributes
+      printf 'production:\\n  kind: Secret\\n  password: "open sesame"\\n' > a.yml; echo '- kind: Secret' > open`);
+    session.write({
+      'keys/.gitattributes': 'b filter=git-crypt',
+      'keys/b': 'use k3yK3y9Qx71LpZ0 now',
+      copy: 'use k3yK3y9Qx71LpZ0 now',
+    });
+    expect(await hiddenLines(session)).toEqual([]);
+    const plainText = new PlainText();
+    await plainText.learn(session.store, session.baseCommit, session.checkpoint.tree);
+    expect([...plainText.secrets]).toEqual([
+      'password: "open sesame"',
+      'open sesame',
+      'use k3yK3y9Qx71LpZ0 now',
+      'k3yK3y9Qx71LpZ0',
+    ]);
   });
 
   it.each([
@@ -121,6 +151,14 @@ describe('the user’s own drivers', () => {
     );
   });
 
+  it('give the lines that they hide, when they are not known to encrypt', async () => {
+    const session =
+      await sessionAfter(`git config filter.zip.clean 'gzip -n'; git config filter.zip.smudge gunzip
+      echo '*.txt filter=zip' > .gitattributes; echo old > a.txt`);
+    session.write({ 'a.txt': 'old\nnew\n' });
+    expect(await hiddenLines(session)).toEqual([['a.txt', [{ line: 2, text: 'new' }]]]);
+  });
+
   it('still apply while the repository is away', async () => {
     const session = await sessionAfter(
       `git config filter.up.clean 'tr a-z A-Z'; echo '*.txt filter=up' > .git/info/attributes`,
@@ -174,6 +212,15 @@ describeWith('git-lfs')('Git LFS', () => {
     expect(session.repository.sh('git status --porcelain; git lfs fsck; cat one.bin two.bin')).toBe(
       'Git LFS fsck OK\none\ntwo',
     );
+  });
+
+  it('gives the lines that a change adds to its objects', async () => {
+    const session = await sessionAfter(INSTALL);
+    session.sh(`echo new >> old.bin; printf '\\0\\1a run of readable text\\2' > image.bin`);
+    expect(await hiddenLines(session)).toEqual([
+      ['image.bin', [{ line: 1, text: 'a run of readable text' }]],
+      ['old.bin', [{ line: 501, text: 'new' }]],
+    ]);
   });
 
   it('carries objects in the checkpoint to a store that has no cache', async () => {

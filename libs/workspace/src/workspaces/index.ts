@@ -1,4 +1,6 @@
 export { catchUp, followCheckpoint, followedCheckpoint } from './catch-up';
 export type { FileWrite, Snapshot } from './types';
-export { Workspace } from './workspace';
+export { setupKeyFile, Workspace } from './workspace';
 export { PreparedCheckout } from './prepared-checkout';
+export { type ConvertedEdit, convertedEdits } from './converted-edits';
+export { PlainText } from './plain-text';

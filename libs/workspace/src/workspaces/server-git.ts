@@ -3,7 +3,7 @@ import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { readTextIfPresent } from '../files/if-present';
 import { type Git, GitError, type Store } from '../git';
-import { type Attributes, filterLine, nameIn } from '../git/attributes';
+import { attributeLine, type Attributes, nameIn } from '../git/attributes';
 import { Conversion, type Strictness } from '../git/conversion';
 import { TRANSFER_TIMEOUT_MS } from '../git/fetch';
 import { writeGitDirectory } from '../git/isolation';
@@ -137,7 +137,7 @@ export class ServerGit {
     const { localAttributes, ignored } = this.conversion.config.rules;
     const pins = [...onBase].flatMap(([file, attributes]) => {
       const filter = nameIn(attributes.filter);
-      return filter === null ? [] : [{ file, line: filterLine(file, filter) }];
+      return filter === null ? [] : [{ file, line: attributeLine(file, { filter }) }];
     });
     const pinned = Buffer.from(pins.map(({ line }) => line ?? '').join(''), 'latin1');
     await Promise.all([

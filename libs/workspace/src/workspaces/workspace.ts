@@ -1,7 +1,7 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { LeftOut } from '@countersign/core';
-import { diskUsage, isEmptyOrMissing, removeAll } from '../files/folders';
+import { diskUsage, isEmptyOrMissing, isWrittenSince, removeAll } from '../files/folders';
 import { readTextIfPresent, statIfPresent } from '../files/if-present';
 import { readablePath, toRawPath } from '../git/raw-path';
 import type { TreeEntry } from '../git/tree-editor';
@@ -21,6 +21,11 @@ import { fillSubmodules } from './submodules/fill';
 import { inspectSubmodules } from './submodules/inspect';
 import { FileTransaction } from './transaction';
 import type { Snapshot, WorkspaceOptions } from './types';
+
+/** Names the setup that has passed in a workspace, and is written when that ends. */
+export function setupKeyFile(stateDirectory: string): string {
+  return path.join(stateDirectory, 'setup-key');
+}
 
 /**
  * A session's checkout. Calls on one workspace must take turns.
@@ -100,7 +105,7 @@ export class Workspace {
     return { commit: commit.id, tree, ...unstored };
   }
 
-  /** What else will not land with the whole snapshot just taken, besides what that names. */
+  /** What else will not land with the whole snapshot just taken, besides what that names and what setup left. */
   async leftBehind(snapshot: Snapshot & Pick<ScanResult, 'oversized' | 'leftOut'>): Promise<LeftOut[]> {
     const named = [...snapshot.oversized, ...snapshot.leftOut].map((one) => `${one.path}/`);
     const [staged, others] = await Promise.all([
@@ -111,7 +116,11 @@ export class Workspace {
     const unrecorded = others.filter(
       (file) => file !== project && !named.some((one) => one.startsWith(file.replace(/\/?$/, '/'))),
     );
-    return leftBehind(this.server, this.disposable, { tree: snapshot.tree, staged, unrecorded });
+    return leftBehind(this.server, this.disposable, {
+      tree: snapshot.tree,
+      staged,
+      unrecorded: await this.writtenSinceSetup(unrecorded),
+    });
   }
 
   /** Writes files all-or-nothing, and commits the parent's tree plus just those paths. */
@@ -177,6 +186,21 @@ export class Workspace {
       await rename(this.directory, this.partialDirectory);
     }
     await removeAll(this.options.stateDirectory);
+  }
+
+  private async writtenSinceSetup(paths: readonly string[]): Promise<readonly string[]> {
+    const mark = setupKeyFile(this.options.stateDirectory);
+    const setUpAt = (await statIfPresent(mark))?.mtimeMs;
+    if (setUpAt === undefined) return paths;
+    const written: string[] = [];
+    for (const file of paths) {
+      const onDisk = path.join(this.directory, file);
+      const stats = await statIfPresent(onDisk);
+      const isWritten =
+        !stats || stats.mtimeMs > setUpAt || (stats.isDirectory() && (await isWrittenSince(onDisk, mark)));
+      if (isWritten) written.push(file);
+    }
+    return written;
   }
 
   private staged(): Promise<Difference[]> {

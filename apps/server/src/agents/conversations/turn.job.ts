@@ -36,19 +36,21 @@ export class TurnJob implements OnModuleInit {
     this.jobs.handle(TURN_QUEUE, { workers, perProject }, async ({ turnId, job }, stopping) => {
       const claimed = await this.claim(turnId, job);
       if (!claimed) return;
-      await this.secrets.within(scopeOf(await this.conversations.get(claimed.conversationId)), () =>
-        this.run(claimed, stopping),
-      );
+      await this.run(claimed, stopping);
     });
   }
 
   private async run(claimed: TurnEntity, stopping: AbortSignal): Promise<void> {
-    const result = await this.execute(claimed, stopping);
+    const scope = scopeOf(await this.conversations.get(claimed.conversationId));
+    const result = await this.secrets.within(scope, () => this.execute(claimed, stopping));
     // Failing the job leaves the turn to the next worker.
     if (result.outcome === 'cancelled') stopping.throwIfAborted();
-    await this.records.withLock(claimed.id, async (turn) => {
-      if (turn.status === 'RUNNING' && turn.attempt === claimed.attempt) await this.settle(turn, result);
-    });
+    // Anew, since the reply may quote what the turn has written into an encrypted file.
+    await this.secrets.within(scope, () =>
+      this.records.withLock(claimed.id, async (turn) => {
+        if (turn.status === 'RUNNING' && turn.attempt === claimed.attempt) await this.settle(turn, result);
+      }),
+    );
   }
 
   private claim(id: string, job: number): Promise<TurnEntity | null> {

@@ -1,23 +1,30 @@
-import { registrySecrets, copiedSecrets } from '@countersign/workspace';
-import { Redactor, secretsInEnvironment } from '@countersign/core';
+import { copiedSecrets, PlainText, registrySecrets } from '@countersign/workspace';
+import { CountersignError, Redactor, secretsInEnvironment } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { Redaction } from '../../platform/redaction';
 import { ProjectEntity } from '../projects/project.entity';
 import { ProjectsService } from '../projects/projects.service';
 import { preparationFor, RulesService, type Rules } from '../projects/rules.service';
+import { StoresService } from '../projects/stores.service';
 import { passedOn } from '../sandbox/rules-wishes';
 import { SessionsService } from './sessions.service';
 
 interface Known {
-  secrets: string[];
-  ofServer: Redactor;
-  redactor: Redactor;
+  /** A value stays known after its file has changed, since a workspace may hold the older copy. */
+  readonly given: Set<string>;
+  readonly plainText: PlainText;
+  latest?: { count: number; ofServer: Redactor; redactor: Redactor };
 }
 
-/** The one redactor of each project: it knows the server's secrets, and those in the files that `copy` brings in. */
+/** The files that some work is about. A session is one, and so is a validation. */
+interface Files {
+  baseCommit: string;
+  tree: string;
+}
+
+/** The one redactor of each project: it knows the server's secrets, those that `copy` brings in, and the encrypted files. */
 @Injectable()
 export class ProjectSecrets {
-  /** A value stays known after its file has changed, since a workspace may hold the older copy. */
   private readonly byProject = new Map<string, Known>();
 
   constructor(
@@ -25,10 +32,14 @@ export class ProjectSecrets {
     private readonly projects: ProjectsService,
     private readonly rules: RulesService,
     private readonly sessions: SessionsService,
+    private readonly stores: StoresService,
   ) {}
 
   /** `inUse`: the rules whose copies the work can meet. The same object serves until it has more to know. */
-  async redactorOf(project: ProjectEntity, inUse: readonly Rules[]): Promise<Redactor> {
+  async redactorOf(project: ProjectEntity, inUse: readonly Rules[], files?: Files): Promise<Redactor> {
+    const known: Known = this.byProject.get(project.id) ?? { given: new Set(), plainText: new PlainText() };
+    this.byProject.set(project.id, known);
+    const { given, plainText } = known;
     // A `copy` that cannot be read brings nothing in, and is reported by setup.
     const read = (rules: Rules): Promise<string[]> =>
       copiedSecrets(preparationFor(project, rules)).catch(() => []);
@@ -37,13 +48,21 @@ export class ProjectSecrets {
       ...registrySecrets(),
       ...inUse.flatMap(passedSecrets),
     ];
+    for (const secret of found) given.add(secret);
+    try {
+      const store = await this.stores.of(project);
+      for (const { commit } of inUse) if (commit) await plainText.learn(store, commit);
+      if (files) await plainText.learn(store, files.baseCommit, files.tree);
+    } catch (error) {
+      // What a damaged store cannot give, no command can read either.
+      if (!(error instanceof CountersignError)) throw error;
+    }
+
     const { ofServer } = this.redaction;
-    const known = this.byProject.get(project.id);
-    const secrets = [...new Set([...(known?.secrets ?? []), ...found])];
-    if (known?.ofServer === ofServer && known.secrets.length === secrets.length) return known.redactor;
-    const redactor = ofServer.withSecrets(secrets);
-    this.byProject.set(project.id, { secrets, ofServer, redactor });
-    return redactor;
+    const count = given.size + plainText.secrets.size;
+    if (known.latest?.ofServer !== ofServer || known.latest.count !== count)
+      known.latest = { count, ofServer, redactor: ofServer.withSecrets([...given, ...plainText.secrets]) };
+    return known.latest.redactor;
   }
 
   /** All that the work stores or sends goes through the project's redactor. */
@@ -54,7 +73,7 @@ export class ProjectSecrets {
     const project = await this.projects.get(projectId);
     const session = sessionId === null ? undefined : await this.sessions.get(sessionId);
     return this.redaction.within(
-      await this.redactorOf(project, [await this.rules.inForce(project, session)]),
+      await this.redactorOf(project, [await this.rules.inForce(project, session)], session),
       work,
     );
   }

@@ -43,18 +43,21 @@ export class MergesService {
         `The last merge still conflicts in ${paths}. Resolve that first.`,
       );
     }
-    const { tree, conflicts } = await store.merge({
+    const { tree, conflicts, isSteered } = await store.merge({
       base: session.baseCommit,
       ours: session.commit,
       theirs: target,
+      branch: session.targetBranch,
     });
+    const how = conflicts.length > 0 ? ', with conflicts' : isSteered ? ', as your merge options ask' : '';
     await this.checkpoints.moveTo(held, tree, {
       kind: 'MERGE',
-      description: `Merged ${session.targetBranch}${conflicts.length > 0 ? ', with conflicts' : ''}`,
+      description: `Merged ${session.targetBranch}${how}`,
       base: { baseCommit: target, baseTree: await store.treeOf(target) },
       conflicts,
       alongside: async (_, merged) => {
-        if (conflicts.length === 0) await this.reviews.carryOver(merged, session);
+        // An option such as `-X ours` can drop a part of what was approved.
+        if (conflicts.length === 0 && !isSteered) await this.reviews.carryOver(merged, session);
       },
     });
     // The target may have brought attributes under which the session's own files are stored differently.

@@ -67,7 +67,12 @@ export class ConflictsService {
       if (head === baseCommit) return [];
       return await this.foreseen.get(`${baseCommit} ${tree} ${head}`, async () => {
         const store = await this.stores.of(project);
-        const merged = await store.merge({ base: baseCommit, ours: commit, theirs: head });
+        const merged = await store.merge({
+          base: baseCommit,
+          ours: commit,
+          theirs: head,
+          branch: targetBranch,
+        });
         return merged.conflicts.map(({ path }) => path);
       });
     } catch (error) {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { copiesDigest, findHooks, heldOutDigest, type HookSet } from '@countersign/workspace';
+import { convertedEdits, copiesDigest, findHooks, heldOutDigest, type HookSet } from '@countersign/workspace';
 import {
   declaredInputs,
   nearestFolder,
@@ -22,10 +22,11 @@ import { SessionEntity } from '../../base/sessions/session.entity';
 import { readOnce } from '../../platform/database/batched-reads';
 import { digest } from '../../platform/digest';
 import { Memo } from '../../platform/memo';
+import { Redaction } from '../../platform/redaction';
 import { runAside } from '../../platform/threads';
 import { weightOf } from '../diffs/diff-weight';
 import { DiffsService, type Diff } from '../diffs/diffs.service';
-import { scanSecrets } from './scan-secrets';
+import { scanConverted, scanSecrets } from './scan-secrets';
 
 const HOOKS_CHECK = 'commit hooks';
 const HOOKS_TIMEOUT_MS = 30 * 60_000;
@@ -107,6 +108,7 @@ export class AssessmentsService {
     private readonly projectSecrets: ProjectSecrets,
     private readonly diffs: DiffsService,
     private readonly stores: StoresService,
+    private readonly redaction: Redaction,
   ) {}
 
   async assess(session: SessionEntity): Promise<Assessment> {
@@ -147,15 +149,24 @@ export class AssessmentsService {
 
   async secrets({ project, rules, parts, diff }: Assessment): Promise<SecretFinding[]> {
     const { store, fromTree, toTree } = diff;
-    const redactor = await this.projectSecrets.redactorOf(project, [
-      rules,
-      ...parts.map((part) => part.rules),
-    ]);
+    const inUse = [rules, ...parts.map((part) => part.rules)];
+    const redactor = await this.projectSecrets.redactorOf(project, inUse, {
+      baseCommit: diff.baseCommit,
+      tree: toTree,
+    });
     const byDiff = this.findings.get(redactor) ?? new Memo(2000);
     this.findings.set(redactor, byDiff);
-    return byDiff.get(`${fromTree} ${toTree}`, async () =>
-      runAside(await weightOf(diff), scanSecrets, store, fromTree, toTree, redactor),
-    );
+    return byDiff.get(`${fromTree} ${toTree}`, async () => {
+      const found = await runAside(await weightOf(diff), scanSecrets, store, fromTree, toTree, redactor);
+      for await (const edit of convertedEdits(diff)) {
+        if (found.some(({ path }) => path === edit.path)) continue;
+        // Under any other filter, the project's redactor takes every line for a secret.
+        const known = edit.filter === 'lfs' ? redactor : this.redaction.ofServer;
+        const bytes = edit.after.length + (edit.before?.length ?? 0);
+        for (const finding of await runAside(bytes, scanConverted, edit, known)) found.push(finding);
+      }
+      return found;
+    });
   }
 
   /**

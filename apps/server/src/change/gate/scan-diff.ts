@@ -24,9 +24,10 @@ export async function scanDiff(
   tests: ReadonlySet<string>,
 ): Promise<Scan> {
   const wasTest = ({ path, oldPath }: ChangedFile): boolean => tests.has(oldPath ?? path);
-  const files = (await store.changedFiles(fromTree, toTree))
-    .filter((file) => !file.binary && (isScanned(file.path) || isScanned(file.oldPath ?? file.path)))
-    .sort((a, b) => Number(wasTest(b)) - Number(wasTest(a)));
+  const code = (await store.changedFiles(fromTree, toTree)).filter(
+    (file) => isScanned(file.path) || isScanned(file.oldPath ?? file.path),
+  );
+  const files = code.filter((file) => !file.binary).sort((a, b) => Number(wasTest(b)) - Number(wasTest(a)));
 
   const changes: FileDiff[] = [];
   let linesLeft = MOST_LINES;
@@ -51,7 +52,11 @@ export async function scanDiff(
   const scan = await scanChanges(changes, syntax);
   return {
     ...scan,
-    findings: [...scan.findings, ...notScanned(files.filter(({ path }) => !read.has(path)))],
+    findings: [
+      ...scan.findings,
+      ...notScanned(files.filter(({ path }) => !read.has(path))),
+      ...code.filter((file) => file.binary && file.oldBlob !== null && wasTest(file)).map(encrypted),
+    ],
   };
 }
 
@@ -68,4 +73,10 @@ function notScanned(files: readonly ChangedFile[]): Finding[] {
     path,
     line: null,
   }));
+}
+
+/** Any other file of code counts as text, whatever it holds. */
+function encrypted({ path }: ChangedFile): Finding {
+  const message = `${path} is stored encrypted, so it was not searched for weakened tests. Read its diff.`;
+  return { code: 'NOT_SCANNED', message, path, line: null };
 }

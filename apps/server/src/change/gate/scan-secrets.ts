@@ -1,5 +1,5 @@
 import { findSecrets, type Redactor, type SecretFinding } from '@countersign/core';
-import type { Store } from '@countersign/workspace';
+import { type ConvertedEdit, linesAdded, type Store } from '@countersign/workspace';
 
 export async function scanSecrets(
   store: Store,
@@ -11,4 +11,11 @@ export async function scanSecrets(
   for (const [path, lines] of await store.addedLines(fromTree, toTree))
     findings.push(await findSecrets(path, lines, redactor));
   return findings.flat();
+}
+
+export function scanConverted(
+  { path, before, after }: ConvertedEdit,
+  redactor: Redactor,
+): Promise<SecretFinding[]> {
+  return findSecrets(path, linesAdded(after, before), redactor);
 }

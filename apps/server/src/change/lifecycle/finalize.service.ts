@@ -83,7 +83,11 @@ export class FinalizeService {
   private async putOnBranch(held: HeldWorkspace): Promise<SessionEntity> {
     const { session, project, store } = held;
     const repository = await this.stores.repository(project);
-    const branch = `${OWN_BRANCHES}${shortId(session.id)}`;
+    const tipOf = (name: string): Promise<string | null> => repository.head(name).catch(() => null);
+    const own = `${OWN_BRANCHES}${shortId(session.id)}`;
+    // On a remote, a pull request or a push may have taken that name, and an export must not replace what it holds.
+    const isTaken = project.url !== null && ![null, session.branchCommit].includes(await tipOf(own));
+    const branch = isTaken ? `${own}-export` : own;
     const message = withSessionTrailer(session.commitMessage, session.id);
     const commit = await repository.createCommit({
       store,
@@ -91,7 +95,7 @@ export class FinalizeService {
       parents: await this.targets.parentsOf(held),
       message,
     });
-    const present = await repository.head(branch).catch(() => null);
+    const present = await tipOf(branch);
     await repository.putBranch({ store, branch, commit, expected: present && session.branchCommit });
     return this.sessions.withLock(session.id, async (locked) => {
       await this.sessions.update(locked, { branch, branchCommit: commit });

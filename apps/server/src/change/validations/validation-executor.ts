@@ -1,4 +1,3 @@
-import path from 'node:path';
 import {
   CountersignError,
   heldOutFailure,
@@ -14,6 +13,7 @@ import {
   findHooks,
   readIfPresent,
   replaceFile,
+  setupKeyFile,
   succeeded,
   type CheckoutRequest,
   type CheckResult,
@@ -117,7 +117,7 @@ export class ValidationExecutor {
       controls: {
         ...io,
         timeoutMs: validation.timeoutMs,
-        redactor: await this.secrets.redactorOf(project, [rules]),
+        redactor: await this.secrets.redactorOf(project, [rules], validation),
         hiddenVariables: this.config.hiddenVariables,
         outputLimitBytes: this.config.limits.outputBytes,
         sandbox,
@@ -220,7 +220,7 @@ export class ValidationExecutor {
   }
 
   private setupKeyFile(id: string): string {
-    return path.join(this.workspaces.stateDirectory({ id }), 'setup-key');
+    return setupKeyFile(this.workspaces.stateDirectory({ id }));
   }
 
   private async runHooks(

@@ -35,16 +35,17 @@ export class ServiceCommands {
     { command, port, onOutput }: { command: string; port: number; onOutput: RunControls['onOutput'] },
   ): Promise<CommandOptions> {
     const directory = await this.setup.open(sessionId);
-    const rules = await this.rules.inForce(project, await this.sessions.get(sessionId));
+    const session = await this.sessions.get(sessionId);
+    const rules = await this.rules.inForce(project, session);
     const sandbox = await this.sandbox.for({ project, directory, sessionId, rules, home: 'shell' });
-    await this.sandbox.requireInputs(project, rules, (await this.sessions.get(sessionId)).tree, sandbox);
+    await this.sandbox.requireInputs(project, rules, session.tree, sandbox);
     return {
       onOutput,
       // It runs for long, and would keep the session's HOME from every other command.
       sandbox: sandbox.with({ serves: port, keptHome: null, isNeverRoot: true }),
       timeoutMs: Infinity,
       outputLimitBytes: Number.MAX_SAFE_INTEGER,
-      redactor: await this.secrets.redactorOf(project, [rules]),
+      redactor: await this.secrets.redactorOf(project, [rules], session),
       hiddenVariables: this.config.hiddenVariables,
       command,
       cwd: path.join(directory, wayToRules(project, rules)),

@@ -121,7 +121,12 @@ export class TestSession {
   async merge(): Promise<string[]> {
     const { commit: ours } = await this.snapshot();
     const theirs = await fetchMain(this.store, this.repository.directory);
-    const { tree, conflicts } = await this.store.merge({ base: this.baseCommit, ours, theirs });
+    const { tree, conflicts } = await this.store.merge({
+      base: this.baseCommit,
+      ours,
+      theirs,
+      branch: 'main',
+    });
     const commit = await this.store.commitCheckpoint({ tree, parents: [ours, theirs], message: 'Merge' });
     await this.restore({ commit, tree }, theirs);
     return conflicts.map((conflict) => conflict.path);
