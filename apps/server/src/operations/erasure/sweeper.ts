@@ -37,6 +37,8 @@ export class Sweeper implements OnModuleInit, OnModuleDestroy {
   /** A job that ran then may still leave something, so an erasure is swept again once all such have ended. */
   private readonly sweptAt = new Map<string, number>();
   private readonly scrubbed = new Set<string>();
+  /** The tables that were rewritten since the latest erasure. */
+  private rewritten = { since: '', tables: new Set<string>() };
   private timer: NodeJS.Timeout | undefined;
   private isStopping = false;
 
@@ -105,7 +107,12 @@ export class Sweeper implements OnModuleInit, OnModuleDestroy {
     for (const [repositoryId, erasures] of Map.groupBy(due, (erasure) => erasure.repositoryId))
       await this.sweepRepository(repositoryId, erasures).catch((error: unknown) => failures.push(error));
     if (!this.config.sharesDatabase && due.some(({ id }) => !this.scrubbed.has(id))) {
-      await scrubDatabase(this.config.databaseUrl);
+      const since = due
+        .map(({ id }) => id)
+        .sort()
+        .join();
+      if (this.rewritten.since !== since) this.rewritten = { since, tables: new Set() };
+      await scrubDatabase(this.config.databaseUrl, this.rewritten.tables);
       for (const { id } of due) this.scrubbed.add(id);
     }
     if (failures.length > 0) throw failures[0];
