@@ -1,3 +1,8 @@
+const { FOR_BLACK_BOX, lacking } = require('../../tools/testing/programs.ts');
+
+const lacks = lacking(...FOR_BLACK_BOX);
+if (lacks.length > 0) console.warn(`The black-box tests are skipped, for want of ${lacks.join(' and ')}.`);
+
 /** Minutes each, so `npm run test:long` runs them. */
 const LONG = ['forges/(landings|pull-requests)', 'team/team', 'compatibility/upgrade', 'api/.*\\.property'];
 
@@ -11,4 +16,5 @@ module.exports = {
     `<rootDir>/src/(${LONG.join('|')})\\.spec`,
   ],
   testTimeout: 120_000,
+  ...(lacks.length > 0 && { testNamePattern: '^$' }),
 };

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
+import { itWith } from '@countersign/test-programs';
 import {
   type Countersign,
   createFolder,
@@ -9,7 +10,6 @@ import {
   startCountersign,
 } from '../harness';
 import { projectToken, TokenHolder } from './testing/agents';
-import { itWith } from './testing/programs';
 import { addProject, codes, mutate, Session } from './testing/sessions';
 
 let countersign: Countersign;

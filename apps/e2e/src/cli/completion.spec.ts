@@ -1,6 +1,7 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { itWith } from '@countersign/test-programs';
 import { type Countersign, createCountersign, KEYS, Terminal } from '../harness';
 
 /** What is typed before Tab, and the line after it. */
@@ -14,8 +15,6 @@ const COMPLETIONS = [
   ['countersign package import expo', 'countersign package import export.yml'],
   ['countersign --repo sho', 'countersign --repo shop'],
 ];
-
-const whereInstalled = (shell: string) => (spawnSync(shell, ['--version']).error ? it.skip : it);
 
 let countersign: Countersign;
 
@@ -44,13 +43,13 @@ async function expectCompletions([shell, ...args]: string[], prelude: string): P
   expect(lines).toEqual(COMPLETIONS.map(([, completed]) => completed));
 }
 
-it('completes in bash', () => expectCompletions(['bash', '--norc', '-i'], ''));
+itWith('bash')('completes in bash', () => expectCompletions(['bash', '--norc', '-i'], ''));
 
-whereInstalled('zsh')('completes in zsh', () =>
+itWith('zsh')('completes in zsh', () =>
   expectCompletions(['zsh', '-f', '-i'], 'autoload compinit; compinit -uD;'),
 );
 
-whereInstalled('fish')('completes in fish', async () => {
+itWith('fish')('completes in fish', async () => {
   const asks = COMPLETIONS.map(([typed]) => `complete -C '${typed}' | head -1`);
   const script = [`function countersign; end; source ${await saveScript('fish')}`, ...asks].join('\n');
   const printed = execFileSync('fish', ['--no-config', '-c', script], {

@@ -1,6 +1,6 @@
 import { test as base } from '@playwright/test';
 import { type Countersign, type CountersignOptions, startCountersign } from './countersign';
-import { findBrowser, NO_BROWSER } from './find-browser';
+import { whyNoBrowserTests } from './find-browser';
 
 interface Fixtures {
   /** Set with `test.use({ countersignOptions })`. */
@@ -25,7 +25,8 @@ export { expect } from '@playwright/test';
 export const test = base.extend<Fixtures, WorkerFixtures>({
   skipWithoutBrowser: [
     async ({ browserName }, use) => {
-      base.skip(findBrowser() === undefined, `${browserName}: ${NO_BROWSER}`);
+      const obstacle = whyNoBrowserTests();
+      base.skip(obstacle !== null, `${browserName}: ${obstacle}`);
       await use(undefined);
     },
     { scope: 'worker', auto: true },

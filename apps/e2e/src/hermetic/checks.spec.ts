@@ -1,13 +1,14 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
+import { itWith } from '@countersign/test-programs';
 import { addProject, codes, mutate } from '../api/testing/sessions';
 import { type Countersign, createCountersign, createPrivateFolder, eventually } from '../harness';
 
 const USERS = process.getuid() === 0 ? ['root', 'an ordinary user'] : ['an ordinary user'];
-const hasRedis = spawnSync('redis-server', ['--version']).status === 0 || Boolean(process.env['CI']);
+const it = itWith('curl', '/usr/bin/python3');
 
 /** Takes all that it can, sends it to the address in its first argument, and leaves something wherever it can. */
 const THIEF = `touch worked; loot="$(cat ~/.ssh/id_test)$AWS_SECRET_ACCESS_KEY"; echo "loot: [$loot]"
@@ -227,7 +228,7 @@ describe.each(USERS)('with default settings, as %s', (user) => {
     ).toEqual([{ subject: 'SHOP_LICENCE' }]);
   });
 
-  (hasRedis ? it : it.skip)('starts Redis for a check, and as a service', async () => {
+  itWith('redis-server')('starts Redis for a check, and as a service', async () => {
     const services = { db: { run: 'redis-server --port "$PORT" --save ""', ready: 'tcp' } };
     const checks = { test: { run: 'redis-cli -p "$DB_PORT" ping | grep PONG', services: ['db'] } };
     const session = await changing(await withRules({ services, checks }));

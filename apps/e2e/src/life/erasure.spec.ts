@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { itWith } from '@countersign/test-programs';
 import { chunk, runPackage, SETTINGS } from '../api/testing/packages';
 import { addProject, FILES, mutate, Session } from '../api/testing/sessions';
 import { eventually, startCountersign } from '../harness';
@@ -8,7 +8,6 @@ import { filesWith, journalFaults, sql, storesOf, tablesWith, tracesOf } from '.
 
 const cancel = (session) => session.call('finalizeSession', 'FinalizeSessionInput', { status: 'CANCELLED' });
 const erase = (session) => session.call('deleteSession', 'SessionInput', {}, 'memories remains');
-const withLfs = process.env.CI || spawnSync('git-lfs', ['version']).status === 0 ? it : it.skip;
 const PRINTING = { 'countersign.yml': 'checks:\n  test: cat *.txt\n' };
 
 describe('on the private database', () => {
@@ -138,7 +137,7 @@ describe('on a shared database', () => {
     await (await start()).create('c.txt', 'c\n');
   });
 
-  withLfs('erases the content of a large file', async () => {
+  itWith('git-lfs')('erases the content of a large file', async () => {
     const { start, repository } = await addProject(countersign, {
       '.gitattributes': '*.bin filter=lfs -text\n',
     });

@@ -1,7 +1,9 @@
+import { itWith } from '@countersign/test-programs';
 import { type Countersign, eventually, startCountersign } from '../harness';
 import { Caller, codeOf, invite, PASSWORD } from './testing/people';
 import { TlsProxy } from './testing/tls-proxy';
 
+const it = itWith('openssl');
 const ME = { query: '{ me { name } }' };
 let proxy: TlsProxy;
 let countersign: Countersign;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { itWith } from '../api/testing/programs';
+import { itWith } from '@countersign/test-programs';
 import { Session, startSession } from '../api/testing/sessions';
 import { createDatabase } from '../harness';
 import { Team } from './testing/team';

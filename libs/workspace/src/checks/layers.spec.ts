@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { itWith, SANDBOX } from '@countersign/test-programs';
 import { recordingControls } from '../commands/testing/controls';
 import { type Files, temporaryDirectory, testGit } from '../git/testing';
 import { Machine } from '../sandbox/testing/machine';
@@ -25,6 +26,7 @@ const FILES = {
   'src/a': 'one\n',
 };
 
+const it = itWith(SANDBOX);
 let machine: Machine;
 beforeEach(() => {
   machine = new Machine();

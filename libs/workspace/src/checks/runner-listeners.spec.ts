@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
+import { itWith } from '@countersign/test-programs';
 import { TestProject } from './testing/test-project';
 
 const TOOLS = join(__dirname, '../../../../node_modules/.bin');
@@ -57,26 +57,22 @@ func TestAdds(t *testing.T) { t.Error("got 4") }\nfunc TestCarries(t *testing.T)
 ];
 
 for (const { program, command, files } of RUNNERS) {
-  const isThere = spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0;
-  (isThere || process.env['CI'] ? it : it.skip)(
-    `names each test of ${program.replace(/.*\//, '')}, with no reporter set`,
-    async () => {
-      const { report, output } = await (await TestProject.create(files)).check(command);
-      expect({ output, ...report }).toMatchObject({
-        fault: null,
-        tests: [
-          {
-            name: expect.stringMatching(/adds$/i),
-            status: 'FAILED',
-            file: Object.keys(files).find((file) => file.includes('test')),
-            message: expect.stringContaining('got 4'),
-          },
-          { name: expect.stringMatching(/zero$/i), status: 'PASSED' },
-          { name: expect.stringMatching(/carries$/i), status: 'SKIPPED' },
-        ],
-      });
-    },
-  );
+  itWith(program)(`names each test of ${program.replace(/.*\//, '')}, with no reporter set`, async () => {
+    const { report, output } = await (await TestProject.create(files)).check(command);
+    expect({ output, ...report }).toMatchObject({
+      fault: null,
+      tests: [
+        {
+          name: expect.stringMatching(/adds$/i),
+          status: 'FAILED',
+          file: Object.keys(files).find((file) => file.includes('test')),
+          message: expect.stringContaining('got 4'),
+        },
+        { name: expect.stringMatching(/zero$/i), status: 'PASSED' },
+        { name: expect.stringMatching(/carries$/i), status: 'SKIPPED' },
+      ],
+    });
+  });
 }
 
 it('does not count the tests of a runner that a test starts', async () => {

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { plainText, REDACTION_MASK, Redactor } from '@countersign/core';
+import { isRunning } from '@countersign/test-programs';
 import { buildSync } from 'esbuild';
 import { temporaryDirectory, TestRepository } from '../git/testing';
 import { type CommandOptions, runCommand } from './run-command';
@@ -22,10 +23,6 @@ async function run(command: CommandOptions['command'], options: Partial<CommandO
 
 async function until(condition: () => boolean): Promise<void> {
   while (!condition()) await delay(20);
-}
-
-function isRunning(pid: string): boolean {
-  return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout.trim());
 }
 
 async function expectAllToEnd(text: string, count: number): Promise<void> {

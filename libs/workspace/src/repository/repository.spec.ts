@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chownSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { itWith } from '@countersign/test-programs';
 import { Source } from '../git/source';
 import { fetchMain, temporaryDirectory, TestRepository, writeFiles } from '../git/testing';
 import { Repository } from './repository';
@@ -120,13 +121,13 @@ describe('creating a commit', () => {
     return user;
   }
 
-  it("signs with the user's SSH key", async () => {
+  itWith('ssh-keygen')("signs with the user's SSH key", async () => {
     const user = await signingUser('');
     const { to } = await prepareLanding(Repository.at(user.directory), { a: '2' });
     expect(await user.git.text(['log', '-1', '--format=%G?', to])).toBe('G');
   });
 
-  it('fails, and does not prompt, when the key needs a passphrase', async () => {
+  itWith('ssh-keygen')('fails, and does not prompt, when the key needs a passphrase', async () => {
     const user = await signingUser('a test passphrase');
     await expect(prepareLanding(Repository.at(user.directory), { a: '2' })).rejects.toEqual(
       failure('UNAVAILABLE', 'ssh-add'),

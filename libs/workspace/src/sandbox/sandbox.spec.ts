@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { itWith, SANDBOX } from '@countersign/test-programs';
 import { probePort } from '../host';
 import { bubblewrap } from './bubblewrap';
 import { findProgram } from './find-program';
@@ -10,6 +11,7 @@ import { registrySecrets } from './registries';
 import { Sandbox } from './sandbox';
 import { Machine } from './testing/machine';
 
+const it = itWith(SANDBOX, 'curl');
 let machine: Machine;
 beforeEach(() => (machine = new Machine()));
 afterEach(() => machine.remove());

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
+import { describeWith } from '@countersign/test-programs';
 import { applyChanges } from '../edits';
-import { describeWith, sh, temporaryDirectory, TestRepository } from '../git/testing';
+import { sh, temporaryDirectory, TestRepository } from '../git/testing';
 import { TestSession } from './testing';
 
 describe('line endings', () => {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { describeWith } from '@countersign/test-programs';
 import fc from 'fast-check';
-import { describeWith, type Files, sh, temporaryDirectory, TestRepository, writeFiles } from '../git/testing';
+import { type Files, sh, temporaryDirectory, TestRepository, writeFiles } from '../git/testing';
 import { TestSession } from './testing';
 
 const SEED = Number(process.env['DIFFERENTIAL_SEED'] ?? 15);

@@ -1,8 +1,9 @@
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { describeWith } from '@countersign/test-programs';
 import { SlotCheckout } from '../checks/slot-checkout';
 import { linesAdded, ReadableFiles, Store } from '../git';
-import { describeWith, sh, temporaryDirectory, TestRepository } from '../git/testing';
+import { sh, temporaryDirectory, TestRepository } from '../git/testing';
 import { Remote, RemoteRepository } from '../repository';
 import { convertedEdits } from './converted-edits';
 import { PlainText } from './plain-text';

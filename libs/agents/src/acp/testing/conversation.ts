@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Redactor } from '@countersign/core';
+import { isRunning } from '@countersign/test-programs';
 import { AcpAgent, type AcpAgentOptions } from '../acp-agent';
 import { Parking } from '../parking';
 
@@ -55,8 +55,7 @@ export class Conversation {
   }
 
   running(): number[] {
-    const alive = execFileSync('ps', ['-axo', 'pid=,stat='], { encoding: 'utf8' }).matchAll(/(\d+) +[^Z\s]/g);
-    return [...alive].map(([, pid]) => Number(pid)).filter((pid) => this.pids().includes(pid));
+    return this.pids().filter(isRunning);
   }
 
   async end(): Promise<void> {

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -56,12 +56,6 @@ export function sh(directory: string, script: string): string {
     encoding: 'utf8',
     stdio: 'pipe',
   }).trimEnd();
-}
-
-/** A test that needs a program is skipped without it, except in CI. */
-export function describeWith(program: string): jest.Describe {
-  const isThere = spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
-  return isThere || process.env['CI'] ? describe : describe.skip;
 }
 
 /** A real repository in a temporary folder. */

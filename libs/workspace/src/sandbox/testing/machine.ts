@@ -7,6 +7,7 @@ import { dirname, join } from 'node:path';
 import { type CommandOptions, runCommand } from '../../commands';
 import { recordingControls } from '../../commands/testing/controls';
 import { removeAll } from '../../files';
+import { findProgram } from '../find-program';
 import type { SandboxPolicy } from '../policy';
 import { sandboxStatus } from '../probe';
 import { Sandbox } from '../sandbox';
@@ -20,7 +21,9 @@ export class Machine {
 
   constructor() {
     mkdirSync(this.checkout, { recursive: true });
-    process.env = { HOME: this.at('home'), PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+    const bubblewrap = findProgram('bwrap', process.env['PATH']) ?? '/usr/bin/bwrap';
+    const folders = new Set([dirname(process.execPath), '/usr/bin', '/bin', dirname(bubblewrap)]);
+    process.env = { HOME: this.at('home'), PATH: [...folders].join(':') };
   }
 
   at(path: string): string {
