@@ -9,6 +9,8 @@ const PIP = /^((?:[\w./-]*python[\d.]* -m |uv |[\w./-]+\/)?pip3? install) ([^$`;
 const THE_PROJECT = /(?:^| )(?:(?:-e|--editable) )?['"]?\.\/?(?:\[([\w,-]+)\])?['"]?(?= |$)/;
 const LOCAL_ARGUMENT = /(?:^|\s)['"]?(?:-e\b|--editable|\.|\/|file:)|\s[\w.-]+\/(?![\w./-]*\.txt\b)/;
 const LOCAL_REQUIREMENT = /^\s*(?:-e\b|--editable|\.|\/|[\w.-]+\/)|file:/m;
+/** pip passes over a missing folder of packages, and takes others of the same names from the index. */
+const LOCAL_LINKS = /(?:^|\s)(?:-f|--find-links)[ =]*(?![ =]|['"]?https?:)/;
 
 const requirements = z.array(z.string()).catch([]);
 const pyprojectSchema = z.object({
@@ -36,6 +38,7 @@ export function pythonInstall(step: string, manifests: Manifests): InstallStep |
   const lists = [...manifests].filter(([path]) => path.endsWith('.txt'));
   if (!pip || LOCAL_ARGUMENT.test(` ${others}`) || lists.some(([, text]) => LOCAL_REQUIREMENT.test(text)))
     return null;
+  if ([wanted, ...lists.map(([, text]) => text)].some((text) => LOCAL_LINKS.test(text))) return null;
   if (project === undefined) return tied(step, null);
   const declared = wanted.includes('--no-deps') ? [] : dependenciesOf(manifests, extras.split(','));
   const hasPackages = declared.length > 0 || /(?:^| )(?:-r |\w)/.test(others);

@@ -58,6 +58,8 @@ it.each<[string, Record<string, object | string>]>([
   ['npm install left-pad', {}],
   ['pnpm install', { 'package.json': { dependencies: { own: 'file:own' } } }],
   ['pip install -r requirements.txt', { 'requirements.txt': '-e .\n' }],
+  ['pip install -r requirements.txt', { 'requirements.txt': '--find-links wheels\nshop\n' }],
+  ['pip install -f wheels shop', {}],
   ['pip install ./plugin', {}],
   ['pip install libs/plugin', {}],
 ])('shares nothing of %j with %j', (setup, files) => {
