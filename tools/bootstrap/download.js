@@ -39,7 +39,7 @@ export async function download(wanted) {
       await writeFile(done, '');
     }).catch((/** @type {unknown} */ cause) => {
       const reason = cause instanceof Error ? cause.message : String(cause);
-      const name = `${wanted.title} ${wanted.major}`;
+      const name = nameOf(wanted);
       throw new SetupError(
         `Could not fetch ${name}. ${reason}\nInstall ${name}, put it on PATH and try again.`,
       );
@@ -54,6 +54,14 @@ export async function download(wanted) {
  */
 function prefixOf({ program, major }) {
   return path.join(cacheFolder(), `${program}-${major}`);
+}
+
+/**
+ * @param {Wanted} wanted
+ * @returns {string}
+ */
+function nameOf({ title, major }) {
+  return major > 0 ? `${title} ${major}` : title;
 }
 
 /** @returns {string} */
@@ -71,8 +79,9 @@ function cacheFolder() {
  * @param {string} prefix
  * @returns {Promise<void>}
  */
-async function fromConda(conda, { title, condaPackage, major }, prefix) {
-  report(`Fetching ${title} ${major} from conda-forge into ${prefix}…`);
+async function fromConda(conda, wanted, prefix) {
+  const { condaPackage, major } = wanted;
+  report(`Fetching ${nameOf(wanted)} from conda-forge into ${prefix}…`);
   const channel = ['--override-channels', '--channel', 'conda-forge'];
   await capture(conda, ['create', '--yes', '--prefix', prefix, ...channel, `${condaPackage}=${major}`]);
 }

@@ -75,8 +75,10 @@ export class Launch {
     if (!backend.hasNamespaces) await gateway?.listenOnMachine();
     const layout = await this.layOut(path);
     const own = {
-      HOME: backend.hasNamespaces ? userHome() : home.path,
-      ...(backend.hasNamespaces ? {} : { TMPDIR: join(this.scratch, 'tmp') }),
+      ...(backend.hasNamespaces
+        ? // Under root, Yarn 1 would look for its cache in /usr/local.
+          { HOME: userHome(), XDG_CACHE_HOME: join(userHome(), '.cache') }
+        : { HOME: home.path, TMPDIR: join(this.scratch, 'tmp') }),
       ...(gateway && proxyVariables(gateway.proxyPort)),
     };
     const doors = gateway && { ports: gateway.ports, relayPort: gateway.relayPort };
