@@ -2,6 +2,7 @@ import { CountersignError } from '@countersign/core';
 import { LRUCache } from 'lru-cache';
 import { type CommandResult, runCommand, type RunControls, succeeded } from '../commands';
 import { findProgram } from '../sandbox/find-program';
+import type { SandboxPolicy } from '../sandbox/policy';
 
 /** An install has a limit of its own: a check's is sized for the check. */
 const SETUP_TIMEOUT_MS = 30 * 60_000;
@@ -30,6 +31,9 @@ export interface SetupCall {
   readonly askedAt: number;
 }
 
+/** Where it runs, and where what it leaves in HOME is kept. */
+export type SetupPlace = Partial<SandboxPolicy> & { readonly checkout: string; readonly keptHome: string };
+
 /** Runs the scripts of one project's setup, and none that is known to fail. */
 export class SetupRunner {
   private readonly failures = new LRUCache<string, { at: number; result: CommandResult; output: Output }>({
@@ -37,8 +41,8 @@ export class SetupRunner {
   });
 
   /** Rejects with a `SetupFailure`. */
-  async run({ key, script, cwd, controls, isQuiet, askedAt }: SetupCall): Promise<void> {
-    const sandbox = controls.sandbox?.with({ isSetup: true });
+  async run({ key, script, cwd, controls, isQuiet, askedAt }: SetupCall, place: SetupPlace): Promise<void> {
+    const sandbox = controls.sandbox?.with({ ...place, isSetup: true });
     const words = script.split(/[\s;&|()]+/);
     for (const [failedKey, { at, result, output }] of this.failures) {
       const program = result.machineFault?.missingProgram;

@@ -13,7 +13,7 @@ import { gitSettingsDigest } from './git-inputs';
 import { type Layer, type Obtain, placeLayer } from './layers';
 import { copiedFiles, copyListed, digestOfCopies } from './preparation';
 import { trackedPaths } from './setup-manifest';
-import { SetupFailure, SetupRunner } from './setup-runner';
+import { type SetupCall, SetupFailure, type SetupPlace, SetupRunner } from './setup-runner';
 import type { Slot } from './slot';
 import type { SpareCopy } from './spare-copy';
 
@@ -63,21 +63,12 @@ export class Setups {
         'dependencies',
         key,
         (folders) =>
-          dependencies.install(folders, async (checkout, cwd) => {
-            const confined = {
-              ...controls,
-              sandbox: sandbox?.with({ checkout, checkoutAt: 'fixed', keptHome: folders.home }),
-            };
-            await this.runner.run({
-              key,
-              script: install,
-              cwd,
-              controls: confined,
-              isQuiet: place === 'check',
-              askedAt,
-            });
-            if (!sandbox?.backend?.hasOverlays) await dropDownloads(folders.home);
-          }),
+          dependencies.install(folders, (checkout, cwd) =>
+            this.runForLayer(
+              { key, script: install, cwd, controls, isQuiet: place === 'check', askedAt },
+              { checkout, checkoutAt: 'fixed', keptHome: folders.home },
+            ),
+          ),
         signal,
       );
       return { layer, script: finish(layer.scripted) };
@@ -122,21 +113,12 @@ export class Setups {
       key,
       ({ files, home }) => {
         isMadeHere = true;
-        const confined = {
-          ...controls,
-          sandbox: sandbox?.with({ checkout: slot.root, setupHomes, keptHome: home }),
-        };
-        return slot.capture(files, async () => {
-          await this.runner.run({
-            key,
-            script,
-            cwd: slot.projectDirectory,
-            controls: confined,
-            isQuiet: true,
-            askedAt,
-          });
-          if (!sandbox?.backend?.hasOverlays) await dropDownloads(home);
-        });
+        return slot.capture(files, () =>
+          this.runForLayer(
+            { key, script, cwd: slot.projectDirectory, controls, isQuiet: true, askedAt },
+            { checkout: slot.root, setupHomes, keptHome: home },
+          ),
+        );
       },
       signal,
     );
@@ -162,20 +144,15 @@ export class Setups {
     if (script === null) return;
     // What it makes at the workspace's own path also works outside the sandbox, in an editor or `countersign exec`.
     const checkoutAt = layer ? 'both' : 'own';
-    const sandbox = controls.sandbox?.with({
-      checkout: root,
-      checkoutAt,
-      setupHomes: [shared],
-      keptHome: own,
-    });
-    await this.runner.run({
-      key: root,
-      script,
-      cwd,
-      controls: { ...controls, sandbox },
-      isQuiet: false,
-      askedAt,
-    });
+    await this.runner.run(
+      { key: root, script, cwd, controls, isQuiet: false, askedAt },
+      { checkout: root, checkoutAt, setupHomes: [shared], keptHome: own },
+    );
+  }
+
+  private async runForLayer(call: SetupCall, place: SetupPlace): Promise<void> {
+    await this.runner.run(call, place);
+    if (!call.controls.sandbox?.backend?.hasOverlays) await dropDownloads(place.keptHome);
   }
 
   private async copyLayer(layer: Layer, root: string, home: string, request: SetupRequest): Promise<void> {

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { findProgram } from './find-program';
 import { follow } from './mounts';
 import { userHome } from './paths';
@@ -28,6 +29,8 @@ const TOOLCHAIN_PROGRAMS = [
   ...['ruby', 'java', 'mvn', 'gradle', 'dotnet', 'php', 'cc', 'c++', 'make', 'cmake'],
 ];
 
+const paths = new LRUCache<string, string[]>({ max: 1, memoMethod: () => toolPath([]) });
+
 /** All of the machine that decides what a setup script makes: equal values mean that it would make the same. */
 export function surroundingsOf(sandbox: Sandbox | undefined, script: string): unknown {
   if (!sandbox) return null;
@@ -43,7 +46,6 @@ export function surroundingsOf(sandbox: Sandbox | undefined, script: string): un
 
 /** Changes when a toolchain is installed, replaced or chosen. It starts no process, since the gate asks at every look. */
 export function toolchainsStamp(): string {
-  const path = toolPath([]);
   const rustup = managerFolder('.rustup');
   const rust = namesIn(join(rustup, 'toolchains')).map((name) =>
     join(rustup, 'toolchains', name, 'bin/rustc'),
@@ -56,7 +58,7 @@ export function toolchainsStamp(): string {
   ];
   return JSON.stringify([
     [process.platform, process.arch],
-    TOOLCHAIN_PROGRAMS.map((name) => stampsOf(path.map((folder) => join(folder, name)))),
+    TOOLCHAIN_PROGRAMS.map(programStamp),
     stampsOf([...managedPrograms(), ...rust]),
     choices.map(textOf),
     TOOLCHAIN_VARIABLES.map((name) => process.env[name]),
@@ -65,21 +67,25 @@ export function toolchainsStamp(): string {
 
 /** The words of a script that are programs on PATH. */
 export function programsNamedIn(script: string): string[] {
-  const path = toolPath([]).join(':');
+  const path = usersPath().join(':');
   const words = new Set(script.match(/(?<![\w./+-])\w[\w.+-]*(?![\w./+-])/g));
   return [...words].filter((word) => findProgram(word, path) !== null);
 }
 
 /** Of every program of that name on PATH, since a project's sandbox may drop the folder of the first. */
 export function programStamp(name: string): string {
-  return stampsOf(toolPath([]).map((folder) => join(folder, name))).join();
+  return stampsOf(usersPath().map((folder) => join(folder, name))).join();
+}
+
+function usersPath(): string[] {
+  const { PATH, COUNTERSIGN_USER_PATH } = process.env;
+  return paths.memo(COUNTERSIGN_USER_PATH ?? PATH ?? '');
 }
 
 function stampsOf(files: readonly string[]): string[] {
   const stamps = files.filter(existsSync).flatMap((file) => {
-    const found = follow(file);
-    const stats = found && statSync(found.real, { throwIfNoEntry: false });
-    return stats?.isFile() ? `${found?.real ?? ''} ${stats.size} ${stats.mtimeMs}` : [];
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() ? `${realpathSync.native(file)} ${stats.size} ${stats.mtimeMs}` : [];
   });
   return [...new Set(stamps)];
 }
