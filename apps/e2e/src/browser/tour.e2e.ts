@@ -90,7 +90,7 @@ test('every page is accessible and fits a phone @long', async ({ page, countersi
 const READS = [
   ...['Copy', 'Show', 'Hide', 'Try again', 'Download', 'Export', 'Jump to the end', 'Previous', 'Next'],
   ...['Open the whole file', 'Start with the unnoticed', 'Preview clean-up', 'Verify the journal'],
-  ...['Turn on', 'Change password', 'New token', 'Review diff', 'See output'],
+  ...['Turn on', 'Change password', 'New token', 'Review diff', 'See checks'],
 ];
 
 test('a viewer is offered no button that the server would refuse @long', async ({

@@ -17,7 +17,7 @@ export const ROLE_PURPOSES = {
   intake: 'Turns a wish into a requirement.',
   'requirements-review': 'Looks for gaps in a requirement.',
   'chunk-planner': 'Splits a requirement into chunks.',
-  'prompt-synthesizer': "Writes the developer's prompt for a chunk.",
+  'prompt-synthesizer': "Vets the developer's sensitive prompts, but only when it is set.",
 } as const;
 
 export type Role = keyof typeof ROLE_PURPOSES;

@@ -27,7 +27,7 @@ import type { ProjectView } from './project-view';
         <a class="button" routerLink="/sessions" [queryParams]="{ project: project().id }">Sessions</a>
         <cs-only-for least="ADMIN">
           <button type="button" class="button" (click)="edit.emit()">Edit</button>
-          <button type="button" class="button" (click)="remove.emit()">Remove</button>
+          <button type="button" class="button danger" (click)="remove.emit()">Remove</button>
         </cs-only-for>
       </div>
     </div>

@@ -35,7 +35,7 @@ const ACTIONS = {
   reject: { label: 'Reject', icon: Ban },
   finalize: { label: 'Finalize', icon: FlagTriangleRight },
   showDiff: { label: 'Review diff', icon: FileDiff },
-  showValidations: { label: 'See output', icon: ListChecks },
+  showValidations: { label: 'See checks', icon: ListChecks },
   showConflicts: { label: 'Resolve conflicts', icon: GitMergeConflict },
   showAgent: { label: 'See its turn', icon: Bot },
 };
