@@ -1,6 +1,7 @@
 import { parseSettings } from '@countersign/core';
 import { ForgeServer } from '@countersign/workspace';
-import { type Countersign, eventually, startCountersign } from '../harness';
+import { itWith } from '../api/testing/programs';
+import { type Countersign, eventually, Repository, startCountersign } from '../harness';
 import { FakeGithub } from './testing/fake-github';
 import { FakeGitlab } from './testing/fake-gitlab';
 import { findGitea, Gitea } from './testing/gitea';
@@ -226,6 +227,37 @@ describe.each(Object.keys(fakes))('a fake %s', (kind) => {
 
 (findGitea() ? describe : describe.skip)('a real Gitea', () => {
   sharedSuite('gitea');
+
+  itWith('git-lfs').each(['a clone', 'a URL'])('moves Git LFS objects over HTTP, for %s', async (kind) => {
+    const gitea = forges['gitea'] as Gitea;
+    const hosted = await gitea.host({ protection: kind === 'a URL' ? null : {} });
+    const { teammate } = hosted;
+    teammate.git('lfs', 'install', '--local');
+    hosted.push('main', {
+      '.gitattributes': '*.bin filter=lfs -text\n',
+      'old.bin': 'old\n',
+      'countersign.yml': 'checks:\n  test: grep -x old old.bin && grep -x new new.bin\n',
+    });
+    const home = new Repository(countersign.userHome);
+    const configure = (...setting: string[]) => home.git('config', '--file', '.gitconfig', ...setting);
+    home.write('.git-credentials', gitea.url.replace('//', `//bot:${gitea.token}@`));
+    configure('credential.helper', 'store');
+    configure('user.name', 'Test User');
+    configure('user.email', 'user@example.com');
+    const project =
+      kind === 'a URL'
+        ? await ForgeProject.byUrl(countersign, `${gitea.url}/${hosted.path}.git`)
+        : await ForgeProject.add(countersign, hosted);
+    project.clone?.git('lfs', 'install', '--local');
+
+    const session = await project.approved({ 'new.bin': 'new\n' });
+    await session.call('landSession');
+    const { pullRequest } = await landed(session).finally(() => configure('--unset', 'credential.helper'));
+    expect(pullRequest?.state).toBe(kind === 'a URL' ? undefined : 'MERGED');
+    teammate.git('pull', '--quiet', 'origin', 'main');
+    expect(teammate.git('show', 'HEAD:new.bin')).toMatch(/^version https:/);
+    expect(teammate.read('new.bin')).toBe('new\n');
+  });
 
   it('gives the log of a failed job, for a pull request from a fork', async () => {
     const gitea = forges['gitea'] as Gitea;

@@ -1,8 +1,9 @@
 import { secretsInSettings } from './environment';
 import { looksGenerated, MIN_SECRET_LENGTH } from './secret-values';
 
-/** What only opens a block or a section, or has no word in it, would be masked all over and hides nothing. */
-const STRUCTURE = /^\S+\s?[:{[(]$|^\[[\w.-]+\]$|^-----(BEGIN|END) |^[^\p{L}\p{N}]*$/u;
+/** What only opens a block or a section, sets a switch or has no word in it would be masked all over and hides nothing. */
+const STRUCTURE =
+  /^\S+\s?[:{[(]$|^\[[\w.-]+\]$|^\S+\s?[:=]\s?(true|false|null),?$|^-----(BEGIN|END) |^[^\p{L}\p{N}]*$/u;
 const BETWEEN_WORDS = /[\s"'`,;:=()<>[\]{}]+/;
 
 /** What would give an encrypted file away: each line, and the values that someone may quote alone. */

@@ -163,6 +163,7 @@ HTTP_PORT = ${port}
 ROOT_URL = ${this.url}/
 DISABLE_SSH = true
 OFFLINE_MODE = true
+LFS_START_SERVER = true
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
