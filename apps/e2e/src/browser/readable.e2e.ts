@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { Session } from '../api/testing/sessions';
 import { DiffPage } from './testing/diff-page';
 import { expect, expectAccessible, test } from './testing/test';
@@ -37,4 +38,22 @@ test('shows a filtered file readable only on request, and names what will not la
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Hide its text' }).click();
   await expect(diff.file('vault/key')).not.toContainText('secret');
+});
+
+test('shows an image in Git LFS as a picture', async ({ countersign, shop, page }) => {
+  test.skip(spawnSync('git', ['lfs', 'version']).status !== 0 && !process.env['CI'], 'It needs git-lfs.');
+  shop.repository.git('lfs', 'install', '--local');
+  shop.repository.commit('Track', { '.gitattributes': '*.gif filter=lfs -text\n' });
+  const id = await shop.startSession(await shop.addAsProject(), 'Add a dot');
+  const { session } = await countersign.graphql('query ($id: ID!) { session(id: $id) { workspacePath } }', {
+    id,
+  });
+  const work = new Session(countersign, id, session.workspacePath);
+  work.write('dot.gif', Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64'));
+  await work.call('takeCheckpoint');
+
+  const diff = new DiffPage(page);
+  await diff.open(id);
+  await expect(diff.file('dot.gif').locator('img')).toHaveJSProperty('naturalWidth', 1);
+  await expect(diff.file('dot.gif')).not.toContainText('sha256');
 });

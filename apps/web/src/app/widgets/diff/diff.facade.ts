@@ -95,12 +95,9 @@ export class DiffFacade {
   readonly lines = new LineEvidenceFacade(computed(() => this.sessionId()));
   readonly triedByPath = computed(() => (this.atLatest() ? this.lines.byPath() : undefined));
 
-  /** What each file that is stored in another form is stored through, for those who may read it. */
+  /** What each file that is stored in another form is stored through. */
   readonly converters = computed(
-    () =>
-      new Map(
-        this.account.lacks('APPROVER') ? [] : this.diff()?.convertedFiles.map(({ path, by }) => [path, by]),
-      ),
+    () => new Map(this.diff()?.convertedFiles.map(({ path, by }) => [path, by])),
   );
 
   readonly allFiles = computed(() => {

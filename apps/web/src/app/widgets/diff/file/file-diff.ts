@@ -20,6 +20,7 @@ import { FileDiffFacade } from './file-diff.facade';
 import { FILE_STATUS } from './file-status';
 import { FlagNote } from './flag-note';
 import { estimateBodyHeight, ROW_HEIGHT, ROWS_PER_BLOCK } from './heights';
+import { OnlyFor } from '../../../ui/only-for';
 import { ImagePair } from './image-pair';
 import { ReadableDiff } from './readable-diff';
 
@@ -32,6 +33,7 @@ import { ReadableDiff } from './readable-diff';
     FlagNote,
     Icon,
     ImagePair,
+    OnlyFor,
     LazyBlock,
     LineComment,
     Notice,
@@ -118,6 +120,10 @@ export class FileDiff {
   });
   protected readonly linkAt = computed(() => (line?: number) => this.editorLink()(this.file().path, line));
   protected readonly images = computed(() => this.contents().images(this.file()));
+  /** The lines of an image in Git LFS are only those of its pointer. */
+  protected readonly isPicture = computed(
+    () => this.images().length > 0 && (Boolean(this.file().withoutLines) || this.converter() === 'lfs'),
+  );
   protected readonly pathParts = computed(() => showInvisible(this.file().path).split(/(?<=\/)/));
   protected readonly status = computed(() => FILE_STATUS[this.file().status]);
   protected readonly size = computed(() =>
