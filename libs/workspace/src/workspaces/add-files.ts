@@ -61,7 +61,9 @@ async function alreadyStored(
       const onDisk = pathOnDisk(directory, file);
       const stats = await statIfPresent(onDisk);
       const entry = entries.get(file);
-      if (!stats?.isFile() || (entry && !entry.mode.startsWith('10'))) return;
+      // Such a link is a file that holds its target, and no filter has made that.
+      const standsForLink = entry?.mode === '120000' && !config.isOn('core.symlinks', true);
+      if (!stats?.isFile() || (entry && !entry.mode.startsWith('10') && !standsForLink)) return;
       const isEncrypted =
         nameIn(onBase.get(file)?.filter)?.startsWith('git-crypt') &&
         ENCRYPTED.equals(await startOf(onDisk, ENCRYPTED.length));
@@ -71,7 +73,7 @@ async function alreadyStored(
       const modeOnDisk = stats.mode & 0o100 ? '100755' : '100644';
       stored.set(file, {
         id,
-        mode: config.isOn('core.filemode', true) ? modeOnDisk : (entry?.mode ?? '100644'),
+        mode: config.isOn('core.filemode', true) && !standsForLink ? modeOnDisk : (entry?.mode ?? '100644'),
       });
     }),
   );

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { describeWith } from '@countersign/test-programs';
 import fc from 'fast-check';
 import { type Files, sh, temporaryDirectory, TestRepository, writeFiles } from '../git/testing';
@@ -7,7 +7,16 @@ import { TestSession } from './testing';
 const SEED = Number(process.env['DIFFERENTIAL_SEED'] ?? 15);
 const RUNS = Number(process.env['DIFFERENTIAL_RUNS'] ?? 12);
 
-const PATHS = ['a.txt', 'b.bat', 'c.log', 'dir/a.txt', 'dir/d e.bat', 'dir/sub/é.dat', 'other/f.dat'];
+const PATHS = [
+  'a.txt',
+  'b.bat',
+  'c.log',
+  'dir/a.txt',
+  'dir/d e.bat',
+  'dir/sub/é.dat',
+  'other/f.dat',
+  'link.txt',
+];
 const PATTERNS = ['*', '*.txt', '*.bat', '*.dat', 'dir/**', 'a.txt', 'sub/*', '*.TXT'];
 const ATTRIBUTES = [
   ...['text', 'text=auto', '-text', 'eol=crlf', 'text eol=lf', 'text=auto eol=crlf', 'binary', 'ident'],
@@ -23,7 +32,19 @@ const SETTINGS = [
     'core.fileMode false',
   ],
   ...['core.ignoreCase true', 'merge.renormalize true', 'merge.renames false', 'merge.directoryRenames true'],
-  ...['merge.default union', 'merge.conflictStyle diff3'],
+  ...['merge.default union', 'merge.conflictStyle diff3', 'core.symlinks false', 'rerere.enabled true'],
+];
+/** As the target's merge options. The plain clone merges on its own branch, where the sides are the other way round. */
+const MERGE_OPTIONS = [
+  '',
+  '',
+  '',
+  '-Xours',
+  '-X theirs',
+  '-Xignore-space-at-eol',
+  '-X no-renames',
+  '-Xrenormalize',
+  '-s recursive',
 ];
 const IGNORED = ['*.log', 'other/', '!dir/*.log', '/a.txt', 'sub', '*.DAT', 'moved/'];
 const DRIVERS = `git lfs install --local; git-crypt init; git config filter.rot.clean 'tr a-zA-Z n-za-mN-ZA-M'
@@ -39,7 +60,10 @@ const attributes = lines(
 );
 const ignored = lines(fc.constantFrom(...IGNORED), 2);
 const edit = fc.record({
-  kind: fc.constantFrom('top', 'top', 'bottom', 'bottom', 'rewrite', 'delete', 'move', 'chmod', 'ignore'),
+  kind: fc.constantFrom(
+    ...['top', 'top', 'top', 'bottom', 'bottom', 'bottom', 'rewrite', 'delete', 'move', 'ignore'],
+    ...['chmod +x', 'chmod -x', 'link'],
+  ),
   file: fc.constantFrom(...PATHS),
   text: fc.constantFrom('new\n', 'new\r\n', 'one\r\ntwo\n', '$Id$\n', 'é\n', '\0\r\n'),
   via: fc.constantFrom('disk', 'disk, then a checkpoint', 'API'),
@@ -51,8 +75,9 @@ const scenario = fc.record({
   gitignore: ignored,
   exclude: ignored,
   settings: fc.subarray(SETTINGS, { maxLength: 3 }),
+  mergeOptions: fc.constantFrom(...MERGE_OPTIONS),
   ours: fc.array(edit, { minLength: 1, maxLength: 6 }),
-  theirs: fc.array(edit, { maxLength: 3 }),
+  theirs: fc.array(edit, { maxLength: 4 }),
 });
 type Edit = typeof edit extends fc.Arbitrary<infer Value> ? Value : never;
 
@@ -60,6 +85,9 @@ type Edit = typeof edit extends fc.Arbitrary<infer Value> ? Value : never;
 function planned(root: string, { kind, file, text }: Edit): Files | string {
   const read = (name: string): Buffer =>
     existsSync(`${root}/${name}`) ? readFileSync(`${root}/${name}`) : Buffer.alloc(0);
+  // A write through a link would edit another file, so the link becomes a file instead.
+  const isLink = lstatSync(`${root}/${file}`, { throwIfNoEntry: false })?.isSymbolicLink();
+  if (isLink && /top|bottom|rewrite/.test(kind)) return `rm '${file}'; echo file > '${file}'`;
   switch (kind) {
     case 'top':
       return { [file]: Buffer.concat([Buffer.from(text), read(file)]) };
@@ -73,8 +101,10 @@ function planned(root: string, { kind, file, text }: Edit): Files | string {
       return { '.gitignore': `${read('.gitignore').toString()}${file}\n` };
     case 'move':
       return '[ ! -d other ] || [ -d moved ] || mv other moved';
-    case 'chmod':
-      return `[ ! -f '${file}' ] || chmod +x '${file}'`;
+    case 'link':
+      return `mkdir -p "$(dirname '${file}')"; ln -sfn ${text.length % 2 ? 'b.bat' : 'nowhere'} '${file}'`;
+    default:
+      return `[ ! -f '${file}' ] || ${kind} '${file}'`;
   }
 }
 
@@ -82,6 +112,11 @@ function apply(root: string, one: Edit): void {
   const plan = planned(root, one);
   if (typeof plan === 'string') sh(root, plan);
   else writeFiles(root, plan);
+}
+
+/** Git moves a file aside under the name of its branch. */
+function sideless(file: string): string {
+  return file.replace(/~.*/, '~');
 }
 
 function succeeds(directory: string, script: string): boolean {
@@ -93,8 +128,8 @@ function succeeds(directory: string, script: string): boolean {
   }
 }
 
-/** Each tracked file's bytes on disk. */
-const ON_DISK = 'git ls-files -z | xargs -0r cksum';
+/** Each tracked file's kind and bytes on disk. */
+const ON_DISK = `git ls-files -z | xargs -0r sh -c 'for f; do readlink "$f" || { cksum "$f"; find "$f" -perm -100; }; done' -`;
 
 describeWith('git-crypt')('against a plain clone', () => {
   it(
@@ -111,13 +146,16 @@ describeWith('git-crypt')('against a plain clone', () => {
         gitignore,
         exclude,
         settings,
+        mergeOptions,
         ours,
         theirs,
       }): Promise<string> {
+        // Git then filters the file that stands for a link again at each add, so it has no one answer.
+        fc.pre(!settings.includes('core.symlinks false') || !`${root}${nested}${info}`.includes('filter='));
         const user = await TestRepository.create();
         user.sh(`cp -R ${template.path('.git')} .; rm .git/hooks/*`);
         user.write({
-          ...Object.fromEntries(PATHS.slice(1).map((file) => [file, `${file}\n2\n3\n4\n5\n6\n`])),
+          ...Object.fromEntries(PATHS.slice(1, -1).map((file) => [file, `${file}\n2\n3\n4\n5\n6\n`])),
           '.gitattributes': root,
           'dir/.gitattributes': nested,
           '.gitignore': gitignore,
@@ -125,9 +163,14 @@ describeWith('git-crypt')('against a plain clone', () => {
           '.git/info/exclude': exclude,
         });
         user.sh(`${settings.map((setting) => `git config ${setting};`).join('')}
+        git config branch.main.mergeOptions '${mergeOptions}'; ln -s b.bat link.txt; chmod +x c.log dir/a.txt
         git -c core.safecrlf=false add --all; git commit -qm Start; git clean -qfdx; git ls-files -z | xargs -0 rm; git checkout -q .`);
         const plain = temporaryDirectory();
-        sh(plain, `cp -R ${user.directory}/. .; git switch -qc work`);
+        const mirrored = mergeOptions.replace(/ours|theirs/, (side) => (side === 'ours' ? 'theirs' : 'ours'));
+        sh(
+          plain,
+          `cp -RP ${user.directory}/. .; git switch -qc work; git config branch.work.mergeOptions '${mirrored}'`,
+        );
         const session = await TestSession.create(user);
         expect(session.sh(ON_DISK)).toBe(user.sh(ON_DISK));
 
@@ -164,8 +207,11 @@ describeWith('git-crypt')('against a plain clone', () => {
         );
         const conflicts = await session.merge();
         if (!isClean) {
-          expect(conflicts).toEqual(
-            sh(plain, 'git -c core.quotePath=false diff --name-only --diff-filter=U').split('\n'),
+          expect(conflicts.map(sideless).sort()).toEqual(
+            sh(plain, 'git -c core.quotePath=false diff --name-only --diff-filter=U')
+              .split('\n')
+              .map(sideless)
+              .sort(),
           );
           return 'conflict';
         }

@@ -70,7 +70,7 @@ describeWith('git-crypt')('git-crypt', () => {
 
   it('learns the plain text, also under a new rule, less what the base has in the clear', async () => {
     const session = await sessionAfter(`git-crypt init; echo '*.yml filter=git-crypt' > .gitattributes
-      printf 'production:\\n  kind: Secret\\n  password: "open sesame"\\n' > a.yml; echo '- kind: Secret' > open`);
+      printf 'production:\\n  debug: true\\n  kind: Secret\\n  password: "open sesame"\\n' > a.yml; echo '- kind: Secret' > open`);
     session.write({
       'keys/.gitattributes': 'b filter=git-crypt',
       'keys/b': 'use k3yK3y9Qx71LpZ0 now',
@@ -158,6 +158,14 @@ describe('the user’s own drivers', () => {
       echo '*.txt filter=zip' > .gitattributes; echo old > a.txt`);
     session.write({ 'a.txt': 'old\nnew\n' });
     expect(await hiddenLines(session)).toEqual([['a.txt', [{ line: 2, text: 'new' }]]]);
+  });
+
+  it('leave a link alone where a checkout has a file in its place', async () => {
+    const session =
+      await sessionAfter(`git config filter.up.clean 'tr a-z A-Z'; git config core.symlinks false
+      echo '*.txt filter=up' > .gitattributes; ln -s quiet a.txt`);
+    session.sh('touch -d 2001-01-01 a.txt');
+    expect((await session.snapshot()).tree).toBe(session.start.tree);
   });
 
   it('still apply while the repository is away', async () => {
