@@ -79,9 +79,12 @@ export class ServerGit {
   async overwrite(tree: string, directory: string, strictness: Strictness = 'LENIENT'): Promise<void> {
     const stamp = await this.prepareToCheckOut(tree);
     const git = this.in(directory, strictness);
+    // Git's parallel checkout can lose an encoding that a `.gitattributes` below the root names.
+    const ruleFiles = await this.place.store.ruleFiles(tree);
+    const workers = ruleFiles.some(({ content }) => content.includes('working-tree-encoding')) ? 1 : 0;
     const readTree = (): Promise<Buffer> =>
       git
-        .bytes(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', tree], {
+        .bytes(['-c', `checkout.workers=${workers}`, 'read-tree', '--reset', '-u', tree], {
           timeoutMs: this.timeoutMs,
         })
         .catch(explainFailedFilter);
