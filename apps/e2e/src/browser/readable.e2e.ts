@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { lacking } from '@countersign/test-programs';
 import { Session } from '../api/testing/sessions';
 import { DiffPage } from './testing/diff-page';
 import { expect, expectAccessible, test } from './testing/test';
@@ -41,7 +41,7 @@ test('shows a filtered file readable only on request, and names what will not la
 });
 
 test('shows an image in Git LFS as a picture', async ({ countersign, shop, page }) => {
-  test.skip(spawnSync('git', ['lfs', 'version']).status !== 0 && !process.env['CI'], 'It needs git-lfs.');
+  test.skip(lacking('git-lfs').length > 0, 'It needs git-lfs.');
   shop.repository.git('lfs', 'install', '--local');
   shop.repository.commit('Track', { '.gitattributes': '*.gif filter=lfs -text\n' });
   const id = await shop.startSession(await shop.addAsProject(), 'Add a dot');

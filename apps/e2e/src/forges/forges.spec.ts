@@ -1,6 +1,6 @@
 import { parseSettings } from '@countersign/core';
+import { itWith } from '@countersign/test-programs';
 import { ForgeServer } from '@countersign/workspace';
-import { itWith } from '../api/testing/programs';
 import { type Countersign, eventually, Repository, startCountersign } from '../harness';
 import { FakeGithub } from './testing/fake-github';
 import { FakeGitlab } from './testing/fake-gitlab';
