@@ -7,7 +7,7 @@ export interface DeclaredTest extends Span {
 }
 
 /** The documentation of a module, class or function. */
-export interface Documentation extends Span {
+interface Documentation extends Span {
   owner: string;
 }
 
