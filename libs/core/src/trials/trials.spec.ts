@@ -144,7 +144,7 @@ describe("the base's tests on the new source", () => {
     [
       'a.py',
       (result, body) =>
-        `class A:\n  def f(self):\n    \"\"\"\n    >>> A().f()\n    ${result}\n    \"\"\"\n    return ${body}\n`,
+        `class A:\n  def f(self):\n    """\n    >>> A().f()\n    ${result}\n    """\n    return ${body}\n`,
     ],
     [
       'a.rs',
