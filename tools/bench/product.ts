@@ -1,7 +1,7 @@
 import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { Agent, type IncomingMessage, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -14,7 +14,7 @@ const POLL_MS = 100;
 const START_POLL_MS = 10;
 const CLOCK_TICK_MS = 10;
 const REACHES_THE_REGISTRY = /^(?:NODE_EXTRA_CA_CERTS|(?:HTTPS?|NO)_PROXY|npm_config_(?:registry|cafile))$/i;
-const COMMAND = path.join(ROOT, 'dist/cli/main.mjs');
+const LAUNCHER_FILES = ['package.json', 'tools/package.json', 'tools/bootstrap'];
 
 export interface Project {
   id: string;
@@ -27,6 +27,8 @@ export class Product {
   readonly token = `cs_${randomBytes(24).toString('hex')}`;
   url = '';
   private readonly home = path.join(this.folder, 'data');
+  private readonly installation = path.join(this.folder, 'installation');
+  private readonly command = path.join(this.installation, 'tools/bootstrap/countersign.js');
   readonly env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => REACHES_THE_REGISTRY.test(name))),
     PATH: process.env['PATH'],
@@ -40,6 +42,10 @@ export class Product {
   private server: ChildProcess | undefined;
 
   async start(settings = ''): Promise<void> {
+    // As the packed package has it. In a clone, the launcher first looks for something to build.
+    for (const file of LAUNCHER_FILES)
+      cpSync(path.join(ROOT, file), path.join(this.installation, file), { recursive: true });
+    symlinkSync(path.join(ROOT, 'dist'), path.join(this.installation, 'dist'));
     mkdirSync(this.home);
     writeFileSync(path.join(this.home, 'config.yml'), settings);
     await this.serve();
@@ -110,19 +116,20 @@ export class Product {
       mkdirSync(path.dirname(path.join(cwd, file)), { recursive: true });
       writeFileSync(path.join(cwd, file), content);
     }
-    for (const args of [
-      ['init', '--quiet', '--initial-branch=main'],
-      ['config', 'user.name', 'Benchmark'],
-      ['config', 'user.email', 'benchmark@example.com'],
-      ['config', 'gc.auto', '0'],
-      ['add', '--all'],
-      ['commit', '--quiet', '--message', 'Start'],
-      ['repack', '--quiet', '-a', '-d'],
-    ]) {
-      this.git(cwd, ...args);
-    }
+    this.initialise(cwd);
+    this.git(cwd, 'add', '--all');
+    this.git(cwd, 'commit', '--quiet', '--message', 'Start');
+    this.git(cwd, 'repack', '--quiet', '-a', '-d');
     const query = 'mutation($path: String!) { addProject(input: { path: $path }) { id path } }';
     return (await this.graphql<{ addProject: Project }>(query, { path: cwd })).addProject;
+  }
+
+  /** Makes a folder an empty repository, in which commits can be made. */
+  initialise(cwd: string): void {
+    this.git(cwd, 'init', '--quiet', '--initial-branch=main');
+    this.git(cwd, 'config', 'user.name', 'Benchmark');
+    this.git(cwd, 'config', 'user.email', 'benchmark@example.com');
+    this.git(cwd, 'config', 'gc.auto', '0');
   }
 
   async startSession(projectId: string, prompt = 'Benchmark'): Promise<string> {
@@ -160,11 +167,18 @@ export class Product {
   }
 
   cli(...args: string[]): string {
-    return execFileSync(process.execPath, [COMMAND, ...args], {
+    return execFileSync(process.execPath, [this.command, ...args], {
       cwd: this.folder,
       env: this.env,
       encoding: 'utf8',
+      stdio: 'pipe',
     });
+  }
+
+  /** What a user types to have a shell script's change checked and landed. Throws unless it lands. */
+  execAndLand(repository: string, script: string): void {
+    const session = this.cli('exec', 'Benchmark', '--repo', repository, '--json', '--', 'sh', '-ec', script);
+    this.cli('land', (JSON.parse(session) as { id: string }).id, '--yes');
   }
 
   /** For bulk seeding, which would take hours through the API. Nothing that is timed may use it. */
@@ -196,7 +210,7 @@ export class Product {
   }
 
   private async serve(): Promise<void> {
-    const command = [COMMAND, 'serve', '--no-open', '--port', '0'];
+    const command = [this.command, 'serve', '--no-open', '--port', '0'];
     const server = spawn(process.execPath, command, {
       cwd: this.folder,
       env: this.env,
