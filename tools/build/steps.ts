@@ -38,7 +38,8 @@ function nodeBundle(app: 'server' | 'cli', inputs: string[]): Step {
     outputs: [`dist/${app}/main.mjs`],
     run: async () => {
       report(`Building the ${app === 'cli' ? 'command' : app}…`);
-      await (await import('./bundle.ts')).bundle(app);
+      if (app === 'cli') await (await import('./bundle-command.ts')).bundleCommand();
+      else await (await import('./bundle-server.ts')).bundleServer();
     },
   };
 }

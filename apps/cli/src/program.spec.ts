@@ -1,8 +1,9 @@
 import { parse } from 'shell-quote';
+import { COMMANDS } from './commands';
 import { describeCommands } from './kit/command-tree';
 import { createProgram, withCommandFirst } from './program';
 
-const commands = describeCommands(createProgram('0.0.0', () => Promise.resolve()));
+const commands = describeCommands(createProgram('0.0.0', COMMANDS, () => Promise.resolve()));
 
 describe('every command', () => {
   it('has an example of its own', () => {
@@ -16,7 +17,7 @@ describe('every command', () => {
       const tokens = parse(example, (name) => `$${name}`);
       const end = tokens.findIndex((token) => typeof token !== 'string' && token.op !== 'glob');
       const words = tokens.slice(0, end === -1 ? undefined : end).map((token) => token.pattern ?? token);
-      await createProgram('0.0.0', () => Promise.resolve())
+      await createProgram('0.0.0', COMMANDS, () => Promise.resolve())
         .parseAsync(withCommandFirst(words), { from: 'user' })
         .catch((error: Error) => refused.push(`${example}: ${error.message}`));
     }

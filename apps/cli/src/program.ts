@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
-import { COMMANDS } from './commands';
-import { addExamples, type Perform } from './kit/command';
+import { commandsFor } from './commands/load';
+import { addExamples, type CommandEntry, type Perform } from './kit/command';
 import { describeFailure, EXIT, type ExitCode } from './kit/exit-codes';
 import { Output } from './kit/output';
 import { version } from './serve/installation';
@@ -10,13 +10,14 @@ const PROGRAM_FLAGS = ['-h', '--help', '-V', '--version'];
 export async function runProgram(args: string[]): Promise<ExitCode> {
   const output = new Output(asksForJson(args));
   let exitCode: ExitCode = EXIT.done;
-  const program = createProgram(version(), async (action) => {
+  const line = withCommandFirst(args);
+  const program = createProgram(version(), await commandsFor(line[0]), async (action) => {
     const outcome = await action(output);
     output.finish(outcome);
     exitCode = outcome.exitCode ?? EXIT.done;
   });
   try {
-    await program.parseAsync(withCommandFirst(args), { from: 'user' });
+    await program.parseAsync(line, { from: 'user' });
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
@@ -29,7 +30,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
   }
 }
 
-export function createProgram(programVersion: string, perform: Perform): Command {
+export function createProgram(programVersion: string, commands: Record<string, CommandEntry[]>, perform: Perform): Command {
   const program = new Command('countersign')
     .description(
       'Has any agent work in an isolated checkout, and lands exactly what was checked and approved.',
@@ -41,7 +42,7 @@ export function createProgram(programVersion: string, perform: Perform): Command
       // Usage errors are reported like any other, so that `--json` covers them.
       outputError: () => undefined,
     });
-  for (const [heading, entries] of Object.entries(COMMANDS)) {
+  for (const [heading, entries] of Object.entries(commands)) {
     program.commandsGroup(`${heading}:`);
     for (const entry of entries) entry.register(program, perform);
   }

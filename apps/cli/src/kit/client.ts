@@ -1,5 +1,16 @@
+import { type Agent, type IncomingMessage, request } from 'node:http';
 import type { TypedDocument } from '@countersign/api';
 import { CountersignError, type ErrorCode, messageOf } from '@countersign/core';
+import { agentThroughProxy } from '@countersign/workspace';
+
+const OK = 200;
+/** A connection that has been idle for longer is not used again, since the server may be closing it. */
+const IDLE_MS = 4000;
+
+interface Response {
+  status: number;
+  content: Buffer;
+}
 
 interface ResponseBody<Data> {
   data?: Data | null;
@@ -8,33 +19,42 @@ interface ResponseBody<Data> {
 
 /** Talks to one server. Every failure is a CountersignError, with the server's own code when it gave one. */
 export class Client {
+  private readonly agent: Agent;
+
   constructor(
     readonly url: string,
     readonly token: string,
-  ) {}
+  ) {
+    this.agent = agentThroughProxy(url, { keepAlive: true, timeout: IDLE_MS });
+  }
 
   async request<Data, Variables>(
     query: TypedDocument<Data, Variables>,
     variables: NoInfer<Variables>,
   ): Promise<Data> {
     const response = await this.send('/graphql', JSON.stringify({ query, variables }));
-    const body = await readBody<Data>(response);
+    const body = readBody<Data>(response);
     if (body.data && !body.errors?.length) return body.data;
     throw this.failure(response, body);
   }
 
   async download(path: string): Promise<Buffer> {
     const response = await this.send(path);
-    if (!response.ok) throw this.failure(response, await readBody(response));
-    return Buffer.from(await response.arrayBuffer());
+    if (response.status !== OK) throw this.failure(response, readBody(response));
+    return response.content;
   }
 
+  /** Not with `fetch`, which takes longer to load than all the requests of a command take. */
   private async send(path: string, body?: string): Promise<Response> {
     const headers = { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' };
     try {
-      return await fetch(new URL(path, this.url), { method: body ? 'POST' : 'GET', headers, body });
+      const response = await new Promise<IncomingMessage>((resolve, reject) => {
+        const options = { method: body ? 'POST' : 'GET', headers, agent: this.agent };
+        request(new URL(path, this.url), options, resolve).on('error', reject).end(body);
+      });
+      return { status: response.statusCode ?? 0, content: Buffer.concat(await response.toArray()) };
     } catch (error) {
-      const reason = messageOf(error instanceof Error ? (error.cause ?? error) : error);
+      const reason = messageOf(error instanceof AggregateError ? error.errors[0] : error);
       const message = `Cannot reach the server at ${this.url} (${reason}). Check it with: countersign doctor`;
       throw new CountersignError('UNAVAILABLE', message, { cause: error });
     }
@@ -52,7 +72,10 @@ export class Client {
   }
 }
 
-async function readBody<Data>(response: Response): Promise<ResponseBody<Data>> {
-  const body: unknown = await response.json().catch(() => null);
-  return body ?? {};
+function readBody<Data>({ content }: Response): ResponseBody<Data> {
+  try {
+    return (JSON.parse(content.toString()) as ResponseBody<Data> | null) ?? {};
+  } catch {
+    return {};
+  }
 }

@@ -1,6 +1,5 @@
 import { CountersignError } from '@countersign/core';
 import { DataFolder } from '@countersign/workspace';
-import { startInBackground } from '../serve';
 import { Client } from './client';
 import type { Output } from './output';
 import { withSpinner } from './spinner';
@@ -12,6 +11,7 @@ export async function findServer(): Promise<Client | null> {
 }
 
 export async function startServer(output: Output): Promise<Client> {
+  const { startInBackground } = await import('../serve');
   const url = await withSpinner(output, 'Starting the server', startInBackground);
   output.tell(`Started the server in the background, at ${url}. Stop it with: countersign stop`);
   return new Client(url, await new DataFolder().operatorToken());

@@ -37,6 +37,10 @@ export async function byUrl<Project extends { path: string }>(
   return url === null ? undefined : remote.find((project) => gitUrlKey(project.path) === gitUrlKey(url));
 }
 
+export function checkedOutBranch(folder: string): Promise<string | null> {
+  return Repository.at(folder).checkedOutBranch();
+}
+
 async function originOf(folder: string): Promise<string | null> {
   const { repository, subdirectory } = await Repository.discover(folder);
   const origin = await repository.originUrl();

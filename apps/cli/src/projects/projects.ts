@@ -1,4 +1,5 @@
 import { CountersignError } from '@countersign/core';
+import { isGitUrl } from '@countersign/workspace';
 import { type Client, type Line, type Output, paint, shellWord, withSpinner } from '../kit';
 import {
   AddProjectDocument,
@@ -18,7 +19,6 @@ export async function projectFolder(repo: string | undefined): Promise<string> {
 
 /** As `projectFolder`, where a git URL may stand in its place. */
 export async function projectAddress(repo: string | undefined): Promise<string> {
-  const { isGitUrl } = await import('@countersign/workspace');
   return repo !== undefined && isGitUrl(repo) ? repo : projectFolder(repo);
 }
 

@@ -1,4 +1,5 @@
 import { messageOf, shortId } from '@countersign/core';
+import { isGitUrl } from '@countersign/workspace';
 import { agrees, type Client, type Output, shellWord } from '../kit';
 import type { Project } from './projects';
 import { type LagDetailFragment, SyncTargetDocument, WhereaboutsDocument } from './whereabouts.generated';
@@ -47,6 +48,5 @@ function elsewhere(checkedOut: string, { project, canChoose }: Start): string {
 
 /** A project that was added by its URL has no checkout of its own. */
 async function branchOfClone(address: string): Promise<string | null> {
-  const { isGitUrl, Repository } = await import('@countersign/workspace');
-  return isGitUrl(address) ? null : Repository.at(address).checkedOutBranch();
+  return isGitUrl(address) ? null : (await import('./locate')).checkedOutBranch(address);
 }

@@ -3,17 +3,19 @@ import { chmodSync, mkdirSync } from 'node:fs';
 import { realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { CountersignError, decodeUserFile, messageOf, parseSettings, type Settings } from '@countersign/core';
-import { z } from 'zod';
+import { CountersignError, decodeUserFile, messageOf, type Settings } from '@countersign/core';
 import { readIfPresent } from '../files/if-present';
 import { FileLock } from './file-lock';
 import { keptSecret, replaceFile } from './files';
 
 const LOCK = 'server.lock';
 const RECORD = 'server.json';
-const runningServerSchema = z.object({ url: z.string(), pid: z.number() });
 
-export type RunningServer = z.infer<typeof runningServerSchema>;
+/** What the holder of the claim has announced. */
+export interface RunningServer {
+  url: string;
+  pid: number;
+}
 
 /** The right to serve a data folder. It ends with its process at the latest. */
 export interface Claim {
@@ -58,6 +60,7 @@ export class DataFolder {
   }
 
   async readSettings(): Promise<Settings> {
+    const { parseSettings } = await import('./settings-parser');
     return parseSettings(await this.readSettingsText());
   }
 
@@ -76,7 +79,7 @@ export class DataFolder {
   async runningServer(): Promise<RunningServer | null> {
     if (!this.isClaimed()) return null;
     const record = await readIfPresent(this.path(RECORD));
-    return record && runningServerSchema.parse(JSON.parse(record.toString()));
+    return record && (JSON.parse(record.toString()) as RunningServer);
   }
 
   /** Whether a server is starting, running or stopping here. */

@@ -34,9 +34,9 @@ export function useMachineProxy(): void {
   [http.globalAgent, https.globalAgent] = [plain, secure];
 }
 
-/** For a library that does not use `fetch`. */
-export function agentThroughProxy(url: string): http.Agent {
-  return new (url.startsWith('https:') ? https : http).Agent({ proxyEnv: proxyVariables() });
+/** For whatever does not use `fetch`. */
+export function agentThroughProxy(url: string, options?: http.AgentOptions): http.Agent {
+  return new (url.startsWith('https:') ? https : http).Agent({ ...options, proxyEnv: proxyVariables() });
 }
 
 function proxyVariables(): http.ProxyEnv {

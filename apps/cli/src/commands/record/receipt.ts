@@ -1,4 +1,3 @@
-import { createPublicKey } from 'node:crypto';
 import { defineCommand, defineGroup, EXIT, optionalArgument, repoOption } from '../../kit';
 import { describeCommit, keyOption } from './verify';
 
@@ -8,10 +7,7 @@ const key = defineCommand({
   examples: ['receipt key > countersign.pub'],
   parameters: {},
   async run() {
-    const { DataFolder, signingKey } = await import('@countersign/workspace');
-    const publicKey = createPublicKey(await signingKey(new DataFolder()))
-      .export({ type: 'spki', format: 'pem' })
-      .toString();
+    const publicKey = await (await import('./public-key')).ownKeyText();
     return { value: { publicKey }, lines: publicKey.trim().split('\n') };
   },
 });

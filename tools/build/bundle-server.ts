@@ -34,12 +34,12 @@ const UNUSED_INTEGRATIONS = [
   'ts-morph',
 ];
 
-/** Writes dist/APP/main.mjs: one file that needs no node_modules. The server has a second, for its threads. */
-export async function bundle(app: 'server' | 'cli'): Promise<void> {
+/** Writes dist/server/main.mjs, and a second file for its threads. They need no node_modules. */
+export async function bundleServer(): Promise<void> {
   const { outputFiles } = await esbuild.build({
     absWorkingDir: ROOT,
-    entryPoints: [`apps/${app}/src/main.ts`, ...(app === 'server' ? ['apps/server/src/thread.ts'] : [])],
-    outdir: `dist/${app}`,
+    entryPoints: ['apps/server/src/main.ts', 'apps/server/src/thread.ts'],
+    outdir: 'dist/server',
     outExtension: { '.js': '.mjs' },
     bundle: true,
     write: false,
