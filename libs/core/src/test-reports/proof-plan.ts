@@ -49,7 +49,7 @@ export function testCheckOf<Check extends CheckDefinition>(checks: readonly Chec
   return checks.filter((check) => score(check) > 0).sort((a, b) => score(b) - score(a))[0] ?? null;
 }
 
-/** Only the given files where the check says how. Any test may use a helper or a fixture, so then it is all. */
+/** Only the given files are needed, unless one is a helper or a fixture, which any test may use. */
 export function proofCommand(
   { command, runFiles }: CheckDefinition,
   projectPaths: readonly string[],
@@ -57,7 +57,7 @@ export function proofCommand(
   const canName =
     projectPaths.length <= MOST_NAMED_FILES &&
     projectPaths.every((path) => CODE.test(path) && !SUPPORT.test(path));
-  return runFiles && canName ? { command: runFiles, files: [...projectPaths] } : { command, files: null };
+  return canName ? { command: runFiles ?? command, files: [...projectPaths] } : { command, files: null };
 }
 
 /** The names reach the shell as arguments, so none is read as shell text, or as an option. */

@@ -15,6 +15,7 @@ import { Layers } from './layers';
 import type { Preparation } from './preparation';
 import { ReportCollector } from './report-collector';
 import { guardedSwap, type HookCall, runHooksIn } from './run-hooks';
+import { wantingOnly } from './runner-listeners';
 import { recordedKey } from './setup-record';
 import { SetupFailure } from './setup-runner';
 import { type SetupRequest, Setups } from './setups';
@@ -49,6 +50,8 @@ export interface CheckRequest
   readonly report?: string;
   /** Most of its tests are meant to fail, and no one will read why. */
   readonly expectsFailures?: boolean;
+  /** Only the tests of these files are wanted. A runner that cannot be told so runs them all. */
+  readonly testFiles?: readonly string[] | null;
   readonly needs?: readonly Need[];
   /** They run beside the command. */
   readonly services?: readonly ServiceDefinition[];
@@ -196,12 +199,12 @@ export class CheckCheckouts {
 
   private async runReporting(
     slot: Slot,
-    { command, env, isBackground, expectsFailures, report: pattern, services = [] }: CheckRequest,
+    { command, env, isBackground, expectsFailures, report: pattern, testFiles, services = [] }: CheckRequest,
     controls: RunControls,
   ): Promise<CommandResult & { report: TestReport | null }> {
     const reports = new ReportCollector(slot, controls, pattern, this.options.readReport ?? readReport);
     const options = {
-      ...(await reports.start(env, expectsFailures)),
+      ...(await reports.start({ ...env, ...wantingOnly(testFiles) }, expectsFailures)),
       command,
       isBackground,
       cwd: slot.projectDirectory,

@@ -84,3 +84,15 @@ it('does not count the tests of a runner that a test starts', async () => {
   const { report } = await project.check(`${TOOLS}/mocha --timeout 0`);
   expect(report.tests.map(({ name }) => name)).toEqual(['runs another']);
 });
+
+it('has Mocha run only the wanted files, unless one of them may serve the others', async () => {
+  const project = await TestProject.create({
+    'test/a.js': `describe('a', () => { before(() => { throw new Error('ran'); }); it('one', () => {}); });`,
+    'test/b.js': `describe('b', () => { it('two', () => { if (!global.ready) throw new Error('no hook'); }); });`,
+    'test/shared.js': 'before(() => { global.ready = true; });',
+  });
+  const statuses = async (testFiles) =>
+    (await project.check(`${TOOLS}/mocha`, {}, testFiles)).report.tests.map(({ status }) => status);
+  expect(await statuses(['test/b.js'])).toEqual(['PASSED']);
+  expect(await statuses(['test/b.js', 'test/shared.js'])).toEqual(['FAILED', 'PASSED']);
+});

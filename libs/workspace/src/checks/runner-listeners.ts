@@ -20,6 +20,7 @@ function withdraw() {
   env.NODE_OPTIONS = (env.NODE_OPTIONS || '').split(env.COUNTERSIGN_LISTENER).join('').trim();
   env.PATH = (env.PATH || '').split(path.delimiter).filter((folder) => folder !== path.join(__dirname, 'bin')).join(path.delimiter);
   delete env.COUNTERSIGN_LISTENER;
+  delete env.COUNTERSIGN_TEST_FILES;
 }
 
 function addOptions(...options) {
@@ -41,6 +42,16 @@ function listenToMocha(runner) {
   withdraw();
 }
 
+// All files have been loaded by now, so their root hooks still run. One without tests of its own may serve any other.
+function narrowMocha(root, files) {
+  const suites = [root];
+  for (const suite of suites) suites.push(...suite.suites);
+  const isIn = (test, file) => String(test.file).endsWith('/' + file);
+  const hasTests = (file) => suites.some((suite) => suite.tests.some((test) => isIn(test, file)));
+  if (!files.every(hasTests)) return;
+  for (const suite of suites) suite.tests = suite.tests.filter((test) => files.some((file) => isIn(test, file)));
+}
+
 // Mocha takes one reporter, which is the project's. Its runner is known by its first event.
 function awaitMocha() {
   const { prototype } = require('events');
@@ -48,6 +59,7 @@ function awaitMocha() {
   prototype.emit = function (event) {
     if (event === 'start' && this.suite && this.suite.root) {
       prototype.emit = emit;
+      if (env.COUNTERSIGN_TEST_FILES) narrowMocha(this.suite, JSON.parse(env.COUNTERSIGN_TEST_FILES));
       listenToMocha(this);
     }
     return emit.apply(this, arguments);
@@ -98,6 +110,11 @@ export async function installListeners(
   await writeFile(join(folder, 'bin/node'), NODE_SHIM, { mode: 0o755 });
   if (findProgram('cargo', environment['PATH']))
     await writeFile(join(folder, 'bin/cargo'), CARGO_SHIM, { mode: 0o755 });
+}
+
+/** What tells a listener to leave out the tests of other files. */
+export function wantingOnly(testFiles?: readonly string[] | null): Record<string, string> {
+  return testFiles ? { COUNTERSIGN_TEST_FILES: JSON.stringify(testFiles) } : {};
 }
 
 /**

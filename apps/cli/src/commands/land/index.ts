@@ -17,12 +17,11 @@ import { findSession, type Session, sessionArgument } from '../../sessions/find'
 import { followSession, restsWithForge } from '../../sessions/follow';
 import { pullRequestLines } from '../../sessions/pull-request';
 import {
-  ApproveSessionDocument,
   RunValidationDocument,
   TakeCheckpointDocument,
 } from '../../sessions/sessions.generated';
 import { requireReason, type Waiver, waiverOptions } from '../../sessions/waiver';
-import { CancelLandingDocument, LandSessionDocument } from './land.generated';
+import { ApproveForLandingDocument, CancelLandingDocument, LandSessionDocument } from './land.generated';
 
 const SHORT_HASH_LENGTH = 10;
 
@@ -96,7 +95,7 @@ async function approveAndLand(
 ): Promise<void> {
   // An open gate has its approval, and another would replace the waivers that came with it.
   if (!gate?.open)
-    await client.request(ApproveSessionDocument, {
+    await client.request(ApproveForLandingDocument, {
       input: { sessionId: id, tree, baseCommit, commitMessage, targetBranch, ...waiver },
     });
   await client.request(LandSessionDocument, { input: { sessionId: id }, pullRequest });

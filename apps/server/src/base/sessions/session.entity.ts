@@ -155,3 +155,9 @@ export class NoteEntity extends SessionRecordEntity {
   @Column('text')
   author!: string;
 }
+
+/** A session's change and what decides how it is judged. It may be one that the session is only expected to have. */
+export type SessionChange = Pick<
+  SessionEntity,
+  | 'id' | 'projectId' | 'status' | 'targetBranch' | 'rulesBranch' | 'commit' | 'tree' | 'baseCommit' | 'baseTree' | 'commitMessage' | 'changeType' | 'extraChecks'
+>;

@@ -3,17 +3,17 @@ import { isWhole, looksLikeDamage } from '@countersign/workspace';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
-import type { SessionEntity } from '../../base/sessions/session.entity';
+import type { SessionChange, SessionEntity } from '../../base/sessions/session.entity';
 import { Database } from '../../platform/database/database';
 import { KeyedMutex } from '../../platform/keyed-mutex';
 import { Invalidations } from '../../platform/live/invalidations';
 
-export function describeDamage({ id, status }: SessionEntity): string {
+export function describeDamage({ id, status }: SessionChange): string {
   const orElse = hasEnded(status) ? `, or give it up with \`countersign session delete ${shortId(id)}\`` : '';
   return `Session ${shortId(id)} is damaged: some of its files can no longer be read. Run \`countersign session repair ${shortId(id)}\`${orElse}.`;
 }
 
-export function damageError(session: SessionEntity, cause?: unknown): CountersignError {
+export function damageError(session: SessionChange, cause?: unknown): CountersignError {
   return new CountersignError('CONFLICT', describeDamage(session), { cause });
 }
 
@@ -31,7 +31,7 @@ export class DamageService {
     private readonly stores: StoresService,
   ) {}
 
-  isKnown({ id, commit }: SessionEntity): boolean {
+  isKnown({ id, commit }: SessionChange): boolean {
     return this.known.get(id) === commit;
   }
 

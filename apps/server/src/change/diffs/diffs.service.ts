@@ -10,7 +10,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
-import type { SessionEntity } from '../../base/sessions/session.entity';
+import type { SessionChange } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { currentActor } from '../../platform/auth/actor';
 import { requireBetween } from '../../platform/input';
@@ -31,7 +31,7 @@ export interface Diff extends DiffModel {
 }
 
 /** It names only the empty tree, so whatever builds on it needs nothing of the store. */
-function unreadable(session: SessionEntity, store: Store): Diff {
+function unreadable(session: SessionChange, store: Store): Diff {
   const { id } = store.objects.identify('tree', Buffer.alloc(0));
   const nothing = { fromTree: id, toTree: id, files: [], additions: 0, deletions: 0 };
   return { ...nothing, sessionId: session.id, store, baseCommit: id, damage: damageError(session) };
@@ -51,7 +51,7 @@ export class DiffsService {
     private readonly damage: DamageService,
   ) {}
 
-  async of(session: SessionEntity, { from, to, withoutMerges }: DiffArgs = {}): Promise<Diff> {
+  async of(session: SessionChange, { from, to, withoutMerges }: DiffArgs = {}): Promise<Diff> {
     const newer = to ? await this.checkpoints.get(session.id, to) : session;
     const older = from ? await this.checkpoints.get(session.id, from) : null;
     const store = await this.storeOf(session);
@@ -113,7 +113,7 @@ export class DiffsService {
     return this.patch(await this.of(await this.sessions.get(sessionId), range));
   }
 
-  async file(session: SessionEntity, { path, checkpointId }: FileArgs): Promise<FileVersionModel | null> {
+  async file(session: SessionChange, { path, checkpointId }: FileArgs): Promise<FileVersionModel | null> {
     const { tree } = checkpointId ? await this.checkpoints.get(session.id, checkpointId) : session;
     const file = await (await this.storeOf(session)).readFile(tree, path);
     if (!file) return null;
@@ -147,7 +147,7 @@ export class DiffsService {
     );
   }
 
-  private async storeOf(session: SessionEntity): Promise<Store> {
+  private async storeOf(session: SessionChange): Promise<Store> {
     return this.stores.of(await this.projects.get(session.projectId));
   }
 }

@@ -1,6 +1,7 @@
 import {
   isCode,
   isPackaging,
+  isUnderWay,
   needsBaseControl,
   proofCommand,
   testCheckOf,
@@ -50,12 +51,32 @@ export class TrialsService {
   ) {}
 
   async of(session: SessionEntity, assessment: Assessment): Promise<CheckTrials[]> {
-    const validations = await this.validations.counting(session, ['CHECK', 'BASELINE', 'PROOF']);
-    const context = { session, assessment, validations };
+    const context = await this.contextOf(session, assessment);
     const all: CheckTrials[] = [];
     for (const part of assessment.fault ? [] : assessment.parts)
       all.push(...(await this.ofPart(context, part)));
     return all;
+  }
+
+  /**
+   * What a check that is still under way will call for if it passes. The control is first, since tests that fail often
+   * do so by waiting for their time limit.
+   */
+  async ifPasses(one: CheckTrials, session: SessionEntity, assessment: Assessment): Promise<Trial[]> {
+    const { check, now } = one;
+    if (!now || !isUnderWay(now.status)) return [];
+    const context = await this.contextOf(session, assessment);
+    const last = context.validations.findLast(
+      (run) => run.kind === 'CHECK' && run.check === check.name && !isUnderWay(run.status),
+    );
+    // One that has just failed is likely to again, and whoever mends it waits for that news alone.
+    if (last && last.status !== 'PASSED') return [];
+    const base = deciding(context.validations, session.baseTree, check.fingerprint, check.name);
+    const hasReport = base?.status === 'PASSED' && (await this.reports.exists(base));
+    const assumed: CheckTrials = { ...one, hasReport, isAwaited: true, trials: {} };
+    await this.plan(assumed, context, true);
+    const { control, old, oldByName, red } = assumed.trials;
+    return [control, old, oldByName, red].filter((trial) => trial !== undefined);
   }
 
   /** Null until the check has a result. */
@@ -102,6 +123,11 @@ export class TrialsService {
         ...(await this.reports.outcomeOf(result)),
       }
     );
+  }
+
+  private async contextOf(session: SessionEntity, assessment: Assessment): Promise<Context> {
+    const validations = await this.validations.counting(session, ['CHECK', 'BASELINE', 'PROOF']);
+    return { session, assessment, validations };
   }
 
   private async ofPart(context: Context, part: Part): Promise<CheckTrials[]> {
@@ -158,7 +184,7 @@ export class TrialsService {
     base.validation = deciding(context.validations, session.baseTree, check.fingerprint, check.name);
     if (comparesWithBase) trials.base = base;
     if (!one.isAwaited || !runsTests) return;
-    if (one.provesChange && one.now?.status === 'PASSED') trials.red = await this.red(one, context);
+    if (one.provesChange && one.now?.status !== 'FAILED') trials.red = await this.red(one, context);
     if (touchesTests) trials.old = behaviour.length === 0 ? base : this.old(one, context, oldTests.paths);
     const named = oldTests.paths.filter((path) => !survey.guessed.includes(path));
     if (survey.guessed.length > 0 && named.length + oldTests.texts.size > 0)
@@ -208,7 +234,8 @@ export class TrialsService {
     const { check, now, part, trials } = one;
     const { write } = await this.controlTreeOf(part, context.assessment);
     if (!write) return;
-    const wanted = Math.max((now?.durationMs ?? 0) * CONTROL_LIMIT.times, CONTROL_LIMIT.leastMs);
+    const usualMs = now?.durationMs ?? trials.base?.validation?.durationMs ?? 0;
+    const wanted = Math.max(usualMs * CONTROL_LIMIT.times, CONTROL_LIMIT.leastMs);
     const timeoutMs = Math.min(wanted, check.timeoutMs);
     trials.control = this.trial(
       one,
@@ -268,11 +295,13 @@ export class TrialsService {
     order: Partial<Trial['order']> & { fingerprint: string },
     writeTree: Trial['writeTree'],
   ): Trial {
-    const runs = validations.filter(
-      (run) => run.fingerprint === order.fingerprint && run.check === check.name,
-    );
+    const { timeoutMs = check.timeoutMs } = order;
+    const runs = validations
+      .filter((run) => run.fingerprint === order.fingerprint && run.check === check.name)
+      // One that began beside the check had to guess its limit.
+      .filter((run) => run.status !== 'TIMED_OUT' || run.timeoutMs >= timeoutMs);
     return {
-      order: { kind: 'BASELINE', command: check.command, timeoutMs: check.timeoutMs, ...order },
+      order: { kind: 'BASELINE', command: check.command, ...order, timeoutMs },
       writeTree,
       validation: runs.findLast(({ status }) => status !== 'CANCELLED') ?? runs.at(-1) ?? null,
     };

@@ -18,7 +18,7 @@ import { preparationFor, RulesService, type Rules } from '../../base/projects/ru
 import { StoresService } from '../../base/projects/stores.service';
 import { heldOutFolders } from '../../base/sandbox/rules-wishes';
 import { ProjectSecrets } from '../../base/sessions/project-secrets';
-import { SessionEntity } from '../../base/sessions/session.entity';
+import type { SessionChange } from '../../base/sessions/session.entity';
 import { readOnce } from '../../platform/database/batched-reads';
 import { digest } from '../../platform/digest';
 import { Memo } from '../../platform/memo';
@@ -89,7 +89,7 @@ export function copiesOf(project: ProjectEntity, rules: Rules): Promise<string |
 
 export function hooksFingerprint(
   hooks: HookSet,
-  session: SessionEntity,
+  session: SessionChange,
   rules: Rules,
   copies: string | null,
 ): string {
@@ -111,7 +111,7 @@ export class AssessmentsService {
     private readonly redaction: Redaction,
   ) {}
 
-  async assess(session: SessionEntity): Promise<Assessment> {
+  async assess(session: SessionChange): Promise<Assessment> {
     const project = await this.projects.get(session.projectId);
     // What has landed was judged by the rules from before it, whatever they have become.
     const hasLanded =
@@ -205,7 +205,7 @@ async function removesFolder({ store, files, toTree }: Diff, folder: string): Pr
 }
 
 function partOf(
-  { changeType }: SessionEntity,
+  { changeType }: SessionChange,
   rules: Rules,
   copies: string | null,
   label: string,
@@ -224,7 +224,7 @@ function partOf(
 
 function hooksCheck(
   hooks: HookSet,
-  session: SessionEntity,
+  session: SessionChange,
   rules: Rules,
   copies: string | null,
 ): RequiredCheck {

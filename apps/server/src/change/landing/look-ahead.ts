@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { ProjectEntity } from '../../base/projects/project.entity';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { StoresService } from '../../base/projects/stores.service';
-import type { SessionEntity } from '../../base/sessions/session.entity';
+import type { SessionChange } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
 import { Log } from '../../platform/log';
 import { Memo } from '../../platform/memo';
@@ -60,7 +60,7 @@ export class LookAhead {
   }
 
   /** Has the landing checked on `tip`, and says where the next will start: behind it, unless it is going to stop. */
-  private async after(landing: LandingEntity, session: SessionEntity, tip: Tip): Promise<Tip> {
+  private async after(landing: LandingEntity, session: SessionChange, tip: Tip): Promise<Tip> {
     const next = await this.tips.get(`${session.id} ${session.commit} ${tip.tree}`, async () =>
       this.merged(await this.projects.get(session.projectId), session, tip),
     );
@@ -68,10 +68,7 @@ export class LookAhead {
     await this.callOff(landing, results, [session.tree, next?.tree]);
     if (!next) return tip;
 
-    const expected = Object.assign(structuredClone(session), next, {
-      baseCommit: tip.commit,
-      baseTree: tip.tree,
-    });
+    const expected = { ...session, ...next, baseCommit: tip.commit, baseTree: tip.tree };
     const assessment = await this.assessments.assess(expected);
     // Hooks are given the real parent, which does not exist yet.
     const checks = assessment.checks
@@ -93,7 +90,7 @@ export class LookAhead {
   }
 
   /** Null when it conflicts. */
-  private async merged(project: ProjectEntity, session: SessionEntity, tip: Tip): Promise<Tip | null> {
+  private async merged(project: ProjectEntity, session: SessionChange, tip: Tip): Promise<Tip | null> {
     const store = await this.stores.of(project);
     const { tree, conflicts } =
       tip.tree === session.baseTree

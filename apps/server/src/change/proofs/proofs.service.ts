@@ -142,11 +142,11 @@ export class ProofsService {
     testFiles: readonly string[],
     assessment: Assessment,
   ): Promise<ProofVerdict> {
-    const { exitCode, files } = runs.red;
+    const { exitCode, command } = runs.red;
     const red = {
       ...(await this.reports.outcomeOf(runs.red)),
       exitCode,
-      ranOnlyFiles: Boolean(files),
+      ranOnlyFiles: command !== runs.now.command,
       output: await this.output.text(runs.red),
     };
     const base = runs.base && (await this.reports.outcomeOf(runs.base));

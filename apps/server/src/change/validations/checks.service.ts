@@ -1,7 +1,7 @@
 import { CountersignError, hasEnded, listOf, nearest } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { requireReadable, type Rules } from '../../base/projects/rules.service';
-import type { SessionEntity } from '../../base/sessions/session.entity';
+import type { SessionChange, SessionEntity } from '../../base/sessions/session.entity';
 import { requireOpen, SessionsService } from '../../base/sessions/sessions.service';
 import { digest } from '../../platform/digest';
 import { requireBetween, requireText } from '../../platform/input';
@@ -69,7 +69,7 @@ export class ChecksService {
 
   /** For a tree that the session is only expected to have. */
   async queueAhead(
-    expected: SessionEntity,
+    expected: SessionChange,
     assessment: Assessment,
     checks: readonly RequiredCheck[],
   ): Promise<void> {
@@ -98,7 +98,7 @@ export class ChecksService {
   }
 
   private async add(
-    session: SessionEntity,
+    session: SessionChange,
     { project, rules, diff }: Assessment,
     wanted: readonly Wanted[],
     { force, isWholeSet }: { force?: boolean; isWholeSet: boolean },

@@ -155,7 +155,7 @@ export class ValidationExecutor {
       services.filter(({ name }) => one?.services?.includes(name));
     const run = {
       ...request,
-      command: files ? withFiles(command, files) : command,
+      ...(files && definition?.runFiles ? { command: withFiles(command, files) } : { command, testFiles: files }),
       isBackground,
       expectsFailures: validation.variant?.endsWith('CONTROL'),
       report: definition?.report,

@@ -30,7 +30,7 @@ export class ValidationEntity extends SessionRecordEntity {
   @Column('text', { nullable: true })
   sealedCommand!: string | null;
 
-  /** What `{files}` in the command stands for. */
+  /** The only test files that a proof needs. `{files}` in the command stands for them. */
   @Column('jsonb', { nullable: true })
   files!: string[] | null;
 
