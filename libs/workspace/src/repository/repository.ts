@@ -109,10 +109,10 @@ export class Repository {
   }
 
   async hooks(): Promise<HooksLocation> {
-    const [directory, configuredPath] = await Promise.all([
-      this.git.text(['rev-parse', '--git-path', 'hooks']),
-      textOrNull(this.git, ['config', 'core.hooksPath']),
-    ]);
+    const directory = await this.git.text(['rev-parse', '--git-path', 'hooks']);
+    // Every look at a gate asks, so the usual place is spared a second command.
+    const isUsual = directory === '.git/hooks';
+    const configuredPath = isUsual ? null : await textOrNull(this.git, ['config', 'core.hooksPath']);
     return { directory: path.resolve(this.root, directory), configuredPath };
   }
 
