@@ -21,7 +21,12 @@ export async function bundleCommand(): Promise<void> {
     plugins: [requiredBuiltins],
     logLevel: 'silent',
     write: false,
-    output: { format: 'esm', entryFileNames: 'main.mjs', chunkFileNames: '[name]-[hash].mjs', comments: false },
+    output: {
+      format: 'esm',
+      entryFileNames: 'main.mjs',
+      chunkFileNames: '[name]-[hash].mjs',
+      comments: false,
+    },
   });
   const pieces = output.filter((file) => file.type === 'chunk');
   // The entry goes last, so that it never names a piece that is not there yet.
@@ -36,7 +41,11 @@ const requiredBuiltins: Plugin = {
   name: 'required-builtins',
   resolveId: (name, _importer, { kind }) =>
     // The bundler's own helpers, which the stand-ins need, import node:module.
-    kind === 'import-statement' && isBuiltin(name) && name !== 'node:module' ? { id: BUILTIN + name, moduleSideEffects: false } : null,
+    kind === 'import-statement' && isBuiltin(name) && name !== 'node:module'
+      ? { id: BUILTIN + name, moduleSideEffects: false }
+      : null,
   load: (id) =>
-    id.startsWith(BUILTIN) ? `module.exports = process.getBuiltinModule('${id.slice(BUILTIN.length)}');` : null,
+    id.startsWith(BUILTIN)
+      ? `module.exports = process.getBuiltinModule('${id.slice(BUILTIN.length)}');`
+      : null,
 };

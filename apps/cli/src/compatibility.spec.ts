@@ -7,7 +7,8 @@ import { createProgram } from './program';
 import { type Command, findBreakingCommands } from './testing/breaking-changes';
 
 const read = (file: string): string => readFileSync(path.resolve(__dirname, '../../..', file), 'utf8');
-const presentCommands = (): Command[] => describeCommands(createProgram('0.0.0', COMMANDS, () => Promise.resolve()));
+const presentCommands = (): Command[] =>
+  describeCommands(createProgram('0.0.0', COMMANDS, () => Promise.resolve()));
 
 describe('against the baselines (a break that is meant needs `npm run baselines`)', () => {
   it('the API breaks nothing', () => {

@@ -30,7 +30,11 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
   }
 }
 
-export function createProgram(programVersion: string, commands: Record<string, CommandEntry[]>, perform: Perform): Command {
+export function createProgram(
+  programVersion: string,
+  commands: Record<string, CommandEntry[]>,
+  perform: Perform,
+): Command {
   const program = new Command('countersign')
     .description(
       'Has any agent work in an isolated checkout, and lands exactly what was checked and approved.',

@@ -67,7 +67,11 @@ END`;
 function landByHand(product: Product, repository: string, script: string): void {
   const worktree = `${repository}-change`;
   product.git(repository, 'worktree', 'add', '--quiet', '-b', 'change', worktree);
-  shell(product, worktree, `npm install\n${script}\nnpm run lint\nnpm test\ngit add -A\ngit commit -m Change`);
+  shell(
+    product,
+    worktree,
+    `npm install\n${script}\nnpm run lint\nnpm test\ngit add -A\ngit commit -m Change`,
+  );
   product.git(repository, 'merge', '--quiet', 'change');
 }
 

@@ -59,17 +59,20 @@ it('proves a real fix red then green, and asks a person only afterwards', async 
   expect(stdout).toContain('Tests: 2 passed. Since the base: 1 added.');
 });
 
-(availableParallelism() > 1 ? it : it.skip)('runs the proof beside the check, and stops it when that fails', async () => {
-  // Only the proof has the old source and the new test, and only the check has both new files.
-  const { start } = await project('[ -e new.test.js ] || exit 0; [ -e new.js ] || sleep 100; exit 1');
-  const session = await change(start, { 'new.js': FIXED, 'new.test.js': testFile(ADDS) });
-  const proofs = async () => (await session.get('validations(kinds: [PROOF]) { status }')).validations;
-  expect(codes(await session.validate())).toContain('CHECK_FAILED');
-  expect(await proofs()).toEqual([{ status: 'CANCELLED' }]);
+(availableParallelism() > 1 ? it : it.skip)(
+  'runs the proof beside the check, and stops it when that fails',
+  async () => {
+    // Only the proof has the old source and the new test, and only the check has both new files.
+    const { start } = await project('[ -e new.test.js ] || exit 0; [ -e new.js ] || sleep 100; exit 1');
+    const session = await change(start, { 'new.js': FIXED, 'new.test.js': testFile(ADDS) });
+    const proofs = async () => (await session.get('validations(kinds: [PROOF]) { status }')).validations;
+    expect(codes(await session.validate())).toContain('CHECK_FAILED');
+    expect(await proofs()).toEqual([{ status: 'CANCELLED' }]);
 
-  await session.validate();
-  expect(await proofs()).toHaveLength(1);
-});
+    await session.validate();
+    expect(await proofs()).toHaveLength(1);
+  },
+);
 
 it('flags a vacuous test, keeps the waiver when the target moves, and asks no proof of an undo', async () => {
   const { start, repository } = await project(TAP);

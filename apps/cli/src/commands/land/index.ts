@@ -16,10 +16,7 @@ import { evidence, gateSummary, headline, whatNext } from '../../sessions/eviden
 import { findSession, type Session, sessionArgument } from '../../sessions/find';
 import { followSession, restsWithForge } from '../../sessions/follow';
 import { pullRequestLines } from '../../sessions/pull-request';
-import {
-  RunValidationDocument,
-  TakeCheckpointDocument,
-} from '../../sessions/sessions.generated';
+import { RunValidationDocument, TakeCheckpointDocument } from '../../sessions/sessions.generated';
 import { requireReason, type Waiver, waiverOptions } from '../../sessions/waiver';
 import { ApproveForLandingDocument, CancelLandingDocument, LandSessionDocument } from './land.generated';
 

@@ -159,5 +159,16 @@ export class NoteEntity extends SessionRecordEntity {
 /** A session's change and what decides how it is judged. It may be one that the session is only expected to have. */
 export type SessionChange = Pick<
   SessionEntity,
-  | 'id' | 'projectId' | 'status' | 'targetBranch' | 'rulesBranch' | 'commit' | 'tree' | 'baseCommit' | 'baseTree' | 'commitMessage' | 'changeType' | 'extraChecks'
+  | 'id'
+  | 'projectId'
+  | 'status'
+  | 'targetBranch'
+  | 'rulesBranch'
+  | 'commit'
+  | 'tree'
+  | 'baseCommit'
+  | 'baseTree'
+  | 'commitMessage'
+  | 'changeType'
+  | 'extraChecks'
 >;

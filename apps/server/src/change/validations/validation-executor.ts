@@ -155,7 +155,9 @@ export class ValidationExecutor {
       services.filter(({ name }) => one?.services?.includes(name));
     const run = {
       ...request,
-      ...(files && definition?.runFiles ? { command: withFiles(command, files) } : { command, testFiles: files }),
+      ...(files && definition?.runFiles
+        ? { command: withFiles(command, files) }
+        : { command, testFiles: files }),
       isBackground,
       expectsFailures: validation.variant?.endsWith('CONTROL'),
       report: definition?.report,

@@ -50,7 +50,10 @@ export class ValidationModel extends RecordModel {
   @Field(() => String, { description: 'The command.' })
   command!: string;
 
-  @Field(() => [String], { nullable: true, description: 'The only test files that a proof needs. {files} in the command stands for them.' })
+  @Field(() => [String], {
+    nullable: true,
+    description: 'The only test files that a proof needs. {files} in the command stands for them.',
+  })
   files!: string[] | null;
 
   @Field(() => String, { description: 'The git tree that it ran on.' })

@@ -56,7 +56,17 @@ export type Events = Named<'work', 'paused' | 'resumed'> &
   Named<'exec', 'finished'> &
   Named<'checks', 'requested'> &
   Named<'validation', 'queued' | 'running'> &
-  Named<'validation', 'finished', { validationId: string; kind: ValidationKind; check: string | null; tree: string; status: ValidationStatus }> &
+  Named<
+    'validation',
+    'finished',
+    {
+      validationId: string;
+      kind: ValidationKind;
+      check: string | null;
+      tree: string;
+      status: ValidationStatus;
+    }
+  > &
   Named<'lines', 'tried'> &
   Named<'comment', 'added' | 'edited' | 'deleted'> &
   Named<'review', 'recorded', { reviewId: string; decision: ReviewDecision }> &

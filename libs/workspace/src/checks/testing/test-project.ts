@@ -88,7 +88,10 @@ export class TestProject {
 
   async check(command: string, edits?: Files, testFiles?: string[]): Promise<Recorded> {
     const request = await this.request(edits);
-    return { ...(await this.checkouts.run({ ...request, command, testFiles })), output: request.controls.output.all };
+    return {
+      ...(await this.checkouts.run({ ...request, command, testFiles })),
+      output: request.controls.output.all,
+    };
   }
 
   async hooks(): Promise<HookSet | null> {
