@@ -62,7 +62,7 @@ it('proves a real fix red then green, and asks a person only afterwards', async 
 (availableParallelism() > 1 ? it : it.skip)(
   'runs the proof beside the check, and stops it when that fails',
   async () => {
-    // Only the proof has the old source and the new test, and only the check has both new files.
+    // Only the proof has the new test without the new source, and so sleeps.
     const { start } = await project('[ -e new.test.js ] || exit 0; [ -e new.js ] || sleep 100; exit 1');
     const session = await change(start, { 'new.js': FIXED, 'new.test.js': testFile(ADDS) });
     const proofs = async () => (await session.get('validations(kinds: [PROOF]) { status }')).validations;

@@ -13,7 +13,7 @@ import { preparedBy, ValidationQueue } from '../validations/validation-queue';
 import { ValidationEntity } from '../validations/validation.entity';
 import { ValidationsService } from '../validations/validations.service';
 import { LineTrialsJob } from './lines/line-trials.job';
-import { dueTrials, resultOf, type CheckTrials, type Trial } from './trial';
+import { dueTrials, type CheckTrials, type Trial } from './trial';
 import { TrialsService } from './trials.service';
 
 const WITHOUT_RESULT: readonly ValidationStatus[] = ['CANCELLED', 'ERROR', 'TIMED_OUT'];
@@ -58,7 +58,7 @@ export class TrialQueue implements OnModuleInit {
     };
     const all = await this.trials.of(session, assessment);
     for (const one of all) {
-      if (isBrokenByChange(one)) await this.callOff(session, one.check.name);
+      if (await this.isBrokenByChange(session, one)) await this.callOff(session, one.check.name);
       await queue(one, dueTrials(one));
     }
     if (ahead && (await this.hasCoresToSpare(session)))
@@ -87,6 +87,16 @@ export class TrialQueue implements OnModuleInit {
     });
   }
 
+  /** Until the base has a result, a failure may yet turn out to be the base's own, which calls for the trials too. */
+  private async isBrokenByChange(
+    { id }: SessionEntity,
+    { check, now, isAwaited }: CheckTrials,
+  ): Promise<boolean> {
+    if (now?.status !== 'FAILED' || isAwaited) return false;
+    const onBase = await this.validations.list(id, ['BASELINE']);
+    return !onBase.some((run) => run.check === check.name && !run.variant && isUnderWay(run.status));
+  }
+
   /** Stops what began beside a check, once that has ended in a way that calls for none of it. */
   private async callOff({ id }: SessionEntity, check: string | null): Promise<void> {
     for (const run of await this.validations.list(id, ['PROOF', 'BASELINE']))
@@ -101,9 +111,4 @@ export class TrialQueue implements OnModuleInit {
       .countBy({ sessionId: Not(id), status: In(['QUEUED', 'RUNNING']) });
     return others < availableParallelism() - 1;
   }
-}
-
-/** Until the base has a result, a failure may yet turn out to be the base's own, which calls for the trials too. */
-function isBrokenByChange({ now, isAwaited, trials }: CheckTrials): boolean {
-  return now?.status === 'FAILED' && !isAwaited && resultOf(trials.base) !== null;
 }
