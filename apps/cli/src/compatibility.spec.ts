@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { buildSchema, findBreakingChanges } from 'graphql';
 import { COMMANDS } from './commands';
@@ -6,20 +6,22 @@ import { describeCommands } from './kit/command-tree';
 import { createProgram } from './program';
 import { type Command, findBreakingCommands } from './testing/breaking-changes';
 
-const read = (file: string): string => readFileSync(path.resolve(__dirname, '../../..', file), 'utf8');
+const ROOT = path.resolve(__dirname, '../../..');
+const RELEASES = readdirSync(path.join(ROOT, 'baselines/commands')).map((file) => path.basename(file, '.json'));
+const read = (file: string): string => readFileSync(path.join(ROOT, file), 'utf8');
 const presentCommands = (): Command[] =>
   describeCommands(createProgram('0.0.0', COMMANDS, () => Promise.resolve()));
 
-describe('against the baselines (a break that is meant needs `npm run baselines`)', () => {
+describe.each(RELEASES)('against the baselines of %s', (version) => {
   it('the API breaks nothing', () => {
-    const [before, now] = ['baselines/schema.graphql', 'libs/api/schema.graphql'].map((file) =>
+    const [before, now] = [`baselines/schemas/${version}.graphql`, 'libs/api/schema.graphql'].map((file) =>
       buildSchema(read(file)),
     );
     expect(findBreakingChanges(before, now).map(({ description }) => description)).toEqual([]);
   });
 
   it('the command line breaks nothing', () => {
-    expect(findBreakingCommands(JSON.parse(read('baselines/commands.json')), presentCommands())).toEqual([]);
+    expect(findBreakingCommands(JSON.parse(read(`baselines/commands/${version}.json`)), presentCommands())).toEqual([]);
   });
 });
 

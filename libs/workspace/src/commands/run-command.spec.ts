@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { plainText, REDACTION_MASK, Redactor } from '@countersign/core';
-import { isRunning } from '@countersign/test-programs';
+import { isRunning, itWith } from '@countersign/test-programs';
 import { buildSync } from 'esbuild';
 import { temporaryDirectory, TestRepository } from '../git/testing';
 import { type CommandOptions, runCommand } from './run-command';
@@ -167,7 +167,7 @@ describe('output', () => {
   });
 });
 
-it('runs a command in the background at the lowest priority', async () => {
+itWith('ps')('runs a command in the background at the lowest priority', async () => {
   const { stdout } = await run('ps -o nice= -p $$', { isBackground: true });
   expect(stdout.trim()).toBe('19');
 });

@@ -43,9 +43,10 @@ export interface SupervisedProcess {
 
 /** Starts a process whose descendants outlive neither it nor us. Every command of a project starts here. */
 export async function spawnSupervised(options: SpawnOptions): Promise<SupervisedProcess> {
-  const reaper = await startReaper();
+  // In a namespace of their own the kernel ends them all, and a reaper would only cost a start and a search.
+  const reaper = options.sandbox?.backend?.hasNamespaces ? null : await startReaper();
   const { commandLine, launch } = await launchOf(options).catch(async (error: unknown) => {
-    await reaper.reap();
+    await reaper?.reap();
     throw error;
   });
   const [program = '', ...args] = commandLine.argv;
@@ -54,7 +55,7 @@ export async function spawnSupervised(options: SpawnOptions): Promise<Supervised
   try {
     const child = spawn(program, args, {
       cwd: options.cwd,
-      env: { ...commandLine.env, ...reaper.mark },
+      env: { ...commandLine.env, ...reaper?.mark },
       stdio: [options.stdin, pipes?.stdout.writer ?? 'pipe', pipes?.stderr.writer ?? 'pipe', ...channels],
       // A session of its own gives it a group to signal, and no terminal to prompt on.
       detached: true,
@@ -63,7 +64,7 @@ export async function spawnSupervised(options: SpawnOptions): Promise<Supervised
     const stdout = pipes?.stdout.reader ?? child.stdout;
     const stderr = pipes?.stderr.reader ?? child.stderr;
     if (child.pid === undefined || !stdout || !stderr) throw new Error('it has no id or no output');
-    reaper.watchGroup(child.pid);
+    reaper?.watchGroup(child.pid);
     launch?.attach(child, commandLine);
     const { sink } = options;
     if (sink) {
@@ -74,7 +75,7 @@ export async function spawnSupervised(options: SpawnOptions): Promise<Supervised
     // A process is free to exit without reading its input.
     child.stdin?.on('error', () => undefined);
     const exited = exitOf(child).then(async (exit): Promise<ProcessExit> => {
-      await reaper.reap();
+      await reaper?.reap();
       return launch ? { ...exit, report: await launch.close() } : exit;
     });
     const stop = (): Promise<ProcessExit> => {
@@ -94,7 +95,7 @@ export async function spawnSupervised(options: SpawnOptions): Promise<Supervised
     };
   } catch (error) {
     for (const pipe of Object.values(pipes ?? {})) pipe.reader.destroy();
-    await reaper.reap();
+    await reaper?.reap();
     await launch?.close();
     throw new CountersignError('UNAVAILABLE', whyNotStarted(program, options.cwd, error), { cause: error });
   } finally {

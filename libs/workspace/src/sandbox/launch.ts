@@ -108,6 +108,8 @@ export class Launch {
       return;
     }
     options.on('error', () => undefined).end(handshake);
+    // Killed in its first moments, bubblewrap leaves its child. That one's doorman then fails, and nothing runs.
+    child.once('exit', () => child.connected && child.disconnect());
     child.on('message', (message, listener) => {
       if (typeof message === 'number' && listener instanceof Server) this.gateway?.adopt(message, listener);
       if (message !== 'ready' || !child.connected) return;

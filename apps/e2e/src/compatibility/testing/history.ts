@@ -23,7 +23,7 @@ const PROJECT_FILES = {
 checks: { test: { run: sh test.sh, report: junit.xml } }
 services: { web: { run: node server.cjs, ready: 'http://127.0.0.1:\${PORT}/' } }
 permissions: { ask: [{ command: touch }] }
-network: { allow: ['localhost:9'] }
+env: { REGION: { from: REGION } }
 `,
 };
 
@@ -45,7 +45,7 @@ export function historyOptions({ model, telegram, forge }) {
   const roles = Object.fromEntries([...Object.keys(REPLIES), 'developer', 'qa'].map((role) => [role, role]));
   const models = Object.fromEntries(Object.keys(roles).map((role) => [role, model.settings(role)]));
   return {
-    env: { ...env, ...model.env, TELEGRAM_BOT_TOKEN: BOT_TOKEN, CHROME_BIN: findBrowser() },
+    env: { ...env, ...model.env, REGION: 'north', TELEGRAM_BOT_TOKEN: BOT_TOKEN, CHROME_BIN: findBrowser() },
     settings: { models, roles, forges: settings.forges, telegram: { apiRoot: telegram.url } },
   };
 }
@@ -71,7 +71,7 @@ export async function makeHistory(countersign, { model, telegram, forge }) {
   await runGoals(world);
   await buildRequirement(world);
   await markLinesAndDelete(project);
-  await useForge(world, await forge.host());
+  await useForge(world, await forge.host({ protection: { approvals: 1 } }));
   await leaveOpen(world, await project.start('Break the page'));
   return project.repository;
 }

@@ -62,7 +62,7 @@ export class StepRunner {
     private readonly feedback: CheckFeedbackService,
   ) {}
 
-  /** Never rejects: whatever goes wrong is the step's failure. */
+  /** Whatever goes wrong is the step's failure. It rejects only for an outage of the database. */
   async run(
     run: RunEntity,
     step: StepEntity,
