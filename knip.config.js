@@ -42,13 +42,12 @@ module.exports = ({ production }) => ({
   ],
   // Tests use the machine's own.
   ignoreBinaries: [
+    'bwrap',
     'fish',
-    'git-lfs',
     'micromamba',
     'mount',
     'openssl',
     'redis-cli',
-    'redis-server',
     'script',
     'umount',
     'unshare',

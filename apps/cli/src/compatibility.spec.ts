@@ -7,7 +7,9 @@ import { createProgram } from './program';
 import { type Command, findBreakingCommands } from './testing/breaking-changes';
 
 const ROOT = path.resolve(__dirname, '../../..');
-const RELEASES = readdirSync(path.join(ROOT, 'baselines/commands')).map((file) => path.basename(file, '.json'));
+const RELEASES = readdirSync(path.join(ROOT, 'baselines/commands')).map((file) =>
+  path.basename(file, '.json'),
+);
 const read = (file: string): string => readFileSync(path.join(ROOT, file), 'utf8');
 const presentCommands = (): Command[] =>
   describeCommands(createProgram('0.0.0', COMMANDS, () => Promise.resolve()));
@@ -21,7 +23,9 @@ describe.each(RELEASES)('against the baselines of %s', (version) => {
   });
 
   it('the command line breaks nothing', () => {
-    expect(findBreakingCommands(JSON.parse(read(`baselines/commands/${version}.json`)), presentCommands())).toEqual([]);
+    expect(
+      findBreakingCommands(JSON.parse(read(`baselines/commands/${version}.json`)), presentCommands()),
+    ).toEqual([]);
   });
 });
 

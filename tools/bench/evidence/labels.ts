@@ -28,4 +28,10 @@ export const LABELS: Partial<Record<string, Label>> = {
   '3b8a8481': sound('An expected reference loses its description.'),
   '38321194': sound('Every expected "id" becomes "$id", and a test is dropped.'),
   a91f2180: sound('Expected schemas that were empty gain content.'),
+  '7ed36494': sound('Two messages change, and the rows that were edited to match never compare them.'),
+  '269a8636': sound('An expected "16093 YB" becomes "16 RB".'),
+  bd075d45: noise('It only satisfies a linter, in code and tests.'),
+  '7a41df00': sound('The new row fails only on a 32-bit machine, so this check does not prove the fix.'),
+  '3143592b': sound('It replaces a public function and deletes its test.'),
+  b54b505f: sound('The unit of time changes, and two tests were edited to go on passing.'),
 };

@@ -9,7 +9,7 @@ export const MOST_DAYS = 366;
 /** Far longer than a transaction that began before midnight stays open, or than two machines' clocks differ. */
 const SETTLING_MS = 3_600_000;
 
-export interface DayFigure extends Figure {
+interface DayFigure extends Figure {
   sessionIds: string[];
 }
 
