@@ -16,7 +16,7 @@ test.use({
   expectedErrors: /ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket|status of 50\d/,
 });
 
-test('an idea becomes a landed branch of five chunks', async ({ page, countersign, shop, inbox }) => {
+test('an idea becomes a landed branch of five chunks @long', async ({ page, countersign, shop, inbox }) => {
   test.setTimeout(600_000);
   const ui = new AutopilotPages(page);
   shop.repository.commit('Add the roles', { 'roles.mts': ROLES });

@@ -16,7 +16,7 @@ const versions = readdirSync(BACKUPS)
 
 describe.each(versions)('the backup of %s', (version) => {
   const file = path.join(BACKUPS, `${version}.tar.gz`);
-  const { folder, signIn, readings } = JSON.parse(
+  const { folder, cloneFolder, signIn, readings } = JSON.parse(
     readFileSync(path.join(BACKUPS, `${version}.json`), 'utf8'),
   );
   const { tables, emptyTables, sequences } = readArchive(file);
@@ -57,27 +57,34 @@ describe.each(versions)('the backup of %s', (version) => {
   });
 
   describe('served', () => {
-    let repository;
+    const oldFolders = new Map<string, string>();
 
-    // Receipts live in the repository, which cannot go back to the temporary folder that it was in.
-    beforeAll(async () => {
-      repository = new Repository(createFolder('repository'));
+    // Receipts live in a repository, which cannot go back to the temporary folder that it was in.
+    async function unbundle(name, oldFolder) {
+      const repository = new Repository(createFolder('repository'));
       repository.git('init', '--initial-branch', 'unborn');
-      repository.git('fetch', path.join(BACKUPS, `${version}.bundle`), 'refs/*:refs/*');
+      repository.git('fetch', path.join(BACKUPS, `${name}.bundle`), 'refs/*:refs/*');
       repository.git('switch', 'main');
-      const moved = [repository.path, folder];
+      const moved = [repository.path, oldFolder];
       await client.query('UPDATE projects SET path = $1, root = $1 WHERE path = $2', moved);
       await client.query(
         "UPDATE repositories SET location = $1 || '/.git' WHERE location = $2 || '/.git'",
         moved,
       );
+      oldFolders.set(repository.path, oldFolder);
+    }
+
+    beforeAll(async () => {
+      await unbundle(version, folder);
+      if (cloneFolder) await unbundle(`${version}-clone`, cloneFolder);
       await countersign.start();
     });
     afterAll(() => countersign.stop());
 
     it.each(Object.keys(readings))('reads the %s as that version did', async (name) => {
-      const answer = JSON.stringify(await countersign.graphql(readings[name].query));
-      expect(JSON.parse(answer.replaceAll(repository.path, folder))).toEqual(readings[name].answer);
+      let answer = JSON.stringify(await countersign.graphql(readings[name].query));
+      for (const [now, then] of oldFolders) answer = answer.replaceAll(now, then);
+      expect(JSON.parse(answer)).toEqual(readings[name].answer);
     });
 
     it('lets a person sign in with their password', async () => {

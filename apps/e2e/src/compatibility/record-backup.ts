@@ -38,7 +38,7 @@ afterAll(async () => {
 });
 
 it(`records the backup of ${version}`, async () => {
-  const repository = await makeHistory(countersign, { model, telegram, forge });
+  const { repository, clone } = await makeHistory(countersign, { model, telegram, forge });
   const file = path.join(countersign.userHome, 'backup.tar.gz');
   expect(await countersign.cli(['backup', file])).toMatchObject({ code: 0 });
   const readings = {};
@@ -55,6 +55,12 @@ it(`records the backup of ${version}`, async () => {
   mkdirSync(BACKUPS, { recursive: true });
   copyFileSync(file, path.join(BACKUPS, `${version}.tar.gz`));
   repository.git('bundle', 'create', path.join(BACKUPS, `${version}.bundle`), '--all');
-  const record = { folder: repository.path, signIn: { name: PERSON, password: PASSWORD }, readings };
+  clone.git('bundle', 'create', path.join(BACKUPS, `${version}-clone.bundle`), '--all');
+  const record = {
+    folder: repository.path,
+    cloneFolder: clone.path,
+    signIn: { name: PERSON, password: PASSWORD },
+    readings,
+  };
   writeFileSync(path.join(BACKUPS, `${version}.json`), `${JSON.stringify(record)}\n`);
 });

@@ -50,7 +50,7 @@ export function historyOptions({ model, telegram, forge }) {
   };
 }
 
-/** Uses every feature that stores something, through the API, and ends with everything paused. Returns the repository. */
+/** Uses every feature that stores something, through the API, and ends with everything paused. Returns the two repositories. */
 export async function makeHistory(countersign, { model, telegram, forge }) {
   const project = await addProject(countersign, PROJECT_FILES);
   const projectId = project.id;
@@ -71,9 +71,9 @@ export async function makeHistory(countersign, { model, telegram, forge }) {
   await runGoals(world);
   await buildRequirement(world);
   await markLinesAndDelete(project);
-  await useForge(world, await forge.host({ protection: { approvals: 1 } }));
+  const clone = await useForge(world, await forge.host({ protection: { approvals: 1 } }));
   await leaveOpen(world, await project.start('Break the page'));
-  return project.repository;
+  return { repository: project.repository, clone };
 }
 
 async function signOutOperator(countersign) {
@@ -175,7 +175,7 @@ async function markLinesAndDelete(project) {
   await deleted.call('deleteSession', 'SessionInput', {}, 'sessions');
 }
 
-/** In a project of its own, whose repository is not kept beside the backup. */
+/** In a project of its own. Returns the user's clone. */
 async function useForge({ countersign, model }, hosted) {
   const project = await ForgeProject.add(countersign, hosted);
   const { session } = await project.proposed();
@@ -190,6 +190,7 @@ async function useForge({ countersign, model }, hosted) {
     { input: { projectId: project.id, goal: '', mode: 'AGENT', agent: 'developer' } },
   );
   await new RunDriver(countersign, run.id).ended();
+  return project.clone;
 }
 
 async function leaveOpen({ countersign, call }, session: Session) {
