@@ -102,7 +102,7 @@ function planned(root: string, { kind, file, text }: Edit): Files | string {
     case 'move':
       return '[ ! -d other ] || [ -d moved ] || mv other moved';
     case 'link':
-      return `mkdir -p "$(dirname '${file}')"; ln -sfn ${text.length % 2 ? 'b.bat' : 'nowhere'} '${file}'`;
+      return `mkdir -p "$(dirname '${file}')"; ln -sfn ${text.length % 2 && !file.endsWith('b.bat') ? 'b.bat' : 'nowhere'} '${file}'`;
     default:
       return `[ ! -f '${file}' ] || ${kind} '${file}'`;
   }
