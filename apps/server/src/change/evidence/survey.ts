@@ -77,8 +77,10 @@ export async function surveyPart(diff: Diff, { rules, paths }: Part): Promise<Su
   for (const { path } of split.others
     .filter((other) => languageOf(other.path) !== undefined || mayHoldTests(other.path))
     .slice(0, MOST_FILES)) {
-    const { before, after } = await versionsOf(diff.store, sidesOf(path, diff));
-    if (before === null || after === null || restored.has(path)) continue;
+    const sides = sidesOf(path, diff);
+    if (restored.has(path) || sides.oldBlob === null || sides.newBlob === null) continue;
+    const { before, after } = await versionsOf(diff.store, sides);
+    if (before === null || after === null) continue;
     const text = await withOldInlineTests(syntax, path, { before, after });
     if (text) texts.set(path, text);
     if (languageOf(path)) answers.push(...(await fixedAnswers(syntax, path, { before, after })));

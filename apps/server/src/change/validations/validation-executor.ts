@@ -35,6 +35,7 @@ import { snapshotOf } from '../checkpoints/checkpoints.service';
 import { WorkspacesService } from '../checkpoints/workspaces.service';
 import { copiesOf, hooksFingerprint } from '../gate/assessments.service';
 import { blameMachine } from './machine-blame';
+import type { ValidationOrder } from './validation-queue';
 import type { ValidationEntity } from './validation.entity';
 
 /** For hooks, when the user has no identity. The landing then asks for one. */
@@ -43,26 +44,8 @@ const STAND_IN = { name: 'Countersign', email: 'countersign@localhost' };
 type Io = Pick<RunControls, 'signal' | 'onOutput'>;
 
 /** What is to be run. A validation is one. */
-export type Execution = Pick<
-  ValidationEntity,
-  | 'sessionId'
-  | 'projectId'
-  | 'kind'
-  | 'variant'
-  | 'check'
-  | 'command'
-  | 'sealedCommand'
-  | 'files'
-  | 'timeoutMs'
-  | 'commit'
-  | 'tree'
-  | 'baseCommit'
-  | 'rulesCommit'
-  | 'rulesFolder'
-  | 'fingerprint'
-  | 'setupKey'
-  | 'createdAt'
-> & { isBackground?: boolean };
+export type Execution = ValidationOrder &
+  Pick<ValidationEntity, 'variant' | 'sealedCommand' | 'files' | 'createdAt'> & { isBackground?: boolean };
 
 export type ExecutionResult = CheckResult & {
   message?: string;
