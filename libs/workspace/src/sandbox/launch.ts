@@ -43,6 +43,7 @@ export class Launch {
   private readonly agentFiles: LentAgentFiles;
   private readonly gateway: Gateway | null;
   private watch: LimitWatch | undefined;
+  private endGuard: (() => Promise<void>) | undefined;
 
   private constructor(
     private readonly backend: SandboxBackend,
@@ -71,7 +72,8 @@ export class Launch {
   }
 
   async commandLine({ argv, cwd, env, path }: Start): Promise<CommandLine> {
-    const { backend, gateway, home, limits } = this;
+    const { backend, policy, gateway, home, limits } = this;
+    if (policy.guard?.checkout === policy.checkout) this.endGuard = await policy.guard.begin(backend, policy);
     if (!backend.hasNamespaces) await gateway?.listenOnMachine();
     const layout = await this.layOut(path);
     const own = {
@@ -89,7 +91,7 @@ export class Launch {
       env: { ...own, ...env },
       limits,
       doors,
-      isNeverRoot: this.policy.isNeverRoot,
+      isNeverRoot: policy.isNeverRoot,
     });
   }
 
@@ -127,6 +129,7 @@ export class Launch {
   async close(): Promise<SandboxReport> {
     this.watch?.close();
     this.gateway?.close();
+    await this.endGuard?.().catch(() => undefined);
     await this.agentFiles.close();
     await this.home.close().catch(() => undefined);
     await removeAll(this.scratch).catch(() => undefined);

@@ -1,4 +1,5 @@
 import type { ProjectConfig } from '@countersign/core';
+import type { SandboxBackend } from './backend';
 import type { Neighbours } from './network/neighbours';
 
 export type Variables = Readonly<Record<string, string>>;
@@ -11,12 +12,21 @@ export interface AgentFiles {
   readonly signIn: Variables;
 }
 
+/** Looks after one checkout while a confined command can write to it. */
+export interface CheckoutGuard {
+  readonly checkout: string;
+  /** Gives what to call when the command has ended. */
+  begin(backend: SandboxBackend, policy: SandboxPolicy): Promise<() => Promise<void>>;
+}
+
 /** What a command gets besides the system and the machine's toolchains. Where paths nest, the deepest decides. */
 export interface SandboxPolicy {
   /** The top of the checkout that it works in. */
   readonly checkout: string;
   /** Where it sees that: at the path that all checkouts have, at its own, or at the first and also the second. */
   readonly checkoutAt: 'fixed' | 'own' | 'both';
+  /** It does nothing once the sandbox has been moved around another checkout. */
+  readonly guard: CheckoutGuard | null;
   /** A folder of the server's, for what lasts as long as one command. */
   readonly scratch: string;
   /** `~/` is HOME. */
@@ -56,6 +66,7 @@ export interface SandboxPolicy {
 
 export const STRICTEST: Omit<SandboxPolicy, 'checkout' | 'scratch'> = {
   checkoutAt: 'fixed',
+  guard: null,
   readable: [],
   writable: [],
   hidden: [],

@@ -4,3 +4,4 @@ export { setupKeyFile, Workspace } from './workspace';
 export { PreparedCheckout } from './prepared-checkout';
 export { type ConvertedEdit, convertedEdits } from './converted-edits';
 export { PlainText } from './plain-text';
+export { gitGuard } from './git-guard';

@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import path from 'node:path';
 import {
   findToolchain,
+  gitGuard,
   MachineFault,
   Neighbours,
   removeStaleScratch,
@@ -91,8 +92,10 @@ export class SandboxService implements OnModuleInit {
     const store = await this.stores.of(project);
     const hidden = await this.hiddenFrom(project, rules);
     const tree = request.tree ?? session?.tree ?? rules.commit;
+    const checkout = checkoutOf(directory, project);
     const sandbox = new Sandbox(status.backend, {
-      checkout: checkoutOf(directory, project),
+      checkout,
+      guard: gitGuard(store, checkout),
       scratch: dataFolder.path(SCRATCH_FOLDER),
       readable: [
         ...['objects', 'lfs/objects'].map((name) => path.join(store.directory, name)),
