@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { addProject, awaitingApproval, codes, mutate, Session } from '../api/testing/sessions';
-import { type Countersign, createCountersign, createFolder } from '../harness';
+import { type Countersign, createCountersign, createFolder, eventually } from '../harness';
 
 const tools = createFolder('tools');
 let countersign: Countersign;
@@ -16,26 +16,44 @@ beforeAll(async () => {
 });
 afterAll(() => countersign.stop());
 
-it('runs a check again after a tag, a git setting, a program or a toolchain has changed', async () => {
+it('runs a check again after a tag, a git setting or a program that only a script names has changed', async () => {
   install('shop-lint', 'exit 1');
-  const project = await addProject(countersign, { 'countersign.yml': 'checks:\n  test: shop-lint\n' });
+  const project = await addProject(countersign, {
+    'countersign.yml': 'checks:\n  test: sh lint.sh\n',
+    'lint.sh': 'shop-lint\n',
+  });
   const session = await awaitingApproval(project, 'Change things');
   const { repository } = project;
   const changes = {
-    'the program shop-lint': () => install('shop-lint', 'true'),
+    "the machine's programs or libraries": () => install('shop-lint', 'true'),
     'the tags': () => repository.git('tag', 'release/v1'),
     "git's settings": () => repository.git('config', 'shop.mode', 'strict'),
-    'the toolchains': () => install('go', 'true'),
   };
   for (const [name, change] of Object.entries(changes)) {
     change();
-    expect((await session.get()).blockers[0].message).toContain(`Changed since the last run: ${name}.`);
+    const told = new RegExp(`Changed since the last run: .*${name}`);
+    await eventually(async () => expect((await session.get()).blockers[0].message).toMatch(told));
     const { blockers, flags, validations } = await session.validate();
     expect([codes({ blockers }), flags, validations.at(-1).reused]).toEqual([['NOT_APPROVED'], [], false]);
   }
   repository.git('pack-refs', '--all');
   repository.git('branch', '--track', 'feature', 'main');
   expect(codes(await session.get())).toEqual(['NOT_APPROVED']);
+});
+
+it('runs a check again after a branch has moved, if it has looked at one', async () => {
+  const project = await addProject(countersign, {
+    'countersign.yml': 'checks:\n  test: git cat-file -e release:a.txt\n',
+  });
+  const { repository } = project;
+  repository.git('branch', 'release');
+  const session = await awaitingApproval(project, 'Change things');
+  expect(codes(await session.get())).toEqual(['NOT_APPROVED']);
+  repository.git('checkout', '--quiet', 'release');
+  repository.git('rm', '--quiet', 'a.txt');
+  repository.commit('Remove it');
+  expect((await session.get()).blockers[0].message).toContain('where the branches stand');
+  expect((await session.validate()).validations.at(-1).status).toBe('FAILED');
 });
 
 it('counts a pass while any worker has the value that it was given', async () => {

@@ -65,6 +65,8 @@ export interface CheckResult extends CommandResult {
   /** A commit on top of the checkpoint, when the command changed tracked files. */
   readonly changed: Snapshot | null;
   readonly report?: TestReport | null;
+  /** Whether the result may depend on where other branches stand. */
+  readonly hasReadBranches?: boolean;
 }
 
 interface Options {
@@ -99,7 +101,7 @@ export class CheckCheckouts {
     const { checkpoint } = request;
     return this.inSlot(checkpoint.tree, request, async (slot, controls) => {
       const unmet = await this.runNeeds(slot, request, controls);
-      if (unmet) return unmet;
+      if (unmet) return { ...unmet, hasReadBranches: await slot.hasReadBranches() };
       const result = await this.runReporting(slot, request, controls);
       // The exit code stands even if the command left its checkout in a state that git cannot read.
       const unreadable = (error: unknown): string => {
@@ -111,6 +113,7 @@ export class CheckCheckouts {
         ...result,
         setupFailed: false,
         changed: await this.commit(checkpoint, tree, 'Edits by a check'),
+        hasReadBranches: await slot.hasReadBranches(),
       };
     }).catch(resultOfFailedSetup);
   }
@@ -156,6 +159,7 @@ export class CheckCheckouts {
         ...result,
         setupFailed: false,
         changed: await this.commit(checkpoint, tree, 'Edits by a hook'),
+        hasReadBranches: await slot.hasReadBranches(),
       };
     }).catch((error: unknown) => ({ ...resultOfFailedSetup(error), message }));
   }
@@ -203,13 +207,15 @@ export class CheckCheckouts {
     controls: RunControls,
   ): Promise<CommandResult & { report: TestReport | null }> {
     const reports = new ReportCollector(slot, controls, pattern, this.options.readReport ?? readReport);
+    const manner = { expectsFailures, hasServices: services.length > 0 };
     const options = {
-      ...(await reports.start({ ...env, ...wantingOnly(testFiles) }, expectsFailures)),
+      ...(await reports.start({ ...env, ...wantingOnly(testFiles) }, manner)),
       command,
       isBackground,
       cwd: slot.projectDirectory,
     };
-    const result = await this.alone(controls, async () => runCommand(await withServices(options, services)));
+    const run = async (): Promise<CommandResult> => runCommand(await withServices(options, services));
+    const result = await this.alone(controls, run).finally(() => reports.stopListening());
     return {
       ...result,
       report: result.outcome === 'exited' ? await reports.collect(result.droppedBytes) : null,

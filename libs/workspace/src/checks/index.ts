@@ -1,6 +1,6 @@
 export { CheckCheckouts } from './check-checkouts';
 export type { CheckResult, CheckoutRequest } from './check-checkouts';
-export { gitSettingsDigest } from './git-inputs';
+export { branchesDigest, gitSettingsDigest, tagsDigest } from './git-inputs';
 export { heldOutDigest } from './held-out';
 export { findHooks } from './find-hooks';
 export type { HookSet } from './hook-set';

@@ -17,6 +17,7 @@ const contentsSchema = z.object({
   made: z.array(z.string()),
   removed: z.array(z.string()),
   scripted: z.array(z.string()),
+  hasReadBranches: z.boolean().optional(),
 });
 
 /** The topmost paths that a setup made and removed, and the installed packages with a script of their own. */

@@ -1,5 +1,5 @@
 import { constants } from 'node:fs';
-import { lstat, open, realpath } from 'node:fs/promises';
+import { lstat, mkdtemp, open, realpath } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import {
   isTestReport,
@@ -11,7 +11,14 @@ import {
 import { glob } from 'tinyglobby';
 import { commandEnvironment, type CommandOptions, type RunControls } from '../commands';
 import { pathInside } from './files';
-import { installListeners, listenerVariables, RESULTS_FOLDER } from './runner-listeners';
+import { ReportPipe } from './report-pipe';
+import {
+  installListeners,
+  listenerVariables,
+  type Manner,
+  PYTEST_REPORT,
+  RESULTS_FOLDER,
+} from './runner-listeners';
 import type { Slot } from './slot';
 
 const MOST_FILES = 2000;
@@ -36,6 +43,8 @@ export class ReportCollector {
   private before: ReadonlyMap<string, bigint> = new Map();
   private readonly faults: string[] = [];
   private room = MOST_BYTES;
+  private pipe: ReportPipe | undefined;
+  private readonly piped: ReportSource[] = [];
 
   constructor(
     private readonly slot: Slot,
@@ -46,19 +55,26 @@ export class ReportCollector {
 
   /** Notes the files that are there already, which are no report of this command. Run it with the result. */
   async start(
-    env: CommandOptions['env'] = {},
-    expectsFailures = false,
+    env: Record<string, string>,
+    manner: Manner,
   ): Promise<RunControls & Pick<CommandOptions, 'env'>> {
     const places = this.pattern === undefined ? [...USUAL_PLACES, ...JVM_PLACES] : [this.pattern];
     this.before = await this.candidates(places).catch(() => new Map<string, bigint>());
     return {
       ...this.controls,
-      env: this.pattern === undefined ? { ...env, ...(await this.listen(env, expectsFailures)) } : env,
+      ...(this.pattern === undefined ? await this.listen(env, manner) : { env }),
       onOutput: (stream, text) => {
         if (stream === 'stdout') this.stdout.push(text);
         this.controls.onOutput(stream, text);
       },
     };
+  }
+
+  /** Call it once the command has ended, however that was. */
+  async stopListening(): Promise<void> {
+    const texts = await this.pipe?.close();
+    if (texts === null) this.faults.push(tooLarge('that of pytest'));
+    this.piped.push(...(texts ?? []).map((text) => ({ name: 'The report of pytest', text })));
   }
 
   /** Null when the command has none and none was promised. Never rejects. */
@@ -84,21 +100,30 @@ export class ReportCollector {
 
   private async listen(
     env: Record<string, string>,
-    expectsFailures: boolean,
-  ): Promise<Record<string, string>> {
+    manner: Manner,
+  ): Promise<Pick<CommandOptions, 'env' | 'sandbox'>> {
     const { sandbox, hiddenVariables } = this.controls;
-    const folder = join(this.slot.root, LISTENERS);
+    const { root, directory, files } = this.slot;
+    const own = join(root, LISTENERS);
     const environment = sandbox?.environment(env) ?? commandEnvironment(env, hiddenVariables);
-    await installListeners(folder, environment);
-    return listenerVariables(sandbox?.inside(folder) ?? folder, environment, expectsFailures);
+    await installListeners(own, environment);
+    // Beside the checkout, since what copies a folder may refuse a pipe.
+    const pytestFolder = files.some((path) => path.endsWith('.py'))
+      ? await mkdtemp(join(directory, 'pytest-'))
+      : null;
+    if (pytestFolder) this.pipe = await ReportPipe.open(join(pytestFolder, PYTEST_REPORT), MOST_BYTES);
+    const folder = sandbox?.inside(own) ?? own;
+    return {
+      env: { ...env, ...listenerVariables({ folder, pytestFolder }, environment, manner) },
+      sandbox: sandbox?.with({ writable: pytestFolder ? [pytestFolder] : [] }),
+    };
   }
 
   /** What a runner told a listener, it may also have printed as TAP, or written for the project's own use. */
   private async discover(droppedBytes: number): Promise<ReportSource[]> {
     const { projectDirectory, root } = this.slot;
-    const heard = await this.written([
-      join(relative(projectDirectory, root), LISTENERS, RESULTS_FOLDER, '*'),
-    ]);
+    const results = join(relative(projectDirectory, root), LISTENERS, RESULTS_FOLDER, '*');
+    const heard = [...this.piped, ...(await this.written([results]))];
     const told = [...heard, ...this.printed(droppedBytes, heard.length > 0)];
     return [
       ...told,
@@ -138,7 +163,7 @@ export class ReportCollector {
     const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     try {
       if ((await file.stat()).size > room) {
-        throw new Error(`Reports are read up to ${MOST_BYTES / 2 ** 20} MB, and ${name} goes beyond that.`);
+        throw new Error(tooLarge(name));
       }
       return await file.readFile();
     } finally {
@@ -158,4 +183,8 @@ export class ReportCollector {
     }
     return new Map(found.sort(([a], [b]) => a.localeCompare(b)));
   }
+}
+
+function tooLarge(name: string): string {
+  return `Reports are read up to ${MOST_BYTES / 2 ** 20} MB, and ${name} goes beyond that.`;
 }

@@ -92,7 +92,32 @@ it('has Mocha run only the wanted files, unless one of them may serve the others
     'test/shared.js': 'before(() => { global.ready = true; });',
   });
   const statuses = async (testFiles) =>
-    (await project.check(`${TOOLS}/mocha`, {}, testFiles)).report.tests.map(({ status }) => status);
+    (await project.check(`${TOOLS}/mocha`, {}, { testFiles })).report.tests.map(({ status }) => status);
   expect(await statuses(['test/b.js'])).toEqual(['PASSED']);
   expect(await statuses(['test/b.js', 'test/shared.js'])).toEqual(['FAILED', 'PASSED']);
+});
+
+itWith('pytest')('counts every call of pytest in a check, but none that a test makes', async () => {
+  const project = await TestProject.create({
+    'test_a.py': 'def test_fails(): assert 0\n',
+    'test_b.py': 'import os\ndef test_runs_another(): os.system("pytest inner.py")\n',
+    'inner.py': 'def test_inner(): assert 0\n',
+  });
+  const { report } = await project.check('pytest test_a.py || true; pytest test_b.py');
+  expect(report.tests).toMatchObject([
+    { name: expect.stringMatching(/test_fails$/), status: 'FAILED' },
+    { name: expect.stringMatching(/test_runs_another$/), status: 'PASSED' },
+  ]);
+});
+
+it('has Mocha go through all tests where they are meant to fail', async () => {
+  const project = await TestProject.create({
+    'test/a.js': `it('fails late', (done) => { done(); setImmediate(() => { throw new Error('late'); }); });
+      it('waits for nothing', (done) => { require('node:net').createServer().listen(0, '127.0.0.1'); });
+      it('waits for a timer', (done) => { setTimeout(done, 100); });`,
+  });
+  const { report } = await project.check(`${TOOLS}/mocha --bail --timeout 1h`, {}, { expectsFailures: true });
+  expect(report.tests).toContainEqual(
+    expect.objectContaining({ name: 'waits for a timer', status: 'PASSED' }),
+  );
 });

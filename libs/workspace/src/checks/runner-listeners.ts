@@ -14,6 +14,7 @@ const path = require('path');
 const { argv, env } = process;
 const results = path.join(__dirname, '${RESULTS_FOLDER}', Date.now() + '-' + process.pid + '-' + Math.random() + '.json');
 const program = argv[1] && fs.existsSync(argv[1]) ? fs.realpathSync(argv[1]) : argv[1] || '';
+const STUCK = new Error('Nothing is left that could end this test.');
 const has = (option) => argv.slice(2).some((word) => option.test(word));
 
 function withdraw() {
@@ -21,6 +22,7 @@ function withdraw() {
   env.PATH = (env.PATH || '').split(path.delimiter).filter((folder) => folder !== path.join(__dirname, 'bin')).join(path.delimiter);
   delete env.COUNTERSIGN_LISTENER;
   delete env.COUNTERSIGN_TEST_FILES;
+  delete env.COUNTERSIGN_FAILURES;
 }
 
 function addOptions(...options) {
@@ -31,6 +33,7 @@ function addOptions(...options) {
 function listenToMocha(runner) {
   const testResults = [];
   const note = (status) => (test, error) => {
+    if (error === STUCK) return note('pending')(test);
     const titles = test.titlePath ? test.titlePath() : [test.fullTitle()];
     const values = error && error.expected !== undefined ? require('util').inspect({ expected: error.expected, actual: error.actual }) : '';
     const failureMessages = error ? [String(error.stack || error), values] : [];
@@ -52,6 +55,28 @@ function narrowMocha(root, files) {
   for (const suite of suites) suite.tests = suite.tests.filter((test) => files.some((file) => isIn(test, file)));
 }
 
+// Mocha would give up at a failure that comes after its test's end, and the tests behind it would show nothing.
+function persevere(runner) {
+  runner.abort = () => runner;
+  // A test that fails leaves its server open.
+  runner.on('end', () => setTimeout(() => process.exit(), 100).unref());
+  for (const suites = [runner.suite]; suites.length > 0; ) suites.push(...suites.pop().bail(false).suites);
+}
+
+// A failure that a server catches leaves its test to wait for the time limit. An idle process need not.
+function endStuckTests(runner) {
+  const isPassive = (name) => /^(TCP(Server|Socket)?|Pipe|TTY)Wrap$/.test(name);
+  let last = {};
+  setInterval(() => {
+    const test = runner.currentRunnable;
+    const { user, system } = process.cpuUsage();
+    const others = process.getActiveResourcesInfo().filter((name) => !isPassive(name));
+    const isIdle = test === last.test && user + system - last.used < 1000 && others.join() === 'Timeout';
+    last = { test, used: user + system, idle: isIdle ? last.idle + 1 : 0 };
+    if (last.idle === 2 && test.type === 'test' && !test.state && test.timeout() > 0) test.callback(STUCK);
+  }, 10).unref();
+}
+
 // Mocha takes one reporter, which is the project's. Its runner is known by its first event.
 function awaitMocha() {
   const { prototype } = require('events');
@@ -60,6 +85,8 @@ function awaitMocha() {
     if (event === 'start' && this.suite && this.suite.root) {
       prototype.emit = emit;
       if (env.COUNTERSIGN_TEST_FILES) narrowMocha(this.suite, JSON.parse(env.COUNTERSIGN_TEST_FILES));
+      if (env.COUNTERSIGN_FAILURES) persevere(this);
+      if (env.COUNTERSIGN_FAILURES === 'alone' && process.getActiveResourcesInfo) endStuckTests(this);
       listenToMocha(this);
     }
     return emit.apply(this, arguments);
@@ -117,14 +144,27 @@ export function wantingOnly(testFiles?: readonly string[] | null): Record<string
   return testFiles ? { COUNTERSIGN_TEST_FILES: JSON.stringify(testFiles) } : {};
 }
 
+export interface Manner {
+  /** Most of its tests are meant to fail, and no one will read why. */
+  readonly expectsFailures?: boolean;
+  /** A test may be waiting for one of these. */
+  readonly hasServices: boolean;
+}
+
 /**
- * What makes test runners name each test, however the project calls them. `folder` is as the command sees it.
+ * Where pytest writes, below a folder. It leaves a variable that is not set as it stands, and sets this one for what
+ * a test starts, whose report so goes elsewhere.
+ */
+export const PYTEST_REPORT = '$PYTEST_CURRENT_TEST/pytest.xml';
+
+/**
+ * What makes test runners name each test, however the project calls them. The folders are as the command sees them.
  * node:test prints its tests anyway, and Maven and Gradle write reports.
  */
 export function listenerVariables(
-  folder: string,
+  { folder, pytestFolder }: { folder: string; pytestFolder: string | null },
   environment: Readonly<Record<string, string>>,
-  expectsFailures: boolean,
+  { expectsFailures, hasServices }: Manner,
 ): Record<string, string> {
   const after = (name: string, more: string): string => `${environment[name] ?? ''} ${more}`.trim();
   // pytest takes many times as long to explain a failure as to run the test.
@@ -134,10 +174,13 @@ export function listenerVariables(
     COUNTERSIGN_LISTENER: listener,
     NODE_OPTIONS: after('NODE_OPTIONS', listener),
     PATH: [join(folder, 'bin'), environment['PATH']].join(delimiter),
-    PYTEST_ADDOPTS: after(
-      'PYTEST_ADDOPTS',
-      JSON.stringify(`--junitxml=${join(folder, RESULTS_FOLDER, 'pytest.xml')}`) + traceback,
-    ),
+    ...(expectsFailures && { COUNTERSIGN_FAILURES: hasServices ? 'expected' : 'alone' }),
+    ...(pytestFolder !== null && {
+      PYTEST_ADDOPTS: after(
+        'PYTEST_ADDOPTS',
+        JSON.stringify(`--junitxml=${join(pytestFolder, PYTEST_REPORT)}`) + traceback,
+      ),
+    }),
     // Only `go test` knows the flag by this name, so other commands pass over it.
     GOFLAGS: after('GOFLAGS', '-test.v=true'),
   };

@@ -16,6 +16,7 @@ import { trackedPaths } from './setup-manifest';
 import { type SetupCall, SetupFailure, type SetupPlace, SetupRunner } from './setup-runner';
 import type { Slot } from './slot';
 import type { SpareCopy } from './spare-copy';
+import { refsAtBase } from './watched-branches';
 
 export interface SetupRequest extends SetupSubject {
   readonly controls: RunControls;
@@ -56,7 +57,7 @@ export class Setups {
     if (!dependencies) return whole;
     const { install, finish, isTiedToPath } = dependencies.plan;
     if (isTiedToPath && (place === 'workspace' || !sandbox?.isAtFixedPath)) return whole;
-    const key = digestOf([await dependencies.key(), surroundingsOf(sandbox, install)]);
+    const key = digestOf([await dependencies.key(), surroundingsOf(sandbox)]);
     if (this.needingSource.has(key)) return whole;
     try {
       const layer = await obtain(
@@ -90,10 +91,9 @@ export class Setups {
     if (script === null) return setupHomes;
 
     const copies = await digestOfCopies(await copiedFiles(preparation));
-    // The branch that is checked out stands at the base, wherever it has moved since.
-    const refs = [...(await this.store.mirror.refs({ asksRemote: true }))].filter(
-      ([ref]) => ref !== `refs/heads/${branch ?? ''}`,
-    );
+    const all = await this.store.mirror.refs({ asksRemote: true });
+    const atBase = refsAtBase(all, branch ?? '');
+    const refs = [...all].map(([ref, id]) => [ref, atBase.includes(ref) ? baseCommit : id]);
     const path = sandbox?.isAtFixedPath ? preparation.subdirectory : slot.projectDirectory;
     const key = digestOf([
       layer?.id,
@@ -105,7 +105,7 @@ export class Setups {
       path,
       refs,
       await gitSettingsDigest(this.store),
-      surroundingsOf(sandbox, script),
+      surroundingsOf(sandbox),
     ]);
     let isMadeHere = false as boolean;
     const own = await obtain(

@@ -11,6 +11,7 @@ import { prepareOwnGit } from '../workspaces/own-git';
 import { Scan } from '../workspaces/scan';
 import { type Place, ServerGit } from '../workspaces/server-git';
 import { fillSubmodules } from '../workspaces/submodules/fill';
+import { otherBranches, refsAtBase, WatchedBranches } from './watched-branches';
 
 export const CHECKOUT_FOLDER = 'checkout';
 /** The server's own git-dir and index. */
@@ -21,6 +22,7 @@ export class SlotCheckout {
   readonly root: string;
   private readonly stateDirectory: string;
   private place: Place | undefined;
+  private branches: WatchedBranches | undefined;
 
   constructor(
     private readonly store: Store,
@@ -52,7 +54,15 @@ export class SlotCheckout {
       server.overwrite(tree, root, 'EXACT'),
     ]);
     await fillSubmodules(server, { tree, root, strictness: 'EXACT' });
-    await rename(await prepareOwnGit(server, { head: { branch, commit: baseCommit }, refs }), gitDirectory);
+    const shown = new Map([...refs, ...refsAtBase(refs, branch).map((ref) => [ref, baseCommit] as const)]);
+    const head = { branch, commit: baseCommit };
+    await rename(await prepareOwnGit(server, { head, refs: shown }), gitDirectory);
+    this.branches = await WatchedBranches.write(gitDirectory, otherBranches(refs, branch));
+  }
+
+  /** Whether a command has looked where another branch stands, since the last `reset`. */
+  async hasReadBranches(): Promise<boolean> {
+    return (await this.branches?.wereRead()) ?? false;
   }
 
   /** The paths in the index of the commands' `.git`. None if they destroyed it. */

@@ -30,10 +30,11 @@ export class Slot {
   private manifest: SetupManifest = new Map();
   private readonly added = new Set<string>();
   private layer: Layer | null = null;
+  private setupHasReadBranches = false;
 
   constructor(
     store: Store,
-    private readonly directory: string,
+    readonly directory: string,
     private readonly contents: SetupSubject,
   ) {
     this.checkout = new SlotCheckout(store, directory);
@@ -95,6 +96,8 @@ export class Slot {
     const before = await recordManifest(this.root, this.tracked);
     await setup();
     const after = await recordManifest(this.root, this.tracked);
+    const hasReadBranches = await this.checkout.hasReadBranches();
+    this.setupHasReadBranches = hasReadBranches;
     // Setup may have rewritten a lockfile, which is not the one that would land.
     await this.reset();
     const made = topmost([...after.keys()].filter((path) => before.get(path) !== after.get(path)));
@@ -103,7 +106,8 @@ export class Slot {
       if (await isPlainlyAt(this.root, path, 'any'))
         await copyExactly(join(this.root, path), await clearWay(files, path));
     }
-    return { made, removed: topmost([...before.keys()].filter((path) => !after.has(path))), scripted: [] };
+    const removed = topmost([...before.keys()].filter((path) => !after.has(path)));
+    return { made, removed, scripted: [], hasReadBranches };
   }
 
   /** Brings about what `capture` has seen in another slot. */
@@ -112,6 +116,12 @@ export class Slot {
       if (await isPlainlyAt(this.root, path, 'any')) await clearWay(this.root, path);
     await placeLayer(layer, this.root, this.tracked);
     for (const path of layer.made) this.added.add(path);
+    this.setupHasReadBranches = layer.hasReadBranches ?? false;
+  }
+
+  /** Whether what ran here, setup included, has looked where another branch stands. */
+  async hasReadBranches(): Promise<boolean> {
+    return this.setupHasReadBranches || this.checkout.hasReadBranches();
   }
 
   /** The tree after a command's edits to tracked files. */

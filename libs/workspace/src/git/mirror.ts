@@ -6,7 +6,8 @@ import { stampOf } from './source';
 import type { Store } from './store';
 
 const PREFIX = 'refs/mirror';
-const KINDS = ['heads', 'tags', 'remotes'];
+const KINDS = ['heads', 'tags', 'remotes'] as const;
+const OF_A_SESSION = /^refs\/(heads|remotes\/[^/]+)\/countersign\//;
 const REMOTE_MS = 60_000;
 
 /** The refspecs that copy a repository's branches, tags and remote branches to below `prefix`. */
@@ -35,20 +36,22 @@ export class Mirror {
   private readonly turn = new Mutex();
   /** What the source said when it was last copied. */
   private copied: { listing: string; at: number; refs: Map<string, string> } | undefined;
-  private tagged: { stamp: string; tags: Promise<string> } | undefined;
+  private readonly listings = new Map<string, { stamp: string; refs: Promise<Map<string, string>> }>();
 
   constructor(private readonly store: Store) {}
 
-  /** The tags as text: a folder's as they are now, and a URL's as last copied. The usual answer costs no process. */
-  tags(): Promise<string> {
+  /** A folder's as they are now, and a URL's as last copied. The usual answer costs no process. */
+  present(...kinds: (typeof KINDS)[number][]): Promise<Map<string, string>> {
     const { url, gitDirectory } = this.store.source;
-    const stamp =
-      url === null && gitDirectory !== null ? stampOf(placesOfTags(gitDirectory)) : `${this.copied?.at ?? 0}`;
-    if (this.tagged?.stamp !== stamp) {
-      this.tagged = { stamp, tags: this.listTags() };
-      this.tagged.tags.catch(() => (this.tagged = undefined));
-    }
-    return this.tagged.tags;
+    const isFolder = url === null && gitDirectory !== null;
+    const stamp = isFolder ? stampOf(placesOf(gitDirectory, kinds)) : `${this.copied?.at ?? 0}`;
+    const key = kinds.join();
+    const known = this.listings.get(key);
+    if (known?.stamp === stamp) return known.refs;
+    const refs = this.list(kinds);
+    this.listings.set(key, { stamp, refs });
+    refs.catch(() => this.listings.delete(key));
+    return refs;
   }
 
   /** As the source has them now. When it cannot be read, or is a URL that we may not wait for, as it last had them. */
@@ -71,20 +74,27 @@ export class Mirror {
     });
   }
 
-  private async listTags(): Promise<string> {
+  private async list(kinds: readonly string[]): Promise<Map<string, string>> {
     const { url, git } = this.store.source;
     const [holder, prefix] = git && url === null ? [git, 'refs'] : [this.store.git, PREFIX];
     const format = `--format=%(objectname) %(refname:lstrip=${prefix.split('/').length})`;
-    return holder.text(['for-each-ref', format, `${prefix}/tags`]);
+    const listing = await holder.text(['for-each-ref', format, ...kinds.map((kind) => `${prefix}/${kind}`)]);
+    const refs = [...listing.matchAll(/^(\w+) (.+)$/gm)].map(
+      ([, id = '', ref = '']) => [`refs/${ref}`, id] as const,
+    );
+    return new Map(refs.filter(([ref]) => !OF_A_SESSION.test(ref)));
   }
 }
 
 /** Git writes a ref by renaming, which changes the folder that holds it. */
-function placesOfTags(gitDirectory: string): string[] {
-  const loose = path.join(gitDirectory, 'refs/tags');
-  const entries = existsSync(loose) ? readdirSync(loose, { recursive: true, withFileTypes: true }) : [];
+function placesOf(gitDirectory: string, kinds: readonly string[]): string[] {
+  const folders = kinds.map((kind) => path.join(gitDirectory, 'refs', kind));
+  const entries = folders
+    .filter(existsSync)
+    .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }));
   return [
-    ...['packed-refs', 'reftable/tables.list', 'refs/tags'].map((name) => path.join(gitDirectory, name)),
+    ...['packed-refs', 'reftable/tables.list'].map((name) => path.join(gitDirectory, name)),
+    ...folders,
     ...entries
       .filter((entry) => entry.isDirectory())
       .map(({ parentPath, name }) => path.join(parentPath, name)),

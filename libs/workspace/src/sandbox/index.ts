@@ -5,7 +5,7 @@ export { type SandboxState, type SandboxStatus, sandboxStatus } from './probe';
 export { hostsIn, registrySecrets } from './registries';
 export { removeStaleScratch } from './scratch';
 export { Sandbox } from './sandbox';
-export { programsNamedIn, programStamp, toolchainsStamp } from './surroundings';
+export { programsStamp, toolchainsStamp } from './surroundings';
 export { expandHome, SCRATCH_FOLDER } from './paths';
 export { findToolchain, type Toolchain } from './toolchain';
 export { programFiles } from './toolchain-folders';

@@ -1,38 +1,38 @@
+import { hash } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { findProgram } from './find-program';
 import { follow } from './mounts';
 import { userHome } from './paths';
 import { registrySettings } from './registries';
 import type { Sandbox } from './sandbox';
 import { managedPrograms } from './toolchain';
-import { managerFolder, namesIn, TOOLCHAIN_VARIABLES, toolPath } from './toolchain-folders';
+import {
+  DISTRIBUTION_FOLDERS,
+  managerFolder,
+  namesIn,
+  TOOLCHAIN_VARIABLES,
+  toolPath,
+} from './toolchain-folders';
 
-/** Scripts start these without the rules naming them. */
+/** A workspace is set up again for these, and not for any other program. */
 const TOOLCHAIN_PROGRAMS = [
-  ...[
-    'node',
-    'npm',
-    'pnpm',
-    'yarn',
-    'bun',
-    'deno',
-    'python',
-    'python3',
-    'uv',
-    'poetry',
-    'go',
-    'cargo',
-    'rustc',
-  ],
-  ...['ruby', 'java', 'mvn', 'gradle', 'dotnet', 'php', 'cc', 'c++', 'make', 'cmake'],
+  ...['node', 'npm', 'pnpm', 'yarn', 'bun', 'deno', 'python', 'python3', 'uv', 'poetry', 'go', 'cargo'],
+  ...['rustc', 'ruby', 'java', 'mvn', 'gradle', 'dotnet', 'php', 'cc', 'c++', 'make', 'cmake'],
+];
+/** What installs a package or a library rewrites one of these. */
+const PACKAGE_RECORDS = [
+  ...['/etc/ld.so.cache', '/var/lib/dpkg/status', '/lib/apk/db/installed', '/var/lib/pacman/local'],
+  ...['/var/lib/rpm/Packages', '/var/lib/rpm/rpmdb.sqlite', '/opt/homebrew/opt', '/usr/local/opt'],
+  '/System/Library/CoreServices/SystemVersion.plist',
 ];
 
 const paths = new LRUCache<string, string[]>({ max: 1, memoMethod: () => toolPath([]) });
+/** The gate asks at every look, and a PATH may lead to thousands. */
+const installed = new LRUCache<string, string>({ max: 1, ttl: 1000, memoMethod: listInstalled });
 
 /** All of the machine that decides what a setup script makes: equal values mean that it would make the same. */
-export function surroundingsOf(sandbox: Sandbox | undefined, script: string): unknown {
+export function surroundingsOf(sandbox: Sandbox | undefined): unknown {
   if (!sandbox) return null;
   const { network, hosts, readable } = sandbox.policy;
   return [
@@ -40,7 +40,7 @@ export function surroundingsOf(sandbox: Sandbox | undefined, script: string): un
     sandbox.with({ isSetup: true }).environment(),
     registrySettings(false).files,
     toolchainsStamp(),
-    programsNamedIn(script).map(programStamp),
+    programsStamp(),
   ];
 }
 
@@ -65,15 +65,30 @@ export function toolchainsStamp(): string {
   ]);
 }
 
-/** The words of a script that are programs on PATH. */
-export function programsNamedIn(script: string): string[] {
-  const path = usersPath().join(':');
-  const words = new Set(script.match(/(?<![\w./+-])\w[\w.+-]*(?![\w./+-])/g));
-  return [...words].filter((word) => findProgram(word, path) !== null);
+/** Changes, within a second, when any program on PATH, package of the system or library beside them does. */
+export function programsStamp(): string {
+  return installed.memo(usersPath().join(':'));
+}
+
+function listInstalled(): string {
+  const places = usersPath().flatMap((folder) => {
+    const libraries = join(dirname(folder), 'lib');
+    const pythons = namesIn(libraries).filter((name) => name.startsWith('python'));
+    return [
+      // A distribution's own programs change only with its records.
+      ...(DISTRIBUTION_FOLDERS.has(folder) ? [folder] : namesIn(folder).map((name) => join(folder, name))),
+      ...pythons.flatMap((name) => ['site', 'dist'].map((kind) => join(libraries, name, `${kind}-packages`))),
+    ];
+  });
+  const stamps = [...PACKAGE_RECORDS, ...places].filter(existsSync).map((place) => {
+    const stats = statSync(place, { throwIfNoEntry: false });
+    return `${place} ${stats?.size ?? 0} ${stats?.mtimeMs ?? 0}`;
+  });
+  return hash('sha256', stamps.join('\n'));
 }
 
 /** Of every program of that name on PATH, since a project's sandbox may drop the folder of the first. */
-export function programStamp(name: string): string {
+function programStamp(name: string): string {
   return stampsOf(usersPath().map((folder) => join(folder, name))).join();
 }
 

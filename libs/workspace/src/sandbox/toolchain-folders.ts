@@ -48,7 +48,7 @@ const SIGNS_OF_AN_INSTALLATION = [
   'NOTICE',
 ];
 /** Their links stay within the system, and there are thousands. */
-const DISTRIBUTION_FOLDERS = new Set(['/usr/bin', '/usr/sbin', '/bin', '/sbin']);
+export const DISTRIBUTION_FOLDERS = new Set(['/usr/bin', '/usr/sbin', '/bin', '/sbin']);
 
 const byFolder = new LRUCache<string, string[]>({ max: 500, ttl: 10_000, memoMethod: neededBy });
 

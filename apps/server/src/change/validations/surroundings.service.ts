@@ -1,5 +1,11 @@
 import { isUnderWay, messageOf } from '@countersign/core';
-import { gitSettingsDigest, programsNamedIn, programStamp, toolchainsStamp } from '@countersign/workspace';
+import {
+  branchesDigest,
+  gitSettingsDigest,
+  programsStamp,
+  tagsDigest,
+  toolchainsStamp,
+} from '@countersign/workspace';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
 import type { ProjectEntity } from '../../base/projects/project.entity';
@@ -18,6 +24,12 @@ import { type Surroundings, ValidationEntity } from './validation.entity';
 
 const REPORT_MS = 15_000;
 const DIGITS = 16;
+const BRANCHES = 'branches';
+const WORDS: Partial<Record<string, string>> = {
+  programs: "the machine's programs or libraries",
+  settings: "git's settings",
+  [BRANCHES]: 'where the branches stand',
+};
 
 /** What a worker would give a check now, by project. */
 type Report = Record<string, Surroundings>;
@@ -58,22 +70,17 @@ export class SurroundingsService implements OnApplicationBootstrap, OnModuleDest
     this.timer = undefined;
   }
 
-  /** Call it before the run, so that a change during the run outdates its result. */
-  async record(validation: ValidationEntity): Promise<void> {
-    const { id, attempt, kind, command, projectId, rulesCommit, rulesFolder } = validation;
+  /** Call it before the run, so that a change during the run outdates its result. `branch` will be checked out. */
+  async record(validation: ValidationEntity, branch: string): Promise<Surroundings> {
+    const { id, attempt, kind, projectId, rulesCommit, rulesFolder } = validation;
     const project = await this.projects.get(projectId);
     const rules = await this.rules.inFolder(project, rulesCommit, rulesFolder);
-    const { setup, checks, services } = rules.config;
     // A workspace is not set up again for a tag, or for a program that only a check starts.
     const isSetup = kind === 'SETUP';
-    const scripts = isSetup
-      ? [setup]
-      : [setup, command, ...[...checks, ...services].map((one) => one.command)];
     if (!isSetup) await this.askRemote(project);
     const surroundings = await this.own(project, [
       'toolchains',
-      ...(isSetup ? [] : ['tags', 'settings']),
-      ...programsNamedIn(scripts.join('\n')).map((name) => `program:${name}`),
+      ...(isSetup ? [] : ['programs', 'tags', 'settings', `${BRANCHES}:${branch}`]),
       ...passedOn(rules).map(({ from }) => `variable:${from}`),
     ]);
     await this.database.repository(ValidationEntity).update({ id, attempt }, { surroundings });
@@ -82,6 +89,7 @@ export class SurroundingsService implements OnApplicationBootstrap, OnModuleDest
       if (differences(surroundings, known).length > 0)
         await this.report({ ...this.reported, [projectId]: { ...known, ...surroundings } });
     });
+    return surroundings;
   }
 
   /** Those of one project's validations that are under way, or whose result still counts. */
@@ -127,10 +135,11 @@ export class SurroundingsService implements OnApplicationBootstrap, OnModuleDest
   private async valueOf(project: ProjectEntity, name: string): Promise<string> {
     const [kind, subject = ''] = name.split(':');
     if (kind === 'variable') return this.redaction.digestOfSecret(`${name} ${process.env[subject] ?? '\0'}`);
-    if (kind === 'program') return programStamp(subject);
+    if (kind === 'programs') return programsStamp();
     if (kind === 'toolchains') return toolchainsStamp();
     const store = await this.stores.of(project);
-    return kind === 'tags' ? store.mirror.tags() : gitSettingsDigest(store);
+    if (kind === BRANCHES) return branchesDigest(store, subject);
+    return kind === 'tags' ? tagsDigest(store) : gitSettingsDigest(store);
   }
 
   private async askRemote(project: ProjectEntity): Promise<void> {
@@ -178,10 +187,17 @@ export class SurroundingsService implements OnApplicationBootstrap, OnModuleDest
   }
 }
 
+export function withoutBranches(surroundings: Surroundings): Surroundings {
+  return Object.fromEntries(
+    Object.entries(surroundings).filter(([name]) => !name.startsWith(`${BRANCHES}:`)),
+  );
+}
+
 function differences(then: Surroundings, now: Surroundings = {}): string[] {
   return Object.keys(then).filter((name) => then[name] !== now[name]);
 }
 
 function inWords(name: string): string {
-  return name === 'settings' ? "git's settings" : `the ${name.replace(':', ' ')}`;
+  const [kind = ''] = name.split(':');
+  return WORDS[kind] ?? `the ${name.replace(':', ' ')}`;
 }

@@ -95,7 +95,7 @@ export class ValidationExecutor {
       askedAt: validation.createdAt,
       checkpoint: snapshotOf(validation),
       baseCommit: validation.baseCommit,
-      branch: await this.branchOf(sessionId, project, rules),
+      branch: await this.branchOf(validation),
       preparation: preparationFor(project, rules),
       controls: {
         ...io,
@@ -181,8 +181,10 @@ export class ValidationExecutor {
   }
 
   /** The branch that the commit will be made on. Hooks that keep commits off a protected one must see it. */
-  private async branchOf(sessionId: string, project: ProjectEntity, rules: Rules): Promise<string> {
+  async branchOf({ sessionId, projectId, rulesCommit, rulesFolder }: Execution): Promise<string> {
     const { targetBranch } = await this.sessions.get(sessionId);
+    const project = await this.projects.get(projectId);
+    const rules = await this.rules.inFolder(project, rulesCommit, rulesFolder);
     const isProposed =
       rules.config.landing === 'pull-request' ||
       (await this.stores.forgeHead(project, targetBranch)) !== null;

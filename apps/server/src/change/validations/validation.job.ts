@@ -17,11 +17,14 @@ import { BaselinesService } from './baselines.service';
 import { HookEditsService } from './hook-edits.service';
 import { OutputService } from './output.service';
 import { ReportsService } from './reports.service';
-import { SurroundingsService } from './surroundings.service';
+import { SurroundingsService, withoutBranches } from './surroundings.service';
 import { ValidationExecutor, type ExecutionResult } from './validation-executor';
 import { VALIDATION_QUEUE } from './validation-queue';
-import type { ValidationEntity } from './validation.entity';
+import type { Surroundings, ValidationEntity } from './validation.entity';
 import { ValidationsService } from './validations.service';
+
+/** `surroundings`: those that the run turned out to depend on. */
+type Result = ExecutionResult & { surroundings?: Surroundings };
 
 const NOT_RUN = {
   outcome: 'error',
@@ -87,7 +90,7 @@ export class ValidationJob implements OnModuleInit {
     });
   }
 
-  private async execute(validation: ValidationEntity, stopping: AbortSignal): Promise<ExecutionResult> {
+  private async execute(validation: ValidationEntity, stopping: AbortSignal): Promise<Result> {
     const over = new AbortController();
     const signal = AbortSignal.any([stopping, over.signal]);
     const writer = await this.output.writerFor(validation.id);
@@ -99,13 +102,20 @@ export class ValidationJob implements OnModuleInit {
       () => undefined,
     );
     try {
-      await this.surroundings.record(validation);
+      const surroundings = await this.surroundings.record(
+        validation,
+        await this.executor.branchOf(validation),
+      );
       const io = { signal, onOutput: writer.write.bind(writer) };
-      return await this.flakes.retrying(
+      const result = await this.flakes.retrying(
         validation,
         () => this.executor.execute(validation, io),
         (text) => io.onOutput('stderr', text),
       );
+      return {
+        ...result,
+        surroundings: result.hasReadBranches ? surroundings : withoutBranches(surroundings),
+      };
     } catch (error) {
       rethrowOutage(error);
       return {
@@ -119,7 +129,7 @@ export class ValidationJob implements OnModuleInit {
     }
   }
 
-  private async finish(claimed: ValidationEntity, result: ExecutionResult, error?: string): Promise<void> {
+  private async finish(claimed: ValidationEntity, result: Result, error?: string): Promise<void> {
     const status = error === undefined ? statusOf(claimed, result) : 'FAILED';
     const baseline = status === 'FAILED' ? await this.baselines.orderFor(claimed) : null;
     await this.validations.withLock(claimed.id, async (validation) => {
@@ -128,6 +138,7 @@ export class ValidationJob implements OnModuleInit {
       // Queued first, so that no one takes the failure for the last word.
       if (baseline) await this.baselines.add(validation.lock, baseline);
       await this.validations.moveTo(validation, status, {
+        ...(result.surroundings && { surroundings: result.surroundings }),
         exitCode: result.exitCode,
         durationMs: Math.round(result.durationMs),
         droppedBytes: result.droppedBytes,

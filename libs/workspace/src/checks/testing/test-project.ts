@@ -86,10 +86,14 @@ export class TestProject {
     };
   }
 
-  async check(command: string, edits?: Files, testFiles?: string[]): Promise<Recorded> {
+  async check(
+    command: string,
+    edits?: Files,
+    more: { testFiles?: string[]; expectsFailures?: boolean } = {},
+  ): Promise<Recorded> {
     const request = await this.request(edits);
     return {
-      ...(await this.checkouts.run({ ...request, command, testFiles })),
+      ...(await this.checkouts.run({ ...request, command, ...more })),
       output: request.controls.output.all,
     };
   }
