@@ -55,6 +55,28 @@ it.each([
   for (const { mutations } of units) expect(await breaksSyntax(syntax, path, text, mutations[0])).toBe(false);
 });
 
+it.each([
+  ['a.js', 'function f(a) {\n  b();\nSTEP  return 1;\n}\n', '  audit(a);\n'],
+  ['a.py', 'def f(a):\n    b()\nSTEP    return 1\n', '    self.seen += 1\n'],
+  ['a.go', 'func f(a int) int {\n\tb()\nSTEP\treturn 1\n}\n', '\tdefer audit(a)\n'],
+])('tries a new statement of %s apart from the edit beside it', async (path, text, step) => {
+  const after = text.replace('STEP', step).replace('return 1', 'return 2');
+  const units = await unitsOf(path, text.replace('STEP', ''), after);
+  expect(units.map(({ lines, mutations }) => [lines, applyEdits(after, mutations[0])])).toEqual([
+    [[4], text.replace('STEP', step)],
+    [[3], after.replace(step, '')],
+  ]);
+});
+
+it('keeps statements with the lines that they need or serve', async () => {
+  const file = (body) => `def f(a):\n    b()\n${body}`;
+  const before = file('    return 1\n');
+  expect(await unitsOf('a.py', before, file('    c = d()\n    return c\n'))).toHaveLength(1);
+  const after = `${SUM}const c = d();\nlog(c);\n`;
+  const [rest] = await unitsOf('a.js', SUM, after);
+  expect(applyEdits(after, rest.mutations[0])).toBe(SUM);
+});
+
 it('finds a new function whose closing brace the diff takes for an old one', async () => {
   const after = `${SUM.replace('-', '+')}function tax() {\n  return 1;\n}\n`;
   const lines = ['-  return a - b;', '+  return a + b;', '+}', '+function tax() {', '+  return 1;'];

@@ -3,8 +3,11 @@ import { applyEdits, languageOf, type SyntaxReader } from '../syntax';
 import type { Language } from '../syntax/languages/language';
 import { nameOfFunction, nodesOf, type Node, type TextEdit } from '../syntax/nodes';
 import { codeLines, saysSomething } from './code-lines';
+import { dependsOn, isEditOf, looseStatements, startOfOwner } from './statements';
 
 const OTHER_CODE = /\.(sh|bash|rb|php|pl|lua|c|cc|cpp|h|hpp|cs|kt|scala|groovy|swift|dart|exs?|vue|svelte)$/;
+/** No budget would reach the statements of a longer hunk. */
+const MOST_LINES_TO_SPLIT = 200;
 const BRANCHING = /\b(el)?if\b/;
 
 /** A run of changed lines, as `git diff --unified=0` gives it. */
@@ -14,7 +17,7 @@ interface Hunk {
   lines: readonly string[];
 }
 
-/** A piece of a change that is tried by itself: a new function, a new branch, or the rest of a hunk. */
+/** A piece of a change that is tried by itself: a new function, branch or statement, or the rest of a hunk. */
 export interface Unit {
   path: string;
   /** Its own, without those of the units inside it. A deletion stands on the line before it. */
@@ -77,6 +80,7 @@ class UnitFinder {
   private readonly oldCode: readonly string[];
   private readonly language: Language | undefined;
   private readonly nodes: Node[] = [];
+  private readonly statements: Node[] = [];
   private readonly added: ReadonlySet<number>;
   private readonly owners = new Map<number, Unit>();
   private readonly seen = new Map<string, number>();
@@ -93,6 +97,7 @@ class UnitFinder {
     this.added = new Set(file.hunks.map(addedRows).flatMap(linesOf));
     for (const { index } of file.after.matchAll(/\n/g)) this.offsets.push(index + 1);
     if (!parsed) return;
+    this.statements = looseStatements(parsed.root, this.code);
     this.nodes = nodesOf(parsed.root, [...parsed.language.functions, ...parsed.language.branches]).filter(
       (node) => !this.isFunction(node) || nameOfFunction(node) !== '',
     );
@@ -115,8 +120,12 @@ class UnitFinder {
 
     const units = this.nodes
       .filter((node) => this.isNew(node, rows, removed))
-      .map((node) => this.claim(node));
-    const rest = linesOf(rows).filter((line) => !owners.has(line) && saysSomething(this.code[line - 1]));
+      .map((node) => this.claim(node, this.disable(node)));
+    const unowned = linesOf(rows).filter((line) => !owners.has(line) && saysSomething(this.code[line - 1]));
+    const apart = this.statementsAmong(unowned, removed);
+    const inStatements = new Set(apart.flatMap((node) => linesOf(this.rowsOf(node))));
+    const rest = unowned.filter((line) => !inStatements.has(line));
+    for (const node of apart) units.push(this.claim(node, [this.replace(this.rowsOf(node), '')]));
     const isDeletion = units.length === 0 && rest.length === 0 && saysSomething(removed);
     if (rest.length > 0 || isDeletion) {
       const hasNewFunction = this.nodes.some(
@@ -132,7 +141,7 @@ class UnitFinder {
       const takeBack =
         hasNewFunction && !saysSomething(removed)
           ? rest.map((line) => this.replace({ first: line, last: line }, ''))
-          : [this.replace(rows, old)];
+          : [this.replace(this.withoutEnds(rows, apart, rest), old)];
       const around = this.functionAround(rows);
       const broken = around ? this.disable(around) : [];
       const shown = isDeletion ? [Math.max(newStart, 1)] : rest;
@@ -155,16 +164,44 @@ class UnitFinder {
       : !BRANCHING.test(removed);
   }
 
+  /** New statements that would otherwise pass as noticed because a line beside them is. */
+  private statementsAmong(lines: readonly number[], removed: string): Node[] {
+    if (lines.length > MOST_LINES_TO_SPLIT) return [];
+    const open = new Set(lines);
+    const found = this.statements.filter((node) => {
+      const rows = this.rowsOf(node);
+      if (!open.has(rows.first)) return false;
+      const own = linesOf(rows).filter((line) => saysSomething(this.code[line - 1]));
+      const others = this.codeOfLines(lines.filter((line) => line > rows.last));
+      if (!own.every((line) => open.has(line)) || isEditOf(node, removed) || dependsOn(others, node.text))
+        return false;
+      for (const line of own) open.delete(line);
+      return true;
+    });
+    // Something must be left to stand for the hunk.
+    return open.size > 0 ? found : found.slice(1);
+  }
+
+  /** The hunk less the statements at its ends that can do without its `rest`, and so must not vouch for that. */
+  private withoutEnds(hunk: Rows, statements: readonly Node[], rest: readonly number[]): Rows {
+    const given = this.codeOfLines(rest);
+    const free = statements
+      .filter((node) => startOfOwner(node) < hunk.first && !dependsOn(node.text, given))
+      .map((node) => this.rowsOf(node));
+    let { first, last } = hunk;
+    for (const rows of free)
+      if (this.codeOn({ first, last: rows.first - 1 }).trim() === '') first = rows.last + 1;
+    for (const rows of free.toReversed())
+      if (this.codeOn({ first: rows.last + 1, last }).trim() === '') last = rows.first - 1;
+    return { first, last };
+  }
+
   /** Nodes come outermost first, so an inner one takes its lines from the one around it. */
-  private claim(node: Node): Unit {
+  private claim(node: Node, mutation: TextEdit[]): Unit {
     const { owners } = this;
     const rows = this.rowsOf(node);
     const outer = owners.get(rows.last) ?? null;
-    const unit = this.unit(
-      rows,
-      { lines: linesOf(rows), parent: outer, mutations: [this.disable(node)] },
-      '',
-    );
+    const unit = this.unit(rows, { lines: linesOf(rows), parent: outer, mutations: [mutation] }, '');
     // One that shares its first line with the start of the outer one cannot be shown apart from it.
     if (outer?.lines[0] !== rows.first) for (const line of unit.lines) owners.set(line, unit);
     return unit;
@@ -217,6 +254,10 @@ class UnitFinder {
 
   private codeOn({ first, last }: Rows): string {
     return this.code.slice(first - 1, last).join('\n');
+  }
+
+  private codeOfLines(lines: readonly number[]): string {
+    return lines.map((line) => this.code[line - 1]).join('\n');
   }
 
   private replace({ first, last }: Rows, text: string): TextEdit {

@@ -42,6 +42,7 @@ const SUMMARIES: Record<Exclude<ProofStatus, 'INCONCLUSIVE' | 'MISSING'>, string
   FAILS_TO_LOAD: 'Without the change the tests do not load, so no assertion was seen to fail.',
   PASSES_WITHOUT_CHANGE: 'The changed tests pass without the change too.',
 };
+const NOT_RUN = 'The check does not run the changed tests.';
 const MOST_TOLD = 500;
 const SHELL_FAULTS = [126, 127];
 const BASE_IS_RED = 'The tests fail on the plain base too, so their failure shows nothing about the change.';
@@ -105,6 +106,11 @@ export function withEachTest(
     .filter((test) => added.has(test) || written.some(({ after }) => isNamedBy(test.name, after)))
     .slice(0, MOST_TOLD)
     .map(({ name }) => ({ name, status: statusOf(name) }));
+  const isElsewhere = ({ file }: TestReport['tests'][number]): boolean =>
+    file !== null && !written.some(({ path }) => path === file);
+  const ranOthers =
+    tests.length === 0 && written.length > 0 && passed.length > 0 && green?.tests.every(isElsewhere);
+  if (verdict.status === 'PASSES_WITHOUT_CHANGE' && ranOthers) return { ...verdict, summary: NOT_RUN };
   const idle = tests.filter(({ status }) => status === 'PASSES_WITHOUT_CHANGE');
   const but = ` That is not so for ${quoteTests(idle)}, which ${idle.length === 1 ? 'passes' : 'pass'} either way.`;
   return {
@@ -115,13 +121,14 @@ export function withEachTest(
 }
 
 export function proofFlags(
-  { status, tests }: ProofVerdict,
+  { status, summary, tests }: ProofVerdict,
   testFiles: readonly string[],
   edits: readonly TestEdit[],
 ): Flag[] {
   const code = 'TESTS_PASS_WITHOUT_CHANGE';
   if (status === 'PASSES_WITHOUT_CHANGE') {
-    const message = `The tests in ${listOf(testFiles, 3)} pass without the change, so they do not show that it works.`;
+    const fault = summary === NOT_RUN ? 'are not run by the check' : 'pass without the change';
+    const message = `The tests in ${listOf(testFiles, 3)} ${fault}, so they do not show that it works.`;
     return [{ code, message, path: testFiles[0] ?? null, line: null }];
   }
   // A new test may well guard what worked before. An old one that can now end early has only lost.

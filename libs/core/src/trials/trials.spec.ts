@@ -270,3 +270,18 @@ it('tells red then green for each test, so that an honest one vouches for no oth
     { message: expect.stringContaining('"throws"') },
   ]);
 });
+
+it('says so when the check does not run the new tests at all', async () => {
+  const { edits } = await comparing(null, null, signed('+', test('adds')));
+  const messageWith = (file) => {
+    const green = report(result('other', 'PASSED', { file }));
+    const proof = withEachTest(
+      proofVerdict('PASSES_WITHOUT_CHANGE'),
+      { green, red: green, base: null },
+      edits,
+    );
+    return proofFlags(proof, ['a.test.js'], edits)[0].message;
+  };
+  expect(messageWith('b.test.js')).toContain('are not run by the check');
+  expect(messageWith(null)).toContain('pass without the change');
+});
