@@ -17,6 +17,9 @@ it.each([
   ['a file that it deleted is back', { 'old.txt': null }, { 'old.txt': 'again\n' }, true],
   ['a part of it is taken out', ADDED, { 'old.txt': OLD }, false],
   ['its new file is rewritten', { 'new.txt': 'new\n' }, { 'new.txt': 'newer\n' }, false],
+  ['its line is edited', LINE, { 'old.txt': `${OLD}mine, and more\n` }, false],
+  ['its edit is edited', { 'old.txt': 'one = 1\n' }, { 'old.txt': 'one = 2\n' }, false],
+  ['its words turn up elsewhere', LINE, { 'old.txt': `not mine\n${OLD}` }, true],
   ['its line is indented', LINE, { 'old.txt': `${OLD}  mine\n` }, false],
   ['its file is renamed', LINE, { 'old.txt': null, 'moved.txt': `${OLD}mine\nmore\n` }, false],
 ])('tells whether a change is removed when %s', async (_, change, later, isRemoved) => {

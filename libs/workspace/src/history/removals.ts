@@ -51,9 +51,20 @@ export class Removals {
       if (!before || !now.isSearchable || [before, after].some(({ mode }) => mode === '160000')) return true;
       const contents = await this.store.objects.read([before.id, after.id, now.id]);
       const [was, became, is] = [before, after, now].map(({ id }) => linesOf(contents.get(id)));
-      if (was && became && is && keepsAny(was, became, is)) return true;
+      if (!was || !became || !is) continue;
+      if (keepsAny(was, became, is) || (await this.isRewritten(was, after.id, now.id))) return true;
     }
     return false;
+  }
+
+  /** Whether lines that the change added have given their place to new ones with at least half their words. */
+  private async isRewritten(was: Set<string>, after: string, now: string): Promise<boolean> {
+    const patch = await this.store.git.bytes(['diff', '--no-ext-diff', '--unified=0', after, now]);
+    const [, ...hunks] = patch.toString('latin1').split(/^@@.*$/m);
+    return hunks.some((hunk) => {
+      const [gone, come] = [newWords(hunk, '-', was), newWords(hunk, '+', was)];
+      return gone.size > 0 && [...gone].filter((word) => come.has(word)).length * 2 >= gone.size;
+    });
   }
 
   /** One process for all paths, which are raw. */
@@ -87,6 +98,12 @@ function linesOf(content: Buffer | undefined): Set<string> {
       .split('\n')
       .map((line) => line.trim()),
   );
+}
+
+/** Of the lines on one side of a hunk that were not there before the change. */
+function newWords(hunk: string, sign: '+' | '-', was: Set<string>): Set<string> {
+  const lines = hunk.split('\n').filter((line) => line.startsWith(sign) && !was.has(line.slice(1).trim()));
+  return new Set(lines.join(' ').match(/[\w\x80-\xff]+/g));
 }
 
 /** A change that only moved or repeated lines cannot be told by them, and so counts as kept. */
