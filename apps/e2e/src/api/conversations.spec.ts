@@ -2,13 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { itWith } from '@countersign/test-programs';
 import { eventually, startCountersign } from '../harness';
 import { httpError, startMockModel, toolCall } from '../harness/mock-model';
 import { addProject, mutate, Session } from './testing/sessions';
 
 const CONVERSATIONS = `query ($id: ID) { conversations(runId: $id) { id sessionId parentTurnId
   turns { id agent status waitingFor reply failure { kind message } usage { outputTokens costUsd } }
-  transcript { nextOffset entries { id kind text status output } } } }`;
+  transcript { nextOffset entries { id kind text status input output } } } }`;
 const SETTINGS = 'text version problem roles { name resolvesTo }';
 const KEY = 'plain words of a key';
 /** In the command line of the slow agent's child. In a sandbox, it cannot learn the id that we know it by. */
@@ -46,9 +47,9 @@ afterAll(async () => {
 });
 
 /** Hands a goal to an agent. `until` gives its first conversation once the first turn matches. */
-async function run(agent: string | null) {
+async function run(agent: string | null, projectId = project.id) {
   const input = {
-    projectId: project.id,
+    projectId,
     goal: 'Greet the user',
     mode: 'AGENT',
     approval: 'NONE',
@@ -95,6 +96,34 @@ it('falls back from a model at its limit, and redacts a key that arrives in piec
   expect(JSON.stringify(conversation)).not.toContain(KEY);
   expect(conversation.turns[0].usage.costUsd).toBeGreaterThan(0);
 });
+
+itWith('git-crypt')(
+  'keeps what an agent writes into an encrypted file out of its transcript and the journal',
+  async () => {
+    const { id, repository } = await addProject(countersign);
+    repository.git('crypt', 'init');
+    repository.commit('Vault', { '.gitattributes': 'vault/** filter=git-crypt\n' });
+    const changes = [{ type: 'CREATE', path: 'vault/a.txt', content: 'first launch codes\n' }];
+    mock.queue('third', [
+      toolCall('apply_changes', { changes }),
+      toolCall('shell', { command: 'cd vault && echo "second launch codes" > b.txt' }),
+      toolCall('ask_operator', { question: 'More?' }),
+    ]);
+    const { until, session } = await run('third', id);
+    const conversation = await until({ waitingFor: 'ANSWER' });
+    expect([session.read('vault/a.txt'), session.read('vault/b.txt')]).toEqual([
+      'first launch codes\n',
+      'second launch codes\n',
+    ]);
+    expect(texts(conversation, 'TOOL_CALL').slice(0, 2)).toEqual(
+      Array(2).fill('A call about an encrypted file'),
+    );
+    const log = JSON.stringify(await session.get('timeline { nodes { summary data } }'));
+    expect(log).toContain('A command about an encrypted file');
+    expect(JSON.stringify([conversation, log, await session.get()])).not.toContain('launch codes');
+    await session.call('finalizeSession', 'FinalizeSessionInput', { status: 'CANCELLED' });
+  },
+);
 
 it('waits out an outage, delegates, and withdraws the question of a cancelled turn', async () => {
   mock.queue('third', [

@@ -105,6 +105,12 @@ itWith('git-crypt', 'git-lfs')(
       { message: expect.stringMatching(/^Line 2 of data.csv/) },
     ]);
 
+    const command = ['sh', '-c', 'echo the last launch codes > vault/c.txt'];
+    await session.call('recordExec', 'RecordExecInput', { command, exitCode: 0, durationMs: 1 });
+    expect(JSON.stringify(await session.get('timeline { nodes { summary data } }'))).not.toContain(
+      'launch codes',
+    );
+
     const leftBehind = async () => {
       await session.call('takeCheckpoint');
       return (await session.get('leftBehind { path }')).leftBehind;

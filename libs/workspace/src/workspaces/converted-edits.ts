@@ -1,8 +1,5 @@
 import type { ChangedFile, Store } from '../git';
-import { type FilteredFile, filteredFiles } from './filtered-files';
-
-/** A secret belongs in a file that one of these stores. Any other may only compress or move it. */
-const ENCRYPTS = /crypt|cipher|sops|vault|strongbox|gpg|openssl|(^|[-_])age($|[-_])/i;
+import { ENCRYPTS, type FilteredFile, filteredFiles } from './filtered-files';
 
 interface Change {
   readonly store: Store;

@@ -4,11 +4,14 @@ import type { Store } from '../git';
 import { checkAttributes, nameIn } from '../git/attributes';
 import { pathOnDisk, rawInput, readablePath } from '../git/raw-path';
 import { inScratchFolder } from '../git/scratch-folder';
+import type { Source } from '../git/source';
 import { differences } from '../git/trees';
 import { startOf } from './disk';
 import { ServerGit } from './server-git';
 
-const MOST_BYTES = 1_000_000;
+export const MOST_BYTES = 16_000_000;
+/** A secret belongs in a file that one of these stores. Any other may only compress or move it. */
+export const ENCRYPTS = /crypt|cipher|sops|vault|strongbox|gpg|openssl|(^|[-_])age($|[-_])/i;
 
 export interface FilteredFile {
   readonly path: string;
@@ -17,6 +20,8 @@ export interface FilteredFile {
 }
 
 interface Request {
+  /** Whose filters run. Default: those of the store's own repository. */
+  readonly source?: Source;
   /** Its filters apply, and those that `to` adds. */
   readonly baseCommit: string;
   readonly from: string;
@@ -25,8 +30,8 @@ interface Request {
 }
 
 /** Whether this machine has a filter, other than that of Git LFS, that makes a checkout differ from the stored bytes. */
-export async function hasOwnFilters(store: Store): Promise<boolean> {
-  return (await store.source.config()).namesIn('filter', 'smudge', 'process').some((name) => name !== 'lfs');
+export async function hasOwnFilters(source: Source): Promise<boolean> {
+  return (await source.config()).namesIn('filter', 'smudge', 'process').some((name) => name !== 'lfs');
 }
 
 /**
@@ -35,9 +40,9 @@ export async function hasOwnFilters(store: Store): Promise<boolean> {
  */
 export async function filteredFiles(
   store: Store,
-  { baseCommit, from, to, isWanted }: Request,
+  { source = store.source, baseCommit, from, to, isWanted }: Request,
 ): Promise<(FilteredFile & { content: Buffer })[]> {
-  if (!(await hasOwnFilters(store))) return [];
+  if (!(await hasOwnFilters(source))) return [];
   const changed = (await differences(store.git, from, to)).flatMap(({ path: raw, after }) =>
     after?.mode.startsWith('10') ? { raw, blob: after.id } : [],
   );
@@ -45,7 +50,7 @@ export async function filteredFiles(
   return inScratchFolder(store, async (stateDirectory) => {
     const directory = path.join(stateDirectory, 'files');
     await mkdir(directory);
-    const server = await ServerGit.open({ store, directory, stateDirectory, baseCommit });
+    const server = await ServerGit.open({ store, directory, stateDirectory, baseCommit, source });
     const { conversion, git, timeoutMs } = server;
     const paths = changed.map(({ raw }) => raw);
     await server.create();

@@ -34,9 +34,12 @@ async function hiddenLines(session: TestSession) {
 }
 
 describeWith('git-crypt')('git-crypt', () => {
-  const withVault = (): Promise<TestSession> =>
-    sessionAfter(`git-crypt init; mkdir vault; echo first secret > vault/a.txt
-      echo 'vault/** filter=git-crypt diff=git-crypt' > .gitattributes`);
+  const withVault = (settings = {}): Promise<TestSession> =>
+    sessionAfter(
+      `git-crypt init; mkdir vault; echo first secret > vault/a.txt
+      echo 'vault/** filter=git-crypt diff=git-crypt' > .gitattributes`,
+      settings,
+    );
 
   it('gives workspaces and checks the plain text, and stores none of it', async () => {
     const session = await withVault();
@@ -85,6 +88,32 @@ describeWith('git-crypt')('git-crypt', () => {
       'use k3yK3y9Qx71LpZ0 now',
       'k3yK3y9Qx71LpZ0',
     ]);
+  });
+
+  it('is learnt far into a long file, and refused past the limit', async () => {
+    const session = await withVault({ maxNewFileBytes: 20_000_000 });
+    const plainText = new PlainText();
+    const learnAfter = async (bytes) => {
+      await session.commit({ 'vault/long.txt': `${'.\n'.repeat(bytes / 2)}the last secret\n` });
+      return plainText.learn(session.store, session.baseCommit, session.checkpoint.tree);
+    };
+    expect(await learnAfter(1_100_000)).toBeNull();
+    expect(plainText.secrets).toContain('the last secret');
+    expect(await learnAfter(16_000_000)).toMatchObject({
+      code: 'LIMIT',
+      message: expect.stringContaining('long.txt'),
+    });
+  });
+
+  it('is learnt from a submodule', async () => {
+    const session = await sessionAfter(`git init -q lib; cd lib; git crypt init
+      echo '*.key filter=git-crypt' > .gitattributes; echo 'the inner secret' > a.key
+      git add .; git -c user.name=A -c user.email=a@example.com commit -qm Keys
+      cd ..; git submodule -q add ./lib lib`);
+    expect(session.read('lib/a.key')).toBe('the inner secret\n');
+    const plainText = new PlainText();
+    await plainText.learn(session.store, session.baseCommit);
+    expect([...plainText.secrets]).toEqual(['the inner secret']);
   });
 
   it.each([

@@ -8,6 +8,11 @@ import type { EntryWrite } from './transcripts.service';
 const FLUSH_DELAY_MS = 200;
 /** An entry is written whole each time, so a long text goes on in a new one. */
 const ENTRY_LENGTH = 32_000;
+const WITHHELD = {
+  text: 'A call about an encrypted file',
+  input: '',
+  output: 'It is not shown, since it may quote that file.',
+};
 
 interface OpenText {
   entry: EntryWrite & { text: string };
@@ -21,6 +26,7 @@ function upperCase<Word extends string>(word: Word): Uppercase<Word> {
 /** Redacts an agent's events, gathers them into entries, and saves those a few times a second. */
 export class TranscriptWriter {
   private readonly saving = new Mutex();
+  private readonly withheld = new Set<string>();
   private pending: EntryWrite[] = [];
   private open: OpenText | null = null;
   private timer: NodeJS.Timeout | undefined;
@@ -28,6 +34,7 @@ export class TranscriptWriter {
   constructor(
     private readonly redaction: Redaction,
     private readonly save: (entries: readonly EntryWrite[]) => Promise<void>,
+    private readonly namesEncryptedFile: (text: string) => Promise<boolean>,
   ) {}
 
   emit(event: TranscriptEvent): void {
@@ -79,6 +86,14 @@ export class TranscriptWriter {
     this.timer ??= setTimeout(() => void this.flush().catch(() => undefined), FLUSH_DELAY_MS);
   }
 
+  private async screened(entries: readonly EntryWrite[]): Promise<EntryWrite[]> {
+    for (const { kind, key, text, input } of entries) {
+      const said = kind === 'TOOL_CALL' ? `${text ?? ''} ${input ?? ''}`.trim() : '';
+      if (said && (await this.namesEncryptedFile(said))) this.withheld.add(key);
+    }
+    return entries.map((entry) => (this.withheld.has(entry.key) ? { ...entry, ...WITHHELD } : entry));
+  }
+
   private flush(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
@@ -86,7 +101,7 @@ export class TranscriptWriter {
       const entries = this.pending.splice(0);
       if (entries.length === 0) return;
       try {
-        await this.save(entries);
+        await this.save(await this.screened(entries));
       } catch (error) {
         this.pending = [...entries, ...this.pending];
         throw error;

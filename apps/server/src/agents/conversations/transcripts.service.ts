@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Redactor } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
 import { MoreThan } from 'typeorm';
 import { Database } from '../../platform/database/database';
@@ -65,6 +67,17 @@ export class TranscriptsService {
       }
       await this.invalidations.publish({ kind: 'conversation', id: conversationId, version: revision });
     });
+  }
+
+  /** For when the redactor has learnt more since the entries were written. */
+  async redactAgain(turn: TurnEntity, redactor: Redactor): Promise<void> {
+    const entries = await this.database.repository(TranscriptEntryEntity).findBy({ turnId: turn.id });
+    const changed = entries.flatMap(({ key, kind, status, text, input, output, plan }) => {
+      const said = { text, input, output, plan };
+      const masked = redactor.redactJson(said);
+      return isDeepStrictEqual(masked, said) ? [] : { key, kind, status, ...masked };
+    });
+    if (changed.length > 0) await this.write(turn, changed);
   }
 
   /** A turn that has ended leaves no tool call looking as if it ran. */

@@ -2,6 +2,7 @@ import type { TurnHost } from '@countersign/agents';
 import { Injectable } from '@nestjs/common';
 import { ProjectsService } from '../../base/projects/projects.service';
 import { SandboxService } from '../../base/sandbox/sandbox.service';
+import { EncryptedFiles } from '../../base/sessions/encrypted-files';
 import type { WorkScope } from '../../base/sessions/work-scope';
 import { Redaction } from '../../platform/redaction';
 import { AgentTokensService } from '../agent-tokens/agent-tokens.service';
@@ -33,6 +34,7 @@ export class TurnHosts {
     private readonly redaction: Redaction,
     private readonly projects: ProjectsService,
     private readonly sandbox: SandboxService,
+    private readonly encrypted: EncryptedFiles,
     private readonly tokens: AgentTokensService,
     private readonly permissions: PermissionsService,
     private readonly tools: ToolsService,
@@ -58,7 +60,10 @@ export class TurnHosts {
       spend: (usage) => this.calls.spend(turn, usage),
       mayGoOn: () => this.hooks.mayGoOn(turn.id, scope),
       takeSteering: () => this.takeSteering(turn.id),
-      checkpoint: (description) => directory.checkpoint(this.redaction.text(description)),
+      checkpoint: async (description) => {
+        const mayQuote = await this.encrypted.areNamedIn(scope.sessionId, description);
+        await directory.checkpoint(mayQuote ? 'Work on an encrypted file' : this.redaction.text(description));
+      },
       listTools: () => this.tools.list({ projectId: scope.projectId, access }),
       callTool: (callId, tool, input) =>
         this.tools.call({

@@ -1,5 +1,6 @@
 import type { TurnFailureKind, TurnHost, TurnOutcome } from '@countersign/agents';
 import { Injectable } from '@nestjs/common';
+import { EncryptedFiles } from '../../base/sessions/encrypted-files';
 import { AgentsService, type Candidate } from '../../base/settings/agents.service';
 import { SettingsService } from '../../base/settings/settings.service';
 import { actAs } from '../../platform/auth/actor';
@@ -32,6 +33,7 @@ export class TurnRunner {
   constructor(
     private readonly redaction: Redaction,
     private readonly settings: SettingsService,
+    private readonly encrypted: EncryptedFiles,
     private readonly agents: AgentsService,
     private readonly conversations: ConversationsService,
     private readonly transcripts: TranscriptsService,
@@ -50,8 +52,10 @@ export class TurnRunner {
     const scope = scopeOf(conversation);
     if (!(await this.hooks.mayGoOn(turn.id, scope))) return { outcome: 'paused' };
     const candidates = await this.agents.candidates(turn.role, conversation.requestedAgent, turn.agent);
-    const transcript = new TranscriptWriter(this.redaction, (entries) =>
-      this.transcripts.write(turn, entries),
+    const transcript = new TranscriptWriter(
+      this.redaction,
+      (entries) => this.transcripts.write(turn, entries),
+      (text) => this.encrypted.areNamedIn(scope.sessionId, text),
     );
     const { problem } = await this.settings.read();
     if (problem !== null)

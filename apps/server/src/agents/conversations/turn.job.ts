@@ -42,15 +42,20 @@ export class TurnJob implements OnModuleInit {
 
   private async run(claimed: TurnEntity, stopping: AbortSignal): Promise<void> {
     const scope = scopeOf(await this.conversations.get(claimed.conversationId));
-    const result = await this.secrets.within(scope, () => this.execute(claimed, stopping));
-    // Failing the job leaves the turn to the next worker.
-    if (result.outcome === 'cancelled') stopping.throwIfAborted();
-    // Anew, since the reply may quote what the turn has written into an encrypted file.
-    await this.secrets.within(scope, () =>
-      this.records.withLock(claimed.id, async (turn) => {
-        if (turn.status === 'RUNNING' && turn.attempt === claimed.attempt) await this.settle(turn, result);
-      }),
+    const [result, known] = await this.secrets.within(
+      scope,
+      async () => [await this.execute(claimed, stopping), this.redaction.redactor] as const,
     );
+    // Anew, since the agent may have quoted what the turn has written into an encrypted file.
+    await this.secrets.within(scope, async () => {
+      const { redactor } = this.redaction;
+      if (redactor !== known) await this.transcripts.redactAgain(claimed, redactor);
+      // Failing the job leaves the turn to the next worker.
+      if (result.outcome === 'cancelled') stopping.throwIfAborted();
+      await this.records.withLock(claimed.id, async (turn) => {
+        if (turn.status === 'RUNNING' && turn.attempt === claimed.attempt) await this.settle(turn, result);
+      });
+    });
   }
 
   private claim(id: string, job: number): Promise<TurnEntity | null> {

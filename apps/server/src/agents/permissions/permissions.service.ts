@@ -31,6 +31,8 @@ import { PermissionRequestEntity } from './permission.entity';
 const TOPIC = 'permission';
 const LONGEST_DETAILS = 1_000_000;
 const PATHS_ON_RECORD = 100;
+const WOULD_QUOTE =
+  'It needs a question, which would quote text for an encrypted file. Use an edit, or a command without that text.';
 
 export interface PermissionQuery extends Omit<Circumstances, 'granted'> {
   scope: WorkScope;
@@ -105,6 +107,7 @@ export class PermissionsService implements OnModuleInit {
       }
       if (effect === 'allow') return this.record(query, effect, reason);
       if (query.mayAsk === false) return this.record(query, 'deny', `${reason} No one can be asked here.`);
+      if (await this.quotesEncryptedFile(query)) return this.record(query, 'deny', WOULD_QUOTE);
       return this.ask(lock, query, reason);
     });
   }
@@ -185,6 +188,10 @@ export class PermissionsService implements OnModuleInit {
     return rulingOf(question);
   }
 
+  private async quotesEncryptedFile({ scope, request: { command } }: PermissionQuery): Promise<boolean> {
+    return command !== null && (await this.encrypted.quotable(scope.sessionId, command)) !== command;
+  }
+
   private async applyAnswer({ id: questionId, answer }: QuestionEntity): Promise<void> {
     const requests = this.database.repository(PermissionRequestEntity);
     const request = await requests.findOneByOrFail({ questionId });
@@ -193,9 +200,12 @@ export class PermissionsService implements OnModuleInit {
   }
 
   private async record(query: PermissionQuery, decision: 'allow' | 'deny', reason: string): Promise<Ruling> {
-    const { tool, title, command, paths } = query.request;
+    const { tool, paths } = query.request;
     const { owner, runId, workPackageId } = query.scope;
     if (decision === 'deny' || !isReadingTool(tool)) {
+      const { title, command } = (await this.quotesEncryptedFile(query))
+        ? { title: 'A command about an encrypted file', command: null }
+        : query.request;
       await this.journal.record(owner, {
         type: decision === 'allow' ? 'permission.allowed' : 'permission.denied',
         summary: `${decision === 'allow' ? 'Allowed' : 'Denied'} “${title}”. ${reason}`,

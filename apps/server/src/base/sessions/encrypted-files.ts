@@ -5,6 +5,11 @@ import { ProjectsService } from '../projects/projects.service';
 import { StoresService } from '../projects/stores.service';
 import { SessionsService } from './sessions.service';
 
+const MAY_HOLD_TEXT = /["'>]|<<|\btee\b/;
+const MOST_DEPTH = 20;
+const WORD = /[^\s"'`\\<>|&;:,=()[\]{}]+/g;
+const QUOTED = /(?<=["'])[^"'\n]{1,300}(?=["'])/g;
+
 /** Text that quotes a workspace's file must not be stored or sent when git encrypts that file. */
 @Injectable()
 export class EncryptedFiles {
@@ -21,4 +26,30 @@ export class EncryptedFiles {
     const files = await ReadableFiles.on(await this.stores.of(project), baseCommit);
     return files.mayBeEncrypted(paths.map((path) => posix.join(project.subdirectory, path)));
   }
+
+  /**
+   * Whether a command or a tool call names such a file or its folder, and so may hold text that the redactor
+   * will only learn from the next checkpoint.
+   */
+  async areNamedIn(sessionId: string | null, text: string): Promise<boolean> {
+    if (sessionId === null || !(await this.areAmong(sessionId, []))) return false;
+    const words = new Set([...(text.match(WORD) ?? []), ...(text.match(QUOTED) ?? [])]);
+    const paths = [...words].flatMap(endsOf).flatMap((path) => [path, `${path}/file`]);
+    return paths.length > 0 && this.areAmong(sessionId, paths);
+  }
+
+  /** The command as it may go on record: itself, unless it may spell out text for such a file. */
+  async quotable(sessionId: string | null, command: string): Promise<string> {
+    const mayQuote = MAY_HOLD_TEXT.test(command) && (await this.areNamedIn(sessionId, command));
+    return mayQuote ? 'a command about an encrypted file' : command;
+  }
+}
+
+/** Any of them may be the path from the project's folder. */
+function endsOf(path: string): string[] {
+  const parts = path
+    .split('/')
+    .filter((part) => !['', '.', '..'].includes(part))
+    .slice(-MOST_DEPTH);
+  return parts.map((_, index) => parts.slice(index).join('/'));
 }

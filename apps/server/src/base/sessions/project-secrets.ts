@@ -37,6 +37,17 @@ export class ProjectSecrets {
 
   /** `inUse`: the rules whose copies the work can meet. The same object serves until it has more to know. */
   async redactorOf(project: ProjectEntity, inUse: readonly Rules[], files?: Files): Promise<Redactor> {
+    const { redactor, refusal } = await this.learn(project, inUse, files);
+    if (refusal) throw refusal;
+    return redactor;
+  }
+
+  /** With a `refusal`, the redactor is good for a search, but not for what is stored or sent. */
+  async learn(
+    project: ProjectEntity,
+    inUse: readonly Rules[],
+    files?: Files,
+  ): Promise<{ redactor: Redactor; refusal: CountersignError | null }> {
     const known: Known = this.byProject.get(project.id) ?? { given: new Set(), plainText: new PlainText() };
     this.byProject.set(project.id, known);
     const { given, plainText } = known;
@@ -49,10 +60,11 @@ export class ProjectSecrets {
       ...inUse.flatMap(passedSecrets),
     ];
     for (const secret of found) given.add(secret);
+    let refusal: CountersignError | null = null;
     try {
       const store = await this.stores.of(project);
-      for (const { commit } of inUse) if (commit) await plainText.learn(store, commit);
-      if (files) await plainText.learn(store, files.baseCommit, files.tree);
+      for (const { commit } of inUse) if (commit) refusal ??= await plainText.learn(store, commit);
+      if (files) refusal ??= await plainText.learn(store, files.baseCommit, files.tree);
     } catch (error) {
       // What a damaged store cannot give, no command can read either.
       if (!(error instanceof CountersignError)) throw error;
@@ -62,7 +74,7 @@ export class ProjectSecrets {
     const count = given.size + plainText.secrets.size;
     if (known.latest?.ofServer !== ofServer || known.latest.count !== count)
       known.latest = { count, ofServer, redactor: ofServer.withSecrets([...given, ...plainText.secrets]) };
-    return known.latest.redactor;
+    return { redactor: known.latest.redactor, refusal };
   }
 
   /** All that the work stores or sends goes through the project's redactor. */

@@ -150,7 +150,7 @@ export class AssessmentsService {
   async secrets({ project, rules, parts, diff }: Assessment): Promise<SecretFinding[]> {
     const { store, fromTree, toTree } = diff;
     const inUse = [rules, ...parts.map((part) => part.rules)];
-    const redactor = await this.projectSecrets.redactorOf(project, inUse, {
+    const { redactor } = await this.projectSecrets.learn(project, inUse, {
       baseCommit: diff.baseCommit,
       tree: toTree,
     });

@@ -1,5 +1,6 @@
 import { formatDuration, titleOf } from '@countersign/core';
 import { Injectable } from '@nestjs/common';
+import { EncryptedFiles } from '../../base/sessions/encrypted-files';
 import { NotesService } from '../../base/sessions/notes.service';
 import type { SessionEntity } from '../../base/sessions/session.entity';
 import { SessionsService } from '../../base/sessions/sessions.service';
@@ -15,14 +16,21 @@ export class ExecService {
   constructor(
     private readonly redaction: Redaction,
     private readonly sessions: SessionsService,
+    private readonly encrypted: EncryptedFiles,
     private readonly notes: NotesService,
     private readonly workspaces: WorkspacesService,
     private readonly checkpoints: CheckpointsService,
     private readonly checks: ChecksService,
   ) {}
 
-  record({ sessionId, command, exitCode, signal, durationMs }: RecordExecInput): Promise<SessionEntity> {
-    const line = this.redaction.text(command.map(quoted).join(' '));
+  async record({
+    sessionId,
+    command,
+    exitCode,
+    signal,
+    durationMs,
+  }: RecordExecInput): Promise<SessionEntity> {
+    const line = this.redaction.text(await this.encrypted.quotable(sessionId, command.map(quoted).join(' ')));
     const ending =
       typeof exitCode === 'number' ? `exited with ${exitCode}` : `was ended by ${signal ?? 'a signal'}`;
     const outcome = `It ${ending} after ${formatDuration(durationMs)}. It ran on the user's terminal, not sandboxed.`;

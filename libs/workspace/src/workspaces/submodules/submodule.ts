@@ -72,6 +72,12 @@ export class Submodule {
     return path.join(this.parent.place.stateDirectory, 'submodules', this.key);
   }
 
+  /** Whose settings apply to its files. */
+  get source(): Source {
+    const { trusted, parent, store } = this;
+    return trusted?.clone ?? parent.source.other(store.directory, trusted?.url ?? NO_REMOTE);
+  }
+
   /** The server's view of its files. Attributes and scripts are trusted only at the commit that the base has. */
   async open(root: string): Promise<ServerGit> {
     const { store, trusted, stateDirectory } = this;
@@ -81,7 +87,7 @@ export class Submodule {
       stateDirectory,
       directory: path.join(root, this.path),
       baseCommit: isKnown ? trusted.commit : store.objects.emptyTree,
-      source: trusted?.clone ?? this.parent.source.other(store.directory, trusted?.url ?? NO_REMOTE),
+      source: this.source,
     });
     await server.create();
     return server;

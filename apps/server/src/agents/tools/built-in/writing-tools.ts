@@ -4,6 +4,7 @@ import { fileChangeSchema, listOf, titleOf, type FileChange } from '@countersign
 import { runCommand, succeeded } from '@countersign/workspace';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { z } from 'zod';
+import { EncryptedFiles } from '../../../base/sessions/encrypted-files';
 import { ProjectsService } from '../../../base/projects/projects.service';
 import { SandboxService } from '../../../base/sandbox/sandbox.service';
 import { requireOpen, SessionsService } from '../../../base/sessions/sessions.service';
@@ -55,6 +56,7 @@ export class WritingTools implements OnModuleInit {
     private readonly sessions: SessionsService,
     private readonly sandbox: SandboxService,
     private readonly workspaces: WorkspacesService,
+    private readonly encrypted: EncryptedFiles,
     private readonly checkpoints: CheckpointsService,
     private readonly changes: ChangesService,
     private readonly setup: WorkspaceSetupService,
@@ -143,7 +145,8 @@ export class WritingTools implements OnModuleInit {
     });
     if (call.writes?.length !== 0) {
       const paths = call.writes ? await this.fromRoot(call, call.writes) : undefined;
-      await this.checkpoints.take(sessionId, { description: `Ran ${this.titleOf(command)}`, paths });
+      const shown = await this.encrypted.quotable(sessionId, command);
+      await this.checkpoints.take(sessionId, { description: `Ran ${this.titleOf(shown)}`, paths });
     }
     if (succeeded(result)) return success(output);
     const ending =
