@@ -70,11 +70,11 @@ export class Git {
 
   /** For commands whose exit code is an answer. Rejects only when git could not start. */
   async attempt(args: readonly string[], call?: GitCall): Promise<GitResult> {
-    if (call?.timeoutMs === undefined) {
-      const env = { ...this.environment, ...call?.env };
-      const ended = await runInRunner({ args, cwd: path.resolve(this.directory), env, input: call?.input });
-      if (ended) return { ...outcomeOf(ended), stdout: ended.stdout };
-    }
+    const { input, timeoutMs } = call ?? {};
+    const env = { ...this.environment, ...call?.env };
+    const ended = await runInRunner({ args, cwd: path.resolve(this.directory), env, input, timeoutMs });
+    if (ended === 'late') return { ...noAnswer(timeoutMs), stdout: Buffer.alloc(0) };
+    if (ended) return { ...outcomeOf(ended), stdout: ended.stdout };
     const chunks: Buffer[] = [];
     const ending = await this.execute(args, (chunk) => chunks.push(chunk), call);
     return { ...ending, stdout: Buffer.concat(chunks) };
@@ -111,7 +111,7 @@ export class Git {
         // Not left to `close`, which waits for whatever git has started, such as ssh.
         const timer = setTimeout(() => {
           child.kill();
-          resolve({ exitCode: 128, stderr: `no answer within ${formatDuration(timeoutMs)}` });
+          resolve(noAnswer(timeoutMs));
         }, timeoutMs).unref();
         child.on('close', () => clearTimeout(timer));
       }
@@ -138,4 +138,8 @@ export class Git {
 
 function outcomeOf({ exitCode, signal, stderr }: Omit<Ending, 'stdout'>): Omit<GitResult, 'stdout'> {
   return { exitCode: exitCode ?? 128, stderr: signal ? `ended by ${signal}` : stderr.toString() };
+}
+
+function noAnswer(timeoutMs = 0): Omit<GitResult, 'stdout'> {
+  return { exitCode: 128, stderr: `no answer within ${formatDuration(timeoutMs)}` };
 }

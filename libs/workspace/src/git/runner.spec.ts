@@ -50,3 +50,9 @@ it('fails a call whose runner is killed, does not repeat it, and runs the next',
   expect(readFileSync(path.join(git.directory, 'runs'), 'utf8')).toBe('once\n');
   expect(await starter()).not.toBe(runner);
 });
+
+it('gives up at a time limit, without waiting for what git has started', async () => {
+  const call = git.text(shell('until [ -e answered ]; do sleep 0.05; done'), { timeoutMs: 50 });
+  await expect(call).rejects.toThrow('no answer within');
+  await git.text(shell('touch answered'));
+});

@@ -9,7 +9,7 @@ const SCRIPT = `
 const { spawn } = require('node:child_process');
 for (const signal of ['SIGINT', 'SIGHUP', 'SIGTERM']) process.on(signal, () => {});
 process.on('disconnect', () => process.exit());
-process.on('message', ({ id, args, cwd, env, input }) => {
+process.on('message', ({ id, args, cwd, env, input, timeoutMs }) => {
   const reply = (ending) => process.send({ id, ending }, () => {});
   try {
     const child = spawn('git', args, { cwd, env }).on('error', () => reply(null));
@@ -18,8 +18,15 @@ process.on('message', ({ id, args, cwd, env, input }) => {
     child.stdout.on('data', (chunk) => stdout.push(chunk));
     child.stderr.on('data', (chunk) => stderr.push(chunk));
     child.stdin.on('error', () => {}).end(input);
-    child.on('close', (exitCode, signal) =>
-      reply({ exitCode, signal, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr) }));
+    const giveUp = () => {
+      child.kill();
+      reply('late');
+    };
+    const timer = timeoutMs && setTimeout(giveUp, timeoutMs);
+    child.on('close', (exitCode, signal) => {
+      clearTimeout(timer);
+      reply({ exitCode, signal, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr) });
+    });
   } catch {
     reply(null);
   }
@@ -30,6 +37,7 @@ interface Request {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
   readonly input: string | Uint8Array | undefined;
+  readonly timeoutMs: number | undefined;
 }
 
 export interface Ending {
@@ -39,13 +47,16 @@ export interface Ending {
   readonly stderr: Buffer;
 }
 
+/** Null when git was not started: the caller then starts it itself, and sees any cause. */
+type Answer = Ending | 'late' | null;
+
 /**
  * A small process that starts git for us. Node starts a child by forking, which copies the page tables of all our
  * memory while the thread waits: in a server, that costs more than most git commands do.
  */
 class Runner {
   private readonly child: ChildProcess;
-  private readonly waiting = new Map<number, (ending: Ending | null) => void>();
+  private readonly waiting = new Map<number, (ending: Answer) => void>();
   private idleTimer: NodeJS.Timeout | undefined;
   private lastId = 0;
 
@@ -57,9 +68,7 @@ class Runner {
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       serialization: 'advanced',
     });
-    this.child.on('message', ({ id, ending }: { id: number; ending: Ending | null }) =>
-      this.settle(id, ending),
-    );
+    this.child.on('message', ({ id, ending }: { id: number; ending: Answer }) => this.settle(id, ending));
     this.child.on('error', () => undefined);
     this.child.on('close', (_, signal) => {
       // Git may have done its work, so this is a failure and never a reason to run it again.
@@ -73,7 +82,7 @@ class Runner {
     return this.child.pid !== undefined && this.child.connected;
   }
 
-  run(request: Request): Promise<Ending | null> {
+  run(request: Request): Promise<Answer> {
     clearTimeout(this.idleTimer);
     this.child.ref();
     this.child.channel?.ref();
@@ -84,10 +93,9 @@ class Runner {
     });
   }
 
-  private settle(id: number, ending: Ending | null): void {
+  private settle(id: number, ending: Answer): void {
     this.waiting.get(id)?.(ending);
-    this.waiting.delete(id);
-    if (this.waiting.size > 0) return;
+    if (!this.waiting.delete(id) || this.waiting.size > 0) return;
     this.child.unref();
     this.child.channel?.unref();
     this.idleTimer = setTimeout(() => this.isOpen && this.child.disconnect(), IDLE_MS).unref();
@@ -97,8 +105,8 @@ class Runner {
 let runner: Runner | undefined;
 let directCalls = 0;
 
-/** Runs git to its end. Null when it was not started: the caller then starts it itself, and sees any cause. */
-export async function runInRunner(request: Request): Promise<Ending | null> {
+/** Runs git to its end, or to its time limit. */
+export async function runInRunner(request: Request): Promise<Answer> {
   if (!runner?.isOpen) {
     if (++directCalls <= CALLS_BEFORE_START) return null;
     directCalls = 0;
