@@ -1,6 +1,7 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Store, TreeFile } from '../git';
+import type { UserConfig } from '../git/user-config';
 import type { Repository } from '../repository';
 import type { HooksLocation } from '../repository/repository';
 import { digestOf, digestOfFile, listFiles, pathInside, statOfTarget } from './files';
@@ -24,7 +25,7 @@ interface HookSearch {
   readonly repository: Repository;
   readonly store: Store;
   readonly baseCommit: string;
-  /** What `repository.hooks` has just said, to spare asking again. */
+  /** What `hooksLocation` has just said, to spare asking again. */
   readonly location?: HooksLocation;
 }
 
@@ -39,6 +40,18 @@ interface Place {
   readonly inTree: boolean;
 }
 
+const locations = new WeakMap<UserConfig, HooksLocation & { root: string }>();
+
+/** Every look at a gate asks, so git is asked again only when the configuration may have changed. */
+export async function hooksLocation(repository: Repository, store: Store): Promise<HooksLocation> {
+  const config = await store.source.config();
+  const known = locations.get(config);
+  if (known?.root === repository.root) return known;
+  const location = await repository.hooks();
+  if (config.isSameEverywhere) locations.set(config, { ...location, root: repository.root });
+  return location;
+}
+
 /** The hooks that a `git commit` of the user's would run, in the base's version where they are tracked. */
 export async function findHooks({
   repository,
@@ -46,7 +59,7 @@ export async function findHooks({
   baseCommit,
   location,
 }: HookSearch): Promise<HookSet | null> {
-  const { directory, configuredPath } = location ?? (await repository.hooks());
+  const { directory, configuredPath } = location ?? (await hooksLocation(repository, store));
   const place = await locate(await realpath(repository.root), directory, configuredPath);
   let baseFiles: Promise<TreeFile[]> | undefined;
   const onBase = async (paths: readonly string[]): Promise<TreeFile[]> => {

@@ -2,7 +2,7 @@ export { CheckCheckouts } from './check-checkouts';
 export type { CheckResult, CheckoutRequest } from './check-checkouts';
 export { branchesDigest, gitSettingsDigest, tagsDigest } from './git-inputs';
 export { heldOutDigest } from './held-out';
-export { findHooks } from './find-hooks';
+export { findHooks, hooksLocation } from './find-hooks';
 export type { HookSet } from './hook-set';
 export { copiedSecrets, copiesDigest, setupKey } from './preparation';
 export { setupHomesIn } from './setups';

@@ -46,6 +46,11 @@ export class UserConfig {
     return this.matching(MERGE_SETTING);
   }
 
+  /** Whether every checkout of the repository has just these settings, on any branch. */
+  get isSameEverywhere(): boolean {
+    return this.matching(/^(include|includeif)\.|^extensions\.worktreeconfig$/).length === 0;
+  }
+
   get(key: string): string | undefined {
     return this.entries.findLast((entry) => entry.key === key)?.value;
   }

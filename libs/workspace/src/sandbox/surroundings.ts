@@ -58,7 +58,7 @@ export function toolchainsStamp(): string {
   ];
   return JSON.stringify([
     [process.platform, process.arch],
-    TOOLCHAIN_PROGRAMS.map(programStamp),
+    stampsOf(toolchainPrograms()),
     stampsOf([...managedPrograms(), ...rust]),
     choices.map(textOf),
     TOOLCHAIN_VARIABLES.map((name) => process.env[name]),
@@ -87,9 +87,16 @@ function listInstalled(): string {
   return hash('sha256', stamps.join('\n'));
 }
 
-/** Of every program of that name on PATH, since a project's sandbox may drop the folder of the first. */
-function programStamp(name: string): string {
-  return stampsOf(usersPath().map((folder) => join(folder, name))).join();
+/** In every folder of PATH, since a project's sandbox may drop the first. */
+function toolchainPrograms(): string[] {
+  const folders = [
+    ...new Set(
+      usersPath()
+        .filter(existsSync)
+        .map((folder) => realpathSync.native(folder)),
+    ),
+  ];
+  return folders.flatMap((folder) => TOOLCHAIN_PROGRAMS.map((name) => `${folder}/${name}`));
 }
 
 function usersPath(): string[] {

@@ -44,9 +44,11 @@ export class TargetsService {
     if (project.url !== null || branch.startsWith(OWN_BRANCHES)) return null;
     // Work on a branch that takes pull requests starts from the forge's head.
     if ((await this.stores.forgeHead(project, branch)) !== null) return null;
-    return readOnce(`lag ${project.repositoryId} ${branch}`, async () =>
-      (await this.stores.repository(project)).lagOf(branch),
-    ).catch(() => null);
+    return readOnce(`lag ${project.repositoryId} ${branch}`, async () => {
+      const config = await (await this.stores.of(project)).source.config();
+      const hasNoUpstream = config.isSameEverywhere && config.get(`branch.${branch}.merge`) === undefined;
+      return hasNoUpstream ? null : (await this.stores.repository(project)).lagOf(branch);
+    }).catch(() => null);
   }
 
   /** A history that was rewritten from its root shares no commit either, but its repository still holds the old ones. */

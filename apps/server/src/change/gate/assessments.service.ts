@@ -1,5 +1,12 @@
 import { posix } from 'node:path';
-import { convertedEdits, copiesDigest, findHooks, heldOutDigest, type HookSet } from '@countersign/workspace';
+import {
+  convertedEdits,
+  copiesDigest,
+  findHooks,
+  hooksLocation,
+  heldOutDigest,
+  type HookSet,
+} from '@countersign/workspace';
 import {
   declaredInputs,
   nearestFolder,
@@ -191,7 +198,7 @@ export class AssessmentsService {
   private hooksOf(project: ProjectEntity, { store }: Diff, baseCommit: string): Promise<HookSet | null> {
     return readOnce(`hooks ${project.id} ${baseCommit}`, async () => {
       const repository = await this.stores.repository(project);
-      const location = await readOnce(`hooks ${project.id}`, () => repository.hooks());
+      const location = await readOnce(`hooks ${project.id}`, () => hooksLocation(repository, store));
       return findHooks({ repository, store, baseCommit, location });
     });
   }
