@@ -154,7 +154,11 @@ describe('ending a session', () => {
       { projectId: project.id, text: 'Slow' },
       'id version',
     );
+    const place = { path: 'a.txt', line: 1 };
+    const comment = await session.call('addComment', 'AddCommentInput', { ...place, body: 'Why?' });
     const edits = {
+      editComment: { commentId: comment.id, body: 'Mine', replaces: 'Why?' },
+      setSessionTarget: { sessionId: session.id, targetBranch: 'main', replaces: 'release' },
       setCommitMessage: { sessionId: session.id, message: 'Mine', replaces: commitMessage },
       updateDebt: { debtId: debt.id, note: 'Mine', version: debt.version },
       setProject: { projectId: project.id, targetBranch: 'main', version: `${version}0` },
@@ -162,7 +166,7 @@ describe('ending a session', () => {
     };
     const send = (name) =>
       mutate(countersign, name, `${name[0].toUpperCase()}${name.slice(1)}Input`, edits[name]);
-    await Promise.all([send('setCommitMessage'), send('updateDebt')]);
+    await Promise.all(['editComment', 'setCommitMessage', 'updateDebt'].map(send));
     session.write('b.txt', 'unseen\n');
     for (const name of Object.keys(edits)) await expect(send(name)).rejects.toMatchObject({ code: 'STALE' });
   });

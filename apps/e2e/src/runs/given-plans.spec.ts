@@ -119,6 +119,8 @@ describe('approval', () => {
     await planning.mutate('editPlan', {
       plan: JSON.stringify(planned.plans[0].document).replace('41', '42'),
     });
+    const unedited = { version: planned.plans[0].version };
+    await expect(planning.mutate('executeRun', unedited)).rejects.toMatchObject({ code: 'STALE' });
     const { id } = await planning.mutate('executeRun', { approval: 'NONE' });
     expect(await new RunDriver(countersign, id).ended()).toMatchObject({
       status: 'COMPLETED',
