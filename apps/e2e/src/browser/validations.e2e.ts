@@ -27,7 +27,10 @@ test('opens a failed check, and marks it as outdated after a fix', async ({ shop
 
   await shop.execIn(sessionId, { 'total.js': FORMATTED_TOTAL });
   await expect(check).toContainText('Passed');
-  await expect(validations.section('Earlier').filter({ hasText: 'Failed' })).toContainText('Outdated');
+  // The control starts beside the check, and may have ended before it.
+  await expect(
+    validations.section('Earlier').filter({ hasText: 'Failed', hasNotText: 'as a control' }),
+  ).toContainText('Outdated');
 
   await check.getByRole('button', { name: 'Run again' }).click();
   await expect(validations.section('Earlier').first()).toContainText('Passed');

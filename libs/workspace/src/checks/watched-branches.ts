@@ -1,5 +1,6 @@
 import { mkdir, readFile, stat, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { inBatches } from '../workspaces/disk';
 
 export type Refs = ReadonlyMap<string, string>;
 
@@ -25,20 +26,16 @@ export class WatchedBranches {
   private constructor(private readonly files: readonly string[]) {}
 
   static async write(gitDirectory: string, branches: readonly [string, string][]): Promise<WatchedBranches> {
-    const write = async ([ref, id]: [string, string]): Promise<string> => {
+    const files: string[] = [];
+    const write = async ([ref, id]: [string, string]): Promise<void> => {
       const file = join(gitDirectory, ref);
       await mkdir(dirname(file), { recursive: true });
       await writeFile(file, `${id}\n`, { flag: 'wx' });
+      files.push(file);
       await utimes(file, 0, new Date());
-      return file;
     };
-    const files: string[] = [];
     // One whose name clashes with that of the checked-out branch is not there at all.
-    for (const branch of branches)
-      await write(branch).then(
-        (file) => files.push(file),
-        () => undefined,
-      );
+    await inBatches(branches.map((branch) => () => write(branch).catch(() => undefined)));
     return new WatchedBranches(files);
   }
 
