@@ -16,9 +16,9 @@ const SEED = Number(process.env['FAULT_SEED'] ?? 1);
 const PEOPLE = 4;
 const SETTLING_MS = 300_000;
 
-/** What a failed step may say, with the faults that can cause that. */
+/** What a failed step or run may say, with the faults that can cause that. */
 const EXPLANATIONS = [
-  { says: /stopped while|interrupted/i, after: /kill|expelled|PostgreSQL/ },
+  { says: /stopped (while|during)|interrupted/i, after: /kill|expelled|PostgreSQL/ },
   { says: /no space left|disk.* is full/i, after: /fill/ },
 ];
 /** How long after a fault was mended its effects may still be found. */
@@ -169,11 +169,13 @@ it('fails a run only for a fault that was injected while it ran', async () => {
         to + AFTERMATH_MS >= Date.parse(startedAt),
     );
   for (const { id } of keptWork().flatMap(({ run }) => run ?? [])) {
-    const fields = 'status summary plans { steps { status error startedAt finishedAt } }';
+    const fields = 'status summary createdAt endedAt plans { steps { status error startedAt finishedAt } }';
     const { run } = await team.servers[0].graphql(`{ run(id: "${id}") { ${fields} } }`);
     const failed = run.plans.flatMap(({ steps }) => steps).filter(({ status }) => status === 'FAILED');
     expect(failed.filter((step) => !isExplained(step))).toEqual([]);
-    if (failed.length === 0) expect(run).toMatchObject({ status: 'COMPLETED' });
+    if (failed.length > 0 || run.status === 'COMPLETED') continue;
+    const ending = { error: run.summary, startedAt: run.createdAt, finishedAt: run.endedAt };
+    expect([ending].filter((one) => !isExplained(one))).toEqual([]);
   }
 }, 600_000);
 

@@ -120,6 +120,33 @@ describe('on a shared database', () => {
     ]);
   });
 
+  it('spares a pass that is being reused at that very moment', async () => {
+    const { start } = await addProject(countersign, PRINTING);
+    const [session, twin] = [await start(), await start()];
+    for (const each of [session, twin]) await each.create('same.txt', 'the same\n');
+    await session.validate();
+    await cancel(session);
+    await sql(
+      countersign,
+      `CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(2); RETURN NULL; END'`,
+    );
+    await sql(
+      countersign,
+      `CREATE TRIGGER linger AFTER UPDATE OF reused_from_id ON validations FOR EACH ROW
+      WHEN (NEW.reused_from_id IS NOT NULL) EXECUTE FUNCTION linger()`,
+    );
+    const reusing = twin.validate();
+    const LINGERING =
+      "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()";
+    await eventually(async () => (await sql(countersign, LINGERING)).length > 0);
+    await Promise.all([erase(session), reusing]).finally(() =>
+      sql(countersign, 'DROP FUNCTION linger CASCADE'),
+    );
+    expect((await twin.get()).validations).toMatchObject([
+      { status: 'PASSED', stdout: expect.stringContaining('the same') },
+    ]);
+  });
+
   it('erases what a session landed, once the user has dropped that from their history', async () => {
     const { start, repository } = await addProject(countersign);
     const session = await start();

@@ -12,7 +12,8 @@ export function isMachineFault(error: unknown): boolean {
   return error instanceof MachineFault || isDiskFull(error) || hasCode(error, 'EDQUOT', 'EMFILE', 'ENOMEM');
 }
 
-/** In the words of Node, git or PostgreSQL. */
+/** In the words of Node, git or PostgreSQL, which may keep the cause for its error's detail. */
 export function isDiskFull(error: unknown): boolean {
-  return /no space left on device|out of diskspace/i.test(messageOf(error));
+  const detail = error instanceof Error && 'detail' in error ? String(error.detail) : '';
+  return /no space left on device|out of diskspace/i.test(`${messageOf(error)} ${detail}`);
 }

@@ -66,7 +66,7 @@ export class ValidationQueue {
     if (pass && own?.status === 'PASSED') return own;
 
     const validation = lock.guard(await this.insert(order));
-    if (pass) {
+    if (pass && (await this.isKept(pass))) {
       const { exitCode, durationMs, droppedBytes, commitMessage, sandbox, surroundings } = pass;
       const result = {
         exitCode,
@@ -112,6 +112,15 @@ export class ValidationQueue {
     const latest = await this.latestCounting({ projectId, tree, fingerprint, setupKey, status });
     // A run on the base has left the held-out tests out.
     return latest?.status === 'PASSED' && (kind !== 'CHECK' || latest.kind === kind) ? latest : null;
+  }
+
+  /** Holds the run that a pass stems from until our transaction ends. False when its session is being deleted. */
+  private async isKept({ id, reusedFromId }: ValidationEntity): Promise<boolean> {
+    const held = await this.database.query(
+      'SELECT 1 FROM validations WHERE id = $1 FOR KEY SHARE SKIP LOCKED',
+      [reusedFromId ?? id],
+    );
+    return held.length > 0;
   }
 
   private async latestCounting(where: FindOptionsWhere<ValidationEntity>): Promise<ValidationEntity | null> {

@@ -82,6 +82,8 @@ export class Eraser {
     for (const { entryIds, ...aggregate } of chains) await this.journal.erase(aggregate, entryIds);
     await this.forgetting.forgetAll(memoryIds);
 
+    // Waits for whoever is reusing one of these passes, and lets no one begin to.
+    await this.database.query('SELECT FROM validations WHERE id = ANY($1) FOR UPDATE', [ids]);
     await this.database.query(HAND_OVER, [ids]);
     await this.database.query(OF_CHUNKS, [ids]);
     await this.rows.delete(belongings);
