@@ -171,3 +171,26 @@ itWith('ps')('runs a command in the background at the lowest priority', async ()
   const { stdout } = await run('ps -o nice= -p $$', { isBackground: true });
   expect(stdout.trim()).toBe('19');
 });
+
+describe('a full disk', () => {
+  // The file system of /proc has no room, as only Linux has it.
+  (process.platform === 'linux' ? it : it.skip)(
+    'is the machine’s fault only where there is no room',
+    async () => {
+      const faultIn = async (cwd) => (await run('echo a | cat > /dev/full', { cwd })).machineFault;
+      expect([await faultIn('/proc'), await faultIn(temporaryDirectory())]).toEqual([
+        { missingProgram: null },
+        undefined,
+      ]);
+    },
+  );
+
+  it('is the machine’s fault when it keeps the sandbox from starting', async () => {
+    const launch = () => Promise.reject(new Error('ENOSPC: no space left on device, copyfile'));
+    expect(await run('true', { sandbox: { environment: () => ({}), launch } })).toMatchObject({
+      outcome: 'error',
+      error: expect.stringContaining('ENOSPC'),
+      machineFault: { missingProgram: null },
+    });
+  });
+});

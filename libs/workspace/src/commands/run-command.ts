@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { diagnose, messageOf, type Redactor, stoppingAtFirstFailure } from '@countersign/core';
 import { findProgram } from '../sandbox/find-program';
+import { hasNoRoom, isDiskFull, isMachineFault } from '../sandbox/machine-fault';
 import type { Sandbox } from '../sandbox/sandbox';
 import { commandEnvironment } from './environment';
 import { OutputRecorder } from './output-recorder';
@@ -15,6 +16,8 @@ const DRAIN_MS = 1000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** How much of the end of its output is searched for what a command missed. */
 const DIAGNOSED_LENGTH = 8000;
+const OF_THE_MACHINE = { machineFault: { missingProgram: null } };
+const DISK_IS_FULL = 'The disk is full. Free some space, as with `countersign clean`, and try again.';
 
 /** Linux may share the processor between sessions first, and `nice` alone then counts only within the command's own. */
 const AT_LOWEST_PRIORITY = [
@@ -57,7 +60,8 @@ export interface CommandResult {
   readonly machineFault?: { readonly missingProgram: string | null };
 }
 
-type Ending = Pick<CommandResult, 'outcome' | 'exitCode' | 'error'> & Pick<ProcessExit, 'report'>;
+type Ending = Pick<CommandResult, 'outcome' | 'exitCode' | 'error' | 'machineFault'> &
+  Pick<ProcessExit, 'report'>;
 type Interruption = 'timed_out' | 'cancelled';
 
 export function succeeded(result: CommandResult): boolean {
@@ -76,14 +80,22 @@ export async function runCommand(options: CommandOptions): Promise<CommandResult
     },
   });
   const { report, ...ending } = await execute(options, recorder).catch((error: unknown): Ending => {
-    return { outcome: 'error', exitCode: null, error: options.redactor.redact(messageOf(error)) };
+    return {
+      outcome: 'error',
+      exitCode: null,
+      error: options.redactor.redact(messageOf(error)),
+      ...(isMachineFault(error) && OF_THE_MACHINE),
+    };
   });
   const result = {
     ...ending,
     durationMs: Math.round(performance.now() - startedAt),
     droppedBytes: recorder.end(),
   };
-  return result.outcome === 'cancelled' ? result : explained(result, report, lastOutput, options);
+  if (result.outcome === 'cancelled') return result;
+  if (!succeeded(result) && isDiskFull(lastOutput) && (await hasNoRoom(options.cwd)))
+    return { ...result, error: DISK_IS_FULL, ...OF_THE_MACHINE };
+  return explained(result, report, lastOutput, options);
 }
 
 /** Adds what the sandbox and the machine had to do with a result. */
@@ -108,11 +120,11 @@ function explained(
     isInstalled: (program) => findProgram(program, sandbox.environment(env)['PATH']) !== null,
   });
   const sentences = [result.error ?? [], notices, hints].flat();
-  const isMachineFault = missingProgram !== null || (result.outcome === 'exited' && report?.isMachineFault);
+  const isOfTheMachine = missingProgram !== null || (result.outcome === 'exited' && report?.isMachineFault);
   return {
     ...result,
     error: sentences.length > 0 ? redactor.redact(sentences.join(' ')) : null,
-    ...(isMachineFault && { machineFault: { missingProgram } }),
+    ...(isOfTheMachine && { machineFault: { missingProgram } }),
   };
 }
 

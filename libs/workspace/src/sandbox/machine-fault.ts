@@ -1,5 +1,9 @@
+import { statfs } from 'node:fs/promises';
 import { CountersignError, messageOf } from '@countersign/core';
 import { hasCode } from '../files/if-present';
+
+/** A command that ran out of room may have freed some as it ended. */
+const LEAST_FREE_BYTES = 32 * 2 ** 20;
 
 /** Something that the machine or its admin must provide. No change to the code can. */
 export class MachineFault extends CountersignError {
@@ -16,4 +20,11 @@ export function isMachineFault(error: unknown): boolean {
 export function isDiskFull(error: unknown): boolean {
   const detail = error instanceof Error && 'detail' in error ? String(error.detail) : '';
   return /no space left on device|out of diskspace/i.test(`${messageOf(error)} ${detail}`);
+}
+
+export function hasNoRoom(folder: string): Promise<boolean> {
+  return statfs(folder).then(
+    ({ bavail, bsize }) => bavail * bsize < LEAST_FREE_BYTES,
+    () => false,
+  );
 }
