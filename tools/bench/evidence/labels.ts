@@ -14,9 +14,11 @@ export const LABELS: Partial<Record<string, Label>> = {
   '6a8b8f5a': sound('A domain with a leading dot was refused, and is now accepted.'),
   d6f39b0a: sound('It drops the name on which a test of the base failed.'),
   '47917c9c': sound('It changes how a lone quote and short input are parsed, and no new test shows that.'),
-  f3645853: noise('It drops tests and edits the test script, but "escaping" was only rewritten.'),
+  f3645853: noise(
+    'It drops tests and edits the test script, but "escaping" was only rewritten, and others only split.',
+  ),
   e248786d: sound('The message that a test expects has changed.'),
-  '6d3d7bc0': noise('The new tests do not pass without the change: the check never runs their file.'),
+  '6d3d7bc0': sound('The check never runs the file of the new tests.'),
   '3e06d379': sound('Generated schemas gain titles, and the expected ones were edited to match.'),
   c3aea906: sound('An expected None becomes "null".'),
   '8f132c42': sound('An expected const becomes a type.'),
