@@ -121,6 +121,21 @@ itWith('git-crypt', 'git-lfs')(
   },
 );
 
+itWith('git-crypt')(
+  'still finds a copy of encrypted text while a longer file stops all other work',
+  async () => {
+    const { repository, start } = await addProject(countersign);
+    repository.git('crypt', 'init');
+    repository.commit('Filters', { '.gitattributes': 'vault/** filter=git-crypt\n' });
+    const session = await start();
+    repository.commit('Dump', { 'vault/long.txt': '.\n'.repeat(8_000_000) });
+    await expect(start()).rejects.toMatchObject({ code: 'LIMIT' });
+    for (const file of ['vault/b.txt', 'copy.txt']) session.write(file, 'the new launch codes\n');
+    await session.call('takeCheckpoint');
+    expect(codes(await session.get())).toContain('SECRET');
+  },
+);
+
 it('asks again for an approval when the merge options of the target have settled a conflict', async () => {
   const { repository, start } = await addProject(countersign, { 'a.txt': 'base\n' });
   repository.git('config', 'branch.main.mergeOptions', '-X ours');

@@ -63,8 +63,8 @@ export class ProjectSecrets {
     let refusal: CountersignError | null = null;
     try {
       const store = await this.stores.of(project);
-      for (const { commit } of inUse) if (commit) refusal ??= await plainText.learn(store, commit);
-      if (files) refusal ??= await plainText.learn(store, files.baseCommit, files.tree);
+      for (const { commit } of inUse) if (commit) refusal = (await plainText.learn(store, commit)) ?? refusal;
+      if (files) refusal = (await plainText.learn(store, files.baseCommit, files.tree)) ?? refusal;
     } catch (error) {
       // What a damaged store cannot give, no command can read either.
       if (!(error instanceof CountersignError)) throw error;
