@@ -5,6 +5,7 @@ import { areAlike, type Attributes, checkAttributes, nameIn } from '../git/attri
 import { ENCRYPTED } from '../git/looks-binary';
 import { pathOnDisk, rawInput, type RawPath, readablePath } from '../git/raw-path';
 import type { TreeEntry } from '../git/tree-editor';
+import { isDiskFull } from '../sandbox/machine-fault';
 import { blobOnDisk, inBatches, startOf } from './disk';
 import { setEntries } from './index-edits';
 import type { ServerGit } from './server-git';
@@ -105,7 +106,7 @@ async function add(server: ServerGit, files: readonly RawPath[]): Promise<LeftOu
 }
 
 function unrecordable(directory: string, cause: GitError): CountersignError {
-  const remedy = /no space left|out of diskspace/i.test(cause.stderr)
+  const remedy = isDiskFull(cause.stderr)
     ? 'Free some space, as with `countersign clean`.'
     : 'Make that file readable, or ignore it, or wait until it is no longer being written.';
   return new CountersignError(

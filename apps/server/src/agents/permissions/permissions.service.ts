@@ -107,7 +107,8 @@ export class PermissionsService implements OnModuleInit {
       }
       if (effect === 'allow') return this.record(query, effect, reason);
       if (query.mayAsk === false) return this.record(query, 'deny', `${reason} No one can be asked here.`);
-      if (await this.quotesEncryptedFile(query)) return this.record(query, 'deny', WOULD_QUOTE);
+      if (await this.encrypted.mayBeQuotedIn(scope.sessionId, request.command))
+        return this.record(query, 'deny', WOULD_QUOTE);
       return this.ask(lock, query, reason);
     });
   }
@@ -188,10 +189,6 @@ export class PermissionsService implements OnModuleInit {
     return rulingOf(question);
   }
 
-  private async quotesEncryptedFile({ scope, request: { command } }: PermissionQuery): Promise<boolean> {
-    return command !== null && (await this.encrypted.quotable(scope.sessionId, command)) !== command;
-  }
-
   private async applyAnswer({ id: questionId, answer }: QuestionEntity): Promise<void> {
     const requests = this.database.repository(PermissionRequestEntity);
     const request = await requests.findOneByOrFail({ questionId });
@@ -201,9 +198,9 @@ export class PermissionsService implements OnModuleInit {
 
   private async record(query: PermissionQuery, decision: 'allow' | 'deny', reason: string): Promise<Ruling> {
     const { tool, paths } = query.request;
-    const { owner, runId, workPackageId } = query.scope;
+    const { owner, sessionId, runId, workPackageId } = query.scope;
     if (decision === 'deny' || !isReadingTool(tool)) {
-      const { title, command } = (await this.quotesEncryptedFile(query))
+      const { title, command } = (await this.encrypted.mayBeQuotedIn(sessionId, query.request.command))
         ? { title: 'A command about an encrypted file', command: null }
         : query.request;
       await this.journal.record(owner, {

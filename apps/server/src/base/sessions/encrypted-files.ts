@@ -38,10 +38,14 @@ export class EncryptedFiles {
     return paths.length > 0 && this.areAmong(sessionId, paths);
   }
 
-  /** The command as it may go on record: itself, unless it may spell out text for such a file. */
+  /** Whether a command may spell out text for such a file. */
+  async mayBeQuotedIn(sessionId: string | null, command: string | null): Promise<boolean> {
+    return command !== null && MAY_HOLD_TEXT.test(command) && this.areNamedIn(sessionId, command);
+  }
+
+  /** The command as it may go on record. */
   async quotable(sessionId: string | null, command: string): Promise<string> {
-    const mayQuote = MAY_HOLD_TEXT.test(command) && (await this.areNamedIn(sessionId, command));
-    return mayQuote ? 'a command about an encrypted file' : command;
+    return (await this.mayBeQuotedIn(sessionId, command)) ? 'a command about an encrypted file' : command;
   }
 }
 
